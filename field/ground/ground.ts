@@ -1,0 +1,47 @@
+import type { Box, Obstacle } from "../../model/terrain.ts";
+import type { Vec } from "../../model/vec.ts";
+
+/** Metres. `clearance` reports no more than this. */
+export const FAR = 16;
+
+/**
+ * A battle's terrain with its obstacles laid over it. Every answer depends on those two alone, never on what
+ * was asked before, so that a restored battle gets the same answers. Nothing beyond the coordinate limit is ground.
+ */
+export interface Ground {
+  /** A plain with no obstacles: callers may skip every query. */
+  readonly isOpen: boolean;
+  readonly bounds: Box | undefined;
+  setObstacles(obstacles: readonly Obstacle[]): void;
+  isWalkable(x: number, y: number): boolean;
+  /** Metres to the nearest wall: 0 inside one, and never above the truth. Allocates nothing. */
+  clearance(x: number, y: number): number;
+  /** How far, up to `most`, a point can go along the unit vector (dx, dy) before it meets a wall. */
+  reach(x: number, y: number, dx: number, dy: number, most: number): number;
+  /** Whether a disc can go straight from a to b. An end that is itself nearer than `radius` to a wall is no bar. */
+  isClear(ax: number, ay: number, bx: number, by: number, radius: number): boolean;
+  /** Shortens or turns `step`, in place, so that a disc at (x, y) slides along walls and never enters one. */
+  slide(x: number, y: number, step: Vec, radius: number): void;
+  /** The nearest point where a disc fits: `at` itself if it does. Null where there is no ground at all. */
+  nearestSpot(at: Vec, radius: number): Vec | null;
+  /**
+   * Points where a disc fits, at least `gap` apart, flooding out from `from` without crossing a wall,
+   * nearest first. It ends when the ground does.
+   */
+  spotsAround(from: Vec, radius: number, gap: number): Iterable<Vec>;
+  /** Begins a search. Several may be under way at once. */
+  search(from: Vec, to: Vec, radius: number): Search;
+}
+
+/** A path search that is spread over ticks. One call of n steps equals any calls that add up to n. */
+export interface Search {
+  /** Works for at most `steps`, and returns how many it used. A step is about one cell's worth of A*. */
+  advance(steps: number): number;
+  /** Set once the search has ended. */
+  readonly found: FoundPath | undefined;
+  /** Hands back working memory. Call it once, ended or not. */
+  release(): void;
+}
+
+/** Both ends included. Where the goal cannot be reached, the path ends as near to it as a disc can get. */
+export type FoundPath = { points: Vec[]; reached: boolean };

@@ -1,0 +1,18 @@
+/** What a battle refuses to go past. */
+export const LIMITS = {
+  units: 200_000,
+  members: 1_000,
+  peers: 1_000,
+  /** Metres from the origin, on each axis. */
+  coordinate: 10_000,
+  /** Characters in an id or a name. */
+  name: 64,
+  queuedOrders: 32,
+  /** A peer's orders at once, and again each second of battle time. */
+  peerOrders: 20,
+  obstacles: 1_000,
+  /** Cells along each side of a grid map. */
+  gridSide: 4_096,
+  /** A map or a scenario, unpacked. */
+  fileBytes: 64 * 1024 * 1024,
+} as const;
