@@ -1,0 +1,82 @@
+import { InputError } from "../../model/input-error.ts";
+import type { ShapeDefinition, Slot } from "../../model/shape.ts";
+import { quote } from "../../model/text.ts";
+import { distance, mean, type Vec } from "../../model/vec.ts";
+
+/** What a squad needs of a shape. Lengths are in metres. */
+export type LayoutRequest = {
+  count: number;
+  files: number | undefined;
+  spacing: number;
+  /** The widest member's diameter. */
+  width: number;
+  /** Where the members stand now, in the squad's own frame. */
+  standing: readonly Vec[];
+};
+
+/** Spacings within which two slots are one place. */
+const COINCIDENT = 1e-6;
+
+const fault = (name: string, problem: string): InputError =>
+  new InputError(`Shape ${quote(name)} ${problem}.`);
+
+function slotsOf(name: string, shape: ShapeDefinition, request: LayoutRequest): Slot[] {
+  const { count, files, spacing } = request;
+  const given: readonly Slot[] =
+    typeof shape.slots === "function"
+      ? shape.slots({
+          count,
+          files,
+          standing: request.standing.map(({ x, y }) => ({ x: x / spacing, y: y / spacing })),
+        })
+      : shape.slots;
+  if (!Array.isArray(given) || given.length === 0)
+    throw fault(name, "gave no slots: it must give an array of at least one { x, y }");
+  if (typeof shape.slots === "function" && given.length !== count)
+    throw fault(name, `gave ${given.length} slots when asked for ${count}: it must return exactly "count"`);
+
+  const slots: Slot[] = given.slice(0, count);
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index];
+    if (!Number.isFinite(slot?.x) || !Number.isFinite(slot.y))
+      throw fault(name, `has a bad slot ${index}: its x and y must be finite numbers`);
+    if (!Number.isFinite(slot.score ?? 0) || !Number.isFinite(slot.priority ?? 0))
+      throw fault(name, `has a bad slot ${index}: its score and priority must be finite numbers`);
+  }
+  return slots;
+}
+
+/** The least distance between two slots, or `enough` if that is less. */
+function leastGap(name: string, slots: readonly Slot[], enough: number): number {
+  // The sweep runs askew, so that no rank or file is level along it.
+  const along = slots.map(({ x, y }) => 0.28 * x - 0.96 * y);
+  const order = along.map((_, index) => index).sort((a, b) => along[a] - along[b]);
+  let least = Math.max(enough, COINCIDENT);
+  for (let first = 0; first < order.length; first++) {
+    const a = order[first];
+    for (let next = first + 1; next < order.length && along[order[next]] - along[a] < least; next++) {
+      const b = order[next];
+      least = Math.min(least, distance(slots[a], slots[b]));
+      if (least < COINCIDENT)
+        throw fault(name, `puts slots ${Math.min(a, b)} and ${Math.max(a, b)} in one place: move them apart`);
+    }
+  }
+  return least;
+}
+
+/** A shape's slots in metres, centred on (0, 0) and at least `width` apart. A short fixed list gives fewer. */
+export function layOut(name: string, shape: ShapeDefinition, request: LayoutRequest): Slot[] {
+  if (request.count === 0) return [];
+  const slots = slotsOf(name, shape, request);
+  const needed = request.width / request.spacing;
+  const gap = leastGap(name, slots, needed);
+  const scale = gap < needed ? request.width / gap : request.spacing;
+  const centre = mean(slots);
+  return slots.map((slot, index) => {
+    // Adding zero turns -0, which JSON would not keep, into 0.
+    const x = (slot.x - centre.x) * scale + 0;
+    const y = (slot.y - centre.y) * scale + 0;
+    if (!Number.isFinite(x * x + y * y)) throw fault(name, `has slot ${index} too far out: bring it nearer`);
+    return { ...slot, x, y };
+  });
+}
