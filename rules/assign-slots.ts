@@ -26,15 +26,14 @@ function farthest(points: readonly Vec[], name: string): number {
   return far;
 }
 
-/** Gives each row a discount, just above rounding error, on the column at its own spot. Returns how many have one. */
-function favourStanding(rows: readonly Vec[], columns: readonly Vec[], far: number): number {
+/** Gives each row a discount, just above rounding error, on the column at its own spot. */
+function favourStanding(rows: readonly Vec[], columns: readonly Vec[], far: number): void {
   const { favourite, columnPoints } = costs;
   let radius = 0;
   for (let at = 0; at < 2 * columns.length; at++) radius = Math.max(radius, Math.abs(columnPoints[at]));
   costs.discount = radius * (100 * radius + far) * 1e-14;
   const centreX = columns[0].x - columnPoints[0];
   const centreY = columns[0].y - columnPoints[1];
-  let standing = 0;
   let column = 0;
   for (let row = 0; row < rows.length; row++) {
     favourite[row] = -1;
@@ -43,14 +42,11 @@ function favourStanding(rows: readonly Vec[], columns: readonly Vec[], far: numb
     if (Math.max(Math.abs(x), Math.abs(y)) > radius + ON_SLOT) continue;
     // Going on from the last match is quick for a squad in order, and shares out slots that coincide.
     for (let tried = 0; tried < columns.length && favourite[row] < 0; tried++) {
-      if (Math.abs(columnPoints[2 * column] - x) + Math.abs(columnPoints[2 * column + 1] - y) <= ON_SLOT) {
+      if (Math.abs(columnPoints[2 * column] - x) + Math.abs(columnPoints[2 * column + 1] - y) <= ON_SLOT)
         favourite[row] = column;
-        standing++;
-      }
       if (++column === columns.length) column = 0;
     }
   }
-  return standing;
 }
 
 /** For each unit, the index of its slot (-1 where slots ran out), with the least sum of squared distances. */
@@ -66,9 +62,8 @@ export function assignSlots(units: readonly Vec[], slots: readonly Vec[]): numbe
 
   if (costs.price.length < columns.length) costs = emptyCosts(columns.length, columns.length);
   setPoints(costs, rows, columns);
-  const standing = favourStanding(rows, columns, far);
-  const guessed = standing < 0.9 * rows.length && columns.length < 1.5 * rows.length;
-  if (guessed) guessPrices(costs);
-  else for (let column = 0; column < columns.length; column++) costs.price[column] = -costs.idle[column];
-  return slotOfEach(units.length, slots.length, leastCost(costs, guessed));
+  favourStanding(rows, columns, far);
+  // The guess spreads the rows over all the columns, which misleads where many will stay empty.
+  const guess = columns.length < 1.5 * rows.length ? guessPrices(costs) : null;
+  return slotOfEach(units.length, slots.length, leastCost(costs, guess));
 }

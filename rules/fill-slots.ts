@@ -84,7 +84,7 @@ export function fillSlots(members: readonly Candidate[], slots: readonly Slot[],
       table[cell] = byMember ? merit(row, column) : merit(column, row);
 
   // Whole numbers are solved exactly, and their prices show every pair that some best answer can use.
-  const best = leastCost(costs, false).slice(0, rows.length);
+  const best = leastCost(costs, null).slice(0, rows.length);
   const { price, idle } = costs;
   const travel = (member: number, slot: number): number => {
     const x = members[member].x - slots[slot].x;
@@ -99,14 +99,14 @@ export function fillSlots(members: readonly Candidate[], slots: readonly Slot[],
     }
   }
 
-  const wanted = price.slice();
   setPoints(costs, rows, columns);
-  guessPrices(costs);
+  const guess = guessPrices(costs);
   for (let column = 0; column < columns.length; column++) {
-    price[column] += idle[column];
-    idle[column] = wanted[column] > 0 ? Infinity : 0;
+    guess[column] += idle[column];
+    // A column with a price is one that every best answer fills.
+    idle[column] = price[column] > 0 ? Infinity : 0;
   }
-  return slotOfEach(members.length, slots.length, leastCost(costs, true)).map((slot, member) =>
+  return slotOfEach(members.length, slots.length, leastCost(costs, guess)).map((slot, member) =>
     slot >= 0 && fits(members[member], slots[slot]) ? slot : -1,
   );
 }

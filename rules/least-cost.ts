@@ -12,11 +12,10 @@ export type Costs = {
   discount: number;
   /** The cost of leaving each column empty. */
   idle: Float64Array;
-  /**
-   * Each column's price, which the solver raises until every row holds the column that is cheapest for it.
-   * Any finite start gives the optimum, and a good guess gives it sooner.
-   */
+  /** Each column's price, which the solver raises until every row holds the column that is cheapest for it. */
   price: Float64Array;
+  /** Room for a guess at the prices. */
+  guess: Float64Array;
 };
 
 /** In `rowOf`: a column that is still to be decided, and one that is to be left empty. */
@@ -31,16 +30,13 @@ let reach = new Float64Array(0);
 let cameFrom = new Int32Array(0);
 let queue = new Int32Array(0);
 
-function clear({ rows, columns }: Costs): void {
-  if (rowOf.length < columns) {
-    rowOf = new Int32Array(columns);
-    columnOf = new Int32Array(columns);
-    reach = new Float64Array(columns);
-    cameFrom = new Int32Array(columns);
-    queue = new Int32Array(columns);
-  }
-  rowOf.fill(FREE, 0, columns);
-  columnOf.fill(FREE, 0, rows);
+function reserve(columns: number): void {
+  if (rowOf.length >= columns) return;
+  rowOf = new Int32Array(columns);
+  columnOf = new Int32Array(columns);
+  reach = new Float64Array(columns);
+  cameFrom = new Int32Array(columns);
+  queue = new Int32Array(columns);
 }
 
 /**
@@ -51,11 +47,12 @@ function relax(costs: Costs, row: number, held: number, distance: number, open: 
   const { price, columnPoints: points } = costs;
   const idle = row === IDLE;
   const table = idle ? costs.idle : costs.table;
-  const start = idle ? 0 : row * costs.columns;
+  const first = idle ? 0 : row * costs.columns;
   const x = table ? 0 : costs.rowPoints[2 * row];
   const y = table ? 0 : costs.rowPoints[2 * row + 1];
   const favourite = table ? -1 : costs.favourite[row];
   const fullPrice = favourite < 0 ? 0 : price[favourite];
+  // Marking the price down for this one pass keeps a test out of the loop.
   if (favourite >= 0) price[favourite] -= costs.discount;
 
   const offset =
@@ -63,7 +60,7 @@ function relax(costs: Costs, row: number, held: number, distance: number, open: 
       ? 0
       : distance -
         price[held] -
-        (table ? table[start + held] : x * points[2 * held] + y * points[2 * held + 1]);
+        (table ? table[first + held] : x * points[2 * held] + y * points[2 * held + 1]);
   const columns = queue;
   const distances = reach;
   const from = cameFrom;
@@ -72,7 +69,7 @@ function relax(costs: Costs, row: number, held: number, distance: number, open: 
   let nearest = -1;
   for (let place = 0; place < open; place++) {
     const column = columns[place];
-    const cost = table ? table[start + column] : x * points[2 * column] + y * points[2 * column + 1];
+    const cost = table ? table[first + column] : x * points[2 * column] + y * points[2 * column + 1];
     let span = cost + price[column] + offset;
     if (span < distances[column]) {
       distances[column] = span;
@@ -134,19 +131,78 @@ function seat(costs: Costs, newcomer: number): void {
   }
 }
 
+/** The column that is cheapest for a row, and of those that tie, a free one. */
+function firstChoice(costs: Costs, row: number): number {
+  const { columns, table, price, columnPoints: points } = costs;
+  const holders = rowOf;
+  const x = costs.rowPoints[2 * row];
+  const y = costs.rowPoints[2 * row + 1];
+  let choice = table ? -1 : costs.favourite[row];
+  let least =
+    choice < 0
+      ? Infinity
+      : x * points[2 * choice] + y * points[2 * choice + 1] + price[choice] - costs.discount;
+  for (let column = 0; column < columns; column++) {
+    const cost =
+      (table ? table[row * columns + column] : x * points[2 * column] + y * points[2 * column + 1]) +
+      price[column];
+    if (cost <= least && (cost < least || holders[column] === FREE)) {
+      least = cost;
+      choice = column;
+    }
+  }
+  return choice;
+}
+
 /**
- * The column of each row in an assignment of least cost, by shortest augmenting paths. The result is overwritten
- * by the next call. With `guessed` false, the prices must start as the negated idle costs, which spares the
- * search for the columns to leave empty.
+ * Starts afresh, from the guessed prices or the plain ones, and seats each row whose first choice is free.
+ * Returns how many are left over, or Infinity as soon as that is more than `limit`.
  */
-export function leastCost(costs: Costs, guessed: boolean): Int32Array {
-  clear(costs);
-  for (let row = 0; row < costs.rows; row++) seat(costs, row);
+function seatFirstChoices(costs: Costs, guess: Float64Array | null, limit: number): number {
+  const { rows, columns, price, idle } = costs;
+  for (let column = 0; column < columns; column++) {
+    price[column] = guess ? guess[column] : -idle[column];
+    rowOf[column] = columnOf[column] = FREE;
+  }
+  let left = 0;
+  for (let row = 0; row < rows; row++) {
+    const column = firstChoice(costs, row);
+    if (rowOf[column] === FREE) {
+      rowOf[column] = row;
+      columnOf[row] = column;
+    } else if (++left > limit) return Infinity;
+  }
+  return left;
+}
+
+/** Starts from whichever prices leave fewer searches to do, and says whether those were the guess. */
+function start(costs: Costs, guess: Float64Array | null): boolean {
+  if (guess) {
+    const left =
+      costs.idle.lastIndexOf(Infinity, costs.columns - 1) >= 0
+        ? Infinity
+        : seatFirstChoices(costs, null, costs.rows / 8);
+    if (left === 0) return false;
+    if (seatFirstChoices(costs, guess, left - (costs.columns - costs.rows)) < Infinity) return true;
+  }
+  seatFirstChoices(costs, null, Infinity);
+  return false;
+}
+
+/**
+ * The column of each row in an assignment of least cost. The result is overwritten by the next call. Any finite
+ * `guess` at the prices gives the optimum, and a good one gives it sooner. It is needed if an idle cost is Infinity.
+ */
+export function leastCost(costs: Costs, guess: Float64Array | null): Int32Array {
+  reserve(costs.columns);
+  const guessed = start(costs, guess);
+  for (let row = 0; row < costs.rows; row++) if (columnOf[row] === FREE) seat(costs, row);
+  // At plain prices the columns left free are already the best to leave empty.
   if (guessed) for (let spare = costs.rows; spare < costs.columns; spare++) seat(costs, IDLE);
   return columnOf;
 }
 
-/** Costs of up to `columns` columns, all zero, to be filled in. */
+/** Costs that are all zero, to be filled in. */
 export const emptyCosts = (rows: number, columns: number): Costs => ({
   rows,
   columns,
@@ -157,6 +213,7 @@ export const emptyCosts = (rows: number, columns: number): Costs => ({
   discount: 0,
   idle: new Float64Array(columns),
   price: new Float64Array(columns),
+  guess: new Float64Array(columns),
 });
 
 /** A solver's answer as the slot of each unit, whichever of the two were its rows. */

@@ -19,10 +19,10 @@ function spread(points: Float64Array, count: number): { xx: number; xy: number; 
 }
 
 /**
- * Sets the prices that would be exact if the columns were the rows, stretched: the linear map that carries one
+ * The prices that would be exact if the columns were the rows, stretched: the linear map that carries one
  * covariance to the other. Most rows then want different columns from the start, however far the move.
  */
-export function guessPrices({ rows, columns, rowPoints, columnPoints, price }: Costs): void {
+export function guessPrices({ rows, columns, rowPoints, columnPoints, guess }: Costs): Float64Array {
   const from = spread(rowPoints, rows);
   const to = spread(columnPoints, columns);
   const ratio = from.area / to.area;
@@ -34,8 +34,9 @@ export function guessPrices({ rows, columns, rowPoints, columnPoints, price }: C
   for (let column = 0; column < columns; column++) {
     const x = columnPoints[2 * column];
     const y = columnPoints[2 * column + 1];
-    price[column] = xx * x * x + 2 * xy * x * y + yy * y * y;
+    guess[column] = xx * x * x + 2 * xy * x * y + yy * y * y;
   }
+  return guess;
 }
 
 /**
