@@ -3,6 +3,9 @@ import type { Vec } from "../../model/vec.ts";
 
 /** Metres. `clearance` reports no more than this. */
 export const FAR = 16;
+/** Metres. The radii that paths and spots are found for. */
+export const LEAST_RADIUS = 0.01;
+export const MOST_RADIUS = FAR / 2;
 
 /**
  * A battle's terrain with its obstacles laid over it. Every answer depends on those two alone, never on what
