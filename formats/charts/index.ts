@@ -1,0 +1,4 @@
+export { describeChart, type Chart, type ChartState, type ChartTransition } from "./describe.ts";
+export { drawChart } from "./draw.ts";
+export { activeStates, matchingTransitions } from "./live.ts";
+export { CHART_STYLE } from "./style.ts";
