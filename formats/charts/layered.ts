@@ -12,8 +12,12 @@ export type Plan = { arrows: Arrow[]; markers: Marker[]; elk: ELK };
 
 const MARKER_WORDS = { any: "any state", again: "start again" };
 
-/** Network simplex draws the tidiest charts, but is slow on large ones and then overflows the stack. */
-const MOST_SIMPLEX_ARROWS = 60;
+/** Past this many arrows, the tidiest strategies take seconds, and then overflow the stack. */
+export const MOST_TIDY_ARROWS = 60;
+const TIDY = {
+  "elk.layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
+  "elk.layered.cycleBreaking.strategy": "DEPTH_FIRST",
+};
 
 const SPACING = {
   "elk.spacing.nodeNode": "12",
@@ -23,7 +27,6 @@ const SPACING = {
   "elk.layered.spacing.nodeNodeBetweenLayers": "12",
   "elk.layered.spacing.edgeNodeBetweenLayers": "14",
   "elk.layered.spacing.edgeEdgeBetweenLayers": "8",
-  "elk.layered.cycleBreaking.strategy": "DEPTH_FIRST",
   "elk.layered.edgeLabels.sideSelection": "ALWAYS_UP",
 };
 
@@ -35,8 +38,7 @@ export async function layered(
   manner: Manner,
 ): Promise<Figure> {
   const figures = new Map<string, Figure>();
-  const placer = plan.arrows.length <= MOST_SIMPLEX_ARROWS ? "NETWORK_SIMPLEX" : "BRANDES_KOEPF";
-  const spacing = { ...SPACING, "elk.layered.nodePlacement.strategy": placer };
+  const spacing = { ...SPACING, ...(plan.arrows.length <= MOST_TIDY_ARROWS && TIDY) };
 
   function nodeOf(figure: Figure): ElkNode {
     figures.set(figure.subject.id, figure);

@@ -3,7 +3,7 @@ import { arrowsOf, type Arrow } from "./arrows.ts";
 import { stateCaption, type Size } from "./captions.ts";
 import { isInside, type ChartState } from "./describe.ts";
 import { framed, leaf, LIST_ROOM, type Figure } from "./figure.ts";
-import { layered, type Manner, type Plan } from "./layered.ts";
+import { layered, MOST_TIDY_ARROWS, type Manner, type Plan } from "./layered.ts";
 import { tilings } from "./tiling.ts";
 
 /** Of several layouts, the one that needs the least shrinking to fit this pane wins. */
@@ -40,7 +40,8 @@ async function layoutsOf(state: ChartState, plan: Plan): Promise<Figure[]> {
   if (state.type === "parallel" && arrows.length === 0) {
     layouts.push(...tilings([...sealed.values()]).map((content) => framed(state, content)));
   } else {
-    for (const manner of MANNERS) layouts.push(await layered(state, { ...plan, arrows }, sealed, manner));
+    const manners = arrows.length <= MOST_TIDY_ARROWS ? MANNERS : MANNERS.slice(0, 1);
+    for (const manner of manners) layouts.push(await layered(state, { ...plan, arrows }, sealed, manner));
   }
   return layouts.sort((a, b) => cost(a) - cost(b)).slice(0, MANNERS.length);
 }

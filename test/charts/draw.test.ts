@@ -139,5 +139,5 @@ test("a tangle of a hundred states is drawn whole", async () => {
   const states = Object.fromEntries(Array.from({ length: 100 }, (_, n) => state(n)));
   const svg = await drawChart(describeChart(createMachine({ initial: "s0", states })));
   expect(svg.match(/data-state="root\./g)).toHaveLength(100);
-  expect(svg.match(/class="head"/g)).toHaveLength(201);
+  expect(svg.match(/>(NEXT|JUMP)</g)).toHaveLength(200);
 });
