@@ -1,0 +1,103 @@
+import { XMLParser, XMLValidator } from "fast-xml-parser";
+import { InputError } from "../../model/input-error.ts";
+import { printable } from "../../model/text.ts";
+import { DEEPEST_GROUP } from "./tiled-schema.ts";
+
+/** An element: its attributes under "@", its text under "#text", and its children in lists by name. */
+type Element = { "@"?: Record<string, string>; "#text"?: string } & { [child: string]: unknown };
+
+const NUMBERS = "id x y width height rotation gid firstgid offsetx offsety tilewidth tileheight".split(" ");
+const LAYER_TYPES = { layer: "tilelayer", objectgroup: "objectgroup", group: "group" };
+
+const parser = new XMLParser({
+  ignoreAttributes: false,
+  attributeNamePrefix: "",
+  attributesGroupName: "@",
+  parseTagValue: false,
+  alwaysCreateTextNode: true,
+  // Numeric references, such as &#233;, are decoded only with this.
+  htmlEntities: true,
+  maxNestedTags: DEEPEST_GROUP + 16,
+  // Tiles are megabytes of plain text, which the parser would otherwise gather a character at a time.
+  stopNodes: ["*.data"],
+  isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
+});
+
+/** A TMX file as a document in the shape of Tiled's JSON format. */
+export function parseTmx(text: string): unknown {
+  if (text.includes("<!ENTITY")) {
+    throw new InputError("The XML declares entities, which Tiled never does: remove its DOCTYPE");
+  }
+  const verdict = XMLValidator.validate(text.trimStart());
+  if (verdict !== true) {
+    const { line, msg } = verdict.err;
+    throw new InputError(
+      `Line ${line}: the XML is cut short or damaged: ${printable(msg.replace(/\s+/g, " ").slice(0, 200))}`,
+    );
+  }
+  const [map] = children(parseXml(text), "map");
+  if (!map) throw new InputError("This is not a map as Tiled saves it: it has no <map> element");
+  return {
+    ...attributes(map),
+    infinite: map["@"]?.infinite === "1",
+    tilesets: children(map, "tileset").map(attributes),
+    layers: layersIn(map),
+  };
+}
+
+function parseXml(text: string): Element {
+  try {
+    return parser.parse(text) as Element;
+  } catch (error) {
+    throw new InputError(`The XML cannot be read: ${printable((error as Error).message.slice(0, 200))}`);
+  }
+}
+
+const children = (parent: Element, name: string): Element[] => (parent[name] as Element[] | undefined) ?? [];
+
+function attributes(element: Element): Record<string, unknown> {
+  const values: Record<string, unknown> = { ...element["@"] };
+  for (const name of NUMBERS) if (name in values) values[name] = Number(values[name]);
+  return values;
+}
+
+function layersIn(parent: Element): unknown[] {
+  return Object.entries(LAYER_TYPES).flatMap(([name, type]) =>
+    children(parent, name).map((layer) => ({
+      ...attributes(layer),
+      ...children(layer, "data").map(tileData)[0],
+      type,
+      objects: children(layer, "object").map(shape),
+      layers: layersIn(layer),
+    })),
+  );
+}
+
+function tileData(unparsed: Element): object {
+  const { encoding, compression } = unparsed["@"] ?? {};
+  const inner = unparsed["#text"] ?? "";
+  const data = inner.includes("<") ? children(parseXml(`<tiles>${inner}</tiles>`), "tiles")[0] : unparsed;
+  const tiles = (holder: Element): string | number[] =>
+    encoding
+      ? (holder["#text"] ?? "").trim()
+      : children(holder, "tile").map((tile) => Number(tile["@"]?.gid ?? 0));
+  const chunks = children(data, "chunk").map((chunk) => ({ ...attributes(chunk), data: tiles(chunk) }));
+  return { encoding, compression, ...(chunks.length > 0 ? { chunks } : { data: tiles(data) }) };
+}
+
+function shape(object: Element): object {
+  const points = (name: string): unknown =>
+    children(object, name)[0]
+      ?.["@"]?.points?.trim()
+      .split(/\s+/)
+      .map((pair) => pair.split(",").map(Number))
+      .map(([x, y]) => ({ x, y }));
+  return {
+    ...attributes(object),
+    ellipse: "ellipse" in object,
+    point: "point" in object,
+    text: object.text,
+    polygon: points("polygon"),
+    polyline: points("polyline"),
+  };
+}

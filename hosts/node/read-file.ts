@@ -1,0 +1,37 @@
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { InputError } from "../../model/input-error.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { printable } from "../../model/text.ts";
+
+const CAUSES = new Map([
+  ["ENOENT", "There is no such file: check the path"],
+  ["ENOTDIR", "There is no such file: check the path"],
+  ["EISDIR", "This is a folder: name a file inside it"],
+  ["EACCES", "The file may not be read: check its permissions"],
+]);
+
+/** Reads a file and parses it. Every InputError, the parser's included, begins with the file's path. */
+export async function readFile<T>(path: string, parse: (bytes: Uint8Array) => T | Promise<T>): Promise<T> {
+  try {
+    return await parse(await readBytes(path));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${printable(path)}: ${error.message}`, { cause: error });
+  }
+}
+
+async function readBytes(path: string): Promise<Uint8Array> {
+  let bytes: Uint8Array;
+  try {
+    // One byte past the limit is enough to refuse, and a pipe has no size to ask for.
+    bytes = await buffer(createReadStream(path, { end: LIMITS.fileBytes, highWaterMark: 1 << 20 }));
+  } catch (error) {
+    const { code = "" } = error as NodeJS.ErrnoException;
+    throw new InputError(CAUSES.get(code) ?? `The file cannot be read (${code})`);
+  }
+  if (bytes.length > LIMITS.fileBytes) {
+    throw new InputError(`The file is larger than the limit of ${LIMITS.fileBytes >> 20} MiB`);
+  }
+  return bytes;
+}
