@@ -1,0 +1,3 @@
+import { fields } from "./values.ts";
+
+export const combatFigures = fields({});

@@ -1,0 +1,56 @@
+import type { StateValue } from "xstate";
+import type { CaptainEvent } from "./captain.ts";
+import type { EnlistedEvent } from "./enlisted.ts";
+import type { Order, Outcome } from "./orders.ts";
+import type { Vec } from "./vec.ts";
+import type { PeerView, SquadView, UnitView } from "./views.ts";
+
+export type LogLevel = "info" | "warning" | "error";
+export type LogChannel = "Spawn" | "Formation" | "Merge" | "Error";
+
+/** Why a move could not be finished: no way leads there, or most of the members cannot get on. */
+export type Blockage = "noPath" | "stuck";
+
+/** An event before it is stamped with its tick. */
+export type Happening =
+  | { type: "squad.activated" | "squad.arrived"; squad: string }
+  | { type: "squad.disbanded"; squad: string; last: SquadView }
+  | { type: "squad.blocked"; squad: string; reason: Blockage }
+  | { type: "order.ended"; order: string; squad: string; outcome: Outcome }
+  | { type: "order.refused"; peer: string; reason: string; message: string }
+  | { type: "unit.spawned"; unit: string }
+  | { type: "unit.slotless"; unit: string; squad: string }
+  | { type: "unit.teleported"; unit: string; from: Vec; to: Vec }
+  | { type: "unit.died" | "unit.dismissed"; unit: string; last: UnitView }
+  | { type: "peer.left"; peer: string; last: PeerView }
+  | { type: "log"; level: LogLevel; channel: LogChannel; message: string }
+  | { type: "chat"; to: string | null; message: string }
+  | CaptainEvent
+  | EnlistedEvent;
+
+/** Something that happened in a battle. */
+export type BattleEvent = { tick: number } & Happening;
+
+/** The events of one type. */
+export type EventOf<Type extends BattleEvent["type"]> = BattleEvent & { type: Type };
+
+export type ActorKind = "battle" | "peer" | "formation" | "subFormation" | "squad" | "behaviour";
+
+/** An actor's change of state. */
+export type Transition = {
+  tick: number;
+  kind: ActorKind;
+  id: string;
+  event: string;
+  from: StateValue;
+  to: StateValue;
+};
+
+/** The units that spawned in one tick. */
+export type SpawnTick = { tick: number; units: string[] };
+
+/** An order as it reaches one squad. */
+export type RoutedOrder = { tick: number; id: string; squad: string; peer: string | null; order: Order };
+
+/** One attempt to place an enlisted player. */
+export type RetryAttempt = { tick: number; peer: string; attempt: number };

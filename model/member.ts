@@ -1,0 +1,28 @@
+import * as z from "zod";
+import { fields, name, point, speed, tags } from "./values.ts";
+
+export const memberSchema = fields({
+  id: name.optional().describe("Generated if left out."),
+  at: point.optional().describe("Where it appears. Default: on its slot."),
+  role: name.optional().describe('Default "soldier", or the leader\'s role for the first of a new squad.'),
+  tags: tags.optional().describe("Labels for slots and queries."),
+  topSpeed: speed.optional().describe("Metres a second."),
+  mounted: z.boolean().optional().describe("Default: whether the squad's troop class rides."),
+  peer: name.optional().describe("In open mode: the peer whose own unit this is."),
+});
+
+/** A soldier to be added to a squad. */
+export type MemberSpec = z.input<typeof memberSchema>;
+
+/** A soldier as its squad knows it. */
+export type Member = {
+  id: string;
+  role: string;
+  /** Index into the sub-formation's slots. */
+  slot: number | null;
+  /** A companion who is about to leave the field, and holds no slot. */
+  stayBack?: boolean;
+};
+
+/** The roles that Musterline gives out by itself. */
+export const ROLES = { soldier: "soldier", leader: "leader", sergeant: "sergeant" } as const;

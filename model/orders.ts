@@ -1,0 +1,92 @@
+import * as z from "zod";
+import { LIMITS } from "./limits.ts";
+import { facing, fields, formationId, headcount, list, name, point, speed, variants } from "./values.ts";
+import type { Vec } from "./vec.ts";
+
+const addressing = {
+  queue: z.boolean().optional().describe("Carry it out after the current orders, instead of replacing them."),
+  squads: list(name, LIMITS.members, 1)
+    .optional()
+    .describe("In a peer's order: only these of the peer's squads."),
+  formation: formationId.optional().describe("In a peer's order: only the peer's squads in this formation."),
+};
+
+const files = headcount.optional().describe("How many stand abreast.");
+
+export const orderSchema = variants([
+  fields({
+    type: z.literal("move"),
+    to: point.describe("Where the centre of the slots goes."),
+    facing: facing.optional().describe("The facing on arrival. Default: the way it travelled."),
+    files,
+    speed: speed.optional().describe("Metres a second, if slower than the squad's pace."),
+    ...addressing,
+  }).describe("March to a point."),
+  fields({ type: z.literal("follow"), ...addressing }).describe(
+    "Keep behind the captain: the owner's own unit, or else the squad's leader.",
+  ),
+  fields({ type: z.literal("charge"), ...addressing }).describe(
+    "Run at the nearest enemy until none is left.",
+  ),
+  fields({ type: z.literal("advance"), ...addressing }).describe(
+    "March to within reach of the nearest enemy, or to missile range.",
+  ),
+  fields({ type: z.literal("fallBack"), ...addressing }).describe("Step back a short way, facing the enemy."),
+  fields({ type: z.literal("retreat"), ...addressing }).describe("Turn and run from the nearest enemy."),
+  fields({ type: z.literal("stop"), ...addressing }).describe("Halt and hold."),
+  fields({
+    type: z.literal("shape"),
+    shape: name.describe("A built-in shape, or one in the registry."),
+    files,
+    ...addressing,
+  }).describe("Take a shape. A march goes on."),
+  fields({
+    type: z.literal("face"),
+    facing: z
+      .union([facing, z.literal("enemy")], { error: 'must be a vector that is not zero, or "enemy"' })
+      .describe('A direction, or "enemy".'),
+    ...addressing,
+  }).describe("Pivot about the centre. On the march, it sets the facing on arrival."),
+  fields({
+    type: z.literal("fire"),
+    allowed: z.boolean().describe("False holds fire."),
+    ...addressing,
+  }).describe("Allow or forbid missiles."),
+  fields({
+    type: z.literal("mount"),
+    mounted: z.boolean().describe("False dismounts."),
+    ...addressing,
+  }).describe("Dismount, or walk back to the mounts and ride."),
+  fields({
+    type: z.literal("delegate"),
+    on: z.boolean().describe("False takes it back."),
+    ...addressing,
+  }).describe("Hand the squad to the team AI."),
+  fields({
+    type: z.literal("steer"),
+    to: point.nullable().describe("Null sends the unit back to its slot."),
+    ...addressing,
+  }).describe("Move a peer's own unit alone."),
+]);
+
+/** An order as it is given. */
+export type Order = z.input<typeof orderSchema>;
+
+/** An order on its way through a squad. */
+export type Given = {
+  id: string;
+  order: Order;
+  peer: string | null;
+  /** An explicit order came from a peer or the host. The others are made inside the battle. */
+  source: "explicit" | "behaviour" | "task" | "ai";
+  /** This squad's part in a move that several were given together. */
+  part?: { to: Vec; speed: number };
+};
+
+/** How an order ended. */
+export type Outcome = "done" | "blocked" | "replaced" | "dropped";
+
+const MOVEMENTS = new Set(["move", "follow", "charge", "advance", "fallBack", "retreat", "stop"]);
+
+/** Whether an order replaces the movement in force. */
+export const isMovement = (order: Order): boolean => MOVEMENTS.has(order.type);

@@ -1,0 +1,147 @@
+import * as z from "zod";
+import { enlistmentFields } from "./enlisted.ts";
+import { LIMITS } from "./limits.ts";
+import { memberSchema } from "./member.ts";
+import { modifierSchema } from "./modifier.ts";
+import { orderSchema } from "./orders.ts";
+import type { Result } from "./result.ts";
+import { taskSchema } from "./task.ts";
+import { formationChoice, troopClass } from "./troops.ts";
+import { facing, fields, formationId, headcount, list, name, point, tickCount, variants } from "./values.ts";
+
+const members = list(memberSchema, LIMITS.members, 1);
+
+const squadFields = {
+  id: name.optional().describe("Generated if left out."),
+  side: name,
+  at: point.describe("The centre of its slots."),
+  facing: facing.optional().describe("Default { x: 0, y: 1 }."),
+  definition: name.optional().describe("A definition in the registry."),
+  size: headcount.optional().describe("How many members; or give `members`."),
+  members: members.optional(),
+  shape: name.optional().describe('Default "line".'),
+  files: headcount.optional().describe("How many stand abreast."),
+  spacing: z
+    .number()
+    .min(0.1)
+    .max(100)
+    .optional()
+    .describe("Metres between slots; never less than a member's width."),
+  formation: formationChoice.optional().describe("Default: that of its troop class."),
+  troop: troopClass.optional().describe("Default: that of its formation, or else infantry."),
+  owner: name.optional().describe("The peer who commands it."),
+  lord: z.boolean().optional().describe("Its first member is the side's lord."),
+  delay: tickCount.optional().describe("Ticks before it spawns, counted from `start()` in a lobby."),
+  behaviour: name.optional().describe("A behaviour that is built in or in the registry."),
+  driver: name.optional().describe("A driver in the registry."),
+};
+
+const type = z.literal;
+
+// A typed array, or the plain array that it becomes in JSON. The handler checks the numbers, without a copy.
+const numbers = z.custom<ArrayLike<number>>(
+  (value) => Array.isArray(value) || value instanceof Float64Array || value instanceof Float32Array,
+  "must be a Float64Array, a Float32Array or an array of numbers",
+);
+
+/** Everything that can be asked of a battle. The API, scenarios, the wire and recordings all use it. */
+export const requestSchema = variants([
+  fields({ type: type("start") }).describe("Leave the lobby."),
+  fields({ type: type("createSquad"), ...squadFields }).describe("Create a squad and its members."),
+  fields({ type: type("recruit"), squad: name, members }).describe("Add new members, at the rear."),
+  fields({ type: type("dismiss"), unit: name }).describe("Take a unit off the field; it is no casualty."),
+  fields({ type: type("disband"), squad: name }).describe("Dismiss every member."),
+  fields({ type: type("transfer"), unit: name, to: name }).describe(
+    "Move a unit to another squad of its side.",
+  ),
+  fields({ type: type("merge"), into: name, from: name }).describe("Move all of one squad into another."),
+  fields({ type: type("split"), squad: name, units: list(name, LIMITS.members, 1) }).describe(
+    "Form a new squad from some of the members.",
+  ),
+  fields({ type: type("setRole"), unit: name, role: name }).describe("Change a member's role."),
+  fields({ type: type("setOwner"), squad: name, owner: name.nullable() }).describe(
+    "Give a squad to a peer, whose side it joins, or to nobody.",
+  ),
+  fields({ type: type("setDriver"), squad: name, driver: name.nullable() }).describe(
+    "Change a squad's driver.",
+  ),
+  fields({
+    type: type("setBehaviour"),
+    squad: name,
+    behaviour: name.nullable(),
+    input: z.json().optional(),
+  }).describe("Change a squad's behaviour."),
+  fields({ type: type("appoint"), formation: formationId, unit: name.nullable() }).describe(
+    "Make one of a formation's units its captain.",
+  ),
+  fields({ type: type("kill"), unit: name }).describe("Report a death."),
+  fields({ type: type("setPosition"), unit: name, at: point }).describe("Report where a unit stands."),
+  fields({ type: type("setPositions"), x: numbers, y: numbers }).describe(
+    "Report where every unit stands, by row.",
+  ),
+  fields({
+    type: type("command"),
+    squad: name.optional(),
+    formation: formationId.optional(),
+    order: orderSchema,
+  }).describe("The host's order to a squad or a formation."),
+  fields({
+    type: type("addModifier"),
+    squad: name.optional(),
+    unit: name.optional(),
+    modifier: modifierSchema,
+  }).describe("Change the intents of a squad or a unit."),
+  fields({ type: type("removeModifier"), modifier: name }).describe("Undo a modifier."),
+  fields({ type: type("assignTask"), task: taskSchema }).describe(
+    "Give a task to the squads that suit it best.",
+  ),
+  fields({ type: type("cancelTask"), task: name }).describe("End a task."),
+  fields({ type: type("addObstacle"), id: name.optional(), min: point, max: point }).describe(
+    "Block a rectangle of ground.",
+  ),
+  fields({ type: type("removeObstacle"), obstacle: name }).describe("Clear it again."),
+  fields({
+    type: type("join"),
+    peer: name,
+    side: name,
+    troop: troopClass.optional().describe("Captain mode: the class of the captain's troops."),
+    ...enlistmentFields,
+  }).describe("A player arrives."),
+  fields({ type: type("changeSide"), peer: name, side: name }).describe("A player changes side."),
+  fields({ type: type("disconnect"), peer: name }).describe("A player's connection drops."),
+  fields({ type: type("reconnect"), peer: name }).describe("A player's connection is back."),
+  fields({ type: type("leave"), peer: name }).describe("A player goes for good."),
+  fields({ type: type("order"), peer: name, order: orderSchema }).describe(
+    "A player's order to their own squads.",
+  ),
+]);
+
+/** A request as it is written. */
+export type Request = z.input<typeof requestSchema>;
+export type RequestType = Request["type"];
+
+/** A request that has passed its schema. */
+export type Checked<Type extends RequestType = RequestType> = Extract<
+  z.output<typeof requestSchema>,
+  { type: Type }
+>;
+
+/** What `createSquad` takes. */
+export type SquadSpec = Omit<Extract<Request, { type: "createSquad" }>, "type">;
+
+/** What `join` takes. */
+export type JoinSpec = Omit<Extract<Request, { type: "join" }>, "type">;
+
+type Replies = {
+  createSquad: { squad: string };
+  split: { squad: string };
+  recruit: { units: string[] };
+  command: { order: string };
+  order: { order: string };
+  addModifier: { modifier: string };
+  assignTask: { task: string };
+  addObstacle: { obstacle: string };
+};
+
+/** What a request of one type returns. */
+export type Reply<Type extends RequestType> = Result<Type extends keyof Replies ? Replies[Type] : object>;

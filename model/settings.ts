@@ -1,0 +1,60 @@
+import * as z from "zod";
+import { captainSettings } from "./captain.ts";
+import { combatFigures } from "./combat.ts";
+import { enlistedSettings } from "./enlisted.ts";
+import { LIMITS } from "./limits.ts";
+import { fields, oneOf, speed } from "./values.ts";
+
+const metres = z.number().min(0.01).max(1000);
+const radius = z.number().min(0.25).max(5);
+
+const figures = fields({
+  footRadius: radius.default(0.38).describe("Metres."),
+  footSpeed: speed.default(4.4).describe("Top speed on foot, in metres a second."),
+  mountRadius: radius.default(0.6).describe("Metres."),
+  mountSpeed: speed.default(10).describe("Top speed when mounted, in metres a second."),
+  arrivalRadius: metres.default(0.15).describe("Metres from its slot at which a unit has arrived."),
+  restartRadius: metres.default(0.4).describe("Metres from its slot at which a standing unit moves again."),
+  followGap: metres.default(3.5).describe("Metres from the captain to the front rank of those who follow."),
+  followSlack: metres.default(2.5).describe("Metres that the captain moves before they set off again."),
+  mountedFollowSlack: metres.default(4).describe("The same for a mounted captain."),
+  advanceGap: metres.default(2).describe("Metres from the enemy at which an advance ends."),
+  missileRange: metres.default(40).describe("Metres. An advance of troops that shoot ends within it."),
+  fallBackDistance: metres.default(7).describe("Metres."),
+  retreatDistance: metres.default(50).describe("Metres."),
+  spawnsPerTick: z
+    .int()
+    .min(1)
+    .max(LIMITS.units)
+    .default(64)
+    .describe("The most units that spawn in one tick."),
+  combat: combatFigures.prefault({}).describe("Built-in combat."),
+}).refine((given) => given.restartRadius > given.arrivalRadius, {
+  path: ["restartRadius"],
+  error: "must be above arrivalRadius, or standing units twitch",
+});
+
+/** The part of a battle's configuration that is plain data. */
+export const settingsFields = {
+  seed: z.int().default(1).describe("Decides everything random."),
+  tickRate: z.int().min(1).max(1000).default(60).describe("Ticks in a second of battle time."),
+  mode: oneOf(["open", "captain", "enlisted"])
+    .default("open")
+    .describe("In open mode the host makes the squads."),
+  movement: oneOf(["builtin", "external"]).default("builtin").describe("External: the host moves units."),
+  combat: oneOf(["builtin", "external"])
+    .default("external")
+    .describe("External: nobody dies unless the host says."),
+  captain: captainSettings.prefault({}).describe("Captain mode."),
+  enlisted: enlistedSettings.prefault({}).describe("Enlisted mode."),
+  figures: figures.prefault({}).describe("Sizes, speeds and distances."),
+};
+
+export const settingsSchema = fields(settingsFields);
+
+/** Settings as a host writes them. */
+export type SettingsInput = z.input<typeof settingsSchema>;
+
+/** Settings with every default filled in. */
+export type Settings = z.output<typeof settingsSchema>;
+export type Figures = Settings["figures"];
