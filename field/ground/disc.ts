@@ -1,4 +1,4 @@
-import { distance, length, type Vec } from "../../model/vec.ts";
+import { direction, distance, dot, length, subtract, type Vec } from "../../model/vec.ts";
 import type { Walls } from "./walls.ts";
 
 /** Metres. A disc is pushed this much further than it must be, so that rounding never leaves it overlapping. */
@@ -9,6 +9,8 @@ const GIVE = 1e-3;
 const EASE = 0.05;
 /** Metres. Further than a host's wall can be misplaced by sampling, and less than the thinnest wall. */
 const PROBE = 0.15;
+/** Metres at a time, when a disc is slid up to a goal. */
+const STRIDE = 0.4;
 
 /** The eight neighbours: the four straight ones, then the diagonals. */
 export const ACROSS = [1, -1, 0, 0, 1, -1, 1, -1];
@@ -136,14 +138,21 @@ function slidePiece(walls: Walls, at: Vec, dx: number, dy: number, radius: numbe
 /** Slides a disc from where it fits to as near a goal as the walls about it allow, a few metres at most. */
 export function approach(walls: Walls, from: Vec, goal: Vec, radius: number): Vec {
   let at = from;
-  for (let stride = 0; stride < 24; stride++) {
-    const left = distance(at, goal);
-    if (left < GIVE) break;
-    const share = Math.min(1, 0.2 / left);
-    const step = { x: (goal.x - at.x) * share, y: (goal.y - at.y) * share };
+  for (let stride = 0; stride < 12; stride++) {
+    const step = subtract(goal, at);
+    if (walls.clearance(at.x, at.y, wall) < radius + GIVE) {
+      // Against a wall, the whole stride goes along it.
+      const out = direction(wall, at, step);
+      const into = Math.min(0, dot(step, out));
+      step.x -= out.x * into;
+      step.y -= out.y * into;
+    }
+    const share = Math.min(1, STRIDE / length(step.x, step.y));
+    step.x *= share;
+    step.y *= share;
     slide(walls, at.x, at.y, step, radius);
     const next = { x: at.x + step.x, y: at.y + step.y };
-    if (pushOut(walls, next, radius) < radius || distance(next, goal) > left - GIVE) break;
+    if (pushOut(walls, next, radius) < radius || distance(next, goal) > distance(at, goal) - SKIN) break;
     at = next;
   }
   return at;

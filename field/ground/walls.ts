@@ -29,7 +29,7 @@ export type PatchWaypoints = {
 const CAPACITY = 16_384;
 /** Patches along each side of the table that is tried before the cache. */
 const TABLE = 32;
-/** Metres. Keeps a ray from slipping, by rounding, between two boxes that touch at a corner. */
+/** Metres. Keeps rounding from holding a ray on a square's edge, or slipping it between boxes that touch. */
 const HAIR = 1e-9;
 
 const box = (left: number, top: number, right: number, bottom: number): Box => ({
@@ -158,10 +158,9 @@ export class Walls {
         const stop = stopAtBox(left, top, boxes[at + 2] - x, boxes[at + 3] - y, dx, dy, radius);
         if (stop < most) most = stop;
       }
-      const toSide =
-        dx === 0 ? Infinity : (this.left + (dx > 0 ? column + 1 : column) * this.square - x) / dx;
-      const toEnd = dy === 0 ? Infinity : (this.top + (dy > 0 ? row + 1 : row) * this.square - y) / dy;
-      gone = Math.max(Math.min(toSide, toEnd), gone + 1e-6) + HAIR;
+      const side = this.left + column * this.square + (dx > 0 ? this.square + HAIR : -HAIR);
+      const end = this.top + row * this.square + (dy > 0 ? this.square + HAIR : -HAIR);
+      gone = Math.min(dx === 0 ? Infinity : (side - x) / dx, dy === 0 ? Infinity : (end - y) / dy);
     }
     return most;
   }

@@ -1,6 +1,6 @@
 import FlatQueue from "flatqueue";
 import { LIMITS } from "../../model/limits.ts";
-import { clamp, distance, type Vec } from "../../model/vec.ts";
+import { clamp, distance, mean, type Vec } from "../../model/vec.ts";
 import { ACROSS, DOWN, passes } from "./disc.ts";
 import { SQUARES, squareIndex } from "./patch.ts";
 import type { PatchWaypoints, Walls } from "./walls.ts";
@@ -10,6 +10,8 @@ export type Square = { column: number; row: number };
 
 /** Metres to spare, below which a waypoint leaves the middle of its square for the roomiest place in it. */
 const SNUG = 0.1;
+/** Squares to one side of a blocked link, where a gap may let the disc by. */
+const LANES = [0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3, 0.4, -0.4, 0.5, -0.5];
 /** How many radii a patch remembers its waypoints for. */
 const RADII = 6;
 
@@ -71,21 +73,24 @@ export class Waypoints {
     return links;
   }
 
-  /** The turn, if one is needed, on the way between two points close together. Null where there is no such way. */
+  /** The turns, if any are needed, on the way between two points close together. Null where there is no such way. */
   bendsBetween(a: Vec, b: Vec): Vec[] | null {
     const { walls, radius } = this;
     if (passes(walls, a, b, radius)) return [];
-    const serves = (bend: Vec | null): bend is Vec =>
-      bend !== null &&
-      walls.clearance(bend.x, bend.y) >= radius &&
-      passes(walls, a, bend, radius) &&
-      passes(walls, bend, b, radius);
-    const corner = [
-      { x: a.x, y: b.y },
-      { x: b.x, y: a.y },
-    ].find(serves);
-    const bend = corner ?? this.roomiestNear({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
-    return corner || serves(bend) ? [bend as Vec] : null;
+    const serves = (bends: Vec[]): boolean =>
+      bends.every(({ x, y }) => walls.clearance(x, y) >= radius) &&
+      [...bends, b].every((to, leg) => passes(walls, leg === 0 ? a : bends[leg - 1], to, radius));
+    const middle = mean([a, b]);
+    for (const lane of LANES) {
+      const x = middle.x + lane * walls.square;
+      const y = middle.y + lane * walls.square;
+      const bends = [[a, b].map((end) => ({ x: end.x, y })), [a, b].map((end) => ({ x, y: end.y }))].find(
+        serves,
+      );
+      if (bends) return bends;
+    }
+    const roomiest = this.roomiestNear(middle);
+    return roomiest && serves([roomiest]) ? [roomiest] : null;
   }
 
   /** The squares about a point where the disc fits whose waypoints it can walk to, with how far each is. */
@@ -97,8 +102,11 @@ export class Waypoints {
       const point = this.at(column, row);
       const bends = point && this.bendsBetween(at, point);
       if (!bends) continue;
-      const turn = bends[0] ?? at;
-      found.push({ column, row, metres: distance(at, turn) + distance(turn, point) });
+      const metres = [...bends, point].reduce(
+        (sum, to, leg) => sum + distance(leg === 0 ? at : bends[leg - 1], to),
+        0,
+      );
+      found.push({ column, row, metres });
     }
     return found;
   }
