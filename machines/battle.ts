@@ -1,4 +1,5 @@
 import { emit, setup } from "xstate";
+import type { Settings } from "../model/settings.ts";
 import type { Timed } from "./chart.ts";
 
 type Event = { type: "START" } | { type: "SPAWNED" };
@@ -29,3 +30,6 @@ export const battleMachine = setup({
     fighting: {},
   },
 });
+
+/** What a battle's chart needs of its settings. */
+export const battleInput = ({ mode }: Settings): { hasLobby: boolean } => ({ hasLobby: mode !== "open" });

@@ -1,15 +1,17 @@
 import { assertEvent, assign, emit, setup } from "xstate";
 import type { Timed } from "./chart.ts";
 
-export type SubFormationContext = {
-  /** The same as its squad's. */
-  id: string;
+/** How a squad is to stand. */
+export type Outline = {
   shape: string;
   /** Null leaves it to the shape. */
   files: number | null;
-  /** Metres; null leaves it to the shape. */
-  spacing: number | null;
+  /** A spacing that was asked for, and for which shape. Null leaves it to the shape. */
+  spacing: { metres: number; shape: string } | null;
 };
+
+/** `id` is the same as its squad's. */
+export type SubFormationContext = Outline & { id: string };
 
 type Event =
   | { type: "RESHAPE"; shape?: string; files?: number | null }

@@ -40,3 +40,23 @@ export type ShapeDefinition = {
   /** Members at rest face away from the centre. */
   facesOut?: boolean;
 };
+
+/** The name of a shape: one that is built in, or one in the registry. */
+export type Shape =
+  | "line"
+  | "shieldWall"
+  | "loose"
+  | "circle"
+  | "square"
+  | "wedge"
+  | "column"
+  | "scatter"
+  | "vee"
+  | "echelonLeft"
+  | "echelonRight"
+  | "arc"
+  | "diamond"
+  | "hollowSquare"
+  | "singleFile"
+  | "asTheyStand"
+  | (string & {});

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { type GridTerrain, gridTerrain } from "../../field/ground/grid-terrain.ts";
+import { type GridTerrain, gridTerrain } from "../../index.ts";
 import { type MapOptions, readMap } from "../../formats/maps/read-map.ts";
 import { InputError } from "../../model/input-error.ts";
 import { readFile } from "./read-file.ts";

@@ -1,0 +1,44 @@
+// Imports point only downward. docs/architecture.md says what each folder is for.
+const base = ["rules", "model"];
+const core = ["actors", "machines", "streams", "field", ...base];
+const publicApi = ["index\\.ts", "machines/index\\.ts", "model"];
+
+const mayImport = {
+  hosts: [...publicApi, "testkit", "formats"],
+  web: [...publicApi, "formats", "hosts/client"],
+  testkit: [...publicApi, "formats"],
+  battle: ["modes", "behaviours", "formats", ...core],
+  modes: ["behaviours", ...core],
+  behaviours: base,
+  formats: ["model"],
+  actors: core,
+  machines: base,
+  streams: base,
+  field: base,
+  rules: ["model"],
+  model: [],
+};
+
+const forbid = (name, from, to) => ({ name, severity: "error", from: { path: from }, to });
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(mayImport).map(([folder, allowed]) =>
+      forbid(`layer-of-${folder}`, `^${folder}/`, {
+        dependencyTypes: ["local"],
+        pathNot: `^(${[folder, ...allowed].join("|")})(/|$)`,
+      }),
+    ),
+    forbid("node-only-in-hosts", `^(${Object.keys(mayImport).slice(1).join("|")})/`, {
+      dependencyTypes: ["core"],
+    }),
+    forbid("no-xstate-in-streams-or-field", "^(streams|field|rules)/", { path: "node_modules/xstate/" }),
+    forbid("no-rxjs-in-machines-or-field", "^(machines|field|rules)/", { path: "node_modules/rxjs/" }),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    exclude: "^(dist|test|examples|bench|scripts|\\.cache)/",
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "default"] },
+  },
+};

@@ -1,0 +1,46 @@
+import type { SnapshotFrom } from "xstate";
+import type { peerMachine } from "../machines/index.ts";
+import { present } from "../model/present.ts";
+import { quote } from "../model/text.ts";
+import { removeUnits } from "./departures.ts";
+import type { Part } from "./part.ts";
+import { cancelSpawns } from "./spawning.ts";
+import { handOver } from "./squads.ts";
+import { peerView } from "./views.ts";
+import type { World } from "./world.ts";
+
+export const isSpectating = (world: World, peer: string): boolean =>
+  world.peers.of(peer).matches({ present: { standing: "spectating" } });
+
+/** Removes a peer's own unit and lets go of their squads. Returns those that are left without an owner. */
+export function standDown(world: World, peer: string): string[] {
+  const { unit } = world.peers.of(peer).context;
+  cancelSpawns(world, (spawn) => spawn.record.peer === peer);
+  if (unit !== null) removeUnits(world, [unit], "dismissed");
+  const squads = world.index.ownedBy(peer);
+  for (const squad of squads) handOver(world, squad, { owner: null });
+  return squads;
+}
+
+/** Puts peers in command of what they own, and clears up after those who leave. */
+export function peersPart(world: World): Part {
+  const { peers } = world;
+  world.squads.mirror((_, { context: { owner } }, before) => {
+    const isNewOwner = owner !== null && owner !== before?.context.owner;
+    if (isNewOwner && peers.of(owner).matches({ present: { standing: "admitted" } }))
+      peers.send(owner, { type: "TAKE_COMMAND" });
+  });
+
+  const lastSeen = new Map<string, SnapshotFrom<typeof peerMachine>>();
+  peers.mirror((peer, after, before) => before && after.status === "done" && lastSeen.set(peer, before));
+  peers.on("left", (peer) => {
+    const last = peerView(world, present(lastSeen.get(peer), "a peer"));
+    lastSeen.delete(peer);
+    const squads = standDown(world, peer);
+    peers.remove(peer);
+    world.log.info("Spawn", `${quote(peer)} has left`);
+    world.publish({ type: "peer.left", peer, last });
+    world.signals.peerLeft.post({ peer, side: last.side, squads });
+  });
+  return { name: "peers" };
+}

@@ -1,0 +1,208 @@
+import type { InspectionEvent } from "xstate";
+import { createField, type Field, type Report } from "../field/field.ts";
+import { createGround } from "../field/ground/create-ground.ts";
+import type { UnitRecord } from "../field/roll.ts";
+import {
+  battleMachine,
+  formationMachine,
+  peerMachine,
+  squadMachine,
+  subFormationMachine,
+} from "../machines/index.ts";
+import type {
+  BattleEvent,
+  Happening,
+  RetryAttempt,
+  RoutedOrder,
+  SpawnTick,
+  Transition,
+} from "../model/events.ts";
+import type { Catalogue } from "../model/registry.ts";
+import type { Checked, Reply, RequestType } from "../model/requests.ts";
+import type { Settings } from "../model/settings.ts";
+import type { Terrain } from "../model/terrain.ts";
+import type { UnitView } from "../model/views.ts";
+import { Deadlines } from "../streams/deadlines.ts";
+import type { Dispatch } from "../streams/orders.ts";
+import { Sequence, type Channel } from "../streams/sequence.ts";
+import { SpawnQueue } from "../streams/spawn-ticks.ts";
+import { Cast, type Change, type Stage } from "./cast.ts";
+import { createLogger, type Logger } from "./logger.ts";
+import type { Handler, Part } from "./part.ts";
+import { refuse } from "../model/result.ts";
+import { SquadIndex } from "./squad-index.ts";
+import type { Spawn } from "./spawning.ts";
+
+/** Why a unit left the field. */
+export type Departure = "died" | "dismissed" | "stayedBack";
+
+/** A request that was accepted, as plain data. */
+export type Accepted = { tick: number; request: Checked };
+
+type Channels<Values> = { readonly [Name in keyof Values]: Channel<Values[Name]> };
+
+/** The streams inside a battle. All share one sequence. */
+export type Signals = Channels<{
+  /** A tick begins. */
+  ticks: number;
+  /** The field has taken this tick's step: intents are fresh, and the walker has moved its units. */
+  moved: number;
+  orders: Dispatch;
+  reports: Report;
+  /** Those of one spawn tick or one request who found room, once they have joined their squads. */
+  spawned: readonly Spawn[];
+  removed: { record: UnitRecord; last: UnitView; departure: Departure };
+  /** Units have left or joined a squad, or it has left `formation`. */
+  membership: { squad: string; formation: string; left: string[]; joined: string[] };
+  /** A peer has gone, and these squads have lost their owner. */
+  peerLeft: { peer: string; side: string; squads: string[] };
+  events: BattleEvent;
+}>;
+
+/** The streams that a host sees. They are drained only once a request or a tick has finished. */
+export type Outbox = { readonly sequence: Sequence } & Channels<{
+  events: BattleEvent;
+  transitions: Transition;
+  changes: Change;
+  spawnTicks: SpawnTick;
+  orders: RoutedOrder;
+  retryWindows: RetryAttempt;
+  requests: Accepted;
+  ticks: number;
+}>;
+
+/** Everything that a battle's parts work on. */
+export type World = Stage & {
+  readonly settings: Settings;
+  readonly catalogue: Catalogue;
+  readonly terrain: Terrain | undefined;
+  readonly field: Field;
+  readonly signals: Signals;
+  readonly outbox: Outbox;
+  readonly publish: (event: Happening) => void;
+  readonly log: Logger;
+  /** It has one actor, `BATTLE`. */
+  readonly battle: Cast<typeof battleMachine>;
+  readonly peers: Cast<typeof peerMachine>;
+  readonly formations: Cast<typeof formationMachine>;
+  readonly subFormations: Cast<typeof subFormationMachine>;
+  readonly squads: Cast<typeof squadMachine>;
+  readonly index: SquadIndex;
+  readonly spawns: SpawnQueue<Spawn>;
+  /** The last number given out for each kind of generated id. */
+  readonly serials: Map<string, number>;
+  /** Later parts wrap the handlers of earlier ones. */
+  readonly parts: Part[];
+};
+
+export const BATTLE = "battle";
+
+export type Surroundings = {
+  settings: Settings;
+  catalogue: Catalogue;
+  terrain: Terrain | undefined;
+  inspect: ((event: InspectionEvent) => void) | undefined;
+};
+
+const createSignals = (sequence: Sequence): Signals => ({
+  ticks: sequence.channel(),
+  moved: sequence.channel(),
+  orders: sequence.channel(),
+  reports: sequence.channel(),
+  spawned: sequence.channel(),
+  removed: sequence.channel(),
+  membership: sequence.channel(),
+  peerLeft: sequence.channel(),
+  events: sequence.channel(),
+});
+
+const createOutbox = (sequence: Sequence): Outbox => ({
+  sequence,
+  events: sequence.channel(),
+  transitions: sequence.channel(),
+  changes: sequence.channel(),
+  spawnTicks: sequence.channel(),
+  orders: sequence.channel(),
+  retryWindows: sequence.channel(),
+  requests: sequence.channel(),
+  ticks: sequence.channel(),
+});
+
+/** A world with no actors and no parts yet. */
+export function createWorld({ settings, catalogue, terrain, inspect }: Surroundings): World {
+  const clock = { ticks: 0 };
+  const sequence = new Sequence();
+  const signals = createSignals(sequence);
+  const outbox = createOutbox(new Sequence());
+  const publish = (happening: Happening): void => {
+    const event = { tick: clock.ticks, ...happening };
+    signals.events.post(event);
+    outbox.events.post(event);
+  };
+  const log = createLogger(publish, settings.captain.debugBroadcast);
+  const stage = {
+    clock,
+    sequence,
+    deadlines: new Deadlines(),
+    transitions: outbox.transitions,
+    changes: outbox.changes,
+    inspect,
+  };
+  const field = createField(
+    createGround(terrain, (message) => log.error("The terrain failed", message)),
+    settings,
+  );
+  const squads = new Cast("squad", squadMachine, stage);
+  const subFormations = new Cast("subFormation", subFormationMachine, stage);
+  sequence.listen(stage.deadlines.due(signals.ticks.stream$), (fire) => fire());
+  return {
+    ...stage,
+    settings,
+    catalogue,
+    terrain,
+    field,
+    signals,
+    outbox,
+    publish,
+    log,
+    battle: new Cast("battle", battleMachine, stage),
+    peers: new Cast("peer", peerMachine, stage),
+    formations: new Cast("formation", formationMachine, stage),
+    subFormations,
+    squads,
+    index: new SquadIndex(field, squads, subFormations),
+    spawns: new SpawnQueue(),
+    serials: new Map(),
+    parts: [],
+  };
+}
+
+/** An id such as `unit-7` that has not been generated before, and that nothing holds. */
+export function generateId({ serials }: World, kind: string, isTaken?: (id: string) => boolean): string {
+  for (let serial = (serials.get(kind) ?? 0) + 1; ; serial++) {
+    const id = `${kind}-${serial}`;
+    if (isTaken?.(id)) continue;
+    serials.set(kind, serial);
+    return id;
+  }
+}
+
+/** Whole ticks in a length of battle time. */
+export const ticksIn = ({ settings }: World, seconds: number): number =>
+  Math.round(seconds * settings.tickRate);
+
+export const inLobby = (world: World): boolean => world.battle.of(BATTLE).matches("lobby");
+
+/** Answers a request that has passed its schema. Parts use it too, for requests that a replay would make again. */
+export function handle<Type extends RequestType>(
+  world: World,
+  request: Checked<Type>,
+  below = world.parts.length,
+): Reply<Type> {
+  const { type } = request as Checked;
+  for (let part = below - 1; part >= 0; part--) {
+    const handler = world.parts[part].handlers?.[type] as Handler<Type> | undefined;
+    if (handler) return handler(request, (passed) => handle(world, passed, part));
+  }
+  return refuse("wrongState", `${type} has no meaning in this battle`);
+}

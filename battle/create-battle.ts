@@ -1,0 +1,91 @@
+import { toObserver, type InspectionEvent, type Observer } from "xstate";
+import * as z from "zod";
+import { settle } from "../actors/tick.ts";
+import { BATTLE, createWorld, type World } from "../actors/world.ts";
+import { battleInput } from "../machines/battle.ts";
+import { readOrThrow } from "../model/problems.ts";
+import type { Registry } from "../model/registry.ts";
+import { settingsFields, type Settings, type SettingsInput } from "../model/settings.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { fields } from "../model/values.ts";
+import type { Battle } from "./battle.ts";
+import { readRegistry } from "./catalogue.ts";
+import { createFacade } from "./facade.ts";
+import { plugIn } from "./parts.ts";
+import { RequestPath } from "./request-path.ts";
+import { openSnapshot, restoreWorld } from "./saved-battle.ts";
+
+/** What a battle is given that is not plain data, and so is not in its snapshots. */
+export type BattleOptions = {
+  /** Default: an open plain. */
+  terrain?: Terrain;
+  registry?: Registry;
+  /** XState's own inspection hook. */
+  inspect?: Observer<InspectionEvent> | ((event: InspectionEvent) => void);
+};
+
+/** What `createBattle` takes. */
+export type BattleConfig = SettingsInput & BattleOptions;
+
+const isTerrain = (value: Partial<Terrain> | null): boolean =>
+  typeof value?.id === "string" &&
+  typeof value.isWalkable === "function" &&
+  typeof value.findPath === "function";
+
+const optionFields = {
+  terrain: z
+    .custom<Terrain>(
+      (value) => isTerrain(value as Terrain),
+      "must have an id, isWalkable and findPath; use gridTerrain(rows), or await loadMap(path)",
+    )
+    .optional(),
+  registry: z.unknown().optional(),
+  inspect: z
+    .custom<BattleOptions["inspect"]>(
+      (value) =>
+        typeof value === "function" || typeof (value as Observer<unknown> | null)?.next === "function",
+      "must be a function or an observer",
+    )
+    .optional(),
+};
+const optionsSchema = fields(optionFields);
+const configSchema = fields({ ...settingsFields, ...optionFields });
+
+/** Starts a battle. A wrong configuration throws an error that names the field and the fix. */
+export function createBattle(config: BattleConfig = {}): Battle {
+  const { terrain, registry, inspect, ...settings } = readOrThrow(configSchema, config, "config");
+  const { world, path } = assemble(settings, { terrain, registry, inspect });
+  world.battle.spawn(BATTLE, battleInput(settings));
+  settle(world);
+  return createFacade(world, path);
+}
+
+/** Goes on from a snapshot exactly as the original does. `options` carries what a snapshot cannot. */
+export function restoreBattle(snapshot: Uint8Array, options: BattleOptions = {}): Battle {
+  const checked = readOrThrow(optionsSchema, options, "options");
+  const saved = openSnapshot(snapshot, checked.terrain);
+  const { world, path } = assemble(saved.state.settings, checked);
+  restoreWorld(world, path.rateLimit, saved);
+  return createFacade(world, path);
+}
+
+function assemble(
+  settings: Settings,
+  options: z.output<typeof optionsSchema>,
+): { world: World; path: RequestPath } {
+  const observer = options.inspect && toObserver(options.inspect);
+  const world: World = createWorld({
+    settings,
+    catalogue: readRegistry(options.registry),
+    terrain: options.terrain,
+    inspect:
+      observer &&
+      ((event) =>
+        world.log.fence(
+          () => "The inspect observer",
+          () => observer.next?.(event),
+        )),
+  });
+  plugIn(world);
+  return { world, path: new RequestPath(world) };
+}

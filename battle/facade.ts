@@ -1,0 +1,105 @@
+import { formationView, peerView, phaseOf, squadView, unitView } from "../actors/views.ts";
+import { BATTLE, type World } from "../actors/world.ts";
+import type { Checked, Reply, RequestType } from "../model/requests.ts";
+import type { Battle } from "./battle.ts";
+import { createBulk } from "./bulk.ts";
+import { explain } from "./explain.ts";
+import { matchView } from "./match.ts";
+import { preview } from "./preview.ts";
+import { findSquads, findUnits } from "./queries.ts";
+import { readRequest, type RequestPath } from "./request-path.ts";
+import { hashOf, snapshotOf } from "./saved-battle.ts";
+import { fencedListening, watchActor } from "./watching.ts";
+
+/** The public face of a world: each method is a request, a view or a stream. */
+export function createFacade(world: World, path: RequestPath): Battle {
+  const { field, outbox } = world;
+  const ask = <Type extends RequestType>(type: Type, fields?: object, more?: object): Reply<Type> =>
+    // A string or a list would spread into a field for each of its items.
+    path.submit(() =>
+      typeof fields === "string" || Array.isArray(fields) ? fields : { ...fields, ...more, type },
+    ) as Reply<Type>;
+
+  return {
+    get state() {
+      return path.isStopped ? "ended" : phaseOf(world.battle.of(BATTLE).value);
+    },
+    get ticks() {
+      return world.clock.ticks;
+    },
+    settings: structuredClone(world.settings),
+    terrain: world.terrain,
+
+    start: () => ask("start"),
+    tick: (count = 1) => path.tick(count),
+    stop: () => path.stop(),
+    request: (request) =>
+      path.submit(() => request, request?.type === "order" ? request.peer : undefined) as never,
+
+    createSquad: (spec) => ask("createSquad", spec),
+    recruit: (squad, members) => ask("recruit", { squad, members }),
+    dismiss: (unit) => ask("dismiss", { unit }),
+    disband: (squad) => ask("disband", { squad }),
+    transfer: (unit, to) => ask("transfer", { unit, to }),
+    merge: (into, from) => ask("merge", { into, from }),
+    split: (squad, units) => ask("split", { squad, units }),
+    setRole: (unit, role) => ask("setRole", { unit, role }),
+    setOwner: (squad, owner) => ask("setOwner", { squad, owner }),
+    setDriver: (squad, driver) => ask("setDriver", { squad, driver }),
+    setBehaviour: (squad, behaviour, input) => ask("setBehaviour", { squad, behaviour, input }),
+    appoint: (formation, unit) => ask("appoint", { formation, unit }),
+    kill: (unit) => ask("kill", { unit }),
+    setPosition: (unit, at) => ask("setPosition", { unit, at }),
+    command: (target, order) => ask("command", target, { order }),
+    preview(target, order) {
+      const read = readRequest(() => ({ ...target, order, type: "peer" in target ? "order" : "command" }));
+      return read.ok ? path.work(() => preview(world, read.request as Checked<"command" | "order">)) : read;
+    },
+    addModifier: (target, modifier) => ask("addModifier", target, { modifier }),
+    removeModifier: (modifier) => ask("removeModifier", { modifier }),
+    assignTask: (task) => ask("assignTask", { task }),
+    cancelTask: (task) => ask("cancelTask", { task }),
+    addObstacle: (obstacle) => ask("addObstacle", obstacle),
+    removeObstacle: (obstacle) => ask("removeObstacle", { obstacle }),
+
+    join: (spec) => ask("join", spec),
+    changeSide: (peer, side) => ask("changeSide", { peer, side }),
+    disconnect: (peer) => ask("disconnect", { peer }),
+    reconnect: (peer) => ask("reconnect", { peer }),
+    leave: (peer) => ask("leave", { peer }),
+    order: (peer, order) => path.submit(() => ({ type: "order", peer, order }), peer) as Reply<"order">,
+
+    unit: (id) => viewOf(field.rows.get(id), (row) => unitView(world, row)),
+    units: (query) => findUnits(world, query),
+    squad: (id) => viewOf(world.squads.get(id), (snapshot) => squadView(world, snapshot)),
+    squads: (query) => findSquads(world, query),
+    formation: (id) => viewOf(world.formations.get(id), () => formationView(world, id)),
+    formations: () =>
+      world.formations
+        .ids()
+        .filter((id) => world.formations.of(id).matches("mustered"))
+        .map((id) => formationView(world, id)),
+    peer: (id) => viewOf(world.peers.get(id), (snapshot) => peerView(world, snapshot)),
+    peers: () => world.peers.ids().map((id) => peerView(world, world.peers.of(id))),
+    obstacles: () => structuredClone([...field.obstacles.values()]),
+    match: () => matchView(world),
+    explain: (unit) => explain(world, unit),
+    bulk: createBulk(world, path),
+
+    events$: outbox.events.stream$,
+    on: fencedListening(world),
+    actor: (kind, id) => watchActor(world, kind, id),
+    transitions$: outbox.transitions.stream$,
+    spawnTicks$: outbox.spawnTicks.stream$,
+    orders$: outbox.orders.stream$,
+    retryWindows$: outbox.retryWindows.stream$,
+    requests$: outbox.requests.stream$,
+    ticks$: outbox.ticks.stream$,
+
+    hash: () => hashOf(world),
+    snapshot: () => snapshotOf(world, path.rateLimit),
+  };
+}
+
+const viewOf = <Found, View>(found: Found | undefined, view: (found: Found) => View): View | undefined =>
+  found === undefined ? undefined : view(found);

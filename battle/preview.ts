@@ -1,0 +1,73 @@
+import { destinationOf, towardEnemy } from "../actors/destinations.ts";
+import { layShape, musterOf } from "../actors/layout.ts";
+import { SILENT } from "../actors/logger.ts";
+import { outlineAfter } from "../actors/movement.ts";
+import { partsOf, refuseOrder } from "../actors/orders.ts";
+import type { World } from "../actors/world.ts";
+import { centreOf, poseOf } from "../field/anchor.ts";
+import { endOf } from "../field/march.ts";
+import { project } from "../field/projection.ts";
+import { anchorOf } from "../field/roll.ts";
+import type { Given } from "../model/orders.ts";
+import { present } from "../model/present.ts";
+import type { Checked } from "../model/requests.ts";
+import type { Result } from "../model/result.ts";
+import { toGround, type Vec } from "../model/vec.ts";
+import type { Preview } from "../model/views.ts";
+import { pack, unpack } from "../rules/offsets.ts";
+import { addressees } from "./requests/orders.ts";
+
+/** Where a command or an order would leave each of its squads. Nothing changes. */
+export function preview(world: World, request: Checked<"command" | "order">): Result<{ squads: Preview[] }> {
+  const addressed = addressees(world, request);
+  if (!addressed.ok) return addressed;
+  const { order } = request;
+  for (const squad of addressed.squads) {
+    const refusal = refuseOrder(world, squad, order);
+    if (refusal) return refusal;
+  }
+  const parts = partsOf(world, addressed.squads, order);
+  return {
+    ok: true,
+    squads: addressed.squads.map((squad, index) =>
+      previewSquad(world, squad, { order, part: parts?.[index] }),
+    ),
+  };
+}
+
+function previewSquad(world: World, squad: string, given: Pick<Given, "order" | "part">): Preview {
+  const { ground, claims } = world.field;
+  const { order } = given;
+  const real = anchorOf(world.field, squad);
+  const outline = outlineAfter(world.subFormations.of(squad).context, order);
+  const { slots, spacing, radius } = layShape(
+    { ...world, log: SILENT },
+    squad,
+    outline,
+    musterOf(world, real),
+  );
+  const anchor = { ...real, layout: pack(slots), spacing, radius };
+
+  const pathTo = (to: Vec): Vec[] => {
+    const search = ground.search(centreOf(anchor), to, radius);
+    search.advance(Infinity);
+    const { points } = present(search.found, "a path");
+    search.release();
+    return points;
+  };
+  const keepsMarching = order.type !== "stop" && real.march?.ordered;
+  const destination = destinationOf(world, anchor, given) ?? keepsMarching;
+  let path: Vec[] = [];
+  let pose = poseOf(anchor);
+  if (destination) {
+    path = pathTo(destination.to);
+    pose = endOf(anchor, path, destination.facing);
+    if (destination.gait === "march" && !claims.isFree(anchor, pose)) {
+      path = pathTo(claims.beside(ground, anchor, pose));
+      pose = endOf(anchor, path, pose.facing);
+    }
+  }
+  if (order.type === "face") pose.facing = order.facing === "enemy" ? towardEnemy(world, real) : order.facing;
+  const onGround = unpack(project(ground, pose, anchor).offsets).map((offset) => toGround(pose, offset));
+  return structuredClone({ squad, centre: pose.at, facing: pose.facing, slots: onGround, path });
+}

@@ -1,0 +1,201 @@
+import { seatsFor } from "../../actors/assignment.ts";
+import { definitionNamed, refuseShape, refuseUnregistered } from "../../actors/definitions.ts";
+import { layShape } from "../../actors/layout.ts";
+import { SILENT } from "../../actors/logger.ts";
+import type { Handlers } from "../../actors/part.ts";
+import { isSpectating } from "../../actors/peers.ts";
+import { appear, createRecord, type Spawn } from "../../actors/spawning.ts";
+import { foundSquad, outlineOf } from "../../actors/squads.ts";
+import { inLobby, type World } from "../../actors/world.ts";
+import { project } from "../../field/projection.ts";
+import type { Definition } from "../../model/definition.ts";
+import type { MemberSpec } from "../../model/member.ts";
+import type { Checked, Reply } from "../../model/requests.ts";
+import { refuse, type Refusal } from "../../model/result.ts";
+import { quote } from "../../model/text.ts";
+import { indexOfFormation, rides, TROOP_CLASSES, type TroopClass } from "../../model/troops.ts";
+import { toGround, toOffset, type Pose, type Vec } from "../../model/vec.ts";
+import { offsetAt, pack } from "../../rules/offsets.ts";
+import { rearPlaces } from "../../rules/reconcile.ts";
+import { castRoles, defaultRoles, refuseRoles, termsOfRole } from "../../rules/roles.ts";
+import { isChoosy, seatAfresh } from "../../rules/seating.ts";
+import { alreadyTaken, refuseNewcomers, refuseUnknownPeer } from "./checks.ts";
+
+type Spec = Checked<"createSquad">;
+type Recruit = MemberSpec & { role: string };
+
+export const createSquadHandlers = (world: World): Handlers => ({
+  createSquad: (spec) => createSquad(world, spec),
+});
+
+function createSquad(world: World, spec: Spec): Reply<"createSquad"> {
+  const definition = definitionNamed(world, spec.definition);
+  const members = membersOf(spec, definition);
+  const refusal = refuseSpec(world, spec, definition, members);
+  if (refusal) return refusal;
+
+  const troop = troopOf(spec, definition);
+  const { figures } = world.settings;
+  const radius = members.some((member) => member.mounted ?? rides(troop))
+    ? figures.mountRadius
+    : figures.footRadius;
+  const centre = world.field.ground.nearestSpot(spec.at, radius);
+  if (!centre) return refuse("overCapacity", `there is no ground with room for a unit of radius ${radius} m`);
+  const pose = { at: centre, facing: spec.facing ?? { x: 0, y: 1 } };
+  const { spots, shortfall } = planSpots(world, spec, definition, members, pose, radius);
+  if (shortfall > 0) {
+    return refuse(
+      "overCapacity",
+      `shortfall: the ground there has no room for ${shortfall} of the ${members.length} members`,
+    );
+  }
+
+  const belonging = { side: spec.side, formation: indexOfFormation(spec.formation ?? troop), troop };
+  const squad = foundSquad(world, {
+    ...spec,
+    ...belonging,
+    owner: spec.owner ?? null,
+    pose,
+    awaited: members.length,
+  });
+  const waits = inLobby(world) || Boolean(spec.delay);
+  const reserved = new Set(members.map((member) => member.id));
+  const spawns = members.map((member, index): Spawn => {
+    const record = createRecord(
+      world,
+      belonging,
+      spec.lord && index === 0 ? { ...member, rank: "lord" } : member,
+      reserved,
+    );
+    const due = (inLobby(world) ? 0 : world.clock.ticks) + (spec.delay ?? 0);
+    const exact = !waits || member.at !== undefined;
+    return {
+      id: record.id,
+      due,
+      reinforcement: false,
+      record,
+      squad,
+      at: spots[index],
+      facing: pose.facing,
+      exact,
+    };
+  });
+  if (waits) world.spawns.add(spawns);
+  else appear(world, spawns);
+  return { ok: true, squad };
+}
+
+function troopOf({ troop, formation }: Spec, definition: Definition | undefined): TroopClass {
+  const ofFormation = formation === undefined ? undefined : TROOP_CLASSES[indexOfFormation(formation)];
+  return troop ?? definition?.troop ?? ofFormation ?? "infantry";
+}
+
+function membersOf({ members, size }: Spec, definition: Definition | undefined): Recruit[] {
+  const defaults = defaultRoles(definition);
+  const asked: MemberSpec[] =
+    members ?? Array.from({ length: size ?? defaults.length }, (_, index) => ({ role: defaults[index] }));
+  const roles = castRoles(
+    definition,
+    asked.map((member) => member.role),
+  );
+  return asked.map((member, index) => withRole(definition, member, roles[index]));
+}
+
+/** A member with a role, and that role's top speed unless it has its own. */
+export const withRole = (definition: Definition | undefined, member: MemberSpec, role: string): Recruit => ({
+  ...member,
+  role,
+  topSpeed: member.topSpeed ?? termsOfRole(definition, role)?.topSpeed,
+});
+
+function refuseSpec(
+  world: World,
+  spec: Spec,
+  definition: Definition | undefined,
+  members: Recruit[],
+): Refusal | undefined {
+  if (spec.definition !== undefined && !definition)
+    return refuseUnregistered("definition", spec.definition, world.catalogue.definitions);
+  if (spec.id !== undefined && world.field.anchors.has(spec.id)) return alreadyTaken("squad", spec.id);
+  if (members.length === 0)
+    return refuse("invalid", "a squad needs `size`, `members`, or a definition with members");
+  if (spec.members && spec.size !== undefined && spec.size !== members.length) {
+    return refuse(
+      "invalid",
+      `size is ${spec.size}, but ${members.length} members are listed; give one or the other`,
+    );
+  }
+  if (spec.lord && hasLord(world, spec.side))
+    return refuse("invalid", `the side ${quote(spec.side)} already has a lord`);
+  return (
+    (spec.shape === undefined ? undefined : refuseShape(world, definition, spec.shape)) ??
+    (spec.owner === undefined ? undefined : refuseOwner(world, spec.owner, spec.side)) ??
+    refuseRoles(
+      definition,
+      members.map((member) => member.role),
+    ) ??
+    refuseNewcomers(world, spec.side, members)
+  );
+}
+
+function hasLord({ field, spawns }: World, side: string): boolean {
+  const records = [...field.records, ...spawns.entries.map((spawn) => spawn.record)];
+  return records.some((record) => record?.rank === "lord" && record.side === side);
+}
+
+/** Why a peer cannot own a squad, on `side` if that is given. */
+export function refuseOwner(world: World, owner: string, side?: string): Refusal | undefined {
+  const peer = world.peers.get(owner);
+  if (!peer) return refuseUnknownPeer(world, owner);
+  if (isSpectating(world, owner))
+    return refuse("noAuthority", `${quote(owner)} is a spectator, and cannot own a squad`);
+  if (side !== undefined && peer.context.side !== side) {
+    return refuse(
+      "invalid",
+      `the owner ${quote(owner)} is on the side ${quote(peer.context.side)}, not ${quote(side)}`,
+    );
+  }
+}
+
+/** Where each member appears: where it was asked to, or else on the slot that it will hold. */
+function planSpots(
+  world: World,
+  spec: Spec,
+  definition: Definition | undefined,
+  members: Recruit[],
+  pose: Pose,
+  radius: number,
+): { spots: Vec[]; shortfall: number } {
+  const { ground } = world.field;
+  // Faults in the host's code are reported when the squad itself lays out, with its id.
+  const quiet = { ...world, log: SILENT };
+  const standing = members.flatMap(({ at }) => (at ? [toOffset(pose, at)] : []));
+  const { slots, spacing } = layShape(quiet, "", outlineOf(world, spec), {
+    count: members.length,
+    radius,
+    standing,
+  });
+  const layout = pack([...slots, ...rearPlaces(slots, members.length - slots.length, spacing)]);
+  const { offsets, shortfall } = project(ground, pose, { layout, spacing, radius });
+
+  const seekers = members.map(({ id = "", role, tags = [], at }, index) => ({
+    ...(at ? toOffset(pose, at) : offsetAt(offsets, index)),
+    id,
+    role,
+    tags: [...tags, ...(termsOfRole(definition, role)?.tags ?? [])],
+  }));
+  const seats = seatsFor(quiet, { id: "", definitionName: spec.definition, definition }, seekers, {
+    slots,
+    offsets,
+    spacing,
+  });
+  const chosen = isChoosy(seats) ? seatAfresh(seekers, seats) : members.map((_, index) => index);
+  const taken = new Set(chosen);
+  const spare = members.map((_, index) => index).filter((place) => !taken.has(place));
+  const spots = members.map(({ at }, index) => {
+    if (!at)
+      return toGround(pose, offsetAt(offsets, chosen[index] >= 0 ? chosen[index] : (spare.pop() ?? index)));
+    return ground.isWalkable(at.x, at.y) ? at : (ground.nearestSpot(at, radius) ?? pose.at);
+  });
+  return { spots, shortfall };
+}

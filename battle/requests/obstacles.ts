@@ -1,0 +1,30 @@
+import type { Handlers } from "../../actors/part.ts";
+import { generateId, type World } from "../../actors/world.ts";
+import { addObstacle, removeObstacle } from "../../field/obstacles.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { accept, refuse } from "../../model/result.ts";
+import { alreadyTaken, noSuch } from "./checks.ts";
+
+/** Requests that block and clear ground. */
+export function obstacleHandlers(world: World): Handlers {
+  const { field } = world;
+  const { obstacles } = field;
+  return {
+    addObstacle({ id, min, max }) {
+      if (id !== undefined && obstacles.has(id)) return alreadyTaken("obstacle", id);
+      if (!(min.x < max.x && min.y < max.y))
+        return refuse("invalid", "max must be above min in both x and y");
+      if (obstacles.size >= LIMITS.obstacles)
+        return refuse("overLimit", `the battle is at the limit of ${LIMITS.obstacles} obstacles`);
+      const obstacle = id ?? generateId(world, "obstacle", (taken) => obstacles.has(taken));
+      addObstacle(field, { id: obstacle, min, max });
+      return { ok: true, obstacle };
+    },
+    removeObstacle({ obstacle: id }) {
+      const obstacle = obstacles.get(id);
+      if (!obstacle) return noSuch("obstacle", id);
+      removeObstacle(field, obstacle);
+      return accept();
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import type { SavedCast } from "../actors/cast.ts";
+import { refuseUnregistered } from "../actors/definitions.ts";
+import type { World } from "../actors/world.ts";
+import { restoreField, saveField, type SavedField } from "../field/saved-field.ts";
+import { checksum, encodeState, readSnapshot, writeSnapshot } from "../formats/snapshot.ts";
+import { InputError } from "../model/input-error.ts";
+import type { Settings } from "../model/settings.ts";
+import type { Terrain } from "../model/terrain.ts";
+import { quote } from "../model/text.ts";
+import { unfinished } from "../rules/order-book.ts";
+import type { RateLimit } from "../streams/rate-limit.ts";
+
+const CASTS = ["battle", "peers", "formations", "subFormations", "squads"] as const;
+
+/** Everything that decides a battle's next tick. */
+export type SavedState = {
+  settings: Settings;
+  terrain: string | null;
+  ticks: number;
+  serials: [string, number][];
+  field: SavedField;
+  actors: Record<(typeof CASTS)[number], SavedCast>;
+  parts: Record<string, unknown>;
+};
+
+/** What a snapshot holds. Peers' allowances are kept beside the state, since refused orders spend them. */
+export type SavedBattle = { state: SavedState; allowances: [string, number][] };
+
+function saveState(world: World): SavedState {
+  return {
+    settings: world.settings,
+    terrain: world.terrain?.id ?? null,
+    ticks: world.clock.ticks,
+    serials: [...world.serials],
+    field: saveField(world.field),
+    actors: Object.fromEntries(CASTS.map((cast) => [cast, world[cast].save()])) as SavedState["actors"],
+    parts: Object.fromEntries(world.parts.map((part) => [part.name, part.save?.()])),
+  };
+}
+
+export const hashOf = (world: World): string =>
+  checksum(encodeState(saveState(world)))
+    .toString(16)
+    .padStart(8, "0");
+
+export const snapshotOf = (world: World, rateLimit: RateLimit): Uint8Array =>
+  writeSnapshot({ state: saveState(world), allowances: [...rateLimit.fullAt] } satisfies SavedBattle);
+
+/** Opens a snapshot that is to be restored on `terrain`. */
+export function openSnapshot(bytes: Uint8Array, terrain: Terrain | undefined): SavedBattle {
+  const saved = readSnapshot(bytes) as SavedBattle;
+  const describe = (id: string | null): string =>
+    id === null ? "the open plain" : `the terrain ${quote(id)}`;
+  const given = terrain?.id ?? null;
+  if (saved.state.terrain === given) return saved;
+  throw new InputError(
+    `The snapshot was taken on ${describe(saved.state.terrain)}, not on ${describe(given)}; pass the same terrain in the options`,
+  );
+}
+
+/** Fills a world that has its parts but no actors yet. */
+export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowances }: SavedBattle): void {
+  world.clock.ticks = state.ticks;
+  for (const [kind, serial] of state.serials) world.serials.set(kind, serial);
+  for (const [peer, fullAt] of allowances) rateLimit.fullAt.set(peer, fullAt);
+  restoreField(world.field, state.field);
+  for (const cast of CASTS) world[cast].restore(state.actors[cast]);
+  checkNames(world);
+  for (const part of world.parts) part.restore?.(state.parts[part.name] as never);
+}
+
+function checkNames({ squads, subFormations, catalogue }: World): void {
+  for (const squad of squads.ids()) {
+    const { definition, orders } = squads.of(squad).context;
+    const shapes = unfinished(orders).flatMap(({ order }) => (order.type === "shape" ? [order.shape] : []));
+    const refusal = [
+      definition === null ? undefined : refuseUnregistered("definition", definition, catalogue.definitions),
+      ...[subFormations.of(squad).context.shape, ...shapes].map((shape) =>
+        refuseUnregistered("shape", shape, catalogue.shapes),
+      ),
+    ].find(Boolean);
+    if (refusal)
+      throw new InputError(`The snapshot needs the registry that it was taken with: ${refusal.message}`);
+  }
+}

@@ -1,0 +1,3 @@
+import type { AnyStateMachine } from "xstate";
+
+export const builtInBehaviours: ReadonlyMap<string, AnyStateMachine> = new Map();

@@ -1,0 +1,96 @@
+import { findCrowded } from "./crowding.ts";
+import type { Field } from "./field.ts";
+import { NeighbourGrid } from "./neighbour-grid.ts";
+
+/** Pairs of units that are near enough to touch before they are listed again. */
+export type Contacts = {
+  /** Rows, two by two. */
+  pairs: Int32Array;
+  count: number;
+  /** Steps for which the list holds. Set it to 0 after moving anyone by other means than a step. */
+  stepsLeft: number;
+  readonly grid: NeighbourGrid;
+  /** For one step, by row: how far others push a unit, and the share of its own step that it gives up. */
+  pushX: Float64Array;
+  pushY: Float64Array;
+  brake: Float64Array;
+};
+
+const STEPS = 4;
+
+/** The most pairs that one unit adds, so that a thousand on one spot do not make half a million. */
+const MOST_NEIGHBOURS = 32;
+
+export function createContacts(): Contacts {
+  const none = new Float64Array(0);
+  return {
+    pairs: new Int32Array(256),
+    count: 0,
+    stepsLeft: 0,
+    grid: new NeighbourGrid(),
+    pushX: none,
+    pushY: none,
+    brake: none,
+  };
+}
+
+/** Lists the pairs again if the list has run out. */
+export function keepContacts(field: Field): void {
+  const { contacts, units } = field;
+  if (contacts.brake.length < units.x.length) {
+    contacts.pushX = new Float64Array(units.x.length);
+    contacts.pushY = new Float64Array(units.x.length);
+    contacts.brake = new Float64Array(units.x.length);
+  }
+  if (contacts.stepsLeft === 0) listPairs(field);
+  contacts.stepsLeft--;
+}
+
+function listPairs(field: Field): void {
+  const { contacts, units } = field;
+  const { radius, speedLimit } = units;
+  const seconds = STEPS * field.seconds;
+  const crowded = findCrowded(field, seconds);
+  contacts.stepsLeft = STEPS;
+  contacts.count = 0;
+  let members = 0;
+  let longestReach = 0;
+  for (const { rows } of crowded) {
+    members += rows.length;
+    for (const row of rows) longestReach = Math.max(longestReach, radius[row] + speedLimit[row] * seconds);
+  }
+  if (members === 0) return;
+  contacts.grid.reset(members, units.x.length, 2 * longestReach);
+  for (const { rows } of crowded) addPairs(field, rows, seconds);
+}
+
+/** Pairs each row with those already in the grid, and then puts it there. */
+function addPairs({ contacts, units }: Field, rows: number[], seconds: number): void {
+  const { x, y, radius, speedLimit } = units;
+  const { grid } = contacts;
+  const { found } = grid;
+  let count = contacts.count;
+  if (contacts.pairs.length < count + 2 * MOST_NEIGHBOURS * rows.length) {
+    const larger = new Int32Array(2 * (count + MOST_NEIGHBOURS * rows.length));
+    larger.set(contacts.pairs);
+    contacts.pairs = larger;
+  }
+  const { pairs } = contacts;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    const reach = radius[row] + speedLimit[row] * seconds;
+    const near = grid.gather(x[row], y[row]);
+    const full = count + 2 * MOST_NEIGHBOURS;
+    for (let index = 0; index < near && count < full; index++) {
+      const other = found[index];
+      const dx = x[other] - x[row];
+      const dy = y[other] - y[row];
+      const within = reach + radius[other] + speedLimit[other] * seconds;
+      if (dx * dx + dy * dy >= within * within) continue;
+      pairs[count++] = other;
+      pairs[count++] = row;
+    }
+    grid.insert(row, x[row], y[row]);
+  }
+  contacts.count = count;
+}

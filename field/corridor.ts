@@ -1,0 +1,201 @@
+import { advance, clamp, direction, distance, length, type Vec } from "../model/vec.ts";
+import type { Extent } from "../rules/offsets.ts";
+import type { Ground } from "./ground/ground.ts";
+
+/** A squad's path as a road: evenly spaced stations, each with its heading and the room on either hand. */
+export type Corridor = {
+  /** Metres between stations, and from the first to the last. */
+  step: number;
+  length: number;
+  /** Metres along it of the path's start and goal. It runs on past both where it can, for the ranks behind and ahead. */
+  start: number;
+  goal: number;
+  /** For each station: x, y, heading x, heading y, and the metres that a member may stand to the left and right. */
+  stations: Float32Array;
+};
+
+const STRIDE = 6;
+const LEFT = 4;
+const RIGHT = 5;
+
+/** Metres of room lost for each metre nearer a narrows, which makes a funnel before it and after it. */
+const TAPER = 0.8;
+
+/** Metres from walls that a path is pushed at most. */
+const WIDEST_BERTH = 10;
+
+/** A place on a corridor, and the heading there. */
+export type Lane = { x: number; y: number; headingX: number; headingY: number };
+
+export function buildCorridor(ground: Ground, path: Vec[], extent: Extent, radius: number): Corridor {
+  const eased = resample(
+    easeOffWalls(ground, resample(path), Math.min(extent.halfWidth + radius + 0.3, WIDEST_BERTH)),
+  );
+  const step = distance(eased[0], eased[1]);
+  // A probe this wide cannot slip past a thin wall that lies between two stations.
+  const probe = Math.max(0.52, radius + 0.05);
+  const before = runOn(ground, eased, extent.rear, step, probe).reverse();
+  const after = runOn(ground, eased.toReversed(), extent.front, step, probe);
+  const points = [...before, ...eased, ...after];
+
+  const stations = new Float32Array(STRIDE * points.length);
+  points.forEach((at, index) => {
+    // The heading is taken over a longer stretch where there is room, so that a wide line wheels gradually.
+    const span = clamp(Math.min(ground.clearance(at.x, at.y), extent.halfWidth) * 1.3, 1, 30) / step;
+    const heading = direction(pointAt(points, index - span), pointAt(points, index + span), { x: 0, y: 1 });
+    const most = 1.5 * extent.halfWidth + 1;
+    const left = roomAlong(ground, at, { x: -heading.y, y: heading.x }, most, probe);
+    const right = roomAlong(ground, at, { x: heading.y, y: -heading.x }, most, probe);
+    stations.set([at.x, at.y, heading.x, heading.y, left, right], STRIDE * index);
+  });
+  taper(stations, TAPER * step);
+  const start = before.length * step;
+  return {
+    step,
+    length: (points.length - 1) * step,
+    start,
+    goal: start + (eased.length - 1) * step,
+    stations,
+  };
+}
+
+/** Finds the place `along` the corridor and `across` from its middle, for a squad that is squeezed to fit. */
+export function findLane(
+  { stations, step }: Corridor,
+  along: number,
+  across: number,
+  halfWidth: number,
+  lane: Lane,
+): void {
+  const last = stations.length / STRIDE - 1;
+  const position = clamp(along / step, 0, last);
+  const station = Math.min(Math.floor(position), last - 1);
+  const a = STRIDE * station;
+  const b = a + STRIDE;
+  const share = position - station;
+  const headingX = stations[a + 2] + (stations[b + 2] - stations[a + 2]) * share;
+  const headingY = stations[a + 3] + (stations[b + 3] - stations[a + 3]) * share;
+  const left = stations[a + LEFT] + (stations[b + LEFT] - stations[a + LEFT]) * share;
+  const right = stations[a + RIGHT] + (stations[b + RIGHT] - stations[a + RIGHT]) * share;
+  const half = Math.min(halfWidth, (left + right) / 2);
+  const aside = (half > 0 ? (across * half) / halfWidth : 0) + clamp(0, half - left, right - half);
+  const size = length(headingX, headingY);
+  lane.headingX = size > 1e-6 ? headingX / size : stations[a + 2];
+  lane.headingY = size > 1e-6 ? headingY / size : stations[a + 3];
+  lane.x = stations[a] + (stations[b] - stations[a]) * share + aside * lane.headingY;
+  lane.y = stations[a + 1] + (stations[b + 1] - stations[a + 1]) * share - aside * lane.headingX;
+}
+
+/** The least width, from one outermost member's centre to the other's, over a stretch. */
+export function leastWidth({ stations, step }: Corridor, from: number, to: number): number {
+  let least = Infinity;
+  const last = Math.min(stations.length / STRIDE - 1, Math.ceil(to / step));
+  for (let station = Math.max(0, Math.floor(from / step)); station <= last; station++) {
+    least = Math.min(least, stations[STRIDE * station + LEFT] + stations[STRIDE * station + RIGHT]);
+  }
+  return least;
+}
+
+/** How far along the corridor a point is, found by going downhill from where it was. */
+export function trackAlong({ stations, step }: Corridor, was: number, x: number, y: number): number {
+  const last = stations.length / STRIDE - 1;
+  const gapAt = (station: number): number =>
+    length(stations[STRIDE * station] - x, stations[STRIDE * station + 1] - y);
+  let station = clamp(Math.round(was / step), 0, last);
+  while (station < last && gapAt(station + 1) < gapAt(station)) station++;
+  while (station > 0 && gapAt(station - 1) < gapAt(station)) station--;
+  return station * step;
+}
+
+export const pathLength = (path: readonly Vec[]): number =>
+  path.reduce((sum, point, index) => (index === 0 ? 0 : sum + distance(path[index - 1], point)), 0);
+
+/** The same line with points about a metre apart. */
+export function resample(path: Vec[]): Vec[] {
+  const total = pathLength(path);
+  const count = Math.max(2, Math.ceil(total));
+  const points: Vec[] = [];
+  let leg = 0;
+  let legStart = 0;
+  for (let index = 0; index <= count; index++) {
+    const along = (total * index) / count;
+    while (leg < path.length - 2 && legStart + distance(path[leg], path[leg + 1]) < along) {
+      legStart += distance(path[leg], path[++leg]);
+    }
+    points.push(advance(path[leg], direction(path[leg], path[leg + 1], { x: 0, y: 0 }), along - legStart));
+  }
+  return points;
+}
+
+/** The shortest path hugs every corner. This pushes it out, like an elastic band, to give the squad its berth. */
+function easeOffWalls(ground: Ground, points: Vec[], berth: number): Vec[] {
+  const last = points.length - 1;
+  const room = points.map(({ x, y }) => ground.clearance(x, y));
+  const tryMove = (index: number, x: number, y: number, least: number): void => {
+    const there = ground.clearance(x, y);
+    if (there < least) return;
+    points[index].x = x;
+    points[index].y = y;
+    room[index] = there;
+  };
+  for (let pass = 0; pass < 4 + 2 * berth; pass++) {
+    for (let index = 1; index < last; index++) {
+      const [before, at, after] = [points[index - 1], points[index], points[index + 1]];
+      // The ends are fixed, so the berth grows gradually from what they have.
+      const wanted = Math.min(berth, room[0] + 0.4 * index, room[last] + 0.4 * (last - index));
+      const pullX = (before.x + after.x) / 2 - at.x;
+      const pullY = (before.y + after.y) / 2 - at.y;
+      const pull = length(pullX, pullY);
+      if (pull > 0.01) {
+        const share = Math.min(0.8, room[index] / pull / 2);
+        tryMove(index, at.x + pullX * share, at.y + pullY * share, Math.min(wanted, room[index]) * 0.9);
+      }
+      if (room[index] >= wanted) continue;
+      const chord = distance(before, after) || 1;
+      const rightX = (after.y - before.y) / chord;
+      const rightY = (before.x - after.x) / chord;
+      const slope =
+        ground.clearance(at.x + 0.25 * rightX, at.y + 0.25 * rightY) -
+        ground.clearance(at.x - 0.25 * rightX, at.y - 0.25 * rightY);
+      const push = 2 * slope * Math.min(0.6, 0.6 * room[index], wanted - room[index]);
+      tryMove(index, at.x + push * rightX, at.y + push * rightY, room[index]);
+    }
+  }
+  return points;
+}
+
+/** Stations that carry a line on beyond its first point, for up to `metres`. */
+function runOn(ground: Ground, line: Vec[], metres: number, step: number, probe: number): Vec[] {
+  const outward = direction(line[Math.min(3, line.length - 1)], line[0], { x: 0, y: 0 });
+  const count = Math.floor(roomAlong(ground, line[0], outward, metres + step, probe) / step);
+  return Array.from({ length: count }, (_, index) => advance(line[0], outward, (index + 1) * step));
+}
+
+/** How far, up to `most`, a disc can go from a point along a unit vector. */
+function roomAlong(ground: Ground, from: Vec, way: Vec, most: number, radius: number): number {
+  let gone = 0;
+  for (let hop = 0; hop < 24 && gone < most; hop++) {
+    const free = ground.clearance(from.x + way.x * gone, from.y + way.y * gone) - radius;
+    if (free < 0.02) break;
+    gone += free;
+  }
+  return Math.min(gone, most);
+}
+
+function pointAt(points: Vec[], position: number): Vec {
+  const within = clamp(position, 0, points.length - 1);
+  const index = Math.min(Math.floor(within), points.length - 2);
+  const [a, b] = [points[index], points[index + 1]];
+  return { x: a.x + (b.x - a.x) * (within - index), y: a.y + (b.y - a.y) * (within - index) };
+}
+
+function taper(stations: Float32Array, perStation: number): void {
+  for (const hand of [LEFT, RIGHT]) {
+    for (let at = hand + STRIDE; at < stations.length; at += STRIDE) {
+      stations[at] = Math.min(stations[at], stations[at - STRIDE] + perStation);
+    }
+    for (let at = stations.length - 2 * STRIDE + hand; at >= 0; at -= STRIDE) {
+      stations[at] = Math.min(stations[at], stations[at + STRIDE] + perStation);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import RBush from "rbush";
+import type { Blockage } from "../model/events.ts";
+import type { Settings } from "../model/settings.ts";
+import type { Obstacle } from "../model/terrain.ts";
+import type { Vec } from "../model/vec.ts";
+import type { Anchor } from "./anchor.ts";
+import { Claims } from "./claims.ts";
+import { createContacts, type Contacts } from "./contacts.ts";
+import type { Ground } from "./ground/ground.ts";
+import { Modifiers, type Adjustment } from "./modifiers.ts";
+import type { NeighbourGrid } from "./neighbour-grid.ts";
+import { PathQueue } from "./path-queue.ts";
+import type { UnitRecord } from "./roll.ts";
+import { createUnits, type Units } from "./units.ts";
+import type { Way } from "./ways.ts";
+
+/** What the field has to tell the actors. */
+export type Report =
+  | { type: "turned" | "roomToWiden" | "remounted"; squad: string }
+  | { type: "arrived"; squad: string }
+  | { type: "blocked"; squad: string; reason: Blockage }
+  | { type: "narrows"; squad: string; files: number }
+  | { type: "teleported"; unit: string; from: Vec; to: Vec };
+
+/** Everything that has a place on the ground. */
+export type Field = {
+  readonly ground: Ground;
+  readonly settings: Settings;
+  /** Steps in a tick, and seconds in a step. The walker takes short steps, so that nobody passes through another. */
+  readonly stepsPerTick: number;
+  readonly seconds: number;
+
+  units: Units;
+  /** By row; null where a row is free. */
+  records: (UnitRecord | null)[];
+  freeRows: number[];
+  readonly rows: Map<string, number>;
+  /** Every unit, by where it stands. Null once anyone has moved. */
+  census: NeighbourGrid | null;
+
+  readonly anchors: Map<string, Anchor>;
+  nextSerial: number;
+  /** Only these cost anything in a tick. */
+  readonly awake: Set<Anchor>;
+  readonly asleep: RBush<Anchor>;
+  readonly claims: Claims;
+  readonly contacts: Contacts;
+
+  /** By squad, and by row: a long search for a squad does not hold up a member's short one. */
+  readonly squadSearches: PathQueue<string>;
+  readonly memberSearches: PathQueue<number>;
+  readonly ways: Map<number, Way>;
+
+  readonly obstacles: Map<string, Obstacle>;
+  readonly modifiers: Modifiers;
+  readonly adjustments: Map<number, Adjustment>;
+  readonly reports: Report[];
+};
+
+export function createField(ground: Ground, settings: Settings): Field {
+  const stepsPerTick = settings.movement === "builtin" ? Math.ceil(50 / settings.tickRate) : 1;
+  return {
+    ground,
+    settings,
+    stepsPerTick,
+    seconds: 1 / (settings.tickRate * stepsPerTick),
+    units: createUnits(64),
+    records: [],
+    freeRows: [],
+    rows: new Map(),
+    census: null,
+    anchors: new Map(),
+    nextSerial: 0,
+    awake: new Set(),
+    asleep: new RBush(),
+    claims: new Claims(),
+    contacts: createContacts(),
+    squadSearches: new PathQueue(ground),
+    memberSearches: new PathQueue(ground),
+    ways: new Map(),
+    obstacles: new Map(),
+    modifiers: new Modifiers(),
+    adjustments: new Map(),
+    reports: [],
+  };
+}

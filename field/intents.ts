@@ -1,0 +1,205 @@
+import { length } from "../model/vec.ts";
+import type { Anchor } from "./anchor.ts";
+import { findLane, type Corridor, type Lane } from "./corridor.ts";
+import type { Field } from "./field.ts";
+import { Errand, type Units } from "./units.ts";
+
+/** Metres a second squared. A member closes on its slot no faster than it could stop at this rate. */
+const BRAKING = 3;
+
+/** Metres. Within the arrival radius the walker finishes this much of its stride, so that ranks are exact. */
+const LAST_STRIDE = 0.15;
+
+/** Metres from its slot beyond which a member faces the way it goes. */
+const FAR_OFF = 1.5;
+
+const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
+
+/** Works out every member's intent and the step that it means to take. Returns whether any should move. */
+export function aim(field: Field, anchor: Anchor): boolean {
+  const { march } = anchor;
+  const marching = march !== null && march.stage === "marching";
+  const travel = anchor.speed * field.seconds;
+  if (marching && march.corridor) placeAlong(field.units, anchor, march.corridor, march.along, travel);
+  else placeRound(field.units, anchor, travel);
+  if (anchor.facesOut && !marching) faceOutward(field.units, anchor);
+  const adjusted = field.adjustments.size > 0 && adjust(field, anchor, shiftIntent);
+  const moving = steer(field, anchor, marching);
+  if (adjusted) adjust(field, anchor, turnIntent);
+  if (adjusted || (marching && march.corridor)) anchor.inStep = false;
+  return moving;
+}
+
+/** Starts each intent at its slot, and each step as the slot's own. */
+function placeRound(units: Units, anchor: Anchor, travel: number): void {
+  const { place, errand, intentX, intentY, facingX, facingY, stepX, stepY } = units;
+  const { rows, offsets, x, y, facingX: aheadX, facingY: aheadY } = anchor;
+  const travelX = anchor.travelX * travel;
+  const travelY = anchor.travelY * travel;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    const slot = place[row];
+    if (slot < 0 || errand[row] !== 0) {
+      placeApart(units, row);
+      continue;
+    }
+    const across = offsets[2 * slot];
+    const ahead = offsets[2 * slot + 1];
+    intentX[row] = x + across * aheadY + ahead * aheadX;
+    intentY[row] = y - across * aheadX + ahead * aheadY;
+    facingX[row] = aheadX;
+    facingY[row] = aheadY;
+    stepX[row] = travelX;
+    stepY[row] = travelY;
+  }
+}
+
+/** The same for slots that bend along a corridor. */
+function placeAlong(units: Units, anchor: Anchor, corridor: Corridor, along: number, travel: number): void {
+  const { place, errand, intentX, intentY, facingX, facingY, stepX, stepY } = units;
+  const { rows, offsets, extent } = anchor;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    const slot = place[row];
+    if (slot < 0 || errand[row] !== 0) {
+      placeApart(units, row);
+      continue;
+    }
+    findLane(corridor, along + offsets[2 * slot + 1], offsets[2 * slot], extent.halfWidth, lane);
+    intentX[row] = lane.x;
+    intentY[row] = lane.y;
+    facingX[row] = lane.headingX;
+    facingY[row] = lane.headingY;
+    stepX[row] = lane.headingX * travel;
+    stepY[row] = lane.headingY * travel;
+  }
+}
+
+/** The same for a member that is on an errand, or has no place yet. */
+function placeApart(units: Units, row: number): void {
+  const hasGoal = units.errand[row] === Errand.sent || units.errand[row] === Errand.fighting;
+  units.intentX[row] = hasGoal ? units.goalX[row] : units.x[row];
+  units.intentY[row] = hasGoal ? units.goalY[row] : units.y[row];
+  units.stepX[row] = units.stepY[row] = 0;
+}
+
+function faceOutward({ errand, intentX, intentY, facingX, facingY }: Units, anchor: Anchor): void {
+  for (const row of anchor.rows) {
+    const out = length(intentX[row] - anchor.x, intentY[row] - anchor.y);
+    if (errand[row] !== Errand.none || out < 0.01) continue;
+    facingX[row] = (intentX[row] - anchor.x) / out;
+    facingY[row] = (intentY[row] - anchor.y) / out;
+  }
+}
+
+type Adjust = (field: Field, anchor: Anchor, row: number) => void;
+
+function adjust(field: Field, anchor: Anchor, apply: Adjust): boolean {
+  let any = false;
+  for (const row of anchor.rows) {
+    if (!field.adjustments.has(row)) continue;
+    apply(field, anchor, row);
+    any = true;
+  }
+  return any;
+}
+
+const shiftIntent: Adjust = ({ units, adjustments, ground }, { facingX, facingY }, row) => {
+  const offset = adjustments.get(row)?.offset;
+  if (!offset || units.errand[row] !== Errand.none) return;
+  const x = units.intentX[row] + offset.x * facingY + offset.y * facingX;
+  const y = units.intentY[row] - offset.x * facingX + offset.y * facingY;
+  if (!ground.isWalkable(x, y)) return;
+  units.intentX[row] = x;
+  units.intentY[row] = y;
+};
+
+const turnIntent: Adjust = ({ units, adjustments }, _, row) => {
+  const facing = adjustments.get(row)?.facing;
+  if (!facing) return;
+  units.facingX[row] = facing.x;
+  units.facingY[row] = facing.y;
+};
+
+/** Adds to each step what closes the gap to the slot, and decides who should move. */
+function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
+  const { x, y, intentX, intentY, intentSpeed, shouldMove, stepX, stepY, touching, errand, speedLimit } =
+    field.units;
+  const { rows, speed } = anchor;
+  let inStep = true;
+  let moving = false;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    const gapX = intentX[row] - stepX[row] - x[row];
+    const gapY = intentY[row] - stepY[row] - y[row];
+    const onSlot = gapX * gapX + gapY * gapY < 1e-12 && errand[row] === 0;
+    if (onSlot && marching && speed <= speedLimit[row]) {
+      intentSpeed[row] = speed;
+      shouldMove[row] = 1;
+      moving = true;
+    } else {
+      if (closeGap(field, anchor, row, gapX, gapY, marching && errand[row] === 0)) moving = true;
+      if (!onSlot || marching) inStep = false;
+    }
+    touching[row] = 0;
+  }
+  // Members that were counted on to keep apart by themselves no longer can be.
+  if (anchor.inStep && !inStep && !anchor.crowded) field.contacts.stepsLeft = 0;
+  anchor.inStep = inStep;
+  return moving;
+}
+
+function closeGap(
+  field: Field,
+  anchor: Anchor,
+  row: number,
+  gapX: number,
+  gapY: number,
+  marching: boolean,
+): boolean {
+  const { units, seconds } = field;
+  const { stepX, stepY } = units;
+  const gap = Math.sqrt(gapX * gapX + gapY * gapY);
+  if (!marching && gap <= restsWithin(field, anchor, row)) {
+    units.shouldMove[row] = units.intentSpeed[row] = stepX[row] = stepY[row] = 0;
+    return false;
+  }
+  units.shouldMove[row] = 1;
+  const { march } = anchor;
+  // After a short move near walls the slots jump ahead, and members keep the pace by themselves.
+  const most =
+    march !== null && march.end === 0 && march.pace > 0
+      ? Math.min(march.pace, anchor.catchUpSpeed)
+      : anchor.catchUpSpeed;
+  const catchUp = Math.min(most, Math.sqrt(2 * BRAKING * gap));
+  if (units.detouring[row]) {
+    const viaX = units.viaX[row] - units.x[row];
+    const viaY = units.viaY[row] - units.y[row];
+    const share = Math.min(1, ((catchUp + anchor.speed) * seconds) / (length(viaX, viaY) + 1e-9));
+    stepX[row] = viaX * share;
+    stepY[row] = viaY * share;
+  } else {
+    const share = Math.min(1, (catchUp * seconds) / (gap + 1e-9));
+    stepX[row] += gapX * share;
+    stepY[row] += gapY * share;
+  }
+  const step = Math.sqrt(stepX[row] * stepX[row] + stepY[row] * stepY[row]);
+  const speed = Math.min(step / seconds, units.speedLimit[row]);
+  units.intentSpeed[row] = speed;
+  if (step < 1e-9) return true;
+  if (units.errand[row] === Errand.sent || (gap > FAR_OFF && anchor.facesTravel)) {
+    units.facingX[row] = stepX[row] / step;
+    units.facingY[row] = stepY[row] / step;
+  }
+  const allowed = (speed * seconds) / step;
+  stepX[row] *= allowed;
+  stepY[row] *= allowed;
+  return true;
+}
+
+/** The gap at which a member stands. It is wider for one who stands already, so that nobody twitches. */
+function restsWithin({ units, settings: { figures } }: Field, anchor: Anchor, row: number): number {
+  if (!units.shouldMove[row]) return anchor.arrivalRadius + figures.restartRadius - figures.arrivalRadius;
+  const finishesStride = anchor.walks && units.stalled[row] === 0;
+  return finishesStride ? Math.max(1e-6, anchor.arrivalRadius - LAST_STRIDE) : anchor.arrivalRadius;
+}

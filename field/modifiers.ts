@@ -1,0 +1,93 @@
+import type { Modifier } from "../model/modifier.ts";
+import type { Vec } from "../model/vec.ts";
+import type { Field } from "./field.ts";
+import { anchorAt, forgetWay, recordAt, type UnitRecord } from "./roll.ts";
+import { wake } from "./sleep.ts";
+import { Errand } from "./units.ts";
+
+/** A modifier in force on a squad or a unit. */
+export type AppliedModifier = {
+  id: string;
+  on: "squad" | "unit";
+  target: string;
+  modifier: Modifier;
+  /** The tick at which it expires. */
+  until: number | null;
+};
+
+/** What a unit's modifiers come to, where that cannot be kept in its row. */
+export type Adjustment = Pick<Modifier, "offset" | "facing">;
+
+/** Modifiers in force, by id and by what they are on. */
+export class Modifiers {
+  readonly byId = new Map<string, AppliedModifier>();
+  private readonly byTarget = {
+    squad: new Map<string, AppliedModifier[]>(),
+    unit: new Map<string, AppliedModifier[]>(),
+  };
+
+  on(kind: AppliedModifier["on"], target: string | null): readonly AppliedModifier[] {
+    return (target !== null && this.byTarget[kind].get(target)) || NONE;
+  }
+
+  add(applied: AppliedModifier): void {
+    const byPriority = (a: AppliedModifier, b: AppliedModifier): number =>
+      (a.modifier.priority ?? 0) - (b.modifier.priority ?? 0);
+    this.byId.set(applied.id, applied);
+    this.byTarget[applied.on].set(
+      applied.target,
+      [...this.on(applied.on, applied.target), applied].sort(byPriority),
+    );
+  }
+
+  remove(applied: AppliedModifier): void {
+    const rest = this.on(applied.on, applied.target).filter((other) => other !== applied);
+    this.byId.delete(applied.id);
+    if (rest.length > 0) this.byTarget[applied.on].set(applied.target, rest);
+    else this.byTarget[applied.on].delete(applied.target);
+  }
+}
+
+const NONE: readonly AppliedModifier[] = [];
+
+/** A unit's modifiers in the order in which they apply: its squad's and then its own, each by rising priority. */
+export const modifiersOf = ({ modifiers }: Field, record: UnitRecord): readonly AppliedModifier[] =>
+  modifiers.byId.size === 0
+    ? NONE
+    : [...modifiers.on("squad", record.squad), ...modifiers.on("unit", record.id)];
+
+export const isRiding = (record: UnitRecord): boolean => record.mount !== null && record.mount.at === null;
+export const topSpeedOf = (record: UnitRecord): number =>
+  record.mount && isRiding(record) ? record.mount.topSpeed : record.footSpeed;
+
+/** Works a unit's size, speed and errand out again from its record and its modifiers. */
+export function refresh(field: Field, row: number): void {
+  const { units, settings } = field;
+  const record = recordAt(field, row);
+  const sum: Modifier = {};
+  for (const { modifier } of modifiersOf(field, record)) {
+    for (const [key, value] of Object.entries(modifier))
+      if (value !== undefined) Object.assign(sum, { [key]: value });
+  }
+  units.radius[row] = isRiding(record) ? settings.figures.mountRadius : settings.figures.footRadius;
+  units.speedLimit[row] = Math.min(topSpeedOf(record) * (sum.speedShare ?? 1), sum.maxSpeed ?? Infinity);
+  if (sum.offset || sum.facing) field.adjustments.set(row, { offset: sum.offset, facing: sum.facing });
+  else field.adjustments.delete(row);
+  const fetched = record.mount?.sought ? record.mount.at : null;
+  setErrand(field, row, record.steered ?? fetched ?? (sum.hold ? "here" : sum.position));
+  field.contacts.stepsLeft = 0;
+  const anchor = anchorAt(field, row);
+  if (anchor) wake(field, anchor);
+}
+
+function setErrand(field: Field, row: number, goal: Vec | "here" | undefined): void {
+  const { units } = field;
+  if (goal === undefined && units.errand[row] === Errand.none) return;
+  units.errand[row] = goal === undefined ? Errand.none : goal === "here" ? Errand.held : Errand.sent;
+  units.stalled[row] = 0;
+  forgetWay(field, row);
+  if (goal === undefined || goal === "here") return;
+  const spot = field.ground.nearestSpot(goal, units.radius[row]) ?? goal;
+  units.goalX[row] = spot.x;
+  units.goalY[row] = spot.y;
+}

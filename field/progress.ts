@@ -1,0 +1,91 @@
+import { length, toOffset } from "../model/vec.ts";
+import { poseOf, type Anchor, type March } from "./anchor.ts";
+import type { Field } from "./field.ts";
+import { Errand, Touching } from "./units.ts";
+
+/** Seconds of getting nowhere after which a member… */
+export const Stalled = {
+  /** …turns sideways to squeeze through. */
+  slim: 0.35,
+  /** …takes the ground that it stands on for its slot, if someone else stands on the real one. */
+  givesWay: 1.6,
+  /** …no longer slows its squad. */
+  stuck: 2,
+  /** …is not waited for at all. */
+  lost: 5,
+} as const;
+
+/** The share of its intended way that a member must make to be getting somewhere. */
+const HEADWAY = 0.2;
+
+/** Waiting in a crowd that moves is a queue, and counts this much toward being stuck. */
+const QUEUEING = 0.1;
+
+/** Seconds for which a settling squad may get no nearer before its move is ended. */
+const PATIENCE = 30;
+
+/** Notes how far each member has come in the `seconds` since its last review. */
+export function noteProgress({ units }: Field, anchor: Anchor, seconds: number): void {
+  const { x, y, markX, markY, stepX, stepY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } =
+    units;
+  for (const row of anchor.rows) {
+    const step = length(stepX[row], stepY[row]);
+    const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
+    const made =
+      step > 0 ? ((x[row] - markX[row]) * stepX[row] + (y[row] - markY[row]) * stepY[row]) / step : 0;
+    markX[row] = x[row];
+    markY[row] = y[row];
+    const was = stalled[row];
+    if (!shouldMove[row] || gap < 0.05 || made > HEADWAY * Math.min(intentSpeed[row], 2) * seconds) {
+      stalled[row] = Math.max(0, Math.min(was - seconds, 1));
+      continue;
+    }
+    const isQueueing = (touching[row] & Touching.mover) !== 0 && was > Stalled.givesWay;
+    const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
+    // Once slim, a member stays so for long enough to get through.
+    stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 1 : now;
+    const isCrowdedOut = now >= Stalled.givesWay && gap < 1.5 && (touching[row] & Touching.stander) !== 0;
+    if (isCrowdedOut && anchor.march?.stage !== "marching") giveWay(units, anchor, row);
+  }
+}
+
+/** Moves a member's slot, or the goal of its errand, to where it stands. */
+export function giveWay(units: Field["units"], anchor: Anchor, row: number): void {
+  const { x, y, place, errand } = units;
+  units.intentX[row] = units.goalX[row] = x[row];
+  units.intentY[row] = units.goalY[row] = y[row];
+  if (errand[row] !== Errand.none || place[row] < 0) return;
+  const offset = toOffset(poseOf(anchor), { x: x[row], y: y[row] });
+  anchor.offsets[2 * place[row]] = offset.x;
+  anchor.offsets[2 * place[row] + 1] = offset.y;
+}
+
+/** Ends a settling squad's move once its members stand on their slots, or once those who do not never will. */
+export function checkArrival(field: Field, anchor: Anchor, march: March): void {
+  const { x, y, intentX, intentY, shouldMove, stalled, errand, touching } = field.units;
+  let members = 0;
+  let coming = 0;
+  let lost = 0;
+  let gap = 0;
+  for (const row of anchor.rows) {
+    if (errand[row] !== Errand.none) continue;
+    members++;
+    // A member that stands and is touched is being shoved clear of another.
+    if (!shouldMove[row] && !touching[row]) continue;
+    if (stalled[row] >= Stalled.lost) lost++;
+    else coming++;
+    gap += length(intentX[row] - x[row], intentY[row] - y[row]);
+  }
+  march.sinceLeastGap += 1 / field.settings.tickRate;
+  if (gap < march.leastGap - 0.1) [march.leastGap, march.sinceLeastGap] = [gap, 0];
+  if (coming > 0 && march.sinceLeastGap < PATIENCE) return;
+
+  anchor.march = null;
+  const squad = anchor.id;
+  // A goal inside a wall means the nearest ground. Only ground that is cut off is out of reach.
+  const { to } = march.ordered;
+  if (march.fallsShort && field.ground.clearance(to.x, to.y) >= anchor.radius)
+    field.reports.push({ type: "blocked", squad, reason: "noPath" });
+  else if (2 * (lost + coming) > members) field.reports.push({ type: "blocked", squad, reason: "stuck" });
+  else field.reports.push({ type: "arrived", squad });
+}

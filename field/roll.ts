@@ -1,0 +1,106 @@
+import { present } from "../model/present.ts";
+import type { TroopClass } from "../model/troops.ts";
+import type { Vec } from "../model/vec.ts";
+import type { Anchor } from "./anchor.ts";
+import type { Field } from "./field.ts";
+import { wake } from "./sleep.ts";
+import { COLUMNS, enlarge } from "./units.ts";
+
+/** A mount is where its rider is, until it is left standing `at` a point. */
+export type Mount = { id: string; topSpeed: number; at: Vec | null; sought: boolean };
+
+/** What is known of a unit besides its numbers. `squad`, `formation`, `side` and `role` mirror its squad. */
+export type UnitRecord = {
+  readonly id: string;
+  side: string;
+  formation: number;
+  squad: string | null;
+  role: string;
+  troop: TroopClass;
+  tags: readonly string[];
+  peer: string | null;
+  /** Top speed on foot. */
+  footSpeed: number;
+  mount: Mount | null;
+  /** Where its player has sent it, or "here" while its squad follows it. */
+  steered: Vec | "here" | null;
+  /** What enlisted play knows it as. */
+  rank: "lord" | "companion" | "retinue" | null;
+};
+
+export const rowOf = (field: Field, unit: string): number => present(field.rows.get(unit), "a unit");
+export const recordAt = (field: Field, row: number): UnitRecord => present(field.records[row], "a row");
+export const positionAt = ({ units }: Field, row: number): Vec => ({ x: units.x[row], y: units.y[row] });
+export const facingAt = ({ units }: Field, row: number): Vec => ({
+  x: units.facingX[row],
+  y: units.facingY[row],
+});
+export const anchorOf = (field: Field, squad: string): Anchor =>
+  present(field.anchors.get(squad), "a squad's anchor");
+
+export function recordOf(field: Field, unit: string): UnitRecord | undefined {
+  const row = field.rows.get(unit);
+  return row === undefined ? undefined : recordAt(field, row);
+}
+
+export function anchorAt(field: Field, row: number): Anchor | undefined {
+  const { squad } = recordAt(field, row);
+  return squad === null ? undefined : field.anchors.get(squad);
+}
+
+/** Gives a unit a row. Its size and speed are set by `refresh`. */
+export function addRow(field: Field, record: UnitRecord, at: Vec, facing: Vec): number {
+  const row = field.freeRows.pop() ?? field.records.length;
+  if (row === field.units.x.length) field.units = enlarge(field.units, Math.ceil(row * 1.5));
+  const { units } = field;
+  field.records[row] = record;
+  field.rows.set(record.id, row);
+  units.x[row] = units.intentX[row] = at.x;
+  units.y[row] = units.intentY[row] = at.y;
+  units.facingX[row] = facing.x;
+  units.facingY[row] = facing.y;
+  units.place[row] = -1;
+  if (field.census?.hasRoomFor(row)) field.census.insert(row, at.x, at.y);
+  else field.census = null;
+  return row;
+}
+
+/** Frees the row of a unit that has left its squad. */
+export function removeRow(field: Field, row: number): void {
+  field.rows.delete(recordAt(field, row).id);
+  field.records[row] = null;
+  field.freeRows.push(row);
+  forgetWay(field, row);
+  field.adjustments.delete(row);
+  for (const column of COLUMNS) field.units[column][row] = 0;
+  field.contacts.stepsLeft = 0;
+  field.census = null;
+}
+
+/** Drops a unit's own path, and the search for one. */
+export function forgetWay(field: Field, row: number): void {
+  field.units.detouring[row] = 0;
+  field.ways.delete(row);
+  field.memberSearches.cancel(row);
+}
+
+/** Puts a unit, and the mount that it rides, at a point. */
+export function putAt(field: Field, row: number, x: number, y: number): void {
+  const { units } = field;
+  if (units.x[row] === x && units.y[row] === y) return;
+  units.x[row] = x;
+  units.y[row] = y;
+  units.room[row] = 0;
+  field.census = null;
+  field.contacts.stepsLeft = 0;
+  const anchor = anchorAt(field, row);
+  if (anchor) wake(field, anchor);
+}
+
+/** Moves a unit in one go, and reports it. */
+export function teleport(field: Field, row: number, to: Vec): void {
+  const from = positionAt(field, row);
+  field.reports.push({ type: "teleported", unit: recordAt(field, row).id, from, to: { ...to } });
+  putAt(field, row, to.x, to.y);
+  forgetWay(field, row);
+}

@@ -1,0 +1,82 @@
+import { present } from "../model/present.ts";
+import type { Anchor } from "./anchor.ts";
+import { keepContacts } from "./contacts.ts";
+import type { Field } from "./field.ts";
+import { aim } from "./intents.ts";
+import { jostle } from "./jostle.ts";
+import { advanceAnchor, settleIfThere, takePath } from "./march.ts";
+import { mountUp } from "./mounts.ts";
+import { setPace, watchWidth } from "./pace.ts";
+import { checkArrival, noteProgress } from "./progress.ts";
+import { anchorOf } from "./roll.ts";
+import { fallAsleep } from "./sleep.ts";
+import { walk } from "./walker.ts";
+import { findWays, takeWay } from "./ways.ts";
+
+/** Search steps in a second of battle time, for squads' paths and for members' own. */
+const SQUAD_SEARCH_STEPS = 600_000;
+const MEMBER_SEARCH_STEPS = 200_000;
+
+/** Seconds between reviews of a squad's pace, width and stragglers. */
+const REVIEW_SECONDS = 0.13;
+
+/** Steps of quiet after which an anchor sleeps: enough for contacts to have been listed with it. */
+const QUIET_STEPS = 6;
+
+/** The first half of a tick: searches paths and decides where slots go. Its reports may lead to new assignments. */
+export function plan(field: Field, tick: number): void {
+  const { tickRate } = field.settings;
+  if (field.squadSearches.jobs.size > 0) {
+    const budget = field.ground.isOpen ? 1e9 : Math.ceil(SQUAD_SEARCH_STEPS / tickRate);
+    field.squadSearches.work(budget, (squad, path) => {
+      const anchor = anchorOf(field, squad);
+      return takePath(field, anchor, present(anchor.march, "a march"), path);
+    });
+  }
+  if (field.memberSearches.jobs.size > 0) {
+    field.memberSearches.work(Math.ceil(MEMBER_SEARCH_STEPS / tickRate), (row, path) =>
+      takeWay(field, row, path),
+    );
+  }
+  const interval = Math.ceil(REVIEW_SECONDS * tickRate);
+  for (const anchor of field.awake) {
+    if ((tick + anchor.serial) % interval === 0) review(field, anchor, interval / tickRate);
+    const { march } = anchor;
+    if (march !== null && march.stage === "marching") settleIfThere(field, anchor, march);
+  }
+}
+
+function review(field: Field, anchor: Anchor, seconds: number): void {
+  const { march } = anchor;
+  if (!anchor.inStep) {
+    noteProgress(field, anchor, seconds);
+    mountUp(field, anchor);
+    if (!field.ground.isOpen) findWays(field, anchor);
+  }
+  if (march === null || march.stage !== "marching") return;
+  setPace(field, anchor, march);
+  if (march.corridor) watchWidth(field, anchor, march, march.corridor);
+}
+
+/** The second half of a tick: anchors, intents and walking. */
+export function move(field: Field): void {
+  if (field.awake.size === 0) return;
+  const walking = field.settings.movement === "builtin";
+  for (let step = 0; step < field.stepsPerTick; step++) {
+    for (const anchor of field.awake) {
+      const { march } = anchor;
+      if (march !== null && march.stage === "marching") advanceAnchor(anchor, march, field.seconds);
+      anchor.quiet = aim(field, anchor) || march !== null ? 0 : anchor.quiet + 1;
+    }
+    if (!walking) continue;
+    keepContacts(field);
+    jostle(field);
+    for (const anchor of field.awake) if (anchor.walks) walk(field, anchor);
+    field.census = null;
+  }
+  for (const anchor of field.awake) {
+    const { march } = anchor;
+    if (march !== null && march.stage === "settling") checkArrival(field, anchor, march);
+    else if (anchor.quiet >= QUIET_STEPS) fallAsleep(field, anchor);
+  }
+}

@@ -1,0 +1,57 @@
+import type { Vec } from "../model/vec.ts";
+import type { Anchor } from "./anchor.ts";
+import type { Field } from "./field.ts";
+import { giveWay, Stalled } from "./progress.ts";
+
+/** The share of its radius that a unit keeps from walls while it squeezes past another. */
+const SLIM_BY_A_WALL = 0.5;
+
+const step: Vec = { x: 0, y: 0 };
+
+/** Moves an anchor's members by their steps, as far as other units and walls allow. */
+export function walk(field: Field, anchor: Anchor): void {
+  const { x, y, stepX, stepY, touching } = field.units;
+  const { rows } = anchor;
+  const nearWalls = !field.ground.isOpen;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    if (nearWalls || touching[row] !== 0) {
+      walkHindered(field, anchor, row);
+    } else {
+      x[row] += stepX[row];
+      y[row] += stepY[row];
+    }
+  }
+}
+
+function walkHindered(field: Field, anchor: Anchor, row: number): void {
+  const { units, contacts, ground } = field;
+  const { x, y, room } = units;
+  const longest = units.speedLimit[row] * field.seconds;
+  const touched = units.touching[row] !== 0;
+  if (!touched && !units.shouldMove[row]) return;
+  step.x = units.stepX[row];
+  step.y = units.stepY[row];
+  if (touched) {
+    step.x += contacts.pushX[row] - step.x * contacts.brake[row];
+    step.y += contacts.pushY[row] - step.y * contacts.brake[row];
+    const squared = step.x * step.x + step.y * step.y;
+    if (squared > longest * longest) {
+      const allowed = longest / Math.sqrt(squared);
+      step.x *= allowed;
+      step.y *= allowed;
+    }
+  }
+  if (!ground.isOpen && (room[row] -= longest) < 0) {
+    room[row] = ground.clearance(x[row], y[row]) - units.radius[row] - longest;
+    const slim = touched && units.stalled[row] >= Stalled.slim;
+    if (room[row] < 0) ground.slide(x[row], y[row], step, units.radius[row] * (slim ? SLIM_BY_A_WALL : 1));
+  }
+  x[row] += step.x;
+  y[row] += step.y;
+  if (units.shouldMove[row]) return;
+  // It stands, and was shoved clear of another who stands there: its slot comes along.
+  giveWay(units, anchor, row);
+  if (step.x * step.x + step.y * step.y > 1e-6) anchor.quiet = 0;
+  else units.touching[row] = 0;
+}

@@ -1,0 +1,113 @@
+import { clamp, distance, length, type Vec } from "../model/vec.ts";
+import { isMarching, type Anchor } from "./anchor.ts";
+import { findLane, trackAlong, type Corridor, type Lane } from "./corridor.ts";
+import type { Field } from "./field.ts";
+import type { FoundPath } from "./ground/ground.ts";
+import { forgetWay, positionAt } from "./roll.ts";
+import { Errand } from "./units.ts";
+
+/** A cut-off member's own path. One that does not reach its goal is kept, so that it is not searched for again. */
+export type Way = FoundPath;
+
+/** Metres along the corridor at which a member looks for a point to head for, the furthest first. */
+const CARROTS = [6, 3, 1.5, 0];
+
+/** Metres. A member further than this behind its slot keeps to the corridor even if it can see the slot. */
+const CUTS_CORNERS = 12;
+
+const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
+
+/** Gives each member that cannot see where it should stand a point to head for. */
+export function findWays(field: Field, anchor: Anchor): void {
+  const { x, y, intentX, intentY, shouldMove, detouring, along, place, errand, room } = field.units;
+  const { march } = anchor;
+  for (const row of anchor.rows) {
+    const corridor = errand[row] === Errand.none && place[row] >= 0 ? march?.corridor : null;
+    const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
+    let slotAlong = 0;
+    if (march && corridor) {
+      slotAlong = isMarching(anchor) ? march.along + anchor.offsets[2 * place[row] + 1] : corridor.goal;
+      along[row] = gap < 0.5 ? slotAlong : trackAlong(corridor, along[row], x[row], y[row]);
+    }
+    const isFarBehind = corridor && !field.ways.has(row) && slotAlong - along[row] > CUTS_CORNERS;
+    if (isFarBehind && followCorridor(field, anchor, row, corridor, slotAlong)) continue;
+    if (!shouldMove[row] || gap <= Math.max(0.1, room[row]) || sees(field, row, intentX[row], intentY[row])) {
+      if (detouring[row] || field.memberSearches.jobs.has(row)) forgetWay(field, row);
+    } else if (
+      !followOwnWay(field, row) &&
+      !(corridor && followCorridor(field, anchor, row, corridor, slotAlong))
+    ) {
+      askForWay(field, row);
+    }
+  }
+}
+
+/** Takes the result of a member's search. */
+export function takeWay(field: Field, row: number, path: FoundPath): number {
+  field.ways.set(row, {
+    points: path.points.slice(Math.min(1, path.points.length - 1)),
+    reached: path.reached,
+  });
+  followOwnWay(field, row);
+  return 0;
+}
+
+function sees({ ground, units }: Field, row: number, toX: number, toY: number): boolean {
+  return ground.isClear(units.x[row], units.y[row], toX, toY, units.radius[row] - 0.06);
+}
+
+function headFor({ units }: Field, row: number, via: Vec): true {
+  units.detouring[row] = 1;
+  units.viaX[row] = via.x;
+  units.viaY[row] = via.y;
+  return true;
+}
+
+function followCorridor(
+  field: Field,
+  anchor: Anchor,
+  row: number,
+  corridor: Corridor,
+  slotAlong: number,
+): boolean {
+  const { x, y, along, place } = field.units;
+  const toGo = slotAlong - along[row];
+  if (Math.abs(toGo) < 1) return false;
+  const across = isMarching(anchor) ? anchor.offsets[2 * place[row]] : 0;
+  for (const lead of CARROTS) {
+    // Its own lane first, so that a column keeps its files; then the middle.
+    for (let share = across === 0 ? 0 : 1; share >= 0; share--) {
+      findLane(
+        corridor,
+        along[row] + clamp(toGo, -lead, lead),
+        across * share,
+        anchor.extent.halfWidth * share,
+        lane,
+      );
+      if (length(lane.x - x[row], lane.y - y[row]) > 0.6 && sees(field, row, lane.x, lane.y))
+        return headFor(field, row, lane);
+    }
+  }
+  return false;
+}
+
+function followOwnWay(field: Field, row: number): boolean {
+  const way = field.ways.get(row);
+  if (!way) return false;
+  const { points } = way;
+  const at = positionAt(field, row);
+  while (points.length > 1 && (distance(at, points[0]) < 0.1 || sees(field, row, points[1].x, points[1].y)))
+    points.shift();
+  const isAtEnd = points.length === 1 && distance(at, points[0]) < 0.3;
+  const isAstray = !field.ground.isClear(at.x, at.y, points[0].x, points[0].y, 0.1);
+  if (!isAstray && !(isAtEnd && way.reached)) return headFor(field, row, points[0]);
+  forgetWay(field, row);
+  return false;
+}
+
+function askForWay(field: Field, row: number): void {
+  const { intentX, intentY, radius, detouring } = field.units;
+  detouring[row] = 0;
+  if (field.memberSearches.jobs.has(row)) return;
+  field.memberSearches.ask(row, positionAt(field, row), { x: intentX[row], y: intentY[row] }, radius[row]);
+}

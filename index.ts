@@ -1,0 +1,34 @@
+export {
+  createBattle,
+  restoreBattle,
+  type BattleConfig,
+  type BattleOptions,
+} from "./battle/create-battle.ts";
+export { gridTerrain, type GridTerrain } from "./field/ground/grid-terrain.ts";
+export { InputError } from "./model/input-error.ts";
+export { LIMITS } from "./model/limits.ts";
+export { assignSlots } from "./rules/assign-slots.ts";
+
+export type { BattleState } from "./actors/views.ts";
+export type { Accepted } from "./actors/world.ts";
+export type { Battle, Target } from "./battle/battle.ts";
+export type * from "./battle/bulk.ts";
+export type * from "./battle/match.ts";
+export type { WatchedActor } from "./battle/watching.ts";
+export type { GridOptions } from "./field/ground/grid.ts";
+export type { Score, SquadDefinition } from "./model/definition.ts";
+export type * from "./model/driver.ts";
+export type * from "./model/events.ts";
+export type { MemberSpec } from "./model/member.ts";
+export type { Modifier } from "./model/modifier.ts";
+export type { Order, Outcome } from "./model/orders.ts";
+export type { Registry } from "./model/registry.ts";
+export type { JoinSpec, Reply, Request, SquadSpec } from "./model/requests.ts";
+export type { Reason, Refusal, Result } from "./model/result.ts";
+export type { Settings, SettingsInput } from "./model/settings.ts";
+export type * from "./model/shape.ts";
+export type { Task } from "./model/task.ts";
+export type * from "./model/terrain.ts";
+export type { TroopClass } from "./model/troops.ts";
+export type { Vec } from "./model/vec.ts";
+export type * from "./model/views.ts";

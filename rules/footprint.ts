@@ -1,0 +1,40 @@
+import { dot, subtract, toGround, type Pose, type Vec } from "../model/vec.ts";
+import type { Extent } from "./offsets.ts";
+
+/** The rectangle of ground that a squad's members cover. */
+export type Footprint = Pose & { halfWidth: number; halfDepth: number };
+
+export const footprintOf = (pose: Pose, { halfWidth, front, rear }: Extent, radius: number): Footprint => ({
+  at: toGround(pose, { x: 0, y: (front - rear) / 2 }),
+  facing: pose.facing,
+  halfWidth: halfWidth + radius,
+  halfDepth: (front + rear) / 2 + radius,
+});
+
+const rightOf = ({ x, y }: Vec): Vec => ({ x: y, y: -x });
+
+/** Half the footprint's length along a unit vector. */
+export const reachAlong = (print: Footprint, axis: Vec): number =>
+  print.halfWidth * Math.abs(dot(rightOf(print.facing), axis)) +
+  print.halfDepth * Math.abs(dot(print.facing, axis));
+
+export function overlap(a: Footprint, b: Footprint): boolean {
+  const between = subtract(a.at, b.at);
+  return [a.facing, rightOf(a.facing), b.facing, rightOf(b.facing)].every(
+    (axis) => Math.abs(dot(between, axis)) < reachAlong(a, axis) + reachAlong(b, axis) - 1e-6,
+  );
+}
+
+/** Cells of a lattice, ring by ring from the origin, to the sides before behind, and never ahead. */
+export function* sideBySide(): Generator<Vec, never> {
+  for (let ring = 1; ; ring++) {
+    // Each ring is three cells wider and one deeper than the last.
+    for (let rank = 0; rank < ring; rank++) {
+      const first = rank === ring - 1 ? 0 : 3 * (ring - 1) + 1;
+      for (let file = first; file <= 3 * ring; file++) {
+        if (file > 0 || rank > 0) yield { x: file, y: -rank };
+        if (file > 0) yield { x: -file, y: -rank };
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import type { Definition } from "../model/definition.ts";
+import { LIMITS } from "../model/limits.ts";
+import { ROLES } from "../model/member.ts";
+import { refuse, type Refusal } from "../model/result.ts";
+import { suggest } from "../model/spelling.ts";
+import { quote } from "../model/text.ts";
+import { leads } from "./succession.ts";
+
+type RoleTerms = NonNullable<Definition["roles"]>[string];
+
+export const leaderRoleOf = (definition: Definition | undefined): string =>
+  definition?.leader ?? ROLES.leader;
+
+export const termsOfRole = (definition: Definition | undefined, role: string): RoleTerms | undefined =>
+  definition?.roles && Object.hasOwn(definition.roles, role) ? definition.roles[role] : undefined;
+
+export const allowsRole = (definition: Definition | undefined, role: string): boolean =>
+  !definition?.roles || role === ROLES.sergeant || termsOfRole(definition, role) !== undefined;
+
+/** The role of a member who is given none: the one that a definition has most of. */
+export function plainRoleOf(definition: Definition | undefined): string {
+  const leader = leaderRoleOf(definition);
+  const [commonest] = (definition?.members ?? [])
+    .filter(({ role }) => role !== leader)
+    .sort((a, b) => b.count - a.count);
+  if (commonest) return commonest.role;
+  if (allowsRole(definition, ROLES.soldier)) return ROLES.soldier;
+  return Object.keys(definition?.roles ?? {}).find((role) => role !== leader) ?? leader;
+}
+
+/** Why a squad of this kind cannot have members with these roles, if it cannot. */
+export function refuseRoles(
+  definition: Definition | undefined,
+  roles: readonly string[],
+): Refusal | undefined {
+  if (roles.length > LIMITS.members) {
+    return refuse("overLimit", `${roles.length} members are past the limit of ${LIMITS.members} in a squad`);
+  }
+  if (!definition) return undefined;
+  if (roles.length > definition.capacity) {
+    return refuse(
+      "overCapacity",
+      `${roles.length} members are more than the squad's capacity of ${definition.capacity}`,
+    );
+  }
+  const counts = new Map<string, number>();
+  for (const role of roles) counts.set(role, (counts.get(role) ?? 0) + 1);
+  for (const [role, count] of counts) {
+    if (!allowsRole(definition, role)) {
+      return refuse(
+        "invalid",
+        `the squad has no role ${quote(role)}; ${suggest(role, Object.keys(definition.roles ?? {}))}`,
+      );
+    }
+    const capacity = termsOfRole(definition, role)?.capacity ?? Infinity;
+    if (count > capacity) {
+      return refuse(
+        "overCapacity",
+        `${count} in the role ${quote(role)} are more than its capacity of ${capacity}`,
+      );
+    }
+  }
+}
+
+/** The role of each of a definition's default members. */
+export const defaultRoles = (definition: Definition | undefined): string[] =>
+  (definition?.members ?? []).flatMap(({ role, count }) => new Array<string>(count).fill(role));
+
+/** The roles of a new squad. Those left open are plain, except that the first leads if nobody else does. */
+export function castRoles(
+  definition: Definition | undefined,
+  asked: readonly (string | undefined)[],
+): string[] {
+  const leader = leaderRoleOf(definition);
+  const isLed =
+    !allowsRole(definition, leader) || asked.some((role) => role !== undefined && leads(role, leader));
+  const first = isLed ? -1 : asked.indexOf(undefined);
+  const plain = plainRoleOf(definition);
+  return asked.map((role, index) => role ?? (index === first ? leader : plain));
+}

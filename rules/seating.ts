@@ -1,0 +1,63 @@
+import type { Slot } from "../model/shape.ts";
+import { assignSlots } from "./assign-slots.ts";
+import { fillSlots, fits, type Candidate } from "./fill-slots.ts";
+import { frontToRear, stepUp } from "./reconcile.ts";
+
+/** A squad's slots, as they are to be given out. */
+export type Seats = {
+  /** As the shape laid them out, with their terms. */
+  slots: readonly Slot[];
+  /** The same where they lie now. */
+  lying: readonly Slot[];
+  spacing: number;
+  score?: (member: number, slot: number) => number;
+};
+
+/** Whether it matters who stands where, beyond how far each has to go. */
+export const isChoosy = ({ slots, score }: Seats): boolean =>
+  score !== undefined || slots.some((slot) => Object.keys(slot).length > 2);
+
+/** Each member's slot, or -1, at least cost. Where slots are to spare, the gaps are at the rear. */
+export function seatAfresh(members: readonly Candidate[], seats: Seats): number[] {
+  if (isChoosy(seats) || members.length >= seats.slots.length)
+    return fillSlots(members, seats.lying, seats.score);
+  return fillGaps(
+    members,
+    seats,
+    members.map(() => -1),
+  );
+}
+
+/** The same, disturbing as few as it can: losses are filled from behind, and newcomers go to the rear. */
+export function seatAgain(members: readonly Candidate[], held: readonly number[], seats: Seats): number[] {
+  const { slots } = seats;
+  const holding = [...held];
+  stepUp(slots, holding, seats.spacing, (member, gap) => {
+    const from = slots[holding[member]];
+    const belongs =
+      (from.priority ?? 0) > (slots[gap].priority ?? 0) ||
+      from.preferredRoles?.includes(members[member].role);
+    return !belongs && fits(members[member], slots[gap]);
+  });
+  if (!isChoosy(seats)) return fillGaps(members, seats, holding);
+  return fillSlots(
+    members.map((member, index) => ({ ...member, held: holding[index] })),
+    seats.lying,
+    seats.score,
+  );
+}
+
+function fillGaps(members: readonly Candidate[], { slots, lying }: Seats, holding: number[]): number[] {
+  const newcomers = holding.flatMap((slot, member) => (slot < 0 ? [member] : []));
+  if (newcomers.length === 0) return holding;
+  const taken = new Set(holding);
+  const gaps = frontToRear(slots)
+    .filter((slot) => !taken.has(slot))
+    .slice(0, newcomers.length);
+  const chosen = assignSlots(
+    newcomers.map((member) => members[member]),
+    gaps.map((slot) => lying[slot]),
+  );
+  newcomers.forEach((member, index) => (holding[member] = gaps[chosen[index]] ?? -1));
+  return holding;
+}
