@@ -1,6 +1,6 @@
 import { centreOf, facingOf, type Anchor, type Destination } from "../field/anchor.ts";
 import { nearestEnemySquad } from "../field/enemies.ts";
-import { facingAt, positionAt, rowOf } from "../field/roll.ts";
+import { facingAt, positionAt } from "../field/roll.ts";
 import type { Given } from "../model/orders.ts";
 import { shoots } from "../model/troops.ts";
 import { advance, direction, distance, dot, mean, subtract, type Vec } from "../model/vec.ts";
