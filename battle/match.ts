@@ -1,4 +1,5 @@
 import type { World } from "../actors/world.ts";
+import type { MatchView } from "../model/captain.ts";
 
-export type MatchView = object;
+export type { MatchView };
 export const matchView: (world: World) => MatchView | undefined = () => undefined;

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
-import { formationIndex } from "./troops.ts";
+import { formationIndex, troopClass } from "./troops.ts";
 import { facing, fields, list, oneOf, point, tickCount } from "./values.ts";
+import type { Vec } from "./vec.ts";
 
 export const SIDES = ["attacker", "defender"] as const;
 export type Side = (typeof SIDES)[number];
@@ -12,6 +13,21 @@ const bots = z
   .max(LIMITS.units / 2 - 100);
 
 const musterGround = fields({ at: point, facing });
+const seconds = z.number().min(0).max(86_400);
+const metres = z.number().min(0.5).max(1000);
+
+const capture = fields({
+  radius: metres.default(4).describe("Metres from a flag within which a unit holds it."),
+  enemyRadius: metres.default(6).describe("Metres from a flag within which an enemy stops its capture."),
+  seconds: seconds.default(10).describe("Seconds for which a flag must be held."),
+});
+
+const morale = fields({
+  rate: z.number().min(0).max(1).default(0.0025).describe("Morale a second, for each flag of lead."),
+  lastFlagSeconds: seconds
+    .default(180)
+    .describe("Seconds of fighting after which all flags but one go, and the rate doubles."),
+});
 
 export const captainSettings = fields({
   enabled: z.boolean().default(true).describe("False merges neither side."),
@@ -33,14 +49,79 @@ export const captainSettings = fields({
   grounds: fields({ attacker: musterGround, defender: musterGround })
     .optional()
     .describe("Where each side's front stands. Default: either side of the roomiest ground."),
-  graceSeconds: z
-    .number()
-    .min(0)
-    .max(3600)
-    .default(30)
-    .describe("How long a disconnected peer keeps their place."),
+  troops: list(troopClass, 100, 1)
+    .default(["infantry"])
+    .describe("Troop classes, given in turn to each side's squads. A captain's own choice comes first."),
+  aiCaptains: z.boolean().default(false).describe("AI captains take the places that no person holds."),
+  graceSeconds: seconds.default(30).describe("Seconds for which a disconnected peer keeps their place."),
+  takeoverSeconds: seconds.default(3).describe("Seconds before a fallen captain takes over a bot."),
+  rounds: z
+    .int()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe("The match is the best of this many. Default: one battle, with no deployment and no clock."),
+  deploymentSeconds: seconds.default(20).describe("With `rounds`: seconds of deployment before each fight."),
+  roundSeconds: seconds.min(1).default(600).describe("With `rounds`: the most seconds of fighting in each."),
+  intervalSeconds: seconds
+    .default(5)
+    .describe("With `rounds`: seconds from the end of one to the next one's spawn phase."),
+  flags: list(point, 3).default([]).describe("With `rounds`: where the flags stand."),
+  capture: capture.prefault({}).describe("How a flag is taken."),
+  morale: morale.prefault({}).describe("How flags move morale."),
   debugBroadcast: z.boolean().default(false).describe("Send every log line to everyone's chat."),
+}).refine((given) => given.flags.length === 0 || given.rounds !== undefined, {
+  path: ["flags"],
+  error: "count only in a match; set `rounds` too",
 });
 
+/** A figure for each side. */
+export type BySide<Value = number> = Record<Side, Value>;
+
+export const enemyOf = (side: Side): Side => (side === "attacker" ? "defender" : "attacker");
+
+/** What ended a round. */
+export type RoundEnd = "wipeOut" | "morale" | "time";
+
+/** How a round went. A draw has no winner. */
+export type RoundResult = { round: number; winner: Side | null; by: RoundEnd; survivors: BySide };
+
+/** A flag that is still on the field. */
+export type FlagView = {
+  at: Vec;
+  owner: Side | null;
+  /** The side that is taking it, and how far that has come, from 0 to 1. */
+  taker: Side | null;
+  progress: number;
+};
+
+/** A match in Captain mode. */
+export type MatchView = {
+  /** From 1; 0 in the lobby. */
+  round: number;
+  /** Null in a single battle with no clock. */
+  rounds: number | null;
+  /** Rounds won. */
+  score: BySide;
+  /** Whether the last round has ended. Between rounds `battle.state` is "ended" too, and this is false. */
+  over: boolean;
+  /** Null until the match is over, and after a drawn one. */
+  winner: Side | null;
+  /** Of the deployment, the fight or the interval between rounds. Null where no clock runs. */
+  secondsLeft: number | null;
+  flags: FlagView[];
+  /** From −1, where the defender wins, to 1, where the attacker does. */
+  morale: number;
+  /** Living units. */
+  survivors: BySide;
+  /** The rounds that have ended. */
+  results: RoundResult[];
+};
+
 /** Events of Captain mode. */
-export type CaptainEvent = { type: "round.ended"; round: number; winner: string | null };
+export type CaptainEvent =
+  | { type: "round.began"; round: number }
+  | ({ type: "round.ended" } & RoundResult)
+  | { type: "match.ended"; winner: Side | null; score: BySide }
+  | { type: "flag.taken"; at: Vec; side: Side }
+  | { type: "peer.tookOver"; peer: string; unit: string };
