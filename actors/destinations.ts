@@ -37,7 +37,7 @@ export function destinationOf(
     case "move":
       return {
         to: part?.to ?? order.to,
-        facing: order.facing ?? null,
+        facing: part?.facing ?? order.facing ?? null,
         speed: part?.speed ?? order.speed ?? Infinity,
         gait: "march",
       };

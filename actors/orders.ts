@@ -67,9 +67,9 @@ export function partsOf(world: World, squads: readonly string[], order: Order): 
       order.queue &&
       unfinished(world.squads.of(squad).context.orders).findLast((given) => given.order.type === "move");
     if (!last || last.order.type !== "move") return pose;
-    return { at: last.part?.to ?? last.order.to, facing: last.order.facing ?? pose.facing };
+    return { at: last.part?.to ?? last.order.to, facing: last.part?.facing ?? last.order.facing ?? pose.facing };
   });
-  return keepPlaces(poses, order.to, order.facing).map((to) => ({ to, speed }));
+  return keepPlaces(poses, order.to, order.facing).map(({ at, facing }) => ({ to: at, facing, speed }));
 }
 
 /** Shows an order on `orders$`. */

@@ -14,7 +14,13 @@ export type Contacts = {
   pushX: Float64Array;
   pushY: Float64Array;
   brake: Float64Array;
+  /** For one step, by row: the rows of those who are very near, `MOST_CLOSE` places each, and how many there are. */
+  close: Int32Array;
+  closeCount: Uint8Array;
 };
+
+/** No more than this many can stand round a unit at the least gap. */
+export const MOST_CLOSE = 10;
 
 const STEPS = 4;
 
@@ -30,7 +36,7 @@ export function createContacts(): Contacts {
     grid: new NeighbourGrid(),
     pushX: none,
     pushY: none,
-    brake: none,
+    brake: none, close: new Int32Array(0), closeCount: new Uint8Array(0),
   };
 }
 
@@ -41,6 +47,8 @@ export function keepContacts(field: Field): void {
     contacts.pushX = new Float64Array(units.x.length);
     contacts.pushY = new Float64Array(units.x.length);
     contacts.brake = new Float64Array(units.x.length);
+    contacts.close = new Int32Array(MOST_CLOSE * units.x.length);
+    contacts.closeCount = new Uint8Array(units.x.length);
   }
   if (contacts.stepsLeft === 0) listPairs(field);
   contacts.stepsLeft--;

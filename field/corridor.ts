@@ -96,15 +96,23 @@ export function leastWidth({ stations, step }: Corridor, from: number, to: numbe
   return least;
 }
 
-/** How far along the corridor a point is, found by going downhill from where it was. */
+/** Stations each way in which a member is looked for. It covers any corner that one can cut. */
+const TRACKED = 8;
+
+/** How far along the corridor a point is, looking only near where it was, so as not to jump to another bend. */
 export function trackAlong({ stations, step }: Corridor, was: number, x: number, y: number): number {
-  const last = stations.length / STRIDE - 1;
-  const gapAt = (station: number): number =>
-    length(stations[STRIDE * station] - x, stations[STRIDE * station + 1] - y);
-  let station = clamp(Math.round(was / step), 0, last);
-  while (station < last && gapAt(station + 1) < gapAt(station)) station++;
-  while (station > 0 && gapAt(station - 1) < gapAt(station)) station--;
-  return station * step;
+  const from = Math.round(was / step);
+  const last = Math.min(stations.length / STRIDE - 1, from + TRACKED);
+  let nearest = Math.min(from, last);
+  let least = Infinity;
+  for (let station = Math.max(0, from - TRACKED); station <= last; station++) {
+    const dx = stations[STRIDE * station] - x;
+    const dy = stations[STRIDE * station + 1] - y;
+    if (dx * dx + dy * dy >= least) continue;
+    least = dx * dx + dy * dy;
+    nearest = station;
+  }
+  return nearest * step;
 }
 
 export const pathLength = (path: readonly Vec[]): number =>

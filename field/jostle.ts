@@ -1,7 +1,8 @@
+import { MOST_CLOSE } from "./contacts.ts";
 import type { Field } from "./field.ts";
 import { Stalled } from "./progress.ts";
 import { anchorAt } from "./roll.ts";
-import { Touching } from "./units.ts";
+import { Touching, type Units } from "./units.ts";
 
 /** The share of an overlap that is pushed out in one step. Stiffer contacts jam. */
 const SOFTNESS = 0.7;
@@ -9,13 +10,21 @@ const SOFTNESS = 0.7;
 /** The share of their two radii that a walker keeps from one who stands, so that it can pass between ranks. */
 const PAST_A_STANDER = 0.75;
 
-/** Metres kept between centres when either has turned sideways to squeeze through. */
-const SLIM_GAP = 0.5;
+/** The same past one who walks, when either has turned sideways to squeeze through. */
+const SLIM = 0.66;
+
+/** Metres between centres that let a slim unit through a shield wall. */
 const SLIM_GAP_PAST_A_STANDER = 0.42;
+
+/** Metres between centres that no step may cut into, however hard a crowd presses. */
+export const LEAST_GAP = 0.34;
 
 /** Metres of overlap at which a unit stops pressing, and which two who stand will put up with. */
 const FULL_BRAKE = 0.12;
 const TOLERATED = 0.06;
+
+/** Above 1, a unit is stopped by another who is only partly in its way, which keeps a queue from being crushed. */
+const BRAKING = 1.3;
 
 /** A unit steps to its right unless the other is further to its right than this sine, so that head-on crowds form lanes. */
 const RIGHT_HAND_BIAS = 0.35;
@@ -35,15 +44,20 @@ export function jostle(field: Field): void {
 }
 
 function meet(field: Field, a: number, b: number): void {
-  const { x, y, stepX, stepY, radius, shouldMove, stalled } = field.units;
+  const { x, y, stepX, stepY, radius, shouldMove, stalled, speedLimit } = field.units;
   let dx = x[b] + stepX[b] - x[a] - stepX[a];
   let dy = y[b] + stepY[b] - y[a] - stepY[a];
   const gap = Math.sqrt(dx * dx + dy * dy);
   const movers = shouldMove[a] + shouldMove[b];
-  const slim = stalled[a] >= Stalled.slim || stalled[b] >= Stalled.slim;
+  const stall = Math.max(stalled[a], stalled[b]);
   let kept = radius[a] + radius[b];
-  if (movers === 2 && slim) kept = SLIM_GAP;
-  else if (movers === 1) kept = slim ? SLIM_GAP_PAST_A_STANDER : kept * PAST_A_STANDER;
+  if (movers === 1) kept = stall >= Stalled.slim ? SLIM_GAP_PAST_A_STANDER : kept * PAST_A_STANDER;
+  // Those who go the same way queue for a while before they squeeze.
+  else if (movers === 2 && stall >= (goTogether(field.units, a, b) ? Stalled.givesWay : Stalled.slim)) kept *= SLIM;
+  if (gap < LEAST_GAP + 2 * (speedLimit[a] + speedLimit[b]) * field.seconds) {
+    if (shouldMove[a]) noteClose(field, a, b);
+    if (shouldMove[b]) noteClose(field, b, a);
+  }
   const overlap = kept - gap;
   if (overlap <= (movers === 0 ? TOLERATED : 0)) return;
   let size = gap;
@@ -61,6 +75,22 @@ function meet(field: Field, a: number, b: number): void {
     yieldTo(field, b, a, -dx / size, -dy / size, overlap, push);
 }
 
+function goTogether({ stepX, stepY }: Units, a: number, b: number): boolean {
+  const along = stepX[a] * stepX[b] + stepY[a] * stepY[b];
+  return along > 0.25 * (stepX[a] * stepX[a] + stepY[a] * stepY[a]);
+}
+
+function touch({ units, contacts }: Field, row: number, other: number): void {
+  if (units.touching[row] === 0) contacts.pushX[row] = contacts.pushY[row] = contacts.brake[row] = contacts.closeCount[row] = units.blockedBy[row] = 0;
+  units.touching[row] |= units.shouldMove[other] ? Touching.mover : Touching.stander;
+}
+
+function noteClose(field: Field, row: number, other: number): void {
+  const { close, closeCount } = field.contacts;
+  touch(field, row, other);
+  if (closeCount[row] < MOST_CLOSE) close[MOST_CLOSE * row + closeCount[row]++] = other;
+}
+
 function canBeShoved(field: Field, row: number): boolean {
   const anchor = anchorAt(field, row);
   return anchor !== undefined && anchor.walks && field.awake.has(anchor);
@@ -68,7 +98,7 @@ function canBeShoved(field: Field, row: number): boolean {
 
 /** Adds to a unit's push and brake for another that lies along the unit vector (towardX, towardY). */
 function yieldTo(
-  { units, contacts }: Field,
+  field: Field,
   row: number,
   other: number,
   towardX: number,
@@ -76,21 +106,20 @@ function yieldTo(
   overlap: number,
   push: number,
 ): void {
-  const { stepX, stepY, touching, shouldMove } = units;
-  const { pushX, pushY, brake } = contacts;
-  if (touching[row] === 0) pushX[row] = pushY[row] = brake[row] = 0;
-  touching[row] |= shouldMove[other] ? Touching.mover : Touching.stander;
+  const { stepX, stepY } = field.units;
+  const { pushX, pushY, brake } = field.contacts;
+  touch(field, row, other);
   pushX[row] -= towardX * push;
   pushY[row] -= towardY * push;
 
   const pressing = stepX[row] * towardX + stepY[row] * towardY;
   if (pressing <= 1e-9) return;
+  if (!field.units.shouldMove[other]) field.units.blockedBy[row] = other + 1;
   const step = Math.sqrt(stepX[row] * stepX[row] + stepY[row] * stepY[row]);
   const firmness = Math.min(1, overlap / FULL_BRAKE);
-  brake[row] = Math.max(brake[row], (firmness * pressing) / step);
+  brake[row] = Math.max(brake[row], firmness * Math.min(1, (BRAKING * pressing) / step));
 
-  const together = stepX[row] * stepX[other] + stepY[row] * stepY[other] > 0.25 * step * step;
-  if (together) return;
+  if (goTogether(field.units, row, other)) return;
   const toItsRight = (towardX * stepY[row] - towardY * stepX[row]) / step;
   const sidestep = (toItsRight < RIGHT_HAND_BIAS ? pressing : -pressing) * Math.min(1, 3 * firmness);
   pushX[row] += towardY * sidestep;

@@ -1,12 +1,15 @@
 import { length, toOffset } from "../model/vec.ts";
-import { poseOf, type Anchor, type March } from "./anchor.ts";
+import { isMarching, poseOf, type Anchor, type March } from "./anchor.ts";
 import type { Field } from "./field.ts";
+import { forgetWay } from "./roll.ts";
 import { Errand, Touching } from "./units.ts";
 
 /** Seconds of getting nowhere after which a member… */
 export const Stalled = {
   /** …turns sideways to squeeze through. */
   slim: 0.35,
+  /** …changes places with a comrade who stands in its way, since squeezing past has failed. */
+  changesPlaces: 1.2,
   /** …takes the ground that it stands on for its slot, if someone else stands on the real one. */
   givesWay: 1.6,
   /** …no longer slows its squad. */
@@ -25,7 +28,8 @@ const QUEUEING = 0.1;
 const PATIENCE = 30;
 
 /** Notes how far each member has come in the `seconds` since its last review. */
-export function noteProgress({ units }: Field, anchor: Anchor, seconds: number): void {
+export function noteProgress(field: Field, anchor: Anchor, seconds: number): void {
+  const { units } = field;
   const { x, y, markX, markY, stepX, stepY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } =
     units;
   for (const row of anchor.rows) {
@@ -44,9 +48,25 @@ export function noteProgress({ units }: Field, anchor: Anchor, seconds: number):
     const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
     // Once slim, a member stays so for long enough to get through.
     stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 1 : now;
-    const isCrowdedOut = now >= Stalled.givesWay && gap < 1.5 && (touching[row] & Touching.stander) !== 0;
-    if (isCrowdedOut && anchor.march?.stage !== "marching") giveWay(units, anchor, row);
+    if (isMarching(anchor) || !(touching[row] & Touching.stander) || changePlaces(field, anchor, row)) continue;
+    if (now >= Stalled.givesWay && gap < 1.5) giveWay(units, anchor, row);
   }
+}
+
+/** A member whose way is barred by a comrade takes the comrade's ground, and the comrade goes on in its stead. */
+function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
+  const { blockedBy, place, errand, shouldMove, stalled } = field.units;
+  const other = blockedBy[row] - 1;
+  const isComrade = field.records[other]?.squad === anchor.id && !shouldMove[other];
+  if (!isComrade || stalled[row] < Stalled.changesPlaces) return false;
+  if ([row, other].some((member) => errand[member] !== Errand.none || place[member] < 0)) return false;
+  const mine = anchor.offsets.slice(2 * place[row], 2 * place[row] + 2);
+  anchor.offsets.copyWithin(2 * place[row], 2 * place[other], 2 * place[other] + 2);
+  anchor.offsets.set(mine, 2 * place[other]);
+  shouldMove[other] = 1;
+  stalled[row] = 0;
+  forgetWay(field, row);
+  return true;
 }
 
 /** Moves a member's slot, or the goal of its errand, to where it stands. */

@@ -34,6 +34,8 @@ export type Units = {
   stepX: Float64Array;
   stepY: Float64Array;
   touching: Uint8Array;
+  /** The row, plus 1, of one who stood in its way at its last step; or 0. */
+  blockedBy: Int32Array;
   /** Whether it heads for (viaX, viaY), because a wall hides its slot. */
   detouring: Uint8Array;
   viaX: Float64Array;
@@ -68,6 +70,7 @@ export function createUnits(rows: number): Units {
     stepX: new Float64Array(rows),
     stepY: new Float64Array(rows),
     touching: new Uint8Array(rows),
+    blockedBy: new Int32Array(rows),
     detouring: new Uint8Array(rows),
     viaX: new Float64Array(rows),
     viaY: new Float64Array(rows),

@@ -1,6 +1,8 @@
 import type { Vec } from "../model/vec.ts";
 import type { Anchor } from "./anchor.ts";
+import { MOST_CLOSE } from "./contacts.ts";
 import type { Field } from "./field.ts";
+import { LEAST_GAP } from "./jostle.ts";
 import { giveWay, Stalled } from "./progress.ts";
 
 /** The share of its radius that a unit keeps from walls while it squeezes past another. */
@@ -41,12 +43,14 @@ function walkHindered(field: Field, anchor: Anchor, row: number): void {
       step.x *= allowed;
       step.y *= allowed;
     }
+    skirtOthers(field, row);
   }
   if (!ground.isOpen && (room[row] -= longest) < 0) {
     room[row] = ground.clearance(x[row], y[row]) - units.radius[row] - longest;
     const slim = touched && units.stalled[row] >= Stalled.slim;
     if (room[row] < 0) ground.slide(x[row], y[row], step, units.radius[row] * (slim ? SLIM_BY_A_WALL : 1));
   }
+  if (touched && skirtOthers(field, row)) step.x = step.y = 0;
   x[row] += step.x;
   y[row] += step.y;
   if (units.shouldMove[row]) return;
@@ -54,4 +58,23 @@ function walkHindered(field: Field, anchor: Anchor, row: number): void {
   giveWay(units, anchor, row);
   if (step.x * step.x + step.y * step.y > 1e-6) anchor.quiet = 0;
   else units.touching[row] = 0;
+}
+
+/** Turns `step` aside from anyone that it would come too near. Returns whether it had to. */
+function skirtOthers({ units: { x, y }, contacts: { close, closeCount } }: Field, row: number): boolean {
+  let turned = false;
+  for (let index = 0; index < closeCount[row]; index++) {
+    const other = close[MOST_CLOSE * row + index];
+    const towardX = x[other] - x[row];
+    const towardY = y[other] - y[row];
+    const gap = Math.sqrt(towardX * towardX + towardY * towardY);
+    // Those who start far too near each other must be free to get out, whichever way that is.
+    if (gap < LEAST_GAP / 2) continue;
+    const excess = (step.x * towardX + step.y * towardY) / gap - Math.max(0, gap - LEAST_GAP);
+    if (excess <= 1e-4) continue;
+    step.x -= (towardX / gap) * excess;
+    step.y -= (towardY / gap) * excess;
+    turned = true;
+  }
+  return turned;
 }

@@ -72,7 +72,8 @@ function followCorridor(
 ): boolean {
   const { x, y, along, place } = field.units;
   const toGo = slotAlong - along[row];
-  if (Math.abs(toGo) < 1) return false;
+  // Near the goal the corridor may not lead to a slot, which can lie well to one side of it.
+  if (isMarching(anchor) ? Math.abs(toGo) < 1 : toGo < CUTS_CORNERS / 2) return false;
   const across = isMarching(anchor) ? anchor.offsets[2 * place[row]] : 0;
   for (const lead of CARROTS) {
     // Its own lane first, so that a column keeps its files; then the middle.
@@ -96,7 +97,9 @@ function followOwnWay(field: Field, row: number): boolean {
   if (!way) return false;
   const { points } = way;
   const at = positionAt(field, row);
-  while (points.length > 1 && (distance(at, points[0]) < 0.1 || sees(field, row, points[1].x, points[1].y)))
+  // Someone may be standing on the corner itself.
+  const near = field.units.touching[row] ? 0.7 : 0.1;
+  while (points.length > 1 && (distance(at, points[0]) < near || sees(field, row, points[1].x, points[1].y)))
     points.shift();
   const isAtEnd = points.length === 1 && distance(at, points[0]) < 0.3;
   const isAstray = !field.ground.isClear(at.x, at.y, points[0].x, points[0].y, 0.1);

@@ -80,7 +80,7 @@ export type Given = {
   /** An explicit order came from a peer or the host. The others are made inside the battle. */
   source: "explicit" | "behaviour" | "task" | "ai";
   /** This squad's part in a move that several were given together. */
-  part?: { to: Vec; speed: number };
+  part?: { to: Vec; facing: Vec; speed: number };
 };
 
 /** How an order ended. */
