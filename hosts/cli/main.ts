@@ -1,4 +1,21 @@
 #!/usr/bin/env node
+import { createRequire } from "node:module";
 import { Command } from "commander";
+import { exitStatusOf } from "./exit-status.ts";
+import * as run from "./run.ts";
 
-await new Command("musterline").parseAsync();
+const { version, description } = createRequire(import.meta.url)("musterline/package.json");
+
+// A reader that has had enough, such as `head`, is no fault.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
+const program = new Command("musterline").description(description).version(version).exitOverride();
+for (const command of [run]) command.addCommand(program);
+
+await program.parseAsync().catch((error: unknown) => {
+  process.exitCode = exitStatusOf(error);
+});

@@ -1,0 +1,48 @@
+import { advance, endingOf, playSteps, type Surprise } from "../../formats/scenario/index.ts";
+import { createBattle, InputError } from "../../index.ts";
+import { printable } from "../../model/text.ts";
+import { logToConsole } from "../node/console-log.ts";
+import { loadScenario, type ScenarioOverrides } from "../node/load-scenario.ts";
+import type { Verbosity } from "../node/verbosity.ts";
+import { CheckFailed } from "./exit-status.ts";
+import { showProgress } from "./progress.ts";
+import { importSetup } from "./setup.ts";
+import { describeOutcome, tally } from "./summary.ts";
+
+export type RunOptions = ScenarioOverrides & { record?: string; setup?: string; log: Verbosity; json?: true };
+
+const ENDINGS = { time: "its time was up", settled: "all had settled", ended: "the battle had ended" };
+
+/** What `musterline run` does. */
+export async function runScenario(source: string, options: RunOptions): Promise<void> {
+  const scenario = await loadScenario(source, options);
+  const { registry, terrain = scenario.terrain } = await importSetup(options.setup);
+  const battle = createBattle({ ...scenario.settings, terrain, registry });
+  const outcome = tally(battle);
+  const progress = showProgress(scenario.end.ticks, "ticks");
+  logToConsole(battle, options.log, progress.print);
+  const stopAt = ([surprise]: Surprise[]): void => {
+    if (!surprise) return;
+    const isExpectation = scenario.timeline.some((step) => step.line === surprise.line && step.expect);
+    throw new (isExpectation ? CheckFailed : InputError)(`${printable(scenario.file)}: ${surprise.message}`);
+  };
+  let ending;
+  try {
+    stopAt(playSteps(scenario, battle));
+    while (!(ending = endingOf(scenario, battle))) {
+      stopAt(advance(scenario, battle));
+      progress.update(battle.ticks);
+    }
+  } finally {
+    progress.stop();
+  }
+  const stepsLeft = scenario.timeline.filter((step) => step.tick > battle.ticks).length;
+  const report = { scenario: source, seed: battle.settings.seed, ending, stepsLeft, ...outcome() };
+  battle.stop();
+  if (options.json) return console.log(JSON.stringify(report));
+  const unmet =
+    ending === "time" && scenario.end.when !== "time" ? `, before it had ${scenario.end.when}` : "";
+  const left = stepsLeft > 0 ? `, with ${stepsLeft} of the timeline's steps still to come` : "";
+  const title = [source, scenario.description.trim().replace(/\s+/g, " ")].filter(Boolean).join(": ");
+  console.log(describeOutcome(title, report, [["Stopped", `${ENDINGS[ending]}${unmet}${left}`]]));
+}

@@ -1,0 +1,26 @@
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import type { Registry, Terrain } from "../../index.ts";
+import { InputError } from "../../model/input-error.ts";
+import { printable } from "../../model/text.ts";
+
+/** The registry that the `--setup` module exports by default. */
+export const loadSetup = async (file?: string): Promise<Registry | undefined> =>
+  (await importSetup(file)).registry;
+
+/** The same, with the host's own terrain if the module exports one as `terrain`. */
+export async function importSetup(file?: string): Promise<{ registry?: Registry; terrain?: Terrain }> {
+  if (file === undefined) return {};
+  const problem = (what: string): InputError => new InputError(printable(`${file}: ${what}`));
+  if (!existsSync(file)) throw problem("There is no such file: check the path");
+  const module = (await import(pathToFileURL(file).href).catch((error: NodeJS.ErrnoException | undefined) => {
+    throw problem(
+      error?.code === "ERR_UNKNOWN_FILE_EXTENSION"
+        ? "This version of Node cannot import it: give a .js or .mjs file"
+        : `The module failed to load: ${error?.message ?? error}`,
+    );
+  })) as { default?: Registry; terrain?: Terrain };
+  if (typeof module.default !== "object" || module.default === null)
+    throw problem("Its default export must be a registry, such as `export default { shapes: { … } }`");
+  return { registry: module.default, terrain: module.terrain };
+}

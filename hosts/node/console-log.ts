@@ -1,0 +1,25 @@
+import type { Battle } from "../../index.ts";
+import { readOrThrow } from "../../model/problems.ts";
+import { printable, quote } from "../../model/text.ts";
+import { oneOf } from "../../model/values.ts";
+import { VERBOSITIES, type Verbosity } from "./verbosity.ts";
+
+/** Prints a battle's log as `[Musterline][Spawn] …`, to standard error by default. Returns its undo. */
+export function logToConsole(
+  battle: Pick<Battle, "events$">,
+  level: Verbosity = "warning",
+  print: (line: string) => void = console.error,
+): () => void {
+  const most = VERBOSITIES.indexOf(readOrThrow(oneOf(VERBOSITIES), level, "level"));
+  const subscription = battle.events$.subscribe((event) => {
+    if (event.type === "log" && VERBOSITIES.indexOf(event.level) <= most)
+      print(`[Musterline][${event.channel}] ${event.message}`);
+    if (level !== "verbose") return;
+    // Chat to everyone repeats the log.
+    if (event.type === "chat" && event.to !== null)
+      print(`[Musterline][Chat] To ${quote(event.to)}: ${printable(event.message)}`);
+    if (event.type === "order.refused")
+      print(`[Musterline][Order] Refused for ${quote(event.peer)}: ${printable(event.message)}`);
+  });
+  return () => subscription.unsubscribe();
+}

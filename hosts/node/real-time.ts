@@ -1,0 +1,41 @@
+import type { Battle } from "../../index.ts";
+import { InputError } from "../../model/input-error.ts";
+
+/** How `runInRealTime` runs a battle. */
+export type RealTimeOptions = {
+  /** Seconds of battle time in a second. Default 1. */
+  speed?: number;
+  /** Runs one tick. Default: `battle.tick()`. */
+  step?: () => void;
+};
+
+/** Milliseconds of lateness that are made up. Time lost beyond them stays lost, so a slow battle only runs slowly. */
+const MOST_LATE = 250;
+
+/** Milliseconds of ticks after which sockets and timers get their turn. */
+const LONGEST_BURST = 8;
+
+/** Ticks a battle at its tick rate until it is stopped, or until the function returned is called. */
+export function runInRealTime(
+  battle: Pick<Battle, "settings" | "tick" | "ticks$">,
+  { speed = 1, step = () => battle.tick() }: RealTimeOptions = {},
+): () => void {
+  if (!(speed > 0 && speed < Infinity)) throw new InputError("speed must be a number above 0");
+  const period = 1000 / battle.settings.tickRate / speed;
+  // Each tick is due a period after the last was due, not after it ran, so timers' errors do not add up.
+  let due = performance.now() + period;
+  let timer = setTimeout(wake, period);
+  const running = battle.ticks$.subscribe();
+  running.add(() => clearTimeout(timer));
+
+  function wake(): void {
+    const woken = performance.now();
+    due = Math.max(due, woken - MOST_LATE);
+    while (!running.closed && due <= woken && performance.now() - woken < LONGEST_BURST) {
+      due += period;
+      step();
+    }
+    if (!running.closed) timer = setTimeout(wake, Math.max(0, Math.ceil(due - performance.now())));
+  }
+  return () => running.unsubscribe();
+}
