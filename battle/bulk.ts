@@ -1,5 +1,118 @@
 import type { World } from "../actors/world.ts";
+import type { Field } from "../field/field.ts";
+import { refuse, type Result } from "../model/result.ts";
 import type { RequestPath } from "./request-path.ts";
 
-export type Bulk = object;
-export const createBulk: (world: World, path: RequestPath) => Bulk = () => ({});
+/** Who is in each row. A unit keeps its row for life; null marks a free row, which a later unit may take. */
+export type Roster = {
+  /** Rises whenever a unit comes or goes, or changes squad or side. */
+  readonly version: number;
+  readonly ids: readonly (string | null)[];
+  readonly squads: readonly (string | null)[];
+  readonly sides: readonly (string | null)[];
+};
+
+/** A copy of every unit's numbers, by row. Lengths are metres, and a free row holds zeros. */
+export type UnitArrays = {
+  /** The length of each array. */
+  readonly rows: number;
+  /** That of the roster to which the rows belong. */
+  readonly version: number;
+  readonly x: Float64Array;
+  readonly y: Float64Array;
+  /** The unit vector that the unit faces, or should face. */
+  readonly facingX: Float64Array;
+  readonly facingY: Float64Array;
+  readonly radius: Float64Array;
+  /** Where it should stand. Until it has an intent, that is where it appeared. */
+  readonly intentX: Float64Array;
+  readonly intentY: Float64Array;
+  /** Metres a second. */
+  readonly speed: Float64Array;
+  /** 1 or 0. */
+  readonly shouldMove: Uint8Array;
+  /** The point to head for: the intent's `via` where a wall hides its position, and otherwise that position. */
+  readonly viaX: Float64Array;
+  readonly viaY: Float64Array;
+};
+
+/** Every unit at once, with no allocation for each. */
+export type Bulk = {
+  /** The roster's version, which costs nothing to read. */
+  readonly version: number;
+  /** Who is in each row. It is the same frozen object until the version changes. */
+  roster(): Roster;
+  /** Copies the units into arrays that the next `read` overwrites. Writing to them changes no battle. */
+  read(): UnitArrays;
+  /** Reports every position. With a `version`, such as that of `read`, it is refused if the rows have changed. */
+  write(positions: { x: ArrayLike<number>; y: ArrayLike<number>; version?: number }): Result;
+};
+
+type Columns = Omit<UnitArrays, "rows" | "version">;
+
+const COPIED = ["x", "y", "facingX", "facingY", "radius", "intentX", "intentY", "shouldMove"] as const;
+
+function createColumns(rows: number): Columns {
+  const numbers = (): Float64Array => new Float64Array(rows);
+  return {
+    x: numbers(),
+    y: numbers(),
+    facingX: numbers(),
+    facingY: numbers(),
+    radius: numbers(),
+    intentX: numbers(),
+    intentY: numbers(),
+    speed: numbers(),
+    shouldMove: new Uint8Array(rows),
+    viaX: numbers(),
+    viaY: numbers(),
+  };
+}
+
+function copyUnits({ units }: Field, into: Columns, rows: number): void {
+  for (const column of COPIED) into[column].set(units[column].subarray(0, rows));
+  const { intentSpeed, speedLimit, detouring } = units;
+  const { speed, viaX, viaY } = into;
+  viaX.set(into.intentX);
+  viaY.set(into.intentY);
+  for (let row = 0; row < rows; row++) {
+    speed[row] = intentSpeed[row] < speedLimit[row] ? intentSpeed[row] : speedLimit[row];
+    if (detouring[row] === 0) continue;
+    viaX[row] = units.viaX[row];
+    viaY[row] = units.viaY[row];
+  }
+}
+
+function callRoll({ records }: Field, version: number): Roster {
+  const list = (key: "id" | "squad" | "side"): readonly (string | null)[] =>
+    Object.freeze(records.map((record) => record?.[key] ?? null));
+  return Object.freeze({ version, ids: list("id"), squads: list("squad"), sides: list("side") });
+}
+
+export function createBulk({ field, signals, sequence }: World, path: RequestPath): Bulk {
+  let version = 0;
+  let roster: Roster | undefined;
+  let columns = createColumns(0);
+  for (const { stream$ } of [signals.spawned, signals.removed, signals.membership])
+    sequence.listen<unknown>(stream$, () => version++);
+  return {
+    get version() {
+      return version;
+    },
+    roster: () => (roster?.version === version ? roster : (roster = callRoll(field, version))),
+    read() {
+      const rows = field.records.length;
+      // An array that the host has transferred to a worker is left with no length.
+      if (Object.values(columns).some((column) => column.length !== rows)) columns = createColumns(rows);
+      copyUnits(field, columns, rows);
+      return { rows, version, ...columns };
+    },
+    write: (positions) =>
+      (positions?.version ?? version) === version
+        ? path.submit(() => ({ type: "setPositions", x: positions.x, y: positions.y }))
+        : refuse(
+            "wrongState",
+            "units have come, gone or changed squad since these rows were read; read again",
+          ),
+  };
+}

@@ -1,16 +1,23 @@
-import type { IntentView } from "./views.ts";
 import type { Vec } from "./vec.ts";
+import type { IntentView } from "./views.ts";
 
 /** A member as its driver sees it. */
-export type DrivenUnit = { id: string; position: Vec; intent: IntentView };
+export type DrivenUnit = { id: string; position: Vec; radius: number; intent: IntentView };
 
-/** A squad's way to act on intents. Each `acquire` gets exactly one `release`. */
+/** Which squad a driver is moving, in which tick, and for how many seconds. */
+export type DriverStep = { squad: string; tick: number; seconds: number };
+
+/** Where a driver has put a unit. */
+export type DrivenTo = { unit: string; at: Vec };
+
+/** A squad's way to act on intents, in place of the built-in walker. It does not call the battle. */
 export type Driver = {
+  /** The unit is now this driver's to move. Each `acquire` gets exactly one `release`. */
   acquire?(unit: string, squad: string): void;
-  /** Called each tick. It returns where units now stand, and does not call the battle. */
-  apply(
-    units: readonly DrivenUnit[],
-    step: { squad: string; tick: number; seconds: number },
-  ): readonly { unit: string; at: Vec }[] | undefined;
+  /** Called at the end of each tick. It returns where units now stand, or nothing if the host reports that itself. */
+  apply:
+    | ((units: readonly DrivenUnit[], step: DriverStep) => readonly DrivenTo[] | undefined)
+    | ((units: readonly DrivenUnit[], step: DriverStep) => void);
+  /** The unit has died or left the squad, the squad has another driver, or the battle has stopped. */
   release?(unit: string, squad: string): void;
 };

@@ -1,0 +1,72 @@
+import { putAt, recordAt } from "../field/roll.ts";
+import { LIMITS } from "../model/limits.ts";
+import { accept, refuse, type Refusal, type Result } from "../model/result.ts";
+import { quote } from "../model/text.ts";
+import { handle, type World } from "./world.ts";
+
+/** Where units stand: one pair for each of `rows`, or without it for every row. */
+export type Positions = { x: ArrayLike<number>; y: ArrayLike<number>; rows?: ArrayLike<number> };
+
+export const isCoordinate = (value: unknown): boolean =>
+  typeof value === "number" && Math.abs(value) <= LIMITS.coordinate;
+
+/** Puts units where the host's mover says that they are, or refuses them all. */
+export function setPositions(world: World, positions: Positions): Result {
+  const refusal = refusePositions(world, positions);
+  if (refusal) return refusal;
+  const { field } = world;
+  const { x, y, rows } = positions;
+  const mindsWalls = world.settings.movement === "builtin" && !field.ground.isOpen;
+  if (!rows && !mindsWalls) moveSquads(world, x, y);
+  for (let index = 0; index < x.length; index++) {
+    const row = rows ? rows[index] : index;
+    if (field.units.x[row] === x[index] && field.units.y[row] === y[index]) continue;
+    const record = field.records[row];
+    if (!record) continue;
+    // Adding 0 turns -0 into 0, so that a request means the same after a trip through JSON.
+    const at = { x: x[index] + 0, y: y[index] + 0 };
+    if (mindsWalls) handle(world, { type: "setPosition", unit: record.id, at });
+    else putAt(field, row, at.x, at.y);
+  }
+  return accept();
+}
+
+/** The quick way for members: a squad is woken by the first who has moved, and the rest are only written. */
+function moveSquads({ field }: World, toX: ArrayLike<number>, toY: ArrayLike<number>): void {
+  const { x, y, room } = field.units;
+  for (const { rows } of field.anchors.values()) {
+    let isAwake = false;
+    for (let member = 0; member < rows.length; member++) {
+      const row = rows[member];
+      if (x[row] === toX[row] && y[row] === toY[row]) continue;
+      if (!isAwake) putAt(field, row, toX[row], toY[row]);
+      isAwake = true;
+      x[row] = toX[row] + 0;
+      y[row] = toY[row] + 0;
+      room[row] = 0;
+    }
+  }
+}
+
+function refusePositions({ field }: World, { x, y, rows }: Positions): Refusal | undefined {
+  const count = (rows ?? field.records).length;
+  if (x.length !== count || y.length !== count)
+    return refuse(
+      "invalid",
+      `x and y have ${x.length} and ${y.length} numbers; give one for each of ${count} rows`,
+    );
+  for (let index = 0; rows && index < count; index++) {
+    if (!Number.isInteger(rows[index]) || !field.records[rows[index]])
+      return refuse("unknown", `rows[${index}]: no unit is in that row`);
+  }
+  for (let index = 0; index < count; index++) {
+    if (isCoordinate(x[index]) && isCoordinate(y[index])) continue;
+    const row = rows ? rows[index] : index;
+    if (!field.records[row]) continue;
+    const [axis, value] = isCoordinate(x[index]) ? ["y", y[index]] : ["x", x[index]];
+    const where = `${axis}[${index}], for unit ${quote(recordAt(field, row).id)}`;
+    return Number.isFinite(value)
+      ? refuse("overLimit", `${where}: past the limit of ±${LIMITS.coordinate} m`)
+      : refuse("invalid", `${where}: must be a finite number`);
+  }
+}
