@@ -36,8 +36,8 @@ import type { Spawn } from "./spawning.ts";
 /** Why a unit left the field. */
 export type Departure = "died" | "dismissed" | "stayedBack";
 
-/** A request that was accepted, as plain data. */
-export type Accepted = { tick: number; request: Checked };
+/** A request that was accepted, as plain data. `serial` counts from 1 since the battle was created or restored. */
+export type Accepted = { tick: number; serial: number; request: Checked };
 
 type Channels<Values> = { readonly [Name in keyof Values]: Channel<Values[Name]> };
 
@@ -60,7 +60,7 @@ export type Signals = Channels<{
 }>;
 
 /** The streams that a host sees. They are drained only once a request or a tick has finished. */
-export type Outbox = { readonly sequence: Sequence } & Channels<{
+export type Outbox = { readonly sequence: Sequence; accepted: number } & Channels<{
   events: BattleEvent;
   transitions: Transition;
   changes: Change;
@@ -118,6 +118,7 @@ const createSignals = (sequence: Sequence): Signals => ({
 
 const createOutbox = (sequence: Sequence): Outbox => ({
   sequence,
+  accepted: 0,
   events: sequence.channel(),
   transitions: sequence.channel(),
   changes: sequence.channel(),
@@ -205,4 +206,11 @@ export function handle<Type extends RequestType>(
     if (handler) return handler(request, (passed) => handle(world, passed, part));
   }
   return refuse("wrongState", `${type} has no meaning in this battle`);
+}
+
+/** Counts a request that a replay must make again, and shows a copy of it on `requests$`. */
+export function noteAccepted({ outbox, clock }: World, request: Checked): void {
+  const serial = ++outbox.accepted;
+  if (outbox.requests.isHeard())
+    outbox.requests.post({ tick: clock.ticks, serial, request: structuredClone(request) });
 }

@@ -33,6 +33,8 @@ export interface Battle {
   readonly state: BattleState;
   /** Ticks run so far. */
   readonly ticks: number;
+  /** Requests accepted since it was created or restored. */
+  readonly accepted: number;
   /** Its settings, with every default filled in. */
   readonly settings: Settings;
   /** Undefined on the open plain. */

@@ -27,6 +27,9 @@ export function createFacade(world: World, path: RequestPath): Battle {
     get ticks() {
       return world.clock.ticks;
     },
+    get accepted() {
+      return outbox.accepted;
+    },
     settings: structuredClone(world.settings),
     terrain: world.terrain,
 

@@ -1,5 +1,5 @@
 import { runTick, settle } from "../actors/tick.ts";
-import { handle, type World } from "../actors/world.ts";
+import { handle, noteAccepted, type World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
 import { LIMITS } from "../model/limits.ts";
 import { refuseMalformed } from "../model/problems.ts";
@@ -49,9 +49,7 @@ export class RequestPath {
       if (!read.ok) return read;
       const reply = handle(world, read.request);
       if (!reply.ok) return reply;
-      const { requests } = world.outbox;
-      if (requests.isHeard())
-        requests.post({ tick: world.clock.ticks, request: structuredClone(read.request) });
+      noteAccepted(world, read.request);
       settle(world);
       return reply;
     });

@@ -36,7 +36,9 @@ export function createContacts(): Contacts {
     grid: new NeighbourGrid(),
     pushX: none,
     pushY: none,
-    brake: none, close: new Int32Array(0), closeCount: new Uint8Array(0),
+    brake: none,
+    close: new Int32Array(0),
+    closeCount: new Uint8Array(0),
   };
 }
 

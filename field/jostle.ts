@@ -53,7 +53,8 @@ function meet(field: Field, a: number, b: number): void {
   let kept = radius[a] + radius[b];
   if (movers === 1) kept = stall >= Stalled.slim ? SLIM_GAP_PAST_A_STANDER : kept * PAST_A_STANDER;
   // Those who go the same way queue for a while before they squeeze.
-  else if (movers === 2 && stall >= (goTogether(field.units, a, b) ? Stalled.givesWay : Stalled.slim)) kept *= SLIM;
+  else if (movers === 2 && stall >= (goTogether(field.units, a, b) ? Stalled.givesWay : Stalled.slim))
+    kept *= SLIM;
   if (gap < LEAST_GAP + 2 * (speedLimit[a] + speedLimit[b]) * field.seconds) {
     if (shouldMove[a]) noteClose(field, a, b);
     if (shouldMove[b]) noteClose(field, b, a);
@@ -81,7 +82,13 @@ function goTogether({ stepX, stepY }: Units, a: number, b: number): boolean {
 }
 
 function touch({ units, contacts }: Field, row: number, other: number): void {
-  if (units.touching[row] === 0) contacts.pushX[row] = contacts.pushY[row] = contacts.brake[row] = contacts.closeCount[row] = units.blockedBy[row] = 0;
+  if (units.touching[row] === 0)
+    contacts.pushX[row] =
+      contacts.pushY[row] =
+      contacts.brake[row] =
+      contacts.closeCount[row] =
+      units.blockedBy[row] =
+        0;
   units.touching[row] |= units.shouldMove[other] ? Touching.mover : Touching.stander;
 }
 

@@ -41,14 +41,16 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     markY[row] = y[row];
     const was = stalled[row];
     if (!shouldMove[row] || gap < 0.05 || made > HEADWAY * Math.min(intentSpeed[row], 2) * seconds) {
-      stalled[row] = Math.max(0, Math.min(was - seconds, 1));
+      // It fades slowly, so that one who only rocks to and fro still comes to be seen as stalled.
+      stalled[row] = was >= Stalled.stuck ? 1 : Math.max(0, was - seconds / 2);
       continue;
     }
     const isQueueing = (touching[row] & Touching.mover) !== 0 && was > Stalled.givesWay;
     const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
     // Once slim, a member stays so for long enough to get through.
-    stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 1 : now;
-    if (isMarching(anchor) || !(touching[row] & Touching.stander) || changePlaces(field, anchor, row)) continue;
+    stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 2 * Stalled.slim : now;
+    if (isMarching(anchor) || !(touching[row] & Touching.stander) || changePlaces(field, anchor, row))
+      continue;
     if (now >= Stalled.givesWay && gap < 1.5) giveWay(units, anchor, row);
   }
 }

@@ -71,7 +71,7 @@ function sortOut(
   return { good: reached.map(({ at }) => at), bad: [...bad, ...hidden] };
 }
 
-/** Spots flooded from the centre that keep their distance from good slots, closer together if room is short. */
+/** Spots flooded from the centre that keep their distance from good slots. They close up before they go out of sight. */
 function spareSpots(
   ground: Ground,
   centre: Vec,
@@ -79,16 +79,21 @@ function spareSpots(
   needed: number,
   { radius, spacing }: Block,
 ): Vec[] {
-  const tight = 2 * radius + 0.05;
-  let spots: Vec[] = [];
-  for (const gap of [Math.max(tight, 0.8 * Math.min(spacing, 2)), tight]) {
-    spots = [];
+  const flood = (gap: number): { spots: Vec[]; hidden: number } => {
+    const spots: Vec[] = [];
+    let hidden = 0;
+    // A few to spare let each slot stay near its own part of the shape.
+    let spare = Math.min(needed, 20);
     for (const spot of ground.spotsAround(centre, radius, gap)) {
-      if (good.every((slot) => distance(slot, spot) >= gap)) spots.push(spot);
-      // A few to spare let each slot stay near its own part of the shape.
-      if (spots.length >= needed + Math.min(needed, 20)) break;
+      if (good.some((slot) => distance(slot, spot) < gap)) continue;
+      const isInSight = ground.isClear(centre.x, centre.y, spot.x, spot.y, 0.05);
+      if (spots.length >= needed && spare-- === 0) break;
+      if (spots.length < needed && !isInSight) hidden++;
+      if (spots.length < needed || isInSight) spots.push(spot);
     }
-    if (spots.length >= needed) break;
-  }
-  return spots;
+    return { spots, hidden };
+  };
+  const tight = 2 * radius + 0.05;
+  const loose = flood(Math.max(tight, 0.8 * Math.min(spacing, 2)));
+  return loose.spots.length >= needed && loose.hidden <= needed / 4 ? loose.spots : flood(tight).spots;
 }

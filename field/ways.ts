@@ -15,24 +15,31 @@ const CARROTS = [6, 3, 1.5, 0];
 /** Metres. A member further than this behind its slot keeps to the corridor even if it can see the slot. */
 const CUTS_CORNERS = 12;
 
+/** Metres before the goal at which a member makes its own way to its slot, which may lie well to one side. */
+const LAST_STRETCH = 6;
+
 const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
 
 /** Gives each member that cannot see where it should stand a point to head for. */
 export function findWays(field: Field, anchor: Anchor): void {
   const { x, y, intentX, intentY, shouldMove, detouring, along, place, errand, room } = field.units;
   const { march } = anchor;
+  const marching = isMarching(anchor);
   for (const row of anchor.rows) {
-    const corridor = errand[row] === Errand.none && place[row] >= 0 ? march?.corridor : null;
     const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
+    let corridor = errand[row] === Errand.none && place[row] >= 0 ? march?.corridor : null;
+    // Once the slots lie at the goal, a member that has left the corridor does not go back to it.
+    if (corridor && !marching && along[row] > corridor.goal - LAST_STRETCH) corridor = null;
     let slotAlong = 0;
     if (march && corridor) {
-      slotAlong = isMarching(anchor) ? march.along + anchor.offsets[2 * place[row] + 1] : corridor.goal;
+      slotAlong = marching ? march.along + anchor.offsets[2 * place[row] + 1] : corridor.goal;
       along[row] = gap < 0.5 ? slotAlong : trackAlong(corridor, along[row], x[row], y[row]);
+      const isFarBehind = marching && !field.ways.has(row) && slotAlong - along[row] > CUTS_CORNERS;
+      if (isFarBehind && followCorridor(field, anchor, row, corridor, slotAlong)) continue;
     }
-    const isFarBehind = corridor && !field.ways.has(row) && slotAlong - along[row] > CUTS_CORNERS;
-    if (isFarBehind && followCorridor(field, anchor, row, corridor, slotAlong)) continue;
     if (!shouldMove[row] || gap <= Math.max(0.1, room[row]) || sees(field, row, intentX[row], intentY[row])) {
       if (detouring[row] || field.memberSearches.jobs.has(row)) forgetWay(field, row);
+      if (corridor && !marching) along[row] = corridor.goal;
     } else if (
       !followOwnWay(field, row) &&
       !(corridor && followCorridor(field, anchor, row, corridor, slotAlong))
@@ -72,8 +79,7 @@ function followCorridor(
 ): boolean {
   const { x, y, along, place } = field.units;
   const toGo = slotAlong - along[row];
-  // Near the goal the corridor may not lead to a slot, which can lie well to one side of it.
-  if (isMarching(anchor) ? Math.abs(toGo) < 1 : toGo < CUTS_CORNERS / 2) return false;
+  if (Math.abs(toGo) < 1) return false;
   const across = isMarching(anchor) ? anchor.offsets[2 * place[row]] : 0;
   for (const lead of CARROTS) {
     // Its own lane first, so that a column keeps its files; then the middle.

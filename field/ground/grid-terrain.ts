@@ -3,7 +3,7 @@ import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Box, Terrain } from "../../model/terrain.ts";
 import { advance, clamp, direction, distance, type Vec } from "../../model/vec.ts";
-import { type Grid, type GridOptions, readGrid } from "./grid.ts";
+import { type Grid, type GridOptions, readGrid, rowsOf } from "./grid.ts";
 import { LEAST_RADIUS, MOST_RADIUS } from "./ground.ts";
 import { searchPath } from "./path-search.ts";
 import { SIDE } from "./patch.ts";
@@ -12,7 +12,11 @@ import { boxWalls, isInWorld, type Survey } from "./survey.ts";
 import { Walls } from "./walls.ts";
 
 /** Terrain made of square cells. It has every optional member, but `heightAt` only if it was given heights. */
-export type GridTerrain = Terrain & Required<Pick<Terrain, "clearance" | "raycast" | "bounds">>;
+export type GridTerrain = Terrain &
+  Required<Pick<Terrain, "clearance" | "raycast" | "bounds">> & {
+    /** What makes it again: `gridTerrain(rows, rest)`. */
+    toGrid(): { rows: string[]; cellSize: number; origin: Vec; heights?: Float32Array };
+  };
 
 /** Metres: a unit on foot. */
 const DEFAULT_RADIUS = 0.38;
@@ -51,6 +55,12 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
       search.advance(Infinity);
       return search.found?.reached ? search.found.points : null;
     },
+    toGrid: () => ({
+      rows: rowsOf(grid),
+      cellSize: grid.cellSize,
+      origin: { ...grid.origin },
+      ...(heights && { heights: heights.slice() }),
+    }),
     ...(heights && { heightAt: (at: Vec) => heightAt(grid, heights, at) }),
   });
   wallsByTerrain.set(terrain, walls);

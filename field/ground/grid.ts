@@ -25,6 +25,7 @@ export type Grid = {
 };
 
 const DOT = ".".charCodeAt(0);
+const HASH = "#".charCodeAt(0);
 
 /** Checks and copies what `gridTerrain` was given. */
 export function readGrid(rows: readonly string[], options: GridOptions = {}): Grid {
@@ -82,4 +83,10 @@ function readCells(rows: readonly string[]): Pick<Grid, "ground" | "width" | "he
   }
   if (!ground.includes(1)) throw new InputError('The grid has no walkable ground: mark some cells with "."');
   return { ground, width, height };
+}
+
+/** A grid as rows of "." and "#". */
+export function rowsOf({ ground, width, height }: Grid): string[] {
+  const text = new TextDecoder().decode(ground.map((cell) => (cell ? DOT : HASH)));
+  return Array.from({ length: height }, (_, row) => text.slice(row * width, (row + 1) * width));
 }
