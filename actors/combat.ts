@@ -1,4 +1,70 @@
+import type { Anchor } from "../field/anchor.ts";
+import type { Stance } from "../field/combat/bands.ts";
+import { beat } from "../field/combat/beat.ts";
+import { Fighters, type SavedFighters } from "../field/combat/fighters.ts";
+import { breakOff } from "../field/combat/footwork.ts";
+import { recordAt } from "../field/roll.ts";
+import type { Order } from "../model/orders.ts";
+import { shoots } from "../model/troops.ts";
+import { mayFire } from "../rules/order-book.ts";
+import { removeUnits } from "./departures.ts";
 import type { Part } from "./part.ts";
-import type { World } from "./world.ts";
+import { BATTLE, ticksIn, type World } from "./world.ts";
 
-export const combatPart: (world: World) => Part = () => ({ name: "combat" });
+/** Seconds between beats of combat. */
+const BEAT = 0.1;
+
+const BENTS: Partial<Record<Order["type"], Stance["bent"]>> = {
+  charge: "charge",
+  move: "march",
+  follow: "march",
+  fallBack: "withdraw",
+  retreat: "withdraw",
+};
+
+function stanceOf(world: World, anchor: Anchor): Stance {
+  const { orders } = world.squads.of(anchor.id).context;
+  const { shape } = world.subFormations.of(anchor.id).context;
+  const bent = (orders.current && BENTS[orders.current.order.type]) ?? "hold";
+  return {
+    // A squad that has come to the end of its way stands its ground.
+    bent: bent === "march" && anchor.march?.stage !== "marching" ? "hold" : bent,
+    wall: bent !== "charge" && (shape === "shieldWall" || shape === "square"),
+    loose: shape === "loose" || shape === "scatter",
+    shoots: mayFire(orders) && anchor.rows.some((row) => shoots(recordAt(world.field, row).troop)),
+  };
+}
+
+/** Runs built-in combat while the battle is being fought, and takes the slain off the field. */
+export function combatPart(world: World): Part {
+  const { field, settings, sequence, signals } = world;
+  if (settings.combat !== "builtin") return { name: "combat" };
+  const fighters = new Fighters(settings.seed);
+  const interval = Math.max(1, ticksIn(world, BEAT));
+
+  sequence.listen(signals.spawned.stream$, (spawns) => {
+    fighters.makeRoom(field.units.x.length);
+    for (const { id } of spawns) {
+      const row = field.rows.get(id);
+      if (row !== undefined) fighters.freshen(row);
+    }
+  });
+  sequence.listen(signals.moved.stream$, (tick) => {
+    if (tick % interval !== 0 || !world.battle.of(BATTLE).matches("fighting")) return;
+    const slain = beat(field, fighters, (anchor) => stanceOf(world, anchor), interval / settings.tickRate);
+    removeUnits(
+      world,
+      slain.map((row) => recordAt(field, row).id),
+      "died",
+    );
+  });
+  world.battle.on("matchEnded", () => breakOff(field));
+
+  const healthAt = (row: number): number => Math.max(0, 1 - (fighters.wounds[row] ?? 0));
+  return {
+    name: "combat",
+    unitView: (view, row) => void (view.health = healthAt(row)),
+    save: () => fighters.save(field.records.length),
+    restore: (saved: SavedFighters) => fighters.restore(saved),
+  };
+}

@@ -1,22 +1,16 @@
-import { emit, setup } from "xstate";
 import type { Settings } from "../model/settings.ts";
-import type { Timed } from "./chart.ts";
+import { battleSetup, openingContest, type BattleInput } from "./battle-setup.ts";
 
-type Event = { type: "START" } | { type: "SPAWNED" };
-type Effect = { type: "spawnPhaseBegan" } | { type: "spawnPhaseEnded" };
-
-/** A battle's phases. Open mode has no lobby, and starts at `fighting`. */
-export const battleMachine = setup({
-  types: {
-    context: {} as { hasLobby: boolean },
-    input: {} as { hasLobby: boolean },
-    events: {} as Timed<Event>,
-    emitted: {} as Effect,
-  },
-  guards: { hasNoLobby: ({ context }) => !context.hasLobby },
-}).createMachine({
+/** A battle's phases, round by round. Open mode has no lobby, and starts at `fighting`. */
+export const battleMachine = battleSetup.createMachine({
   id: "battle",
-  context: ({ input }) => input,
+  context: ({ input }) => ({
+    ...input,
+    round: 0,
+    results: [],
+    contest: openingContest(input),
+    deadlines: {},
+  }),
   initial: "lobby",
   states: {
     lobby: {
@@ -24,12 +18,44 @@ export const battleMachine = setup({
       on: { START: "spawning" },
     },
     spawning: {
-      entry: emit({ type: "spawnPhaseBegan" }),
-      on: { SPAWNED: { target: "fighting", actions: emit({ type: "spawnPhaseEnded" }) } },
+      entry: ["nextRound", "muster"],
+      exit: "deal",
+      on: { SPAWNED: [{ guard: "isMatch", target: "deploying" }, { target: "fighting" }] },
     },
-    fighting: {},
+    deploying: {
+      entry: "timeDeployment",
+      on: { DEPLOYED: { target: "fighting", actions: ["timeFight", "letLoose"] } },
+    },
+    fighting: {
+      on: {
+        FLAG_HELD: { actions: "timeCapture" },
+        FLAG_TAKEN: { actions: "takeFlags" },
+        LAST_FLAG: { actions: "keepOneFlag" },
+        MORALE_BROKE: { actions: "callMorale" },
+        TIME_UP: { actions: "callTime" },
+        ROUND_OVER: [
+          { guard: "decidesMatch", target: "ended", actions: "score" },
+          { target: "spawning", actions: "score" },
+        ],
+      },
+    },
+    ended: { entry: "announceWinner" },
   },
 });
 
 /** What a battle's chart needs of its settings. */
-export const battleInput = ({ mode }: Settings): { hasLobby: boolean } => ({ hasLobby: mode !== "open" });
+export function battleInput({ mode, captain, tickRate }: Settings): BattleInput {
+  const { rounds } = captain;
+  if (mode !== "captain" || rounds === undefined) return { hasLobby: mode !== "open", match: null };
+  const ticks = (seconds: number): number => Math.round(seconds * tickRate);
+  const match = {
+    rounds,
+    deployment: ticks(captain.deploymentSeconds),
+    fight: ticks(captain.roundSeconds),
+    capture: ticks(captain.capture.seconds),
+    lastFlag: ticks(captain.morale.lastFlagSeconds),
+    flags: captain.flags,
+    moraleRate: captain.morale.rate / tickRate,
+  };
+  return { hasLobby: true, match };
+}

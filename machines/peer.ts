@@ -2,20 +2,36 @@ import { assertEvent, assign, emit, setup } from "xstate";
 import type { TroopClass } from "../model/troops.ts";
 import type { Deadlines, Timed } from "./chart.ts";
 
-export type PeerInput = { id: string; side: string; troop: TroopClass };
+/** `arrival` is higher for one who came to their side later, and orders its waiting list. */
+type Enrolment = { side: string; arrival: number };
+
+export type PeerInput = Enrolment & {
+  id: string;
+  /** The class of troops that they asked for. */
+  troop: TroopClass | null;
+  graceTicks: number;
+  /** Null where one who falls takes over no bot. */
+  takeoverTicks: number | null;
+};
 
 export type PeerContext = PeerInput & {
   /** The player's own body. */
   unit: string | null;
-  deadlines: Deadlines<"GRACE_OVER">;
+  deadlines: Deadlines<"GRACE_OVER" | "TAKEOVER_DUE">;
 };
 
 type Event =
-  | { type: "ADMIT" | "SPECTATE" | "TAKE_COMMAND" | "PLACE" | "FALL_IN" | "FELL" }
+  | { type: "ADMIT" | "SPECTATE" | "STAND_DOWN" | "TAKE_COMMAND" | "PLACE" | "FALL_IN" }
+  | { type: "FELL" | "TAKEOVER_DUE" }
   | { type: "EMBODY"; unit: string | null }
-  | { type: "CHANGE_SIDE"; side: string }
-  | { type: "DISCONNECT"; graceTicks: number }
-  | { type: "RECONNECT" | "GRACE_OVER" | "LEAVE" };
+  | ({ type: "CHANGE_SIDE" } & Enrolment)
+  | { type: "DISCONNECT" | "RECONNECT" | "GRACE_OVER" | "LEAVE" };
+
+type Now = { context: PeerContext; event: Timed<Event> };
+
+const due = ({ context, event }: Now, type: Event["type"], ticks: number | null): Partial<PeerContext> => ({
+  deadlines: { ...context.deadlines, [type]: ticks === null ? null : event.tick + ticks },
+});
 
 /**
  * A player. The connection is a region of its own, since a player can be dealt troops, be placed or fall while
@@ -26,19 +42,21 @@ export const peerMachine = setup({
     context: {} as PeerContext,
     input: {} as PeerInput,
     events: {} as Timed<Event>,
-    emitted: {} as { type: "left" },
+    emitted: {} as { type: "left" | "dropped" | "seeksBot" },
   },
   actions: {
     embody: assign(({ event }) => ({ unit: event.type === "EMBODY" ? event.unit : null })),
     changeSide: assign(({ event }) => {
       assertEvent(event, "CHANGE_SIDE");
-      return { side: event.side };
+      return { side: event.side, arrival: event.arrival };
     }),
-    startGrace: assign(({ context, event }) => {
-      assertEvent(event, "DISCONNECT");
-      return { deadlines: { ...context.deadlines, GRACE_OVER: event.tick + event.graceTicks } };
-    }),
-    endGrace: assign(({ context }) => ({ deadlines: { ...context.deadlines, GRACE_OVER: null } })),
+    startTakeover: assign((now) => due(now, "TAKEOVER_DUE", now.context.takeoverTicks)),
+    endTakeover: assign((now) => due(now, "TAKEOVER_DUE", null)),
+    seekBot: emit({ type: "seeksBot" }),
+    startGrace: assign((now) => due(now, "GRACE_OVER", now.context.graceTicks)),
+    endGrace: assign((now) => due(now, "GRACE_OVER", null)),
+    holdTroops: emit({ type: "dropped" }),
+    giveUpPlace: emit({ type: "left" }),
   },
 }).createMachine({
   id: "peer",
@@ -47,30 +65,46 @@ export const peerMachine = setup({
   states: {
     present: {
       type: "parallel",
-      on: { LEAVE: "left", EMBODY: { actions: "embody" }, CHANGE_SIDE: { actions: "changeSide" } },
+      on: {
+        LEAVE: "left",
+        EMBODY: { actions: "embody" },
+        FELL: { actions: "embody" },
+        CHANGE_SIDE: { actions: "changeSide" },
+      },
       states: {
         standing: {
           initial: "spectating",
+          on: { SPECTATE: ".spectating", STAND_DOWN: ".admitted" },
           states: {
             spectating: { on: { ADMIT: "admitted" } },
-            admitted: {
-              on: { SPECTATE: "spectating", TAKE_COMMAND: "commanding", PLACE: "placing", FELL: "fallen" },
-            },
+            admitted: { on: { TAKE_COMMAND: "commanding", PLACE: "placing" } },
             placing: { on: { TAKE_COMMAND: "commanding", FALL_IN: "inRanks", FELL: "fallen" } },
             inRanks: { on: { FELL: "fallen" } },
             commanding: { on: { FELL: "fallen" } },
-            fallen: { entry: "embody", on: { TAKE_COMMAND: "commanding" } },
+            fallen: {
+              entry: "embody",
+              initial: "down",
+              on: { TAKE_COMMAND: "commanding" },
+              states: {
+                down: { entry: "startTakeover", exit: "endTakeover", on: { TAKEOVER_DUE: "seekingBot" } },
+                seekingBot: { entry: "seekBot" },
+              },
+            },
           },
         },
         connection: {
           initial: "connected",
           states: {
-            connected: { on: { DISCONNECT: { target: "disconnected", actions: "startGrace" } } },
-            disconnected: { exit: "endGrace", on: { RECONNECT: "connected", GRACE_OVER: "#peer.left" } },
+            connected: { on: { DISCONNECT: "disconnected" } },
+            disconnected: {
+              entry: ["startGrace", "holdTroops"],
+              exit: "endGrace",
+              on: { RECONNECT: "connected", GRACE_OVER: "#peer.left" },
+            },
           },
         },
       },
     },
-    left: { type: "final", entry: emit({ type: "left" }) },
+    left: { type: "final", entry: "giveUpPlace" },
   },
 });

@@ -63,9 +63,6 @@ export const captainSettings = fields({
     .describe("The match is the best of this many. Default: one battle, with no deployment and no clock."),
   deploymentSeconds: seconds.default(20).describe("With `rounds`: seconds of deployment before each fight."),
   roundSeconds: seconds.min(1).default(600).describe("With `rounds`: the most seconds of fighting in each."),
-  intervalSeconds: seconds
-    .default(5)
-    .describe("With `rounds`: seconds from the end of one to the next one's spawn phase."),
   flags: list(point, 3).default([]).describe("With `rounds`: where the flags stand."),
   capture: capture.prefault({}).describe("How a flag is taken."),
   morale: morale.prefault({}).describe("How flags move morale."),
@@ -79,6 +76,8 @@ export const captainSettings = fields({
 export type BySide<Value = number> = Record<Side, Value>;
 
 export const enemyOf = (side: Side): Side => (side === "attacker" ? "defender" : "attacker");
+
+export const isSide = (side: string): side is Side => SIDES.some((known) => known === side);
 
 /** What ended a round. */
 export type RoundEnd = "wipeOut" | "morale" | "time";
@@ -103,11 +102,11 @@ export type MatchView = {
   rounds: number | null;
   /** Rounds won. */
   score: BySide;
-  /** Whether the last round has ended. Between rounds `battle.state` is "ended" too, and this is false. */
+  /** Whether the last round has ended. */
   over: boolean;
   /** Null until the match is over, and after a drawn one. */
   winner: Side | null;
-  /** Of the deployment, the fight or the interval between rounds. Null where no clock runs. */
+  /** Of the deployment or the fight. Null where no clock runs. */
   secondsLeft: number | null;
   flags: FlagView[];
   /** From −1, where the defender wins, to 1, where the attacker does. */

@@ -1,3 +1,31 @@
+import * as z from "zod";
 import { fields } from "./values.ts";
 
-export const combatFigures = fields({});
+const share = z.number().min(0).max(1);
+const factor = z.number().min(0).max(100);
+const seconds = z.number().min(0.1).max(600);
+
+/** Damage is a share of a unit's full health. Each blow or missile does from half to one and a half times it. */
+export const combatFigures = fields({
+  reach: z
+    .number()
+    .min(0.2)
+    .max(10)
+    .default(1.3)
+    .describe("Metres between two bodies within which blows land."),
+  blowSeconds: seconds.default(1.2).describe("Seconds between a unit's blows."),
+  blowDamage: share.default(0.14).describe("The share of full health that a mean blow takes."),
+  shotSeconds: seconds.default(3).describe("Seconds between a unit's missiles."),
+  shotDamage: share.default(0.3).describe("The share of full health that a mean missile takes."),
+  accuracy: share.default(0.7).describe("The chance of a hit at no distance. It halves at the full range."),
+  flankFactor: factor.default(1.75).describe("Multiplies a blow on a squad's flank or rear."),
+  chargeFactor: factor.default(2).describe("Multiplies the first blow after the run-up of a charge."),
+  riderFactor: factor.default(1.5).describe("Multiplies a rider's blows."),
+  wallBlowFactor: factor
+    .default(0.65)
+    .describe("Multiplies a blow on the front of a shield wall or a square."),
+  wallShotFactor: factor.default(0.2).describe("Multiplies the chance that a missile hits such a front."),
+  looseShotFactor: factor.default(0.7).describe("Multiplies the chance that a missile hits a loose squad."),
+});
+
+export type CombatFigures = z.output<typeof combatFigures>;

@@ -6,13 +6,14 @@ import { facingAt, positionAt, recordOf, rowOf } from "../../field/roll.ts";
 import { SIDES } from "../../model/captain.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
+import { FORMATIONS_PER_SIDE, idOfFormation } from "../../model/troops.ts";
 import { mean } from "../../model/vec.ts";
 import { deal } from "../../rules/deal.ts";
 import { castRoles } from "../../rules/roles.ts";
-import { captainsOf } from "./admission.ts";
-import { commonFormation, MOST_BOTS, muster, SQUAD_OF_BOTS } from "./muster.ts";
+import { commonFormation, MOST_BOTS, SQUAD_OF_BOTS } from "./muster.ts";
+import { captainsOf, isMerged } from "./places.ts";
 
-/** Spawns both sides, and deals bots to their captains: after each wave, and again when a captain leaves. */
+/** Deals bots to their captains: after each wave, and again when a captain leaves the side. */
 export function dealingPart(world: World): Part {
   const { sequence, signals, field } = world;
   /** Bots in no squad, in the order in which they spawned. */
@@ -29,79 +30,109 @@ export function dealingPart(world: World): Part {
       );
     }
   };
-  const isBetweenWaves = (): boolean =>
-    world.battle.of(BATTLE).value !== "spawning" && !world.spawns.isDue(world.clock.ticks);
-
-  world.battle.on("spawnPhaseBegan", () => muster(world));
-  world.battle.on("spawnPhaseEnded", dealAll);
-  sequence.listen(signals.spawned.stream$, (spawns) => {
-    undealt.push(...spawns.filter((spawn) => spawn.squad === null).map((spawn) => spawn.id));
-    if (undealt.length > 0 && isBetweenWaves()) dealAll();
-  });
-  sequence.listen(signals.peerLeft.stream$, ({ peer, side, squads }) => {
+  const dealBetweenWaves = (): void => {
+    const isSpawning = world.battle.of(BATTLE).matches("spawning") || world.spawns.isDue(world.clock.ticks);
+    if (undealt.length > 0 && !isSpawning) dealAll();
+  };
+  const dealAgain = (peer: string, side: string, squads: readonly string[]): void => {
     for (const squad of squads) {
-      const { members, awaited } = world.squads.of(squad).context;
-      if (awaited === 0 && squadsToDealTo(world, side).length === 0) continue;
-      const bots = members.map((member) => member.id);
+      const context = world.squads.get(squad)?.context;
+      // With no captain to take them, they stay together under the AI.
+      if (!context || (context.awaited === 0 && captainsOf(world, side).length === 0)) continue;
+      const bots = context.members.map(({ id }) => id);
       leaveSquads(world, bots);
       disbandSquad(world, squad);
       undealt.push(...bots);
       world.log.info("Merge", `The ${bots.length} bots of ${quote(peer)} are to be dealt again`);
     }
-    if (undealt.length > 0 && isBetweenWaves()) dealAll();
-  });
-  return { name: "dealing", save: () => undealt, restore: (saved: string[]) => void (undealt = saved) };
-}
+    dealBetweenWaves();
+  };
 
-/** The first squad of each captain who has one. */
-const squadsToDealTo = (world: World, side: string): string[] =>
-  captainsOf(world, side).flatMap((captain) => world.index.ownedBy(captain).slice(0, 1));
+  world.battle.on("spawnPhaseEnded", dealAll);
+  sequence.listen(signals.spawned.stream$, (spawns) => {
+    for (const { id, squad } of spawns) if (squad === null) undealt.push(id);
+    dealBetweenWaves();
+  });
+  sequence.listen(signals.peerLeft.stream$, ({ peer, side, squads }) => dealAgain(peer, side, squads));
+  return {
+    name: "dealing",
+    handlers: {
+      changeSide(request, next) {
+        const from = world.peers.get(request.peer)?.context.side;
+        const squads = world.index.ownedBy(request.peer);
+        const result = next(request);
+        if (from !== undefined && from !== request.side) dealAgain(request.peer, from, squads);
+        return result;
+      },
+    },
+    save: () => undealt,
+    restore: (saved: string[]) => void (undealt = saved),
+  };
+}
 
 function dealSide(world: World, side: string, bots: string[]): void {
   const { field } = world;
-  const squads = squadsToDealTo(world, side);
+  const captains = captainsOf(world, side);
+  const squads = captains.map((captain) => world.squads.get(world.index.ownedBy(captain)[0])?.context);
   const held = squads.map(
-    (squad) =>
-      world.squads.of(squad).context.members.filter(({ id }) => recordOf(field, id)?.peer === null).length,
+    (squad) => squad?.members.filter(({ id }) => !recordOf(field, id)?.peer).length ?? 0,
   );
   const hands = deal(held, bots.length, world.settings.captain.deal, MOST_BOTS);
-  const dealt = squads.map((): string[] => []);
+  const dealt = captains.map((): string[] => []);
   const spare: string[] = [];
   bots.forEach((bot, index) => (dealt[hands[index]] ?? spare).push(bot));
 
-  squads.forEach((squad, hand) => {
-    const { awaited, owner } = world.squads.of(squad).context;
-    const stillToSpawn =
-      awaited > 0 ? world.spawns.entries.filter((spawn) => spawn.squad === squad).length : 0;
-    if (dealt[hand].length === 0 && awaited === stillToSpawn) return;
-    joinSquad(
-      world,
-      squad,
-      dealt[hand].map((id) => ({ id, role: ROLES.soldier })),
-      awaited - stillToSpawn,
-    );
-    world.log.info("Merge", `${dealt[hand].length} bots are dealt to ${quote(owner ?? "")}`);
+  captains.forEach((captain, hand) => {
+    const squad = squads[hand];
+    if (squad) reinforce(world, squad, dealt[hand]);
+    else if (dealt[hand].length > 0) formSquad(world, side, captain, dealt[hand]);
+    if (dealt[hand].length > 0)
+      world.log.info("Merge", `${dealt[hand].length} bots are dealt to ${quote(captain)}`);
   });
   for (let first = 0; first < spare.length; first += SQUAD_OF_BOTS)
-    formUnderAi(world, side, spare.slice(first, first + SQUAD_OF_BOTS));
+    formSquad(world, side, null, spare.slice(first, first + SQUAD_OF_BOTS));
+  if (spare.length > 0) world.log.info("Merge", `${spare.length} bots of the ${side} side go to the AI`);
 }
 
-function formUnderAi(world: World, side: string, bots: string[]): void {
+/** Adds bots to a squad, which then waits only for those of its own who have yet to spawn. */
+function reinforce(
+  world: World,
+  { id: squad, awaited }: { id: string; awaited: number },
+  bots: string[],
+): void {
+  const toSpawn = awaited > 0 ? world.spawns.entries.filter((spawn) => spawn.squad === squad).length : 0;
+  if (bots.length === 0 && awaited === toSpawn) return;
+  joinSquad(
+    world,
+    squad,
+    bots.map((id) => ({ id, role: ROLES.soldier })),
+    awaited - toSpawn,
+  );
+}
+
+/** Where a side is not merged, a captain's new squad takes a formation that no other captain is in. */
+function formationFor(world: World, side: string, owner: string | null): number {
+  if (owner === null || isMerged(world.settings, side)) return commonFormation(world, side);
+  const isFree = (index: number): boolean =>
+    !world.formations.get(idOfFormation(side, index))?.context.owners.length;
+  return Array.from({ length: FORMATIONS_PER_SIDE }, (_, index) => index).find(isFree) ?? 0;
+}
+
+/** Makes a squad where some bots stand, for the AI or for a captain who has lost their own. */
+function formSquad(world: World, side: string, owner: string | null, bots: string[]): void {
   const { field } = world;
   const rows = bots.map((bot) => rowOf(field, bot));
-  const pose = { at: mean(rows.map((row) => positionAt(field, row))), facing: facingAt(field, rows[0]) };
-  const troop = recordOf(field, bots[0])?.troop ?? "infantry";
   const squad = foundSquad(world, {
     side,
-    formation: commonFormation(world, side),
-    owner: null,
-    troop,
-    pose,
+    formation: formationFor(world, side, owner),
+    owner,
+    troop: recordOf(field, bots[0])?.troop ?? "infantry",
+    pose: { at: mean(rows.map((row) => positionAt(field, row))), facing: facingAt(field, rows[0]) },
     awaited: bots.length,
   });
   const roles = castRoles(
     undefined,
-    bots.map(() => undefined),
+    bots.map(() => (owner === null ? undefined : ROLES.soldier)),
   );
   joinSquad(
     world,
@@ -109,5 +140,4 @@ function formUnderAi(world: World, side: string, bots: string[]): void {
     bots.map((id, index) => ({ id, role: roles[index] })),
     bots.length,
   );
-  world.log.info("Merge", `${bots.length} bots form squad ${quote(squad)} under the AI`);
 }

@@ -1,7 +1,24 @@
 import type { Part } from "../../actors/part.ts";
 import type { World } from "../../actors/world.ts";
 import { admissionPart } from "./admission.ts";
+import { aiCaptainsPart, type AiCaptains } from "./ai-captains.ts";
 import { dealingPart } from "./dealing.ts";
+import { deploymentPart } from "./deployment.ts";
+import { flagsPart } from "./flags.ts";
+import { roundsPart } from "./rounds.ts";
+import { takeoverPart } from "./takeover.ts";
 
 /** Two sides of captains, each commanding their own part of their side's troops. */
-export const captainMode = (world: World): Part[] => [admissionPart(world), dealingPart(world)];
+export function captainMode(world: World): Part[] {
+  const ai: AiCaptains = new Set();
+  // A round's places are filled before its troops muster, so `rounds` comes before `deployment`.
+  return [
+    dealingPart(world),
+    admissionPart(world, ai),
+    roundsPart(world, ai),
+    deploymentPart(world),
+    flagsPart(world),
+    takeoverPart(world),
+    aiCaptainsPart(world, ai),
+  ];
+}

@@ -3,7 +3,7 @@ import { createRecord, type Spawn } from "../../actors/spawning.ts";
 import { foundSquad } from "../../actors/squads.ts";
 import type { World } from "../../actors/world.ts";
 import { project } from "../../field/projection.ts";
-import { SIDES, type Side } from "../../model/captain.ts";
+import { SIDES, type BySide, type Side } from "../../model/captain.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
@@ -11,8 +11,8 @@ import { rides, type TroopClass } from "../../model/troops.ts";
 import { toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { deal } from "../../rules/deal.ts";
 import { extentOf, pack, unpack } from "../../rules/offsets.ts";
-import { captainsOf, isMerged } from "./admission.ts";
-import { musterGrounds, musterPlaces } from "./grounds.ts";
+import { captainsOf, isMerged } from "./places.ts";
+import { musterPlaces } from "./grounds.ts";
 
 /** Bots for each captain unless the settings say, and in each squad under the AI. */
 export const SQUAD_OF_BOTS = 25;
@@ -25,8 +25,7 @@ export const commonFormation = ({ settings }: World, side: string): number =>
   isMerged(settings, side) ? settings.captain.realFormationIndex : 0;
 
 /** Founds every captain's squad, and queues every unit of both sides. */
-export function muster(world: World): void {
-  const grounds = musterGrounds(world);
+export function muster(world: World, grounds: BySide<Pose>): void {
   const captains = SIDES.map((side) => captainsOf(world, side));
   const spawns = SIDES.flatMap((side, index) => {
     const asMany = captains[index].length || captains[1 - index].length || 1;
@@ -72,8 +71,9 @@ function musterSide(world: World, side: Side, captains: string[], bots: number, 
     (_, block): number => (block < captains.length ? 1 : 0),
   );
   for (const block of blockOfBot) counts[block]++;
-  const troops = counts.map((_, block) =>
-    block < captains.length ? world.peers.of(captains[block]).context.troop : "infantry",
+  const inTurn = settings.captain.troops;
+  const troops = counts.map(
+    (_, block) => world.peers.get(captains[block])?.context.troop ?? inTurn[block % inTurn.length],
   );
   const blocks = placeBlocks(world, front, troops, counts);
 
@@ -103,11 +103,10 @@ function musterSide(world: World, side: Side, captains: string[], bots: number, 
 
   const spawns = captains.map((owner, index) => {
     const block = blocks[index];
-    const formation = isMerged(settings, side) ? commonFormation(world, side) : index;
     // It waits for its captain's own unit, and for the deal.
     const squad = foundSquad(world, {
       side,
-      formation,
+      formation: isMerged(settings, side) ? commonFormation(world, side) : index,
       owner,
       troop: block.troop,
       pose: block.pose,

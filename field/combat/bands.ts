@@ -1,0 +1,64 @@
+import RBush, { type BBox } from "rbush";
+import type { Anchor } from "../anchor.ts";
+import type { Field } from "../field.ts";
+
+/** What a squad's orders and shape mean for a fight. */
+export type Stance = {
+  /** A charge seeks the enemy out, a march stops for one in its way, and a withdrawal stops for nobody. */
+  bent: "charge" | "hold" | "march" | "withdraw";
+  /** Shields locked: its members do not step out to meet the enemy. */
+  wall: boolean;
+  loose: boolean;
+  /** Whether it has missiles, and leave to use them. */
+  shoots: boolean;
+};
+
+/** A squad for one beat: the box round its members, and the enemy squads that are near enough to matter. */
+export type Band = BBox & { anchor: Anchor; stance: Stance; enemies: Band[] };
+
+/** Metres beyond reach within which a unit goes for an enemy: in a charge, and when holding. */
+export const SEEK = { charge: 12, hold: 2, march: 0, withdraw: 0 } as const;
+
+function bandOf({ units: { x, y } }: Field, anchor: Anchor, stance: Stance): Band {
+  const band = {
+    minX: Infinity,
+    minY: Infinity,
+    maxX: -Infinity,
+    maxY: -Infinity,
+    anchor,
+    stance,
+    enemies: [],
+  };
+  for (const row of anchor.rows) {
+    band.minX = Math.min(band.minX, x[row]);
+    band.maxX = Math.max(band.maxX, x[row]);
+    band.minY = Math.min(band.minY, y[row]);
+    band.maxY = Math.max(band.maxY, y[row]);
+  }
+  return band;
+}
+
+/** The square of the distance from a point to a band's box. */
+export function squaredGapTo(band: Band, x: number, y: number): number {
+  const dx = Math.max(band.minX - x, 0, x - band.maxX);
+  const dy = Math.max(band.minY - y, 0, y - band.maxY);
+  return dx * dx + dy * dy;
+}
+
+/** Every squad that has members. */
+export function formBands(field: Field, stanceOf: (anchor: Anchor) => Stance): Band[] {
+  const { combat, missileRange, mountRadius, footRadius } = field.settings.figures;
+  const bands: Band[] = [];
+  for (const anchor of field.anchors.values())
+    if (anchor.rows.length > 0) bands.push(bandOf(field, anchor, stanceOf(anchor)));
+  const tree = new RBush<Band>().load(bands);
+  const contact = combat.reach + 2 * Math.max(mountRadius, footRadius);
+  for (const band of bands) {
+    const { stance, anchor, minX, minY, maxX, maxY } = band;
+    const range = Math.max(contact + SEEK[stance.bent], stance.shoots ? missileRange : 0);
+    band.enemies = tree
+      .search({ minX: minX - range, minY: minY - range, maxX: maxX + range, maxY: maxY + range })
+      .filter((other) => other.anchor.side !== anchor.side);
+  }
+  return bands;
+}

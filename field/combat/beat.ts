@@ -1,0 +1,30 @@
+import type { Anchor } from "../anchor.ts";
+import type { Field } from "../field.ts";
+import { formBands, type Stance } from "./bands.ts";
+import { attack } from "./blows.ts";
+import type { Fighters } from "./fighters.ts";
+import { pickFoes, takeGround } from "./footwork.ts";
+
+/**
+ * One beat of combat, `elapsed` seconds after the last. Returns the rows of the slain. Nobody falls until all have
+ * struck, so the order of rows favours no side.
+ */
+export function beat(
+  field: Field,
+  fighters: Fighters,
+  stanceOf: (anchor: Anchor) => Stance,
+  elapsed: number,
+): number[] {
+  fighters.makeRoom(field.units.x.length);
+  fighters.beset.fill(0);
+  const bands = formBands(field, stanceOf);
+  for (const band of bands) pickFoes(field, fighters, band);
+  for (const band of bands) {
+    if (band.enemies.length > 0) attack(field, fighters, band, elapsed);
+    takeGround(field, fighters, band);
+  }
+  const slain: number[] = [];
+  for (const { anchor } of bands)
+    for (const row of anchor.rows) if (fighters.wounds[row] >= 1) slain.push(row);
+  return slain;
+}

@@ -1,0 +1,91 @@
+import { uniformFloat32 } from "pure-rand/distribution/uniformFloat32";
+import { shoots } from "../../model/troops.ts";
+import { length } from "../../model/vec.ts";
+import type { Field } from "../field.ts";
+import { isRiding } from "../modifiers.ts";
+import { recordAt } from "../roll.ts";
+import { squaredGapTo, type Band } from "./bands.ts";
+import type { Fighters } from "./fighters.ts";
+import { outOfReach } from "./footwork.ts";
+
+/** The cosine of the angle off a squad's facing within which an attack is on its front. */
+const FRONT = 0.5;
+
+/** The share of a blow that troops with missiles strike. */
+const SIDEARM = 0.6;
+
+/** A factor from 0.5 to 1.5. */
+const luck = ({ random }: Fighters): number => 0.5 + uniformFloat32(random);
+
+/** Whether an attack from a row meets a squad's front. A unit turns to its foe, but its squad's flank stays open. */
+function meetsFront({ units: { x, y } }: Field, row: number, target: number, { anchor }: Band): boolean {
+  const dx = x[row] - x[target];
+  const dy = y[row] - y[target];
+  return anchor.facesOut || dx * anchor.facingX + dy * anchor.facingY >= FRONT * length(dx, dy);
+}
+
+/** Counts down a unit's recovery, and says whether it may attack now. The first wait is random, so ranks are not in time. */
+function isReady(fighters: Fighters, row: number, elapsed: number, between: number): boolean {
+  const { recovery } = fighters;
+  const left = (recovery[row] || between * uniformFloat32(fighters.random)) - elapsed;
+  recovery[row] = left > 1e-3 ? Math.min(left, between) : between;
+  return left <= 1e-3;
+}
+
+function strike(field: Field, fighters: Fighters, row: number, { enemies }: Band): void {
+  const figures = field.settings.figures.combat;
+  const foe = fighters.foe[row];
+  const { squad } = recordAt(field, foe);
+  const struck = enemies.find(({ anchor }) => anchor.id === squad);
+  if (!struck) return;
+  const record = recordAt(field, row);
+  const onFront = meetsFront(field, row, foe, struck);
+  let damage = figures.blowDamage * luck(fighters);
+  if (shoots(record.troop)) damage *= SIDEARM;
+  if (isRiding(record)) damage *= figures.riderFactor;
+  if (!onFront) damage *= figures.flankFactor;
+  if (onFront && struck.stance.wall) damage *= figures.wallBlowFactor;
+  else if (fighters.impetus[row]) damage *= figures.chargeFactor;
+  fighters.impetus[row] = 0;
+  fighters.wounds[foe] += damage;
+}
+
+/** Looses a missile at one of the nearest enemy squad, picked by chance. */
+function shoot(field: Field, fighters: Fighters, row: number, { enemies }: Band): void {
+  const { x, y } = field.units;
+  const { combat: figures, missileRange } = field.settings.figures;
+  const mark = enemies.reduce((best, enemy) =>
+    squaredGapTo(enemy, x[row], y[row]) < squaredGapTo(best, x[row], y[row]) ? enemy : best,
+  );
+  const { rows } = mark.anchor;
+  const target = rows[Math.floor(uniformFloat32(fighters.random) * rows.length)];
+  const range = length(x[target] - x[row], y[target] - y[row]) / missileRange;
+  if (range > 1) return;
+  let chance = figures.accuracy * (1 - range / 2);
+  if (mark.stance.loose) chance *= figures.looseShotFactor;
+  if (mark.stance.wall && meetsFront(field, row, target, mark)) chance *= figures.wallShotFactor;
+  if (uniformFloat32(fighters.random) < chance)
+    fighters.wounds[target] += figures.shotDamage * luck(fighters);
+}
+
+/** Only a rider shoots on the move. */
+function canShoot(field: Field, row: number): boolean {
+  const record = recordAt(field, row);
+  return shoots(record.troop) && (field.units.shouldMove[row] === 0 || isRiding(record));
+}
+
+/** Has each member who can strike or shoot do so. `elapsed` is the seconds since the last beat. */
+export function attack(field: Field, fighters: Fighters, band: Band, elapsed: number): void {
+  const { blowSeconds, shotSeconds } = field.settings.figures.combat;
+  const { stance } = band;
+  for (const row of band.anchor.rows) {
+    const foe = fighters.foe[row];
+    if (foe >= 0 && outOfReach(field, row, foe) <= 0) {
+      if (stance.bent === "withdraw") continue;
+      if (isReady(fighters, row, elapsed, blowSeconds) || fighters.impetus[row])
+        strike(field, fighters, row, band);
+    } else if (stance.shoots && canShoot(field, row) && isReady(fighters, row, elapsed, shotSeconds)) {
+      shoot(field, fighters, row, band);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import { length } from "../../model/vec.ts";
+import type { Field } from "../field.ts";
+import { forgetWay } from "../roll.ts";
+import { wake } from "../sleep.ts";
+import { Errand } from "../units.ts";
+import { SEEK, squaredGapTo, type Band } from "./bands.ts";
+import type { Fighters } from "./fighters.ts";
+
+/** The share of its reach to which a unit closes. */
+const CLOSES_TO = 0.5;
+
+/** With this many at a foe already, the next waits its turn once it is within `WAITS_AT` metres of reach. */
+const ENOUGH = 2;
+const WAITS_AT = 1.5;
+
+/** Metres beyond reach from which a charge has its run-up. */
+const RUN_UP = 4;
+
+/** Metres outside its squad's shape beyond which a unit that holds goes after nobody. */
+const LEASH = 4;
+
+/** Metres by which one unit is out of another's reach: zero or less if blows land. */
+export const outOfReach = ({ units: { x, y, radius }, settings }: Field, row: number, foe: number): number =>
+  length(x[foe] - x[row], y[foe] - y[row]) - radius[row] - radius[foe] - settings.figures.combat.reach;
+
+/** Finds each member's nearest enemy, if that is near enough to strike or to go for, with no wall between. */
+export function pickFoes(field: Field, { foe, beset }: Fighters, { anchor, stance, enemies }: Band): void {
+  const { x, y, radius } = field.units;
+  const { combat, mountRadius, footRadius } = field.settings.figures;
+  const seek = stance.wall && stance.bent === "hold" ? 0 : SEEK[stance.bent];
+  const furthest = combat.reach + seek + Math.max(mountRadius, footRadius);
+  for (const row of anchor.rows) {
+    const fromX = x[row];
+    const fromY = y[row];
+    let least = (furthest + radius[row]) * (furthest + radius[row]);
+    let nearest = -1;
+    for (const enemy of enemies) {
+      if (squaredGapTo(enemy, fromX, fromY) >= least) continue;
+      const { rows } = enemy.anchor;
+      for (let member = 0; member < rows.length; member++) {
+        const dx = x[rows[member]] - fromX;
+        const dy = y[rows[member]] - fromY;
+        if (dx * dx + dy * dy >= least) continue;
+        least = dx * dx + dy * dy;
+        nearest = rows[member];
+      }
+    }
+    const short = nearest < 0 ? Infinity : outOfReach(field, row, nearest);
+    const isFoe =
+      short <= seek &&
+      (field.ground.isOpen || field.ground.isClear(fromX, fromY, x[nearest], y[nearest], 0.1));
+    foe[row] = isFoe ? nearest : -1;
+    if (isFoe && short <= 0 && beset[nearest] < ENOUGH) beset[nearest]++;
+  }
+}
+
+/** Whether a member leaves its slot for its foe. */
+function engages({ units: { x, y } }: Field, { anchor, stance }: Band, row: number, foe: number): boolean {
+  if (foe < 0 || stance.bent === "withdraw") return false;
+  if (stance.bent === "march")
+    return (x[foe] - x[row]) * anchor.travelX + (y[foe] - y[row]) * anchor.travelY > 0;
+  if (stance.bent === "charge") return true;
+  const { halfWidth, front, rear } = anchor.extent;
+  return length(x[row] - anchor.x, y[row] - anchor.y) < length(halfWidth, Math.max(front, rear)) + LEASH;
+}
+
+/** Has each member close with its foe, stand and face it, or go back to its slot. */
+export function takeGround(field: Field, fighters: Fighters, band: Band): void {
+  const { x, y, errand, goalX, goalY, facingX, facingY, shouldMove } = field.units;
+  const { reach } = field.settings.figures.combat;
+  let stirred = false;
+  for (const row of band.anchor.rows) {
+    const wasFighting = errand[row] === Errand.fighting;
+    if (!wasFighting && errand[row] !== Errand.none) continue;
+    const foe = fighters.foe[row];
+    if (!engages(field, band, row, foe)) {
+      errand[row] = Errand.none;
+      fighters.impetus[row] = 0;
+      stirred ||= wasFighting;
+      continue;
+    }
+    if (!wasFighting) forgetWay(field, row);
+    errand[row] = Errand.fighting;
+    const gap = length(x[foe] - x[row], y[foe] - y[row]);
+    if (gap > 1e-6) {
+      facingX[row] = (x[foe] - x[row]) / gap;
+      facingY[row] = (y[foe] - y[row]) / gap;
+    }
+    const short = outOfReach(field, row, foe);
+    if (short > RUN_UP) fighters.impetus[row] = 1;
+    const stands = short <= 0 || (short < WAITS_AT && fighters.beset[foe] >= ENOUGH);
+    const stride = stands ? 0 : short + reach * (1 - CLOSES_TO);
+    goalX[row] = x[row] + facingX[row] * stride;
+    goalY[row] = y[row] + facingY[row] * stride;
+    stirred ||= !wasFighting || !stands || shouldMove[row] === 1;
+  }
+  if (stirred) wake(field, band.anchor);
+}
+
+/** Sends everyone who is fighting back to their slots. */
+export function breakOff(field: Field): void {
+  const { errand } = field.units;
+  for (const anchor of field.anchors.values()) {
+    const fighting = anchor.rows.filter((row) => errand[row] === Errand.fighting);
+    for (const row of fighting) errand[row] = Errand.none;
+    if (fighting.length > 0) wake(field, anchor);
+  }
+}

@@ -1,0 +1,71 @@
+import { giveOrder } from "../../actors/orders.ts";
+import type { Part } from "../../actors/part.ts";
+import { handOver } from "../../actors/squads.ts";
+import { generateId, handle, type World } from "../../actors/world.ts";
+import { anchorOf, recordOf } from "../../field/roll.ts";
+import { quote } from "../../model/text.ts";
+import { councils, ordersFor } from "../council.ts";
+import { admit, captainsOf, freePlaces } from "./places.ts";
+
+/** The peers that the battle plays itself. */
+export type AiCaptains = Set<string>;
+
+/** Has AI captains join a side until it is full. */
+export function enlistAiCaptains(world: World, ai: AiCaptains, side: string): void {
+  for (let free = freePlaces(world, side); free > 0; free--) {
+    const peer = generateId(world, "ai", (id) => world.peers.get(id) !== undefined);
+    ai.add(peer);
+    if (handle(world, { type: "join", peer, side }).ok) admit(world, peer);
+    else ai.delete(peer);
+  }
+}
+
+/** Gives a spectator the place, the troops and the body of their side's strongest AI captain, if it has one. */
+export function relieveAiCaptain(world: World, ai: AiCaptains, peer: string): void {
+  const { peers, index, field } = world;
+  const strength = (captain: string): number =>
+    index.ownedBy(captain).reduce((sum, squad) => sum + anchorOf(field, squad).rows.length, 0);
+  const [relieved] = captainsOf(world, peers.of(peer).context.side)
+    .filter((captain) => ai.has(captain))
+    .sort((a, b) => strength(b) - strength(a));
+  if (relieved === undefined) return;
+
+  const { unit } = peers.of(relieved).context;
+  const body =
+    unit === null
+      ? world.spawns.entries.find(({ record }) => record.peer === relieved)?.record
+      : recordOf(field, unit);
+  const squads = index.ownedBy(relieved);
+  peers.send(relieved, { type: "EMBODY", unit: null });
+  handle(world, { type: "leave", peer: relieved });
+
+  admit(world, peer);
+  peers.send(peer, { type: "TAKE_COMMAND" });
+  for (const squad of squads) handOver(world, squad, { owner: peer });
+  if (body) body.peer = peer;
+  peers.send(peer, body ? { type: "EMBODY", unit } : { type: "FELL" });
+  giveOrder(world, squads, { type: "stop" }, { peer: null, source: "ai" });
+  world.log.info("Formation", `${quote(peer)} takes the place of the AI captain ${quote(relieved)}`);
+  const troops = squads.length > 0 ? "command its troops" : "will have troops at the next round";
+  world.publish({ type: "chat", to: peer, message: `You take the place of an AI captain, and ${troops}.` });
+}
+
+/** Has AI captains give their orders as any peer does. A replay makes those orders again, so none is recorded. */
+export function aiCaptainsPart(world: World, ai: AiCaptains): Part {
+  world.sequence.listen(
+    councils(world, () => ai.size > 0),
+    (council) => {
+      for (const peer of ai)
+        for (const squad of world.index.ownedBy(peer))
+          for (const order of ordersFor(council, squad))
+            handle(world, { type: "order", peer, order: { ...order, squads: [squad] } });
+    },
+  );
+  world.sequence.listen(world.signals.peerLeft.stream$, ({ peer }) => ai.delete(peer));
+  return {
+    name: "aiCaptains",
+    peerView: (view) => void (view.ai = ai.has(view.id)),
+    save: () => [...ai],
+    restore: (saved: string[]) => saved.forEach((peer) => ai.add(peer)),
+  };
+}

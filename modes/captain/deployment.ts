@@ -1,0 +1,90 @@
+import { destinationOf } from "../../actors/destinations.ts";
+import { finishInPlace } from "../../actors/movement.ts";
+import type { Part } from "../../actors/part.ts";
+import { BATTLE, type World } from "../../actors/world.ts";
+import { centreOf, facingOf, type Anchor } from "../../field/anchor.ts";
+import type { Field } from "../../field/field.ts";
+import { beginMarch, halt } from "../../field/march.ts";
+import { positionAt, putAt } from "../../field/roll.ts";
+import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
+import {
+  advance,
+  direction,
+  distance,
+  dot,
+  subtract,
+  toOffset,
+  type Pose,
+  type Vec,
+} from "../../model/vec.ts";
+import { musterGrounds } from "./grounds.ts";
+import { muster } from "./muster.ts";
+
+/** The share of the way to the enemy's front that is a side's own ground. */
+const OWN_SHARE = 1 / 3;
+
+/** The edge of a side's ground: a line through `at`, across `facing`. */
+function edgeOf(grounds: BySide<Pose>, side: Side): Pose {
+  const [own, other] = [grounds[side], grounds[enemyOf(side)]];
+  const facing = direction(own.at, other.at, own.facing);
+  return { at: advance(own.at, facing, OWN_SHARE * distance(own.at, other.at)), facing };
+}
+
+const beyond = (edge: Pose, at: Vec): number => dot(subtract(at, edge.at), edge.facing);
+
+/** Whether a squad is marching outward, and its foremost slot has reached the edge. */
+function isLeaving(anchor: Anchor, edge: Pose): boolean {
+  const { march, extent } = anchor;
+  if (march?.stage !== "marching" || dot({ x: anchor.travelX, y: anchor.travelY }, edge.facing) < 0.01)
+    return false;
+  const outward = toOffset({ at: { x: 0, y: 0 }, facing: facingOf(anchor) }, edge.facing);
+  const lead =
+    Math.abs(outward.x) * extent.halfWidth + Math.max(outward.y * extent.front, -outward.y * extent.rear);
+  return beyond(edge, centreOf(anchor)) + lead + anchor.radius > 0;
+}
+
+/** Takes back the step of any member who has just crossed: one who is steered, or whose slot lies beyond. */
+function turnBack(field: Field, anchor: Anchor, edge: Pose): void {
+  const { units, ground, settings } = field;
+  for (const row of anchor.rows) {
+    const over = (units.x[row] - edge.at.x) * edge.facing.x + (units.y[row] - edge.at.y) * edge.facing.y;
+    if (over <= 0 || over > (1.01 * units.speedLimit[row]) / settings.tickRate) continue;
+    const { x, y } = positionAt(field, row);
+    const step = advance({ x: 0, y: 0 }, edge.facing, -over);
+    ground.slide(x, y, step, units.radius[row]);
+    putAt(field, row, x + step.x, y + step.y);
+  }
+}
+
+/** Sends on the squads that were halted at the edge with an order in force. */
+function release(world: World): void {
+  for (const anchor of world.field.anchors.values()) {
+    const given = world.squads.get(anchor.id)?.context.orders.current;
+    if (!given || anchor.march) continue;
+    const destination = destinationOf(world, anchor, given);
+    if (destination) beginMarch(world.field, anchor, destination);
+    else finishInPlace(world, anchor);
+  }
+}
+
+/** Musters each side on its ground, and keeps it there until the fight begins. */
+export function deploymentPart(world: World): Part {
+  const { battle, field } = world;
+  let grounds: BySide<Pose> | null = null;
+  battle.on("spawnPhaseBegan", () => muster(world, (grounds = musterGrounds(world))));
+  world.sequence.listen(world.signals.moved.stream$, () => {
+    if (!grounds || !battle.of(BATTLE).matches("deploying")) return;
+    const edges = { attacker: edgeOf(grounds, "attacker"), defender: edgeOf(grounds, "defender") };
+    for (const anchor of field.awake) {
+      if (!isSide(anchor.side)) continue;
+      if (isLeaving(anchor, edges[anchor.side])) halt(field, anchor);
+      if (anchor.walks) turnBack(field, anchor, edges[anchor.side]);
+    }
+  });
+  battle.on("fightBegan", () => release(world));
+  return {
+    name: "deployment",
+    save: () => grounds,
+    restore: (saved: BySide<Pose>) => void (grounds = saved),
+  };
+}
