@@ -1,4 +1,20 @@
 import type { Part } from "../../actors/part.ts";
 import type { World } from "../../actors/world.ts";
+import { authorityPart } from "./authority.ts";
+import type { Enlistments } from "./enlistment.ts";
+import { joiningPart } from "./joining.ts";
+import { stayBacksPart } from "./stay-backs.ts";
+import { wavesPart } from "./waves.ts";
+import { windowsPart } from "./windows.ts";
 
-export const enlistedMode: (world: World) => Part[] = () => [];
+/** Players serve in a lord's army, and are placed in it once it is there. */
+export function enlistedMode(world: World): Part[] {
+  const enlistments: Enlistments = new Map();
+  return [
+    joiningPart(world, enlistments),
+    windowsPart(world, enlistments),
+    authorityPart(world, enlistments),
+    stayBacksPart(world),
+    wavesPart(world),
+  ];
+}

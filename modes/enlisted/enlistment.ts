@@ -1,0 +1,35 @@
+import { BATTLE, type World } from "../../actors/world.ts";
+import type { UnitRecord } from "../../field/roll.ts";
+import type { Placement } from "../../model/enlisted.ts";
+import type { Vec } from "../../model/vec.ts";
+
+/** The terms on which one player serves. */
+export type Enlistment = {
+  readonly peer: string;
+  readonly side: string;
+  readonly tier: number;
+  /** The index of the formation that they were assigned to. */
+  readonly formation: number;
+  /** Where they asked to spawn. */
+  readonly at: Vec | null;
+  readonly isReinforcement: boolean;
+  /** Units, the player's own first. */
+  readonly party: readonly string[];
+  /** Null until their retry window has ended. */
+  placement: Placement | null;
+};
+
+/** By peer, in the order of joining. */
+export type Enlistments = Map<string, Enlistment>;
+
+export const isOfParty = ({ peer, rank }: UnitRecord): boolean =>
+  peer !== null || rank === "companion" || rank === "retinue";
+
+/** Whether a player has reached the army. */
+export const hasArrived = (enlistment: Enlistment | undefined): boolean =>
+  enlistment?.placement?.target !== undefined;
+
+export function isAfterSpawnPhase({ battle }: World): boolean {
+  const phase = battle.of(BATTLE);
+  return !phase.matches("lobby") && !phase.matches("spawning");
+}

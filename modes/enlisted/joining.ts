@@ -1,0 +1,190 @@
+import type { Part } from "../../actors/part.ts";
+import {
+  appear,
+  cancelSpawns,
+  createRecord,
+  isUnitTaken,
+  refuseCrowd,
+  type Spawn,
+} from "../../actors/spawning.ts";
+import { foundSquad } from "../../actors/squads.ts";
+import { inLobby, type World } from "../../actors/world.ts";
+import { anchorOf, recordOf } from "../../field/roll.ts";
+import { ROLES } from "../../model/member.ts";
+import { present } from "../../model/present.ts";
+import type { Checked } from "../../model/requests.ts";
+import { refuse } from "../../model/result.ts";
+import { quote } from "../../model/text.ts";
+import { idOfFormation, indexOfFormation, type TroopClass } from "../../model/troops.ts";
+import type { Pose } from "../../model/vec.ts";
+import { huddle } from "../../rules/arcs.ts";
+import { classOf, commands, partySize, refuseParty } from "../../rules/enlistment.ts";
+import { hasArrived, isAfterSpawnPhase, type Enlistment, type Enlistments } from "./enlistment.ts";
+import { groundBehind } from "./rear.ts";
+
+const CLASS_NAMES: Record<TroopClass, string> = {
+  infantry: "infantry",
+  ranged: "ranged",
+  cavalry: "cavalry",
+  horseArcher: "horse archer",
+};
+
+/** Metres between the members of a party as it spawns. */
+const ELBOW_ROOM = 0.25;
+
+const ORIGIN: Pose = { at: { x: 0, y: 0 }, facing: { x: 0, y: 1 } };
+
+type Recruit = Parameters<typeof createRecord>[2] & { troop: TroopClass; stayBack?: boolean };
+
+/**
+ * Founds a party's squads, and returns its spawns, which have no places yet. A commander's party is one squad.
+ * A soldier waits alone, and their companions by class, until each can fall in with the army.
+ */
+function raiseParty(world: World, join: Checked<"join">, own: TroopClass, assigned: TroopClass): Spawn[] {
+  const { peer, side, tier = 1, gear, retinue = 0, companions = [] } = join;
+  const leads = commands(world.settings.enlisted, tier);
+  const follower = (rank: "retinue" | "companion"): Omit<Recruit, "troop"> => ({
+    role: ROLES.soldier,
+    rank,
+    tags: [rank],
+  });
+  const recruits: Recruit[] = [
+    { peer, role: leads ? ROLES.sergeant : ROLES.soldier, troop: own, mounted: gear?.mounted ?? false },
+    ...Array.from({ length: retinue }, () => ({ ...follower("retinue"), troop: assigned })),
+    ...companions.map((given) => ({ ...follower("companion"), ...given, troop: given.troop ?? "infantry" })),
+  ];
+  const groups = recruits.map((recruit) => (leads || recruit.peer !== undefined ? "player" : recruit.troop));
+  const squads = new Map<string, string>();
+  for (const group of new Set(groups)) {
+    const troop = group === "player" ? assigned : group;
+    const awaited = groups.filter((other) => other === group).length;
+    const charter = { side, formation: indexOfFormation(troop), owner: leads ? peer : null, troop };
+    squads.set(group, foundSquad(world, { ...charter, pose: ORIGIN, awaited }));
+  }
+  const reserved = new Set(companions.map(({ id }) => id));
+  return recruits.map((recruit, index): Spawn => {
+    const squad = present(squads.get(groups[index]), "a party's squad");
+    const { formation } = world.squads.of(squad).context;
+    const record = createRecord(world, { side, formation, troop: recruit.troop }, recruit, reserved);
+    const stayBack = recruit.stayBack ?? false;
+    return { id: record.id, due: 0, reinforcement: false, record, squad, stayBack, ...ORIGIN };
+  });
+}
+
+/** Has a party spawn round its player. Parties that were given one point stand behind those `ahead` of them. */
+function camp({ field, settings }: World, spawns: readonly Spawn[], home: Pose, ahead: number): void {
+  const { footRadius, mountRadius } = settings.figures;
+  const radius = spawns.some(({ record }) => record.mount) ? mountRadius : footRadius;
+  const at = field.ground.nearestSpot(home.at, footRadius) ?? home.at;
+  const { facing } = home;
+  const places = [at, ...huddle({ at, facing }, 2 * radius + ELBOW_ROOM, spawns.length - 1, ahead)];
+  spawns.forEach((spawn, index) => {
+    const place = places[index];
+    Object.assign(spawn, {
+      at: field.ground.isClear(at.x, at.y, place.x, place.y, radius) ? place : at,
+      facing,
+    });
+    const anchor = anchorOf(field, present(spawn.squad, "a party's squad"));
+    Object.assign(anchor, { x: at.x, y: at.y, facingX: facing.x, facingY: facing.y });
+  });
+}
+
+/** How many have yet to leave the point where a player's party spawns, of those who joined earlier. */
+function countAhead(enlistments: Enlistments, { peer, side, at }: Enlistment): number {
+  let ahead = 0;
+  for (const other of enlistments.values()) {
+    if (other.peer === peer) break;
+    const isThere = other.side === side && other.at?.x === at?.x && other.at?.y === at?.y;
+    if (isThere && other.placement === null) ahead += other.party.length;
+  }
+  return ahead;
+}
+
+function enlist(world: World, enlistments: Enlistments, join: Checked<"join">): void {
+  const { peer, side, tier = 1, at = null } = join;
+  const { enlisted } = world.settings;
+  const detected = classOf(enlisted, join);
+  const own = detected ?? "infantry";
+  const assigned = enlisted.formationByGear ? own : "infantry";
+  // Admitted only once their squad exists, or owning it would put them in command before they are placed.
+  const spawns = raiseParty(world, join, own, assigned);
+  world.peers.send(peer, { type: "ADMIT" });
+
+  const formation = indexOfFormation(assigned);
+  const isReinforcement = isAfterSpawnPhase(world);
+  const party = spawns.map(({ id }) => id);
+  const enlistment = { peer, side, tier, formation, at, isReinforcement, party, placement: null };
+  enlistments.set(peer, enlistment);
+  world.log.info(
+    "Formation",
+    `${quote(peer)} enlists at tier ${tier} in formation ${quote(idOfFormation(side, formation))}, with a party of ${party.length}`,
+  );
+  if (detected) world.publish({ type: "chat", to: peer, message: `Your class is ${CLASS_NAMES[detected]}.` });
+
+  const home =
+    at || inLobby(world)
+      ? { ...ORIGIN, at: at ?? ORIGIN.at }
+      : groundBehind(world, side, isReinforcement ? "edge" : "far");
+  camp(world, spawns, home, countAhead(enlistments, enlistment));
+  if (inLobby(world)) world.spawns.add(spawns);
+  else appear(world, spawns);
+}
+
+/** In the lobby an army may be made after its players join, so the ground behind it is found at the start. */
+function campBehindArmies(world: World, enlistments: Enlistments): void {
+  const queued = new Map(world.spawns.entries.map((spawn) => [spawn.id, spawn]));
+  const homes = new Map<string, Pose>();
+  for (const enlistment of enlistments.values()) {
+    const { side, at, party } = enlistment;
+    if (at !== null) continue;
+    const home = homes.get(side) ?? groundBehind(world, side, "far");
+    homes.set(side, home);
+    camp(
+      world,
+      party.flatMap((unit) => queued.get(unit) ?? []),
+      home,
+      countAhead(enlistments, enlistment),
+    );
+  }
+}
+
+/** Those of a leaver's party who have yet to spawn never do. A retinue that reached the army is the army's now. */
+function discharge(world: World, enlistment: Enlistment): void {
+  const party = new Set(enlistment.party);
+  cancelSpawns(world, ({ id, record }) => party.has(id) && record.rank !== null);
+  if (!hasArrived(enlistment)) return;
+  for (const unit of party) {
+    const record = recordOf(world.field, unit);
+    if (record?.rank === "retinue") record.rank = null;
+  }
+}
+
+/** Enlists players with their parties, and discharges those who leave. */
+export function joiningPart(world: World, enlistments: Enlistments): Part {
+  world.sequence.listen(world.signals.peerLeft.stream$, ({ peer }) => {
+    discharge(world, present(enlistments.get(peer), "an enlistment"));
+    enlistments.delete(peer);
+  });
+  return {
+    name: "enlistments",
+    handlers: {
+      join(request, next) {
+        const { enlisted } = world.settings;
+        const result =
+          refuseParty(enlisted, request, (unit) => isUnitTaken(world, unit)) ??
+          refuseCrowd(world, partySize(request)) ??
+          next({ ...request, troop: classOf(enlisted, request) });
+        if (result.ok) enlist(world, enlistments, request);
+        return result;
+      },
+      start(request, next) {
+        if (inLobby(world)) campBehindArmies(world, enlistments);
+        return next(request);
+      },
+      changeSide: () => refuse("wrongState", "an enlisted player serves one army; leave, and join the other"),
+    },
+    save: () => [...enlistments.values()],
+    restore: (saved: Enlistment[]) =>
+      saved.forEach((enlistment) => enlistments.set(enlistment.peer, enlistment)),
+  };
+}

@@ -1,0 +1,124 @@
+import { slotSeekers } from "../../actors/layout.ts";
+import type { Spawn } from "../../actors/spawning.ts";
+import { handOver } from "../../actors/squads.ts";
+import type { World } from "../../actors/world.ts";
+import { facingOf } from "../../field/anchor.ts";
+import { anchorOf, facingAt, positionAt, recordAt, recordOf, rowOf } from "../../field/roll.ts";
+import type { Placement } from "../../model/enlisted.ts";
+import { quote } from "../../model/text.ts";
+import { idOfFormation } from "../../model/troops.ts";
+import { distance } from "../../model/vec.ts";
+import { commands } from "../../rules/enlistment.ts";
+import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
+import { gather, standFast } from "./party.ts";
+import { fallIn } from "./ranks.ts";
+import { staysBack } from "./stay-backs.ts";
+import { Survey, type Destination } from "./survey.ts";
+
+type Ending = Omit<Placement, "attempts">;
+
+/** One attempt to place a player. Undefined if it has to wait. */
+export function tryPlacing(
+  world: World,
+  survey: Survey,
+  enlistment: Enlistment,
+  isLast: boolean,
+): Ending | undefined {
+  const { field, settings } = world;
+  const { side, tier, party, isReinforcement } = enlistment;
+  const row = rowOf(field, party[0]);
+  const leads = commands(settings.enlisted, tier);
+  if (settings.enlisted.kind === "naval") {
+    if (!leads) fallInByClass(world, survey, party);
+    return { outcome: "naval", reason: "nobody is teleported in a naval battle" };
+  }
+  const destination = survey.destinationOf(enlistment, field.units.radius[row], isLast);
+  if (!destination) return isLast ? { outcome: "expired", reason: "no ally is on the field" } : undefined;
+
+  const { target, spot, formation, reason } = destination;
+  const stays =
+    !isReinforcement && distance(positionAt(field, row), spot.at) <= settings.enlisted.playerSlack;
+  const to = stays ? undefined : (destination.find(row) ?? spot.at);
+  if (to) survey.landing.land(row, { at: to, facing: spot.facing });
+  if (leads) bringSquad(world, survey, enlistment, destination);
+  else takePlace(world, survey, enlistment, destination);
+  const why = `placed by formation ${quote(idOfFormation(side, formation))}, since ${reason}`;
+  return to
+    ? { outcome: "teleported", target, to: { ...to }, reason: why }
+    : { outcome: "alreadyThere", target, reason: `${why}; they were near enough already` };
+}
+
+function bringSquad(world: World, survey: Survey, enlistment: Enlistment, destination: Destination): void {
+  const { field } = world;
+  const { target, formation, spot } = destination;
+  const player = rowOf(field, enlistment.party[0]);
+  for (const squad of world.index.ownedBy(enlistment.peer)) {
+    if (target === "largestFormation") handOver(world, squad, { formation });
+    const members = slotSeekers(world, squad).filter((row) => recordAt(field, row).peer === null);
+    gather(
+      world,
+      survey.landing,
+      enlistment,
+      { at: positionAt(field, player), facing: spot.facing },
+      members,
+    );
+    standFast(world, squad, spot.facing);
+  }
+}
+
+function takePlace(world: World, survey: Survey, enlistment: Enlistment, destination: Destination): void {
+  const [player, ...companions] = enlistment.party;
+  const row = rowOf(world.field, player);
+  const { squad } = recordAt(world.field, row);
+  const formation = destination.target === "largestFormation" ? destination.formation : enlistment.formation;
+  const isInRanks = fallIn(world, row, survey.ranksOf(enlistment.side, formation));
+  if (!isInRanks && squad !== null && anchorOf(world.field, squad).rows.length === 1) {
+    handOver(world, squad, { formation });
+    standFast(world, squad, destination.spot.facing);
+  }
+  fallInByClass(world, survey, companions);
+}
+
+/** Has those of a soldier's party who are on the field walk to the ranks of the formation that each is in. */
+function fallInByClass(world: World, survey: Survey, units: readonly string[]): void {
+  for (const unit of units) {
+    const record = recordOf(world.field, unit);
+    if (record && isOfParty(record) && !staysBack(world, record))
+      fallIn(world, rowOf(world.field, unit), survey.ranksOf(record.side, record.formation));
+  }
+}
+
+/** Brings those who spawn after their player was placed to the player, and has a party stand as it has spawned. */
+export function receive(world: World, enlistments: Enlistments, spawns: readonly Spawn[]): void {
+  const { field, squads } = world;
+  const survey = new Survey(world, enlistments);
+  for (const squad of new Set(spawns.map((spawn) => spawn.squad))) {
+    const snapshot = squad === null ? undefined : squads.get(squad);
+    if (squad === null || !snapshot) continue;
+    const { owner } = snapshot.context;
+    const newcomers = spawns.filter((spawn) => spawn.squad === squad);
+    if (owner === null && !isOfParty(newcomers[0].record)) continue;
+
+    const enlistment =
+      owner === null
+        ? [...enlistments.values()].findLast(({ party }) => party.includes(newcomers[0].id))
+        : enlistments.get(owner);
+    const active = newcomers.flatMap(({ id, stayBack }) => (stayBack ? [] : [id]));
+    const player = owner === null ? null : world.peers.of(owner).context.unit;
+    if (enlistment && hasArrived(enlistment) && player !== null) {
+      const row = rowOf(field, player);
+      const pose = { at: positionAt(field, row), facing: facingAt(field, row) };
+      gather(
+        world,
+        survey.landing,
+        enlistment,
+        pose,
+        active.map((unit) => rowOf(field, unit)),
+      );
+    }
+    if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))
+      standFast(world, squad, facingOf(anchorOf(field, squad)));
+    if (owner === null && (enlistment?.placement?.outcome ?? "expired") !== "expired")
+      fallInByClass(world, survey, active);
+  }
+}

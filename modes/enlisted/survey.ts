@@ -1,0 +1,110 @@
+import type { World } from "../../actors/world.ts";
+import type { Anchor } from "../../field/anchor.ts";
+import { pathLength } from "../../field/corridor.ts";
+import type { Ground } from "../../field/ground/ground.ts";
+import type { UnitRecord } from "../../field/roll.ts";
+import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
+import { chooseSpot, chooseTarget, commonFacing, type Choice } from "../../rules/placement.ts";
+import { armySquads, bodiesOf, expectedOf, standingOf, type Body } from "./army.ts";
+import { hasArrived, type Enlistment, type Enlistments } from "./enlistment.ts";
+import { Landing, type Finder } from "./landing.ts";
+import { pathWithin } from "./rear.ts";
+
+/** Metres of detour, and search steps, past which a spot counts as cut off from its formation. */
+const DETOUR = 8;
+const PATIENCE = 4000;
+
+/** What a player is placed by. `find` gives free spots, from the spot itself outward. */
+export type Destination = Choice & { spot: Pose; find: Finder };
+
+/** The nearest ground to a spot that is not walled off from a formation. */
+function groundNear(ground: Ground, wanted: Vec, positions: readonly Vec[], radius: number): Vec {
+  const spot = ground.nearestSpot(wanted, radius) ?? wanted;
+  if (ground.isOpen) return spot;
+  const from = positions.reduce((best, at) => (distance(at, wanted) < distance(best, wanted) ? at : best));
+  if (ground.isClear(from.x, from.y, spot.x, spot.y, radius)) return spot;
+  const path = pathWithin(ground, from, spot, radius, PATIENCE);
+  if (path?.reached && pathLength(path.points) <= 1.5 * distance(from, spot) + DETOUR) return spot;
+  const way = direction(from, wanted, { x: 0, y: 1 });
+  const toWall = ground.reach(from.x, from.y, way.x, way.y, distance(from, wanted));
+  return ground.nearestSpot(advance(from, way, Math.max(0, toWall - radius)), radius) ?? from;
+}
+
+function remembered<Value>(memory: Map<string, Value>, key: string, make: () => Value): Value {
+  if (!memory.has(key)) memory.set(key, make());
+  return memory.get(key) as Value;
+}
+
+/** The armies at one moment. Everyone who is placed at that moment shares it, so each army is looked over once. */
+export class Survey {
+  private readonly bodies = new Map<string, Body[]>();
+  private readonly expected = new Map<string, ReturnType<typeof expectedOf>>();
+  private readonly spots = new Map<string, Pick<Destination, "spot" | "find">>();
+  private readonly ranks = new Map<string, Anchor[]>();
+  private readonly armies = new Map<string, Anchor[]>();
+  private ground: Landing | undefined;
+
+  constructor(
+    private readonly world: World,
+    private readonly enlistments: Enlistments,
+  ) {}
+
+  get landing(): Landing {
+    return (this.ground ??= new Landing(this.world.field));
+  }
+
+  /** The army's own squads in one formation. */
+  ranksOf(side: string, formation: number): Anchor[] {
+    const { world } = this;
+    return remembered(this.ranks, `${formation} ${side}`, () =>
+      remembered(this.armies, side, () => armySquads(world, side)).filter(
+        ({ id }) => world.squads.of(id).context.formation === formation,
+      ),
+    );
+  }
+
+  /** Where a player goes, or undefined while there is no target, or it is still spawning. */
+  destinationOf(enlistment: Enlistment, radius: number, isLast: boolean): Destination | undefined {
+    const { world, enlistments } = this;
+    const { side, formation: own } = enlistment;
+    // A party that is itself stranded behind the army would draw the player away from it.
+    const bodies = remembered(this.bodies, side, () =>
+      bodiesOf(world, side, (record) => hasArrived(enlistments.get(this.playerOf(record) ?? ""))),
+    );
+    const strengths = isLast
+      ? bodies
+      : remembered(this.expected, side, () => expectedOf(world, side, bodies));
+    const choice = chooseTarget(strengths, own);
+    if (!choice) return isLast ? this.lastResort(enlistment, radius) : undefined;
+    const body = bodies[choice.formation];
+    if (body.count < strengths[choice.formation].count) return undefined;
+    const key = `${choice.formation} ${radius} ${side}`;
+    return { ...choice, ...remembered(this.spots, key, () => this.spotIn(body, radius)) };
+  }
+
+  /** With no army at all, other players' parties are all that there is. */
+  private lastResort({ peer, side, formation, party }: Enlistment, radius: number): Destination | undefined {
+    const own = new Set(party);
+    const bodies = bodiesOf(
+      this.world,
+      side,
+      (record) => !own.has(record.id) && this.playerOf(record) !== peer,
+    );
+    const choice = chooseTarget(bodies, formation);
+    return choice && { ...choice, ...this.spotIn(bodies[choice.formation], radius) };
+  }
+
+  private playerOf({ peer, squad }: UnitRecord): string | null {
+    return peer ?? (squad === null ? null : this.world.squads.of(squad).context.owner);
+  }
+
+  private spotIn(body: Body, radius: number): Pick<Destination, "spot" | "find"> {
+    const { field, settings } = this.world;
+    const { positions, facings } = standingOf(this.world, body);
+    const { at, facing } = chooseSpot(settings.enlisted, positions, commonFacing(facings));
+    const spot = { at: groundNear(field.ground, at, positions, radius), facing };
+    const find =
+      settings.enlisted.kind === "siege" ? () => spot.at : this.landing.finder(spot, radius, "allRound");
+    return { spot, find };
+  }
+}

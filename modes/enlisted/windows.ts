@@ -1,0 +1,88 @@
+import type { Part } from "../../actors/part.ts";
+import type { World } from "../../actors/world.ts";
+import { recordOf } from "../../field/roll.ts";
+import type { Placement } from "../../model/enlisted.ts";
+import { present } from "../../model/present.ts";
+import { quote } from "../../model/text.ts";
+import { commands } from "../../rules/enlistment.ts";
+import { retryAttempts, type RetryWindow } from "../../streams/retry-window.ts";
+import type { Enlistments } from "./enlistment.ts";
+import { receive, tryPlacing } from "./placing.ts";
+import { Survey } from "./survey.ts";
+
+const PLACING = { present: { standing: "placing" } } as const;
+
+const OUTCOMES: Record<Placement["outcome"], string> = {
+  teleported: "was teleported",
+  alreadyThere: "stayed in place",
+  expired: "was not placed",
+  naval: "stayed aboard",
+};
+
+const describe = (peer: string, { outcome, attempts, reason }: Placement): string =>
+  `${quote(peer)} ${OUTCOMES[outcome]} after ${attempts} ${attempts === 1 ? "attempt" : "attempts"}: ${reason}`;
+
+/** Runs a retry window for each player, for just as long as their chart is in `placing`. */
+export function windowsPart(world: World, enlistments: Enlistments): Part {
+  const { peers, sequence, signals, settings } = world;
+  const windows = new Map<string, RetryWindow>();
+  const opened = sequence.channel<RetryWindow>();
+  const open = (window: RetryWindow): void => {
+    windows.set(window.peer, window);
+    opened.post(window);
+  };
+
+  sequence.listen(signals.spawned.stream$, (spawns) => {
+    receive(world, enlistments, spawns);
+    for (const { record } of spawns) if (record.peer !== null) peers.send(record.peer, { type: "PLACE" });
+  });
+
+  peers.mirror((peer, after) => {
+    const window = windows.get(peer);
+    if (after.matches(PLACING)) return window ?? open({ peer, attempts: 0 });
+    if (!window) return;
+    windows.delete(peer);
+    const placement = (present(enlistments.get(peer), "an enlistment").placement ??= {
+      attempts: window.attempts,
+      outcome: "expired",
+      reason: after.status === "done" ? "they left" : "they fell",
+    });
+    world.log[placement.outcome === "expired" ? "warning" : "info"]("Spawn", describe(peer, placement));
+    world.publish({
+      type: "peer.placed",
+      peer,
+      ...placement,
+      ...(placement.to && { to: { ...placement.to } }),
+    });
+  });
+
+  // Attempts come after the field's step, so that a player is still on the spot when the host hears of it.
+  const isOpen = (window: RetryWindow): boolean => windows.get(window.peer) === window;
+  const attempts$ = retryAttempts(opened.stream$, signals.moved.stream$, isOpen, settings.enlisted.attempts);
+  let survey: Survey | undefined;
+  sequence.listen(signals.ticks.stream$, () => (survey = undefined));
+  sequence.listen(attempts$, ({ window, attempt, isLast }) => {
+    const { peer } = window;
+    window.attempts = attempt;
+    world.outbox.retryWindows.post({ tick: world.clock.ticks, peer, attempt });
+    const enlistment = present(enlistments.get(peer), "an enlistment");
+    const ending = tryPlacing(world, (survey ??= new Survey(world, enlistments)), enlistment, isLast);
+    if (!ending) return;
+    enlistment.placement = { attempts: attempt, ...ending };
+    peers.send(peer, { type: commands(settings.enlisted, enlistment.tier) ? "TAKE_COMMAND" : "FALL_IN" });
+  });
+
+  return {
+    name: "retryWindows",
+    save: () => [...windows.values()],
+    restore: (saved: RetryWindow[]) => saved.forEach(open),
+    explain(unit) {
+      const peer = recordOf(world.field, unit)?.peer;
+      if (peer == null) return [];
+      const placement = enlistments.get(peer)?.placement;
+      if (placement) return [`${describe(peer, placement)}.`];
+      const made = `${windows.get(peer)?.attempts ?? 0} of ${settings.enlisted.attempts} attempts made`;
+      return [`${quote(peer)} waits for a formation to finish spawning: ${made}.`];
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import type { EnlistedSettings, PlacementTarget } from "../model/enlisted.ts";
+import { advance, direction, dot, mean, type Pose, type Vec } from "../model/vec.ts";
+
+/** Who is in one of a side's formations. */
+export type Strength = { count: number; hasLord: boolean };
+
+/** The formation that a player is placed by, as an index, and why. */
+export type Choice = { target: PlacementTarget; formation: number; reason: string };
+
+/** The first target that exists. `strengths` is by formation, and counts nobody in the player's party. */
+export function chooseTarget(strengths: readonly Strength[], own: number): Choice | undefined {
+  const counts = strengths.map(({ count }) => count);
+  if (counts[own] > 0)
+    return { target: "formation", formation: own, reason: `their own formation holds ${counts[own]}` };
+  const most = Math.max(...counts);
+  if (most === 0) return undefined;
+  const largest = counts.indexOf(most);
+  if (most >= 2) {
+    const reason = `their own formation is empty, and the largest holds ${most}`;
+    return { target: "largestFormation", formation: largest, reason };
+  }
+  const lords = strengths.findIndex(({ hasLord }) => hasLord);
+  return lords >= 0
+    ? { target: "lord", formation: lords, reason: "no formation holds two, and the lord is in this one" }
+    : { target: "ally", formation: largest, reason: "no formation holds two, and there is no lord" };
+}
+
+/** The way that most of a body of troops faces. Where they cancel out, it is the first one's. */
+export const commonFacing = (facings: readonly Vec[]): Vec =>
+  direction({ x: 0, y: 0 }, mean(facings), facings[0]);
+
+/** The point `metres` behind the foremost of some positions, level with their centre. */
+export function behindFront(positions: readonly Vec[], facing: Vec, metres: number): Vec {
+  const centre = mean(positions);
+  const front = positions.reduce((most, position) => Math.max(most, dot(position, facing)), -Infinity);
+  return advance(centre, facing, front - dot(centre, facing) - metres);
+}
+
+/** Where a player belongs in a formation of one or more, before walls and other units are thought of. */
+export function chooseSpot(settings: EnlistedSettings, positions: readonly Vec[], facing: Vec): Pose {
+  const at =
+    settings.kind === "siege" ? mean(positions) : behindFront(positions, facing, settings.behindFront);
+  return { at, facing };
+}
