@@ -32,9 +32,10 @@ export type March = {
   along: number;
   end: number;
   pace: number;
-  /** While settling: the least that members' distances from their slots have added up to, and seconds since. */
+  /** While settling: the least that members' distances from their slots have added up to. */
   leastGap: number;
-  sinceLeastGap: number;
+  /** Seconds for which it has waited for its members in vain. */
+  waited: number;
 };
 
 /** A sub-formation on the field: a point that follows a path, with slots as offsets from it. */
@@ -86,6 +87,8 @@ export type Anchor = {
   quiet: number;
   /** Whether every member is exactly on its slot, so that none can touch another. */
   inStep: boolean;
+  /** Its speed when intents were last worked out in full. */
+  aimedAt: number;
   /** Whether its members are in the present list of contacts. */
   crowded: boolean;
   /** The box that its members cannot leave before contacts are listed again. */
@@ -128,6 +131,7 @@ export function createAnchor(id: string, serial: number, side: string, { at, fac
     walks: true,
     quiet: 0,
     inStep: false,
+    aimedAt: 0,
     crowded: false,
     minX: 0,
     minY: 0,

@@ -1,3 +1,4 @@
+import type { Anchor } from "./anchor.ts";
 import { findCrowded } from "./crowding.ts";
 import type { Field } from "./field.ts";
 import { NeighbourGrid } from "./neighbour-grid.ts";
@@ -10,22 +11,26 @@ export type Contacts = {
   /** Steps for which the list holds. Set it to 0 after moving anyone by other means than a step. */
   stepsLeft: number;
   readonly grid: NeighbourGrid;
+  /** For one step: the anchors whose members have yet to walk. */
+  readonly walkers: Anchor[];
   /** For one step, by row: how far others push a unit, and the share of its own step that it gives up. */
   pushX: Float64Array;
   pushY: Float64Array;
   brake: Float64Array;
+  /** The share of its step that it takes to its right as well. */
+  sidestep: Float64Array;
   /** For one step, by row: the rows of those who are very near, `MOST_CLOSE` places each, and how many there are. */
   close: Int32Array;
   closeCount: Uint8Array;
 };
 
 /** No more than this many can stand round a unit at the least gap. */
-export const MOST_CLOSE = 10;
+export const MOST_CLOSE = 12;
 
 const STEPS = 4;
 
 /** The most pairs that one unit adds, so that a thousand on one spot do not make half a million. */
-const MOST_NEIGHBOURS = 32;
+const MOST_NEIGHBOURS = 96;
 
 export function createContacts(): Contacts {
   const none = new Float64Array(0);
@@ -34,9 +39,11 @@ export function createContacts(): Contacts {
     count: 0,
     stepsLeft: 0,
     grid: new NeighbourGrid(),
+    walkers: [],
     pushX: none,
     pushY: none,
     brake: none,
+    sidestep: none,
     close: new Int32Array(0),
     closeCount: new Uint8Array(0),
   };
@@ -49,6 +56,7 @@ export function keepContacts(field: Field): void {
     contacts.pushX = new Float64Array(units.x.length);
     contacts.pushY = new Float64Array(units.x.length);
     contacts.brake = new Float64Array(units.x.length);
+    contacts.sidestep = new Float64Array(units.x.length);
     contacts.close = new Int32Array(MOST_CLOSE * units.x.length);
     contacts.closeCount = new Uint8Array(units.x.length);
   }

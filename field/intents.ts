@@ -1,5 +1,5 @@
 import { length } from "../model/vec.ts";
-import type { Anchor } from "./anchor.ts";
+import type { Anchor, March } from "./anchor.ts";
 import { findLane, type Corridor, type Lane } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import { Errand, type Units } from "./units.ts";
@@ -19,19 +19,22 @@ const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
 export function aim(field: Field, anchor: Anchor): boolean {
   const { march } = anchor;
   const marching = march !== null && march.stage === "marching";
-  const travel = anchor.speed * field.seconds;
-  if (marching && march.corridor) placeAlong(field.units, anchor, march.corridor, march.along, travel);
-  else placeRound(field.units, anchor, travel);
+  if (marching && march.corridor) placeAlong(field, anchor, march, march.corridor);
+  else placeRound(field, anchor);
   if (anchor.facesOut && !marching) faceOutward(field.units, anchor);
   const adjusted = field.adjustments.size > 0 && adjust(field, anchor, shiftIntent);
   const moving = steer(field, anchor, marching);
   if (adjusted) adjust(field, anchor, turnIntent);
   if (adjusted || (marching && march.corridor)) anchor.inStep = false;
+  // Members that were counted on to keep apart by themselves no longer can be.
+  if (!anchor.inStep && !anchor.crowded) field.contacts.stepsLeft = 0;
+  anchor.aimedAt = anchor.speed;
   return moving;
 }
 
 /** Starts each intent at its slot, and each step as the slot's own. */
-function placeRound(units: Units, anchor: Anchor, travel: number): void {
+function placeRound({ units, seconds }: Field, anchor: Anchor): void {
+  const travel = anchor.speed * seconds;
   const { place, errand, intentX, intentY, facingX, facingY, stepX, stepY } = units;
   const { rows, offsets, x, y, facingX: aheadX, facingY: aheadY } = anchor;
   const travelX = anchor.travelX * travel;
@@ -55,7 +58,8 @@ function placeRound(units: Units, anchor: Anchor, travel: number): void {
 }
 
 /** The same for slots that bend along a corridor. */
-function placeAlong(units: Units, anchor: Anchor, corridor: Corridor, along: number, travel: number): void {
+function placeAlong({ units, seconds }: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {
+  const travel = anchor.speed * seconds;
   const { place, errand, intentX, intentY, facingX, facingY, stepX, stepY } = units;
   const { rows, offsets, extent } = anchor;
   for (let member = 0; member < rows.length; member++) {
@@ -123,78 +127,64 @@ const turnIntent: Adjust = ({ units, adjustments }, _, row) => {
 
 /** Adds to each step what closes the gap to the slot, and decides who should move. */
 function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
-  const { x, y, intentX, intentY, intentSpeed, shouldMove, stepX, stepY, touching, errand, speedLimit } =
-    field.units;
-  const { rows, speed } = anchor;
+  const { x, y, intentX, intentY, intentSpeed, facingX, facingY, shouldMove, stepX, stepY } = field.units;
+  const { touching, errand, speedLimit, detouring } = field.units;
+  const { seconds } = field;
+  const { rows, march, speed: pace } = anchor;
+  // After a short move near walls the slots jump ahead, and members keep the pace by themselves.
+  const keepsPace = march !== null && march.end === 0 && march.pace > 0;
+  const mostCatchUp = keepsPace ? Math.min(march.pace, anchor.catchUpSpeed) : anchor.catchUpSpeed;
   let inStep = true;
   let moving = false;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
-    const gapX = intentX[row] - stepX[row] - x[row];
-    const gapY = intentY[row] - stepY[row] - y[row];
-    const onSlot = gapX * gapX + gapY * gapY < 1e-12 && errand[row] === 0;
-    if (onSlot && marching && speed <= speedLimit[row]) {
-      intentSpeed[row] = speed;
+    const onSlot = errand[row] === 0;
+    let goX = stepX[row];
+    let goY = stepY[row];
+    const gapX = intentX[row] - goX - x[row];
+    const gapY = intentY[row] - goY - y[row];
+    const squared = gapX * gapX + gapY * gapY;
+    const limit = speedLimit[row];
+    touching[row] = 0;
+    if (squared > 1e-12 || !onSlot || pace > limit) inStep = false;
+    else if (marching) {
+      intentSpeed[row] = pace;
       shouldMove[row] = 1;
       moving = true;
-    } else {
-      if (closeGap(field, anchor, row, gapX, gapY, marching && errand[row] === 0)) moving = true;
-      if (!onSlot || marching) inStep = false;
+      continue;
     }
-    touching[row] = 0;
+    const gap = Math.sqrt(squared);
+    if (!(marching && onSlot) && gap <= restsWithin(field, anchor, row)) {
+      shouldMove[row] = intentSpeed[row] = stepX[row] = stepY[row] = 0;
+      continue;
+    }
+
+    const catchUp = Math.min(mostCatchUp, Math.sqrt(2 * BRAKING * gap));
+    if (detouring[row] === 0) {
+      const share = Math.min(1, (catchUp * seconds) / (gap + 1e-9));
+      goX += gapX * share;
+      goY += gapY * share;
+    } else {
+      goX = field.units.viaX[row] - x[row];
+      goY = field.units.viaY[row] - y[row];
+      const share = Math.min(1, ((catchUp + pace) * seconds) / (Math.sqrt(goX * goX + goY * goY) + 1e-9));
+      goX *= share;
+      goY *= share;
+    }
+    const step = Math.sqrt(goX * goX + goY * goY);
+    const allowed = step > limit * seconds ? (limit * seconds) / step : 1;
+    stepX[row] = goX * allowed;
+    stepY[row] = goY * allowed;
+    intentSpeed[row] = Math.min(step / seconds, limit);
+    shouldMove[row] = 1;
+    moving = true;
+    if (step > 1e-9 && (errand[row] === Errand.sent || (gap > FAR_OFF && anchor.facesTravel))) {
+      facingX[row] = goX / step;
+      facingY[row] = goY / step;
+    }
   }
-  // Members that were counted on to keep apart by themselves no longer can be.
-  if (anchor.inStep && !inStep && !anchor.crowded) field.contacts.stepsLeft = 0;
   anchor.inStep = inStep;
   return moving;
-}
-
-function closeGap(
-  field: Field,
-  anchor: Anchor,
-  row: number,
-  gapX: number,
-  gapY: number,
-  marching: boolean,
-): boolean {
-  const { units, seconds } = field;
-  const { stepX, stepY } = units;
-  const gap = Math.sqrt(gapX * gapX + gapY * gapY);
-  if (!marching && gap <= restsWithin(field, anchor, row)) {
-    units.shouldMove[row] = units.intentSpeed[row] = stepX[row] = stepY[row] = 0;
-    return false;
-  }
-  units.shouldMove[row] = 1;
-  const { march } = anchor;
-  // After a short move near walls the slots jump ahead, and members keep the pace by themselves.
-  const most =
-    march !== null && march.end === 0 && march.pace > 0
-      ? Math.min(march.pace, anchor.catchUpSpeed)
-      : anchor.catchUpSpeed;
-  const catchUp = Math.min(most, Math.sqrt(2 * BRAKING * gap));
-  if (units.detouring[row]) {
-    const viaX = units.viaX[row] - units.x[row];
-    const viaY = units.viaY[row] - units.y[row];
-    const share = Math.min(1, ((catchUp + anchor.speed) * seconds) / (length(viaX, viaY) + 1e-9));
-    stepX[row] = viaX * share;
-    stepY[row] = viaY * share;
-  } else {
-    const share = Math.min(1, (catchUp * seconds) / (gap + 1e-9));
-    stepX[row] += gapX * share;
-    stepY[row] += gapY * share;
-  }
-  const step = Math.sqrt(stepX[row] * stepX[row] + stepY[row] * stepY[row]);
-  const speed = Math.min(step / seconds, units.speedLimit[row]);
-  units.intentSpeed[row] = speed;
-  if (step < 1e-9) return true;
-  if (units.errand[row] === Errand.sent || (gap > FAR_OFF && anchor.facesTravel)) {
-    units.facingX[row] = stepX[row] / step;
-    units.facingY[row] = stepY[row] / step;
-  }
-  const allowed = (speed * seconds) / step;
-  stepX[row] *= allowed;
-  stepY[row] *= allowed;
-  return true;
 }
 
 /** The gap at which a member stands. It is wider for one who stands already, so that nobody twitches. */

@@ -1,8 +1,9 @@
+import { length } from "../model/vec.ts";
 import { MOST_CLOSE } from "./contacts.ts";
 import type { Field } from "./field.ts";
 import { Stalled } from "./progress.ts";
 import { anchorAt } from "./roll.ts";
-import { Touching, type Units } from "./units.ts";
+import { Touching } from "./units.ts";
 
 /** The share of an overlap that is pushed out in one step. Stiffer contacts jam. */
 const SOFTNESS = 0.7;
@@ -29,9 +30,12 @@ const BRAKING = 1.3;
 /** A unit steps to its right unless the other is further to its right than this sine, so that head-on crowds form lanes. */
 const RIGHT_HAND_BIAS = 0.35;
 
+/** The pair in hand. It lives here because numbers passed between functions that are not inlined are allocated. */
+const contact = { towardX: 0.5, towardY: 0.5, overlap: 0.5, push: 0.5, isClose: false, together: false };
+
 /** Works out how every pair that would overlap after its steps push, slow and sidestep each other. */
 export function jostle(field: Field): void {
-  const { x, y, stepX, stepY, radius } = field.units;
+  const { x, y, stepX, stepY, radius, shouldMove, stalled, speedLimit, room } = field.units;
   const { pairs, count } = field.contacts;
   for (let pair = 0; pair < count; pair += 2) {
     const a = pairs[pair];
@@ -39,63 +43,46 @@ export function jostle(field: Field): void {
     const dx = x[b] + stepX[b] - x[a] - stepX[a];
     const dy = y[b] + stepY[b] - y[a] - stepY[a];
     const radii = radius[a] + radius[b];
-    if (dx * dx + dy * dy < radii * radii - 1e-6) meet(field, a, b);
+    const squared = dx * dx + dy * dy;
+    if (squared >= radii * radii - 1e-6) continue;
+
+    const gap = Math.sqrt(squared);
+    const movers = shouldMove[a] + shouldMove[b];
+    const stall = Math.max(stalled[a], stalled[b]);
+    const together = stepX[a] * stepX[b] + stepY[a] * stepY[b] > 1e-9;
+    let kept = radii;
+    if (movers === 0) kept -= TOLERATED;
+    else if (movers === 1) kept = stall >= Stalled.slim ? SLIM_GAP_PAST_A_STANDER : radii * PAST_A_STANDER;
+    // Those who go the same way queue, and squeeze only to break an arch that they have formed between walls.
+    else if (together ? stall >= Stalled.givesWay && Math.min(room[a], room[b]) < 0 : stall >= Stalled.slim)
+      kept *= SLIM;
+    const nowX = x[b] - x[a];
+    const nowY = y[b] - y[a];
+    const within = LEAST_GAP + (speedLimit[a] + speedLimit[b]) * field.seconds;
+    contact.isClose = nowX * nowX + nowY * nowY < within * within;
+    if (gap >= kept && !contact.isClose) continue;
+
+    contact.overlap = Math.max(0, kept - gap);
+    contact.push = SOFTNESS * contact.overlap * (movers === 1 ? 1 : 0.5);
+    contact.together = together;
+    if (gap < 1e-6) part(a, b);
+    else {
+      contact.towardX = dx / gap;
+      contact.towardY = dy / gap;
+    }
+    // One who stands gives no ground to one who walks, so a squad is never disturbed by another's orders.
+    const shoving = movers === 0 && gap < kept - 0.01;
+    if (shouldMove[a] || (shoving && canBeShoved(field, a))) yieldTo(field, a, b, 1);
+    if (shouldMove[b] || (shoving && canBeShoved(field, b))) yieldTo(field, b, a, -1);
   }
 }
 
-function meet(field: Field, a: number, b: number): void {
-  const { x, y, stepX, stepY, radius, shouldMove, stalled, speedLimit } = field.units;
-  let dx = x[b] + stepX[b] - x[a] - stepX[a];
-  let dy = y[b] + stepY[b] - y[a] - stepY[a];
-  const gap = Math.sqrt(dx * dx + dy * dy);
-  const movers = shouldMove[a] + shouldMove[b];
-  const stall = Math.max(stalled[a], stalled[b]);
-  let kept = radius[a] + radius[b];
-  if (movers === 1) kept = stall >= Stalled.slim ? SLIM_GAP_PAST_A_STANDER : kept * PAST_A_STANDER;
-  // Those who go the same way queue for a while before they squeeze.
-  else if (movers === 2 && stall >= (goTogether(field.units, a, b) ? Stalled.givesWay : Stalled.slim))
-    kept *= SLIM;
-  if (gap < LEAST_GAP + 2 * (speedLimit[a] + speedLimit[b]) * field.seconds) {
-    if (shouldMove[a]) noteClose(field, a, b);
-    if (shouldMove[b]) noteClose(field, b, a);
-  }
-  const overlap = kept - gap;
-  if (overlap <= (movers === 0 ? TOLERATED : 0)) return;
-  let size = gap;
-  if (gap < 1e-6) {
-    // Two on one point part along a direction that depends on their rows alone.
-    dx = ((a * 7 + b * 13) % 16) - 7.5;
-    dy = ((a * 11 + b * 5) % 17) - 8.5;
-    size = Math.sqrt(dx * dx + dy * dy);
-  }
-  const push = (SOFTNESS * overlap) / (movers === 1 ? 1 : 2);
-  // One who stands gives no ground to one who walks, so a squad is never disturbed by another's orders.
-  if (shouldMove[a] || (movers === 0 && canBeShoved(field, a)))
-    yieldTo(field, a, b, dx / size, dy / size, overlap, push);
-  if (shouldMove[b] || (movers === 0 && canBeShoved(field, b)))
-    yieldTo(field, b, a, -dx / size, -dy / size, overlap, push);
-}
-
-function goTogether({ stepX, stepY }: Units, a: number, b: number): boolean {
-  const along = stepX[a] * stepX[b] + stepY[a] * stepY[b];
-  return along > 0.25 * (stepX[a] * stepX[a] + stepY[a] * stepY[a]);
-}
-
-function touch({ units, contacts }: Field, row: number, other: number): void {
-  if (units.touching[row] === 0)
-    contacts.pushX[row] =
-      contacts.pushY[row] =
-      contacts.brake[row] =
-      contacts.closeCount[row] =
-      units.blockedBy[row] =
-        0;
-  units.touching[row] |= units.shouldMove[other] ? Touching.mover : Touching.stander;
-}
-
-function noteClose(field: Field, row: number, other: number): void {
-  const { close, closeCount } = field.contacts;
-  touch(field, row, other);
-  if (closeCount[row] < MOST_CLOSE) close[MOST_CLOSE * row + closeCount[row]++] = other;
+/** Two on one point part along a direction that depends on their rows alone. */
+function part(a: number, b: number): void {
+  const dx = ((a * 7 + b * 13) % 16) - 7.5;
+  const dy = ((a * 11 + b * 5) % 17) - 8.5;
+  contact.towardX = dx / length(dx, dy);
+  contact.towardY = dy / length(dx, dy);
 }
 
 function canBeShoved(field: Field, row: number): boolean {
@@ -103,32 +90,32 @@ function canBeShoved(field: Field, row: number): boolean {
   return anchor !== undefined && anchor.walks && field.awake.has(anchor);
 }
 
-/** Adds to a unit's push and brake for another that lies along the unit vector (towardX, towardY). */
-function yieldTo(
-  field: Field,
-  row: number,
-  other: number,
-  towardX: number,
-  towardY: number,
-  overlap: number,
-  push: number,
-): void {
-  const { stepX, stepY } = field.units;
-  const { pushX, pushY, brake } = field.contacts;
-  touch(field, row, other);
-  pushX[row] -= towardX * push;
-  pushY[row] -= towardY * push;
+/** Adds the contact in hand to a unit's push and brake. `sign` is 1 for the first of the pair, -1 for the second. */
+function yieldTo({ units, contacts }: Field, row: number, other: number, sign: number): void {
+  const { touching } = units;
+  const { pushX, pushY, brake, sidestep, closeCount } = contacts;
+  const stands = units.shouldMove[other] === 0;
+  if (touching[row] === 0)
+    pushX[row] = pushY[row] = brake[row] = sidestep[row] = closeCount[row] = units.blockedBy[row] = 0;
+  touching[row] |= stands ? Touching.stander : Touching.mover;
+  if (contact.isClose && closeCount[row] < MOST_CLOSE)
+    contacts.close[MOST_CLOSE * row + closeCount[row]++] = other;
 
-  const pressing = stepX[row] * towardX + stepY[row] * towardY;
+  const towardX = contact.towardX * sign;
+  const towardY = contact.towardY * sign;
+  const stepX = units.stepX[row];
+  const stepY = units.stepY[row];
+  const pressing = stepX * towardX + stepY * towardY;
+  pushX[row] -= towardX * contact.push;
+  pushY[row] -= towardY * contact.push;
   if (pressing <= 1e-9) return;
-  if (!field.units.shouldMove[other]) field.units.blockedBy[row] = other + 1;
-  const step = Math.sqrt(stepX[row] * stepX[row] + stepY[row] * stepY[row]);
-  const firmness = Math.min(1, overlap / FULL_BRAKE);
-  brake[row] = Math.max(brake[row], firmness * Math.min(1, (BRAKING * pressing) / step));
 
-  if (goTogether(field.units, row, other)) return;
-  const toItsRight = (towardX * stepY[row] - towardY * stepX[row]) / step;
-  const sidestep = (toItsRight < RIGHT_HAND_BIAS ? pressing : -pressing) * Math.min(1, 3 * firmness);
-  pushX[row] += towardY * sidestep;
-  pushY[row] -= towardX * sidestep;
+  if (stands) units.blockedBy[row] = other + 1;
+  const step = Math.sqrt(stepX * stepX + stepY * stepY);
+  const firmness = Math.min(1, contact.overlap / FULL_BRAKE);
+  brake[row] = Math.max(brake[row], firmness * Math.min(1, (BRAKING * pressing) / step));
+  // Only the one who is most in the way is stepped round: sidesteps that add up crush a crowd.
+  const aside = (pressing / step) * Math.min(1, 3 * firmness);
+  if (contact.together || aside <= Math.abs(sidestep[row])) return;
+  sidestep[row] = towardX * stepY - towardY * stepX > RIGHT_HAND_BIAS * step ? -aside : aside;
 }

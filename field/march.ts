@@ -44,7 +44,7 @@ export function beginMarch(field: Field, anchor: Anchor, ordered: Destination): 
     end: 0,
     pace: 0,
     leastGap: Infinity,
-    sinceLeastGap: 0,
+    waited: 0,
   };
   if (wasBent) standAndReform(field, anchor, poseOf(anchor));
   field.claims.set(anchor, null);
@@ -153,7 +153,7 @@ export function wayAhead(anchor: Anchor): Vec[] {
 }
 
 /** Moves a marching anchor on by one step. */
-export function advanceAnchor(anchor: Anchor, march: March, seconds: number): void {
+export function advanceAnchor({ seconds }: Field, anchor: Anchor, march: March): void {
   const left = Math.max(0, march.end - march.along);
   if (anchor.speed * seconds > left) anchor.speed = left / seconds;
   const step = anchor.speed * seconds;
@@ -179,6 +179,7 @@ export function settleIfThere(field: Field, anchor: Anchor, march: March): void 
     distance(march.wanted, march.to) > 1 && field.claims.isFree(anchor, { ...pose, at: march.wanted });
   if (allyHasGone) return beginMarch(field, anchor, { ...march.ordered, facing: pose.facing });
   march.stage = "settling";
+  march.waited = 0;
   (corridor || march.end === 0 ? standAndReform : standAt)(field, anchor, pose);
 }
 

@@ -3,7 +3,7 @@ import { extentOf } from "../rules/offsets.ts";
 import type { Anchor, March } from "./anchor.ts";
 import { leastWidth, type Corridor } from "./corridor.ts";
 import type { Field } from "./field.ts";
-import { Stalled } from "./progress.ts";
+import { PATIENCE, Stalled } from "./progress.ts";
 import { tightGap } from "./slots.ts";
 import { Errand } from "./units.ts";
 
@@ -21,7 +21,7 @@ const RUN = 0.95;
 const LOOKAHEAD = 2;
 
 /** Sets a marching anchor's speed to what its slowest member can hold, less an allowance for stragglers. */
-export function setPace({ units, settings }: Field, anchor: Anchor, march: March): void {
+export function setPace({ units, settings }: Field, anchor: Anchor, march: March, seconds = 0): void {
   const { x, y, intentX, intentY, speedLimit, errand, place, stalled, along } = units;
   let slowest = Infinity;
   let worstLag = 0;
@@ -46,8 +46,10 @@ export function setPace({ units, settings }: Field, anchor: Anchor, march: March
     (slowest < Infinity ? slowest : settings.figures.footSpeed) * share,
   );
   const ease = (lag: number): number => clamp(1 - (lag - SLACK) / STRETCH, 0, 1);
-  anchor.speed =
-    march.pace * Math.min(Math.max(FOR_STRAGGLERS, ease(worstLag)), ease(totalLag / Math.max(1, counted)));
+  const forMainBody = ease(totalLag / Math.max(1, counted));
+  march.waited = forMainBody > 0.2 ? 0 : march.waited + seconds;
+  const eased = Math.min(Math.max(FOR_STRAGGLERS, ease(worstLag)), forMainBody);
+  anchor.speed = march.pace * (march.waited > PATIENCE ? 1 : eased);
 }
 
 /** Reports a narrows ahead, or the room to widen after one. */

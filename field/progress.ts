@@ -24,8 +24,8 @@ const HEADWAY = 0.2;
 /** Waiting in a crowd that moves is a queue, and counts this much toward being stuck. */
 const QUEUEING = 0.1;
 
-/** Seconds for which a settling squad may get no nearer before its move is ended. */
-const PATIENCE = 30;
+/** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
+export const PATIENCE = 30;
 
 /** Notes how far each member has come in the `seconds` since its last review. */
 export function noteProgress(field: Field, anchor: Anchor, seconds: number): void {
@@ -49,9 +49,9 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
     // Once slim, a member stays so for long enough to get through.
     stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 2 * Stalled.slim : now;
-    if (isMarching(anchor) || !(touching[row] & Touching.stander) || changePlaces(field, anchor, row))
-      continue;
-    if (now >= Stalled.givesWay && gap < 1.5) giveWay(units, anchor, row);
+    if (isMarching(anchor) || !touching[row] || changePlaces(field, anchor, row)) continue;
+    const isCrowdedOut = gap < (touching[row] & Touching.stander ? 4 : 2) * units.radius[row];
+    if (now >= Stalled.givesWay && isCrowdedOut) giveWay(units, anchor, row);
   }
 }
 
@@ -98,9 +98,9 @@ export function checkArrival(field: Field, anchor: Anchor, march: March): void {
     else coming++;
     gap += length(intentX[row] - x[row], intentY[row] - y[row]);
   }
-  march.sinceLeastGap += 1 / field.settings.tickRate;
-  if (gap < march.leastGap - 0.1) [march.leastGap, march.sinceLeastGap] = [gap, 0];
-  if (coming > 0 && march.sinceLeastGap < PATIENCE) return;
+  march.waited += 1 / field.settings.tickRate;
+  if (gap < march.leastGap - 0.1) [march.leastGap, march.waited] = [gap, 0];
+  if (coming > 0 && march.waited < PATIENCE) return;
 
   anchor.march = null;
   const squad = anchor.id;

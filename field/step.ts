@@ -10,7 +10,7 @@ import { setPace, watchWidth } from "./pace.ts";
 import { checkArrival, noteProgress } from "./progress.ts";
 import { anchorOf } from "./roll.ts";
 import { fallAsleep } from "./sleep.ts";
-import { walk } from "./walker.ts";
+import { carry, isRigid, walk } from "./walker.ts";
 import { findWays, takeWay } from "./ways.ts";
 
 /** Search steps in a second of battle time, for squads' paths and for members' own. */
@@ -54,29 +54,40 @@ function review(field: Field, anchor: Anchor, seconds: number): void {
     if (!field.ground.isOpen) findWays(field, anchor);
   }
   if (march === null || march.stage !== "marching") return;
-  setPace(field, anchor, march);
+  setPace(field, anchor, march, seconds);
   if (march.corridor) watchWidth(field, anchor, march, march.corridor);
 }
 
 /** The second half of a tick: anchors, intents and walking. */
 export function move(field: Field): void {
   if (field.awake.size === 0) return;
-  const walking = field.settings.movement === "builtin";
-  for (let step = 0; step < field.stepsPerTick; step++) {
-    for (const anchor of field.awake) {
-      const { march } = anchor;
-      if (march !== null && march.stage === "marching") advanceAnchor(anchor, march, field.seconds);
-      anchor.quiet = aim(field, anchor) || march !== null ? 0 : anchor.quiet + 1;
-    }
-    if (!walking) continue;
-    keepContacts(field);
-    jostle(field);
-    for (const anchor of field.awake) if (anchor.walks) walk(field, anchor);
-    field.census = null;
-  }
+  for (let count = 0; count < field.stepsPerTick; count++) step(field);
   for (const anchor of field.awake) {
     const { march } = anchor;
     if (march !== null && march.stage === "settling") checkArrival(field, anchor, march);
     else if (anchor.quiet >= QUIET_STEPS) fallAsleep(field, anchor);
   }
+}
+
+function step(field: Field): void {
+  const walking = field.settings.movement === "builtin";
+  const { walkers } = field.contacts;
+  if (walking) keepContacts(field);
+  for (const anchor of field.awake) {
+    const { march } = anchor;
+    if (march !== null && march.stage === "marching") {
+      advanceAnchor(field, anchor, march);
+      if (isRigid(anchor)) {
+        carry(field, anchor);
+        continue;
+      }
+    }
+    anchor.quiet = aim(field, anchor) || march !== null ? 0 : anchor.quiet + 1;
+    if (anchor.walks) walkers.push(anchor);
+  }
+  if (!walking) return;
+  jostle(field);
+  for (const anchor of walkers) walk(field, anchor);
+  walkers.length = 0;
+  field.census = null;
 }

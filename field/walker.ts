@@ -35,8 +35,11 @@ function walkHindered(field: Field, anchor: Anchor, row: number): void {
   step.x = units.stepX[row];
   step.y = units.stepY[row];
   if (touched) {
-    step.x += contacts.pushX[row] - step.x * contacts.brake[row];
-    step.y += contacts.pushY[row] - step.y * contacts.brake[row];
+    const { x: aheadX, y: aheadY } = step;
+    const onward = 1 - contacts.brake[row];
+    const aside = contacts.sidestep[row];
+    step.x = aheadX * onward + aheadY * aside + contacts.pushX[row];
+    step.y = aheadY * onward - aheadX * aside + contacts.pushY[row];
     const squared = step.x * step.x + step.y * step.y;
     if (squared > longest * longest) {
       const allowed = longest / Math.sqrt(squared);
@@ -77,4 +80,21 @@ function skirtOthers({ units: { x, y }, contacts: { close, closeCount } }: Field
     turned = true;
   }
   return turned;
+}
+
+/** Whether a marching squad is in step, alone and at an even pace, so that this step is the same as the last. */
+export const isRigid = (anchor: Anchor): boolean =>
+  anchor.inStep && !anchor.crowded && anchor.walks && anchor.speed === anchor.aimedAt;
+
+/** Takes a rigid squad's step, for intents and members at once. Most of any long march is spent here. */
+export function carry({ units, seconds }: Field, { rows, travelX, travelY, speed }: Anchor): void {
+  const { x, y, intentX, intentY, room } = units;
+  const dx = travelX * speed * seconds;
+  const dy = travelY * speed * seconds;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    x[row] = intentX[row] += dx;
+    y[row] = intentY[row] += dy;
+    room[row] = 0;
+  }
 }
