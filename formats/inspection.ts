@@ -1,0 +1,129 @@
+import type { StateValue } from "xstate";
+import type { ActorKind, BattleEvent, RetryAttempt, RoutedOrder, Transition } from "../model/events.ts";
+import type { Box } from "../model/terrain.ts";
+import type { Vec } from "../model/vec.ts";
+import type { Chart } from "./charts/describe.ts";
+import type { GroundPicture } from "./ground-picture.ts";
+
+/** Names one actor. */
+export type ActorName = { kind: ActorKind; id: string };
+
+/** What a page has selected: an actor, and within a squad one unit. */
+export type Selection = ActorName & { unit?: string };
+
+/** An actor as the tree lists it. */
+export type ActorLine = ActorName & { value: StateValue };
+
+/** Stops at the end of the tick in which an actor enters a state. With no `id`, any actor of the kind will do. */
+export type Breakpoint = { kind: ActorKind; id: string | null; state: string[] };
+
+/** One line of the timeline. */
+export type Entry =
+  | BattleEvent
+  | ({ type: "transition" } & Transition)
+  | ({ type: "order" } & RoutedOrder)
+  | ({ type: "retry" } & RetryAttempt)
+  | { type: "spawnTick"; tick: number; count: number; squads: string[] }
+  | { type: "surprise"; tick: number; message: string };
+
+/** The timeline keeps this many of the latest entries. */
+export const MOST_ENTRIES = 20_000;
+
+/** Who is on the field. Each list has an item for each row of the battle; an empty row's id is null. */
+export type Roster = { ids: readonly (string | null)[]; sides: readonly (string | null)[] };
+
+/** How the units are organised. A squad's `rows` are its members'. */
+export type Organisation = {
+  squads: { id: string; side: string; formation: string; owner: string | null; rows: number[] }[];
+  peers: { id: string; side: string; row: number | null }[];
+};
+
+/** The columns of `Picture.places`. */
+export const PLACE_COLUMNS = ["x", "y", "facingX", "facingY", "intentX", "intentY", "radius"] as const;
+
+/** Each unit's numbers, by row. */
+export type Places = Record<(typeof PLACE_COLUMNS)[number], Float32Array>;
+
+/** A battle at one tick. A part that has not changed since the last picture is the same object. */
+export type Picture = {
+  tick: number;
+  /** 32-bit floats: every row of the first of `PLACE_COLUMNS`, then of the next. */
+  places: Uint8Array;
+  roster: Roster;
+  organisation: Organisation;
+  actors: ActorLine[];
+  paths: { squad: string; points: Vec[] }[];
+  obstacles: Box[];
+  flags: { at: Vec; radius: number; owner: string | null }[];
+  /** The phase, and in a match its round and score. */
+  headline: string;
+};
+
+/** The columns in a picture's `places`. They are a copy, since a message's bytes may lie at any alignment. */
+export function placesIn(bytes: Uint8Array): Places {
+  const floats = new Float32Array(new Uint8Array(bytes).buffer);
+  const rows = floats.length / PLACE_COLUMNS.length;
+  const columns = PLACE_COLUMNS.map((name, at) => [name, floats.subarray(at * rows, (at + 1) * rows)]);
+  return Object.fromEntries(columns) as Places;
+}
+
+/** The rows that hold a unit. */
+export const rowsIn = ({ ids }: Roster): number[] => ids.flatMap((id, row) => (id === null ? [] : [row]));
+
+/** The box around some rows, or around the origin if there are none, with `margin` metres to spare. */
+export function boxAround({ places }: Picture, rows: number[], margin: number): Box {
+  const { x, y } = placesIn(places);
+  const corner = (pick: (a: number, b: number) => number, spare: number): Vec => {
+    const of = (column: Float32Array): number =>
+      rows.reduce((found, row) => pick(found, column[row]), column[rows[0]] ?? 0) + spare;
+    return { x: of(x), y: of(y) };
+  };
+  return { min: corner(Math.min, -margin), max: corner(Math.max, margin) };
+}
+
+/** What does not change while one inspector runs. */
+export type Setting = {
+  /** Tells a page that reconnects whether it has met this battle. */
+  session: string;
+  title: string;
+  /** Who runs the clock: the host, the inspector for the host, or the inspector from a file. */
+  mode: "watched" | "driven" | "scripted";
+  tickRate: number;
+  ground: GroundPicture | null;
+};
+
+/** Everything that a page shows, but for the timeline. */
+export type Display = Picture & {
+  setting: Setting;
+  running: boolean;
+  speed: number;
+  /** The ticks that can be scrubbed to. */
+  first: number;
+  last: number;
+  breakpoints: Breakpoint[];
+  /** Why it stopped by itself, if it did. */
+  stop: { breakpoint: Breakpoint; id: string; tick: number } | { error: string } | null;
+  /** These are about the selection, and null if it does not exist at this tick. */
+  chart: Chart | null;
+  context: unknown;
+  /** A live battle explains only its present, so `tick` may be later than the picture's. */
+  explanation: { unit: string; tick: number; text: string } | null;
+};
+
+/** One message to a page: the parts that have changed, and the entries up to the serial number `through`. */
+export type Update = Partial<Display> & { entries?: Entry[]; through?: number };
+
+/** What a page asks for when it connects. `session` and `through` say what it already has. */
+export type Viewpoint = { selection: Selection; session: string; through: number };
+
+/** What a page can ask of the inspector. */
+export type Control =
+  | { type: "play" }
+  | { type: "pause" }
+  | { type: "step"; by: 1 | -1 }
+  | { type: "seek"; tick: number }
+  | { type: "speed"; speed: number }
+  | { type: "breakpoint"; breakpoint: Breakpoint; on: boolean };
+
+/** Multiples of real time. */
+export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];

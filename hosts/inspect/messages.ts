@@ -1,0 +1,27 @@
+import * as z from "zod";
+import { SPEEDS, type Control, type Viewpoint } from "../../formats/inspection.ts";
+import { fields, formationId, list, name, oneOf, variants } from "../../model/values.ts";
+
+const kind = oneOf(["battle", "peer", "formation", "subFormation", "squad", "behaviour"]);
+// A formation's is the longest id that an actor can have.
+const id = formationId;
+const type = z.literal;
+
+export const viewpointSchema: z.ZodType<Viewpoint> = fields({
+  selection: fields({ kind, id, unit: name.optional() }),
+  session: z.string(),
+  through: z.int().min(0),
+});
+
+export const controlSchema: z.ZodType<Control> = variants([
+  fields({ type: type("play") }),
+  fields({ type: type("pause") }),
+  fields({ type: type("step"), by: z.literal([1, -1]) }),
+  fields({ type: type("seek"), tick: z.int().min(0) }),
+  fields({ type: type("speed"), speed: z.literal(SPEEDS) }),
+  fields({
+    type: type("breakpoint"),
+    breakpoint: fields({ kind, id: id.nullable(), state: list(z.string(), 64, 1) }),
+    on: z.boolean(),
+  }),
+]);

@@ -1,0 +1,29 @@
+import type { Observable } from "rxjs";
+import type { Entry, Setting } from "../../formats/inspection.ts";
+import type { Battle, Transition } from "../../index.ts";
+import type { Moment } from "./sampler.ts";
+
+/** A battle through time, with a playhead: a host's live one, or one that is played from a script. */
+export interface Reel {
+  readonly mode: Setting["mode"];
+  /** The battle at the playhead, or for a live one at its present. */
+  readonly battle: Battle;
+  /** The ticks that the playhead can go to. */
+  readonly first: number;
+  readonly last: number;
+  /** Each entry of the timeline, once. It completes when the battle is stopped. */
+  readonly entries$: Observable<Entry>;
+  /** Each transition that the playhead passes as it plays or steps forward. */
+  readonly transitions$: Observable<Transition>;
+
+  /** The battle at the playhead. */
+  moment(): Moment;
+  /** Lets the playhead move on, or keeps it where it is. */
+  hold(held: boolean): void;
+  /** Runs one tick, if the clock is the inspector's and there is one to run. */
+  advance(): boolean;
+  step(by: 1 | -1): void;
+  /** Moves toward a tick until `deadline` on the performance clock, and says whether it is there. */
+  seek(tick: number, deadline: number): boolean;
+  close(): void;
+}

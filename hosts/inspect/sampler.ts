@@ -1,0 +1,130 @@
+import { dequal } from "dequal";
+import type { AnyMachineSnapshot } from "xstate";
+import { PLACE_COLUMNS, type ActorName, type Organisation, type Picture } from "../../formats/inspection.ts";
+import type { Battle, MatchView, Roster, SquadView, WatchedActor } from "../../index.ts";
+
+/** A battle at one tick: its picture, and a snapshot for each of the picture's actors. */
+export type Moment = { picture: Picture; snapshots: AnyMachineSnapshot[] };
+
+/** What is read from views, which cost many ticks, and so is read again only when it may have changed. */
+type Census = Pick<Picture, "roster" | "organisation" | "paths" | "obstacles" | "flags" | "headline"> & {
+  tick: number;
+  version: number;
+  names: ActorName[];
+  actors: WatchedActor[];
+};
+
+const sameOr = <Value>(before: Value | undefined, after: Value): Value =>
+  before !== undefined && dequal(before, after) ? before : after;
+
+/** Takes moments of a battle, through its public face alone. They share all that has not changed. */
+export class Sampler {
+  private census: Census | undefined;
+  private latest: Moment | undefined;
+  private accepted = -1;
+
+  /** Paths and the match's clock change with no actor knowing, and may be `stale` ticks old. */
+  constructor(
+    private readonly battle: Battle,
+    private readonly stale: number,
+  ) {}
+
+  sample(): Moment {
+    const { battle, latest } = this;
+    const { ticks: tick, accepted } = battle;
+    if (latest?.picture.tick === tick && accepted === this.accepted) return latest;
+    const isQuiet =
+      accepted === this.accepted &&
+      this.census?.version === battle.bulk.version &&
+      tick - this.census.tick < this.stale &&
+      this.census.actors.every((actor, at) => actor.getSnapshot() === latest?.snapshots[at]);
+    this.accepted = accepted;
+    const places = this.readPlaces();
+    if (isQuiet && latest) return (this.latest = { ...latest, picture: { ...latest.picture, tick, places } });
+    const { names, actors, roster, organisation, paths, obstacles, flags, headline } = (this.census =
+      this.takeCensus());
+    const snapshots: AnyMachineSnapshot[] = actors.map((actor) => actor.getSnapshot());
+    const lines = sameOr(
+      latest?.picture.actors,
+      names.map((name, at) => ({ ...name, value: snapshots[at].value })),
+    );
+    const picture = { tick, places, roster, organisation, actors: lines, paths, obstacles, flags, headline };
+    return (this.latest = { picture, snapshots });
+  }
+
+  private readPlaces(): Uint8Array {
+    const units = this.battle.bulk.read();
+    const floats = new Float32Array(units.rows * PLACE_COLUMNS.length);
+    PLACE_COLUMNS.forEach((column, at) => floats.set(units[column], at * units.rows));
+    return new Uint8Array(floats.buffer);
+  }
+
+  private takeCensus(): Census {
+    const { battle, census: before } = this;
+    const roster = battle.bulk.roster();
+    const squads = battle.squads();
+    const organisation = sameOr(before?.organisation, organise(battle, squads, roster));
+    const names: ActorName[] = [
+      { kind: "battle", id: "battle" },
+      ...[...new Set(squads.map((squad) => squad.formation))].map((id) => ({
+        kind: "formation" as const,
+        id,
+      })),
+      ...squads.flatMap(({ id, behaviour }) =>
+        (["squad", "subFormation", "behaviour"] as const)
+          .slice(0, behaviour ? 3 : 2)
+          .map((kind) => ({ kind, id })),
+      ),
+      ...organisation.peers.map(({ id }) => ({ kind: "peer" as const, id })),
+    ];
+    const actors = names.map(({ kind, id }) => battle.actor(kind, id));
+    const match = battle.match();
+    const { radius } = battle.settings.captain.capture;
+    return {
+      tick: battle.ticks,
+      version: roster.version,
+      names: names.filter((_, at) => actors[at]),
+      actors: actors.filter((actor) => actor !== undefined),
+      roster: before?.version === roster.version ? before.roster : { ids: roster.ids, sides: roster.sides },
+      organisation,
+      paths: squads
+        .filter(({ path }) => path.length > 0)
+        .map(({ id, path }) => ({ squad: id, points: path })),
+      obstacles: battle.obstacles(),
+      flags: match?.flags.map(({ at, owner }) => ({ at, owner, radius })) ?? [],
+      headline: headlineOf(battle, roster, match),
+    };
+  }
+}
+
+function organise(battle: Battle, views: SquadView[], roster: Roster): Organisation {
+  const squads = new Map(
+    views.map(({ id, side, formation, owner }) => [id, { id, side, formation, owner, rows: [] as number[] }]),
+  );
+  roster.squads.forEach((squad, row) => squad !== null && squads.get(squad)?.rows.push(row));
+  const peers = battle
+    .peers()
+    .map(({ id, side, unit }) => ({ id, side, row: unit === null ? null : roster.ids.indexOf(unit) }));
+  return { squads: [...squads.values()], peers };
+}
+
+function headlineOf({ state }: Battle, { ids }: Roster, match: MatchView | undefined): string {
+  const units = ids.reduce((count, id) => (id === null ? count : count + 1), 0);
+  const round = match?.rounds
+    ? [`round ${match.round}, ${match.score.attacker}–${match.score.defender}`]
+    : [];
+  return [state, `${units.toLocaleString("en-GB")} ${units === 1 ? "unit" : "units"}`, ...round].join(" · ");
+}
+
+/** About how many bytes a moment holds that the one before it does not. The figures err on the large side. */
+export function weightOf({ picture, snapshots }: Moment, before: Moment | undefined): number {
+  const own = picture.places.length + 600;
+  if (snapshots === before?.snapshots) return own;
+  const known = new Set(before?.snapshots);
+  const changed = snapshots.reduce(
+    (sum, it) => sum + (known.has(it) ? 0 : 8 + (it.context?.members?.length ?? 0)),
+    0,
+  );
+  const points = picture.paths.reduce((sum, { points }) => sum + points.length, 0);
+  return own + 32 * picture.roster.ids.length + 200 * snapshots.length + 80 * (changed + points);
+}

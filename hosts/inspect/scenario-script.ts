@@ -1,0 +1,53 @@
+import { advance, endingOf, playSteps, type Scenario, type Surprise } from "../../formats/scenario/index.ts";
+import { createBattle, restoreBattle, type Battle, type BattleOptions } from "../../index.ts";
+import type { Script } from "./scripted-reel.ts";
+
+/** Ticks between keyframes, until they outgrow their room and every other one is dropped. */
+const FIRST_INTERVAL = 300;
+const KEYFRAME_BYTES = 64 * 2 ** 20;
+
+/** A scenario that keeps keyframes as it plays, so that it can go back. */
+export class ScenarioScript implements Script {
+  battle: Battle;
+  last: number;
+  private keyframes: { tick: number; snapshot: Uint8Array }[] = [];
+  private interval = FIRST_INTERVAL;
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly options: BattleOptions,
+  ) {
+    this.battle = createBattle({ ...scenario.settings, ...options });
+    this.last = scenario.end.ticks;
+  }
+
+  begin(): string[] {
+    return this.endTick(playSteps(this.scenario, this.battle));
+  }
+
+  advance(): string[] {
+    return this.endTick(advance(this.scenario, this.battle));
+  }
+
+  rewind(tick: number): void {
+    const { battle } = this;
+    const keyframe = this.keyframes.findLast((each) => each.tick <= tick) ?? this.keyframes[0];
+    if (keyframe.tick <= battle.ticks && battle.ticks <= tick) return;
+    this.battle = restoreBattle(keyframe.snapshot, this.options);
+    battle.stop();
+  }
+
+  private endTick(surprises: Surprise[]): string[] {
+    const { ticks } = this.battle;
+    if (endingOf(this.scenario, this.battle)) this.last = ticks;
+    if (ticks >= (this.keyframes.at(-1)?.tick ?? -Infinity) + this.interval) this.keepKeyframe();
+    return surprises.map(({ message }) => message);
+  }
+
+  private keepKeyframe(): void {
+    this.keyframes.push({ tick: this.battle.ticks, snapshot: this.battle.snapshot() });
+    if (this.keyframes.reduce((bytes, { snapshot }) => bytes + snapshot.length, 0) <= KEYFRAME_BYTES) return;
+    this.keyframes = this.keyframes.filter((_, place) => place % 2 === 0);
+    this.interval *= 2;
+  }
+}

@@ -1,0 +1,54 @@
+import { decodeMultiStream } from "@msgpack/msgpack";
+import type { Control, Update, Viewpoint } from "../../formats/inspection.ts";
+
+/** Milliseconds. */
+const RETRY = 1000;
+
+const post = (path: string, body: object, signal?: AbortSignal): Promise<Response> =>
+  fetch(path, { method: "POST", body: JSON.stringify(body), signal });
+
+type Listener = { viewpoint(): Viewpoint; onUpdate(update: Update): void; onLost(): void };
+
+/** The page's link to the inspector. It reconnects by itself. */
+export class Connection {
+  private lifetime = new AbortController();
+  private readonly waiting: Control[] = [];
+
+  constructor(private readonly listener: Listener) {}
+
+  /** Starts the stream of updates afresh, from the present viewpoint. */
+  async open(): Promise<void> {
+    this.lifetime.abort();
+    const { signal } = (this.lifetime = new AbortController());
+    while (!signal.aborted) {
+      await this.read(signal);
+      if (signal.aborted) return;
+      this.listener.onLost();
+      await new Promise((resolve) => setTimeout(resolve, RETRY));
+    }
+  }
+
+  /** Controls go one at a time, in order. Of a drag's many seeks, only the latest waits its turn. */
+  async send(control: Control): Promise<void> {
+    const { waiting } = this;
+    if (waiting.length > 1 && control.type === "seek" && waiting.at(-1)?.type === "seek") waiting.pop();
+    if (waiting.push(control) > 1) return;
+    for (; waiting.length > 0; waiting.shift()) {
+      // A lost connection shows through the stream.
+      await post("control", waiting[0]).catch(() => undefined);
+    }
+  }
+
+  private async read(signal: AbortSignal): Promise<void> {
+    try {
+      const { ok, body } = await post("updates", this.listener.viewpoint(), signal);
+      if (!ok || !body) return;
+      for await (const update of decodeMultiStream(body)) {
+        if (!signal.aborted) this.listener.onUpdate(update as Update);
+      }
+    } catch (error) {
+      // These are how fetch tells of a connection that was closed from either end.
+      if (!(error instanceof TypeError || error instanceof DOMException)) throw error;
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import type { Entry } from "../../formats/inspection.ts";
+import { describeChange } from "./state-names.ts";
+
+export const TOPICS = ["States", "Orders", "Spawns", "Retries", "Events", "Log"] as const;
+
+/** An entry as a line of the timeline. */
+export type Told = { topic: (typeof TOPICS)[number]; who: string; what: string; isTrouble?: boolean };
+
+function inWords(value: unknown): string {
+  if (typeof value === "number") return String(Math.round(value * 10) / 10);
+  if (typeof value !== "object" || value === null) return String(value);
+  return `(${"x" in value || Array.isArray(value) ? Object.values(value).map(inWords).join(", ") : listed(value)})`;
+}
+
+const listed = (fields: object, omitted: string[] = []): string =>
+  Object.entries(fields)
+    .filter(([key]) => !omitted.includes(key))
+    .map(([key, value]) => `${key} ${inWords(value)}`)
+    .join(", ");
+
+export function tell(entry: Entry): Told {
+  switch (entry.type) {
+    case "transition": {
+      const part = { subFormation: "sub-formation: ", behaviour: "behaviour: " }[entry.kind as string] ?? "";
+      return {
+        topic: "States",
+        who: entry.id,
+        what: `${part}${describeChange(entry.from, entry.to)} on ${entry.event}`,
+      };
+    }
+    case "order": {
+      const order = `${entry.order.type} ${listed(entry.order, ["type", "squads"])}`.trim();
+      return {
+        topic: "Orders",
+        who: entry.squad,
+        what: `${order}${entry.peer ? `, from ${entry.peer}` : ""}`,
+      };
+    }
+    case "order.ended":
+      return { topic: "Orders", who: entry.squad, what: `${entry.order} ended: ${entry.outcome}` };
+    case "order.refused":
+      return {
+        topic: "Orders",
+        who: entry.peer,
+        what: `refused as ${entry.reason}: ${entry.message}`,
+        isTrouble: true,
+      };
+    case "surprise":
+      return { topic: "Orders", who: "scenario", what: entry.message, isTrouble: true };
+    case "spawnTick":
+      return { topic: "Spawns", who: "spawn tick", what: `${entry.count} spawned` };
+    case "retry":
+      return { topic: "Retries", who: entry.peer, what: `retry window: attempt ${entry.attempt}` };
+    case "log":
+      return { topic: "Log", who: entry.channel, what: entry.message, isTrouble: entry.level !== "info" };
+    case "chat":
+      return { topic: "Log", who: "chat", what: `to ${entry.to ?? "everyone"}: ${entry.message}` };
+    default: {
+      const [subject = "", who = "battle"] =
+        Object.entries(entry).find(([key]) => ["unit", "squad", "peer"].includes(key)) ?? [];
+      const what = `${entry.type} ${listed(entry, ["type", "tick", "last", subject])}`;
+      return { topic: "Events", who: String(who), what, isTrouble: entry.type === "squad.blocked" };
+    }
+  }
+}

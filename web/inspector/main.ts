@@ -1,0 +1,97 @@
+import { dequal } from "dequal";
+import { render } from "lit-html";
+import { MOST_ENTRIES, type Display, type Entry, type Update } from "../../formats/inspection.ts";
+import { printable } from "../../model/text.ts";
+import { ChartPane } from "./chart-pane.ts";
+import { Connection } from "./connection.ts";
+import { controls, notice, pressKey } from "./controls.ts";
+import { footing, summary } from "./details.ts";
+import { createFieldPane } from "./field-pane.ts";
+import { WHOLE_BATTLE, type Choices, type Page } from "./page.ts";
+import { timeline } from "./timeline.ts";
+import { tree } from "./tree.ts";
+
+const pane = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+
+// Not at the top level: the renderer's own chunks import this one, and would wait for it for ever.
+async function start(): Promise<void> {
+  const field = await createFieldPane(pane("field"));
+  const chart = new ChartPane(pane("chart"));
+  const panes = { controls, notice, tree, timeline, summary, footing, "field-tools": field.tools };
+  const choices: Choices = {
+    selection: WHOLE_BATTLE,
+    search: "",
+    colourBy: "captain",
+    hiddenLayers: ["Names"],
+    hiddenTopics: [],
+    breakOnAny: false,
+    isChartLarge: false,
+  };
+  let display: Display | undefined;
+  let entries: Entry[] = [];
+  let through = 0;
+  let isConnected = false;
+  let page: Page | undefined;
+  let request = 0;
+  let hasNewSelection = false;
+
+  const connection = new Connection({
+    viewpoint: () => ({ selection: choices.selection, session: display?.setting.session ?? "", through }),
+    onUpdate,
+    onLost() {
+      isConnected = false;
+      drawSoon();
+    },
+  });
+
+  function onUpdate({ entries: added = [], through: latest, ...parts }: Update): void {
+    if (parts.setting) [entries, through] = [[], 0];
+    if (added.length > 0) entries = entries.concat(added).slice(-MOST_ENTRIES);
+    through = latest ?? through;
+    const { stop } = parts;
+    const isNewStop = stop && "id" in stop && !dequal(stop, display?.stop);
+    display = { ...display, ...parts } as Display;
+    isConnected = true;
+    if (isNewStop) choose({ selection: { kind: stop.breakpoint.kind, id: stop.id } });
+    else drawSoon();
+  }
+
+  function choose(changes: Partial<Choices>): void {
+    Object.assign(choices, changes);
+    hasNewSelection ||= changes.selection !== undefined;
+    // The panes are drawn once the inspector has told of the new selection.
+    if (changes.selection && isConnected) void connection.open();
+    else drawSoon();
+  }
+
+  function drawSoon(): void {
+    request ||= requestAnimationFrame(draw);
+  }
+
+  function draw(): void {
+    request = 0;
+    if (!display) return;
+    page = {
+      display,
+      entries,
+      isConnected,
+      choices,
+      choose,
+      send: (control) => void connection.send(control),
+    };
+    document.title = `${printable(display.setting.title)} · Musterline inspector`;
+    document.body.classList.toggle("large-chart", choices.isChartLarge);
+    document.body.classList.toggle("overview", choices.selection.kind === "battle");
+    for (const [id, template] of Object.entries(panes)) render(template(page), pane(id));
+    field.draw(page);
+    void chart.show(page);
+    if (hasNewSelection)
+      pane("tree").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
+    hasNewSelection = false;
+  }
+
+  addEventListener("keydown", (event) => page && pressKey(page, event));
+  await connection.open();
+}
+
+void start();

@@ -1,0 +1,47 @@
+import type { Control, Display, Entry, Selection } from "../../formats/inspection.ts";
+
+/** The choices that belong to one page, not to the battle. */
+export type Choices = {
+  selection: Selection;
+  search: string;
+  colourBy: "side" | "captain";
+  hiddenLayers: string[];
+  hiddenTopics: string[];
+  /** Whether a new breakpoint is for every actor of the selected kind. */
+  breakOnAny: boolean;
+  isChartLarge: boolean;
+};
+
+/** What each pane is drawn from, and what it can do. */
+export type Page = {
+  display: Display;
+  /** Oldest first. Some may lie after the tick that is shown. */
+  entries: readonly Entry[];
+  isConnected: boolean;
+  choices: Choices;
+  choose(changes: Partial<Choices>): void;
+  send(control: Control): void;
+};
+
+export const WHOLE_BATTLE: Selection = { kind: "battle", id: "battle" };
+
+export const KIND_NAMES = {
+  battle: "Battle",
+  formation: "Formation",
+  squad: "Squad",
+  subFormation: "Sub-formation",
+  behaviour: "Behaviour",
+  peer: "Player",
+};
+
+/** The list with an item taken out, or put in if it was not there. */
+export const toggled = (list: string[], item: string): string[] =>
+  list.includes(item) ? list.filter((each) => each !== item) : [...list, item];
+
+/** The squads that a selection stands for. */
+export function squadsOf({ display, choices }: Page): Display["organisation"]["squads"] {
+  const { kind, id } = choices.selection;
+  if (kind === "battle") return [];
+  const field = kind === "peer" ? "owner" : kind === "formation" ? "formation" : "id";
+  return display.organisation.squads.filter((squad) => squad[field] === id);
+}

@@ -1,0 +1,130 @@
+import { html, nothing, type TemplateResult } from "lit-html";
+import { live } from "lit-html/directives/live.js";
+import type { ActorLine } from "../../formats/inspection.ts";
+import type { ActorKind } from "../../model/events.ts";
+import { printable } from "../../model/text.ts";
+import { cssColour, NEUTRAL } from "../battlefield/index.ts";
+import { colourOf, colourOfSide } from "./colours.ts";
+import { KIND_NAMES, type Page } from "./page.ts";
+import { leavesOf } from "./state-names.ts";
+
+const MOST_ROWS = 300;
+const COUNTED: ActorKind[] = ["squad", "behaviour", "subFormation", "formation", "peer"];
+
+type Row = { actor: ActorLine; depth: number; colour: number; owner?: string | null };
+
+/** Every actor: the battle, its formations with their squads, and its players. */
+function rowsOf(page: Page): Row[] {
+  const { actors, organisation } = page.display;
+  const byName = new Map(actors.map((actor) => [`${actor.kind} ${actor.id}`, actor]));
+  const row = (kind: ActorKind, id: string, rest: Omit<Row, "actor">): Row[] => {
+    const actor = byName.get(`${kind} ${id}`);
+    return actor ? [{ actor, ...rest }] : [];
+  };
+  const formations = new Map<string, Row[]>();
+  for (const { id, side, formation, owner } of organisation.squads) {
+    const rows =
+      formations.get(formation) ?? row("formation", formation, { depth: 1, colour: colourOfSide(side) });
+    const colour = colourOf(page, side, owner);
+    rows.push(...row("squad", id, { depth: 2, colour, owner }));
+    for (const kind of ["behaviour", "subFormation"] as const)
+      rows.push(...row(kind, id, { depth: 3, colour }));
+    formations.set(formation, rows);
+  }
+  return [
+    ...row("battle", "battle", { depth: 0, colour: NEUTRAL }),
+    ...[...formations.values()].flat(),
+    ...organisation.peers.flatMap(({ id, side }) =>
+      row("peer", id, { depth: 1, colour: colourOf(page, side, id) }),
+    ),
+  ];
+}
+
+/** Each word must be the actor's kind or one of its states, or be found in its id or its owner's. */
+function matches({ actor, owner }: Row, words: string[]): boolean {
+  const states = leavesOf(actor.value).flatMap(({ path, name }) => [...path, name]);
+  const names = [KIND_NAMES[actor.kind], ...states].map((name) => name.toLowerCase());
+  const ids = `${actor.id} ${owner ?? ""}`.toLowerCase();
+  return words.every((word) => ids.includes(word) || names.some((name) => name.startsWith(word)));
+}
+
+function counts({ display, choices, choose }: Page, kind: ActorKind): TemplateResult | typeof nothing {
+  const actors = display.actors.filter((actor) => actor.kind === kind);
+  const tally = new Map<string, { region: string; name: string; count: number }>();
+  for (const { region, name } of actors.flatMap(({ value }) => leavesOf(value))) {
+    const key = `${region} ${name}`;
+    tally.set(key, { region, name, count: (tally.get(key)?.count ?? 0) + 1 });
+  }
+  const chip = ({ region, name, count }: { region: string; name: string; count: number }): TemplateResult => {
+    const search = `${KIND_NAMES[kind].toLowerCase()} ${name}`;
+    const isOn = choices.search === search;
+    return html`<button
+      title=${region}
+      aria-pressed=${isOn}
+      @click=${() => choose({ search: isOn ? "" : search })}
+    >
+      ${printable(name === "none" ? `no ${region}` : name)} <b>${count}</b>
+    </button>`;
+  };
+  if (actors.length === 0) return nothing;
+  return html`<div class="chips" role="group" aria-label="${KIND_NAMES[kind]}s">
+    <h3>${KIND_NAMES[kind]}s</h3>
+    ${[...tally.values()].map(chip)}
+  </div>`;
+}
+
+function line(
+  { choices: { selection }, choose }: Page,
+  { actor, depth, colour }: Row,
+  isFlat: boolean,
+): TemplateResult {
+  const { kind, id, value } = actor;
+  // Two regions say the most, and more would not fit.
+  const states = leavesOf(value).slice(0, 2);
+  const name =
+    depth < 3 ? id : isFlat ? `${id} ${KIND_NAMES[kind].toLowerCase()}` : KIND_NAMES[kind].toLowerCase();
+  return html`<button
+    class="row ${kind} depth-${isFlat ? 0 : depth}"
+    title="${KIND_NAMES[kind]} ${printable(id)}"
+    aria-current=${selection.kind === kind && selection.id === id}
+    @click=${() => choose({ selection: { kind, id } })}
+  >
+    <i .style=${`color: ${cssColour(colour)}`}></i>
+    <span class="name">${printable(name)}</span>
+    <span class="states"
+      >${printable(
+        states
+          .map((leaf) => leaf.name)
+          .filter((state) => state !== "connected")
+          .join(" · "),
+      )}</span
+    >
+  </button>`;
+}
+
+/** The tree of actors, with its search and a count for each state. */
+export function tree(page: Page): TemplateResult {
+  const { search, selection } = page.choices;
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const rows = rowsOf(page).filter((row) =>
+    words.length > 0
+      ? matches(row, words)
+      : row.actor.kind !== "subFormation" || row.actor.id === selection.id,
+  );
+  return html`
+    <h2>Actors <small>${page.display.actors.length}</small></h2>
+    <input
+      type="search"
+      aria-label="Search actors"
+      placeholder="Search by name or state"
+      .value=${live(search)}
+      @input=${(event: Event) => page.choose({ search: (event.target as HTMLInputElement).value })}
+    />
+    <div class="rows">
+      ${rows.slice(0, MOST_ROWS).map((row) => line(page, row, words.length > 0))}
+      ${rows.length > MOST_ROWS ? html`<p class="hint">And ${rows.length - MOST_ROWS} more: search to find them.</p>` : nothing}
+      ${rows.length === 0 ? html`<p class="hint">No actor matches.</p>` : nothing}
+    </div>
+    <div class="counts">${COUNTED.map((kind) => counts(page, kind))}</div>
+  `;
+}
