@@ -2,7 +2,10 @@ import type { SavedCast } from "../actors/cast.ts";
 import { refuseUnregistered } from "../actors/definitions.ts";
 import type { World } from "../actors/world.ts";
 import { restoreField, saveField, type SavedField } from "../field/saved-field.ts";
-import { checksum, encodeState, readSnapshot, writeSnapshot } from "../formats/snapshot.ts";
+import { readSnapshot, writeSnapshot } from "../formats/snapshot.ts";
+import { digest } from "../formats/state/digest.ts";
+import { writeHash } from "../formats/state/hash.ts";
+import { readingContent } from "../formats/state/versions.ts";
 import { InputError } from "../model/input-error.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Terrain } from "../model/terrain.ts";
@@ -38,10 +41,32 @@ function saveState(world: World): SavedState {
   };
 }
 
-export const hashOf = (world: World): string =>
-  checksum(encodeState(saveState(world)))
-    .toString(16)
-    .padStart(8, "0");
+// A chart's context is never changed in place, and few change between one hash and the next.
+const contextDigests = new WeakMap<object, number>();
+
+function digestContext(context: object): number {
+  let known = contextDigests.get(context);
+  if (known === undefined) contextDigests.set(context, (known = digest(context)));
+  return known;
+}
+
+export function hashOf(world: World): string {
+  const {
+    field: { units, records, ...field },
+    actors,
+    ...rest
+  } = saveState(world);
+  const digestActor = ([id, snapshot]: SavedCast[number]): unknown => {
+    const { context } = snapshot as { context?: object };
+    return [id, { ...snapshot, context: context && digestContext(context) }];
+  };
+  return writeHash({
+    units: [units, records],
+    field,
+    actors: CASTS.map((cast) => actors[cast].map(digestActor)),
+    rest,
+  });
+}
 
 export const snapshotOf = (world: World, rateLimit: RateLimit): Uint8Array =>
   writeSnapshot({ state: saveState(world), allowances: [...rateLimit.fullAt] } satisfies SavedBattle);

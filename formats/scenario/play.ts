@@ -1,6 +1,7 @@
 import type { Request } from "../../model/requests.ts";
 import type { Refusal } from "../../model/result.ts";
 import { printable, quote } from "../../model/text.ts";
+import { firstAt } from "../first-at.ts";
 import { expand } from "./expand.ts";
 import type { Scenario, Step } from "./schema.ts";
 import type { Stage } from "./stage.ts";
@@ -14,7 +15,7 @@ export type Ending = Scenario["end"]["when"];
 /** Makes the requests of the battle's present tick. Call it once on a new battle; `advance` does the rest. */
 export function playSteps({ timeline }: Scenario, battle: Stage): Surprise[] {
   const surprises: Surprise[] = [];
-  for (let index = firstFrom(timeline, battle.ticks); timeline[index]?.tick === battle.ticks; index++) {
+  for (let index = firstAt(timeline, battle.ticks); timeline[index]?.tick === battle.ticks; index++) {
     const step = timeline[index];
     const { line, tick, expect, each, side } = step;
     const report = (what: string, refusal?: Refusal): number =>
@@ -53,18 +54,8 @@ export function endingOf({ end, timeline }: Scenario, battle: Stage): Ending | u
 const nameOf = ({ type }: Request): string =>
   typeof type === "string" ? printable(type.slice(0, 64)) : "it";
 
-function firstFrom(timeline: readonly Step[], tick: number): number {
-  let [low, high] = [0, timeline.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (timeline[middle].tick < tick) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Orders that stay in force while a squad stands still. */
-const STANDING = new Set([undefined, "stop", "follow", "advance"]);
+const STANDING = new Set([undefined, "stop", "follow"]);
 
 const hasSettled = (battle: Stage): boolean =>
   battle.state === "lobby" ||

@@ -1,7 +1,10 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import * as charts from "./charts.ts";
 import { exitStatusOf } from "./exit-status.ts";
+import * as inspect from "./inspect.ts";
+import * as replay from "./replay.ts";
 import * as run from "./run.ts";
 
 const { version, description } = createRequire(import.meta.url)("musterline/package.json");
@@ -14,7 +17,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 const program = new Command("musterline").description(description).version(version).exitOverride();
-for (const command of [run]) command.addCommand(program);
+for (const command of [run, replay, inspect, charts]) command.addCommand(program);
 
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = exitStatusOf(error);

@@ -3,13 +3,20 @@ import { createBattle, InputError } from "../../index.ts";
 import { printable } from "../../model/text.ts";
 import { logToConsole } from "../node/console-log.ts";
 import { loadScenario, type ScenarioOverrides } from "../node/load-scenario.ts";
+import { recordToFile } from "../node/recording-files.ts";
 import type { Verbosity } from "../node/verbosity.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";
 import { importSetup } from "./setup.ts";
-import { describeOutcome, tally } from "./summary.ts";
+import { describeOutcome, Tally } from "./summary.ts";
 
-export type RunOptions = ScenarioOverrides & { record?: string; setup?: string; log: Verbosity; json?: true };
+export type RunOptions = ScenarioOverrides & {
+  record?: string;
+  hashEvery?: number;
+  setup?: string;
+  log: Verbosity;
+  json?: true;
+};
 
 const ENDINGS = { time: "its time was up", settled: "all had settled", ended: "the battle had ended" };
 
@@ -18,7 +25,14 @@ export async function runScenario(source: string, options: RunOptions): Promise<
   const scenario = await loadScenario(source, options);
   const { registry, terrain = scenario.terrain } = await importSetup(options.setup);
   const battle = createBattle({ ...scenario.settings, terrain, registry });
-  const outcome = tally(battle);
+  const tally = new Tally();
+  tally.watch(battle);
+  const failures: unknown[] = [];
+  if (options.record !== undefined)
+    recordToFile(battle, options.record, {
+      hashEvery: options.hashEvery,
+      onError: (error) => failures.push(error),
+    });
   const progress = showProgress(scenario.end.ticks, "ticks");
   logToConsole(battle, options.log, progress.print);
   const stopAt = ([surprise]: Surprise[]): void => {
@@ -26,7 +40,7 @@ export async function runScenario(source: string, options: RunOptions): Promise<
     const isExpectation = scenario.timeline.some((step) => step.line === surprise.line && step.expect);
     throw new (isExpectation ? CheckFailed : InputError)(`${printable(scenario.file)}: ${surprise.message}`);
   };
-  let ending;
+  let ending, result;
   try {
     stopAt(playSteps(scenario, battle));
     while (!(ending = endingOf(scenario, battle))) {
@@ -35,14 +49,21 @@ export async function runScenario(source: string, options: RunOptions): Promise<
     }
   } finally {
     progress.stop();
+    result = tally.outcome(battle);
+    battle.stop();
   }
+  if (failures.length > 0) throw failures[0];
   const stepsLeft = scenario.timeline.filter((step) => step.tick > battle.ticks).length;
-  const report = { scenario: source, seed: battle.settings.seed, ending, stepsLeft, ...outcome() };
-  battle.stop();
+  const report = { scenario: source, seed: battle.settings.seed, ending, stepsLeft, ...result };
   if (options.json) return console.log(JSON.stringify(report));
   const unmet =
     ending === "time" && scenario.end.when !== "time" ? `, before it had ${scenario.end.when}` : "";
   const left = stepsLeft > 0 ? `, with ${stepsLeft} of the timeline's steps still to come` : "";
   const title = [source, scenario.description.trim().replace(/\s+/g, " ")].filter(Boolean).join(": ");
-  console.log(describeOutcome(title, report, [["Stopped", `${ENDINGS[ending]}${unmet}${left}`]]));
+  console.log(
+    describeOutcome(title, report, [
+      ["Stopped", `${ENDINGS[ending]}${unmet}${left}`],
+      ["Recorded", options.record ?? ""],
+    ]),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { jsonOption, logOption, seedOption, setupOption } from "./options.ts";
+import { jsonOption, logOption, seedOption, setupOption, wholeNumber } from "./options.ts";
 import type { RunOptions } from "./run-scenario.ts";
 
 export function addCommand(program: Command): void {
@@ -9,6 +9,8 @@ export function addCommand(program: Command): void {
     .argument("<scenario>", "a YAML or JSON file, or the name of a bundled scenario such as captain-march")
     .addOption(seedOption())
     .option("--map <file>", "in place of the scenario's map")
+    .option("--record <file>", "write a recording, for `replay` and `inspect`")
+    .option("--hash-every <ticks>", "how often the recording holds a hash (default: 300)", wholeNumber(1))
     .addOption(setupOption())
     .addOption(logOption())
     .addOption(jsonOption())

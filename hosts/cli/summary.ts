@@ -18,40 +18,62 @@ export type Outcome = {
   hash: string;
 };
 
-/** Counts a battle's events from now on. The function returned gives the outcome so far. */
-export function tally(battle: Battle): () => Outcome {
-  const counts = new Map<string, number>();
-  battle.events$.subscribe((event) => {
-    const kind = event.type === "log" ? event.level : event.type;
-    counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  });
-  const started = performance.now();
-  return () => {
-    const realSeconds = Math.round(performance.now() - started) / 1000;
+/** Counts events, and the time since it was made. */
+export class Tally {
+  private readonly counts = new Map<string, number>();
+  private readonly started = performance.now();
+
+  watch(battle: Battle): void {
+    battle.events$.subscribe((event) => {
+      const kind = event.type === "log" ? event.level : event.type;
+      this.counts.set(kind, this.count(kind) + 1);
+    });
+  }
+
+  outcome(battle: Battle, firstTick = 0): Outcome {
+    const realSeconds = Math.round(performance.now() - this.started) / 1000;
     const sides = new Map<string, number>();
-    for (const { side } of battle.units()) sides.set(side, (sides.get(side) ?? 0) + 1);
+    for (const side of battle.bulk.roster().sides)
+      if (side !== null) sides.set(side, (sides.get(side) ?? 0) + 1);
     return {
       ticks: battle.ticks,
-      battleSeconds: battle.ticks / battle.settings.tickRate,
+      battleSeconds: (battle.ticks - firstTick) / battle.settings.tickRate,
       realSeconds,
       state: battle.state,
-      unitsSpawned: counts.get("unit.spawned") ?? 0,
-      unitsDied: counts.get("unit.died") ?? 0,
+      unitsSpawned: this.count("unit.spawned"),
+      unitsDied: this.count("unit.died"),
       survivors: [...sides].map(([side, units]) => ({ side, units })),
       squads: battle.squads().length,
-      arrivals: counts.get("squad.arrived") ?? 0,
-      blockages: counts.get("squad.blocked") ?? 0,
-      errors: counts.get("error") ?? 0,
+      arrivals: this.count("squad.arrived"),
+      blockages: this.count("squad.blocked"),
+      errors: this.count("error"),
       match: battle.match(),
       hash: battle.hash(),
     };
-  };
+  }
+
+  private count(kind: string): number {
+    return this.counts.get(kind) ?? 0;
+  }
 }
 
 export type Line = [label: string, text: string];
 
 const figure = (value: number, decimals = 0): string =>
   value.toLocaleString("en-GB", { maximumFractionDigits: decimals });
+
+function describeMatch(match: MatchView | undefined): Line[] {
+  if (!match || match.results.length === 0) return [];
+  const { results, score, over, winner } = match;
+  const verdict = !over ? "not yet decided" : winner === null ? "a draw" : `the ${winner} wins`;
+  return [
+    ...results.map(({ round, winner, by, survivors }): Line => [
+      `Round ${round}`,
+      `${winner ?? "drawn"}, by ${by}; survivors ${survivors.attacker} to ${survivors.defender}`,
+    ]),
+    ["Score", `attacker ${score.attacker}, defender ${score.defender}: ${verdict}`],
+  ];
+}
 
 /** An outcome as a small table for a terminal. */
 export function describeOutcome(title: string, outcome: Outcome, more: Line[]): string {
@@ -61,7 +83,7 @@ export function describeOutcome(title: string, outcome: Outcome, more: Line[]): 
   const lines: Line[] = [
     [
       "Ran",
-      `${figure(ticks)} ticks, ${figure(battleSeconds, 1)} s of battle in ${figure(realSeconds, 2)} s${pace}`,
+      `to tick ${figure(ticks)}: ${figure(battleSeconds, 1)} s of battle in ${figure(realSeconds, 2)} s${pace}`,
     ],
     ...more,
     ["Units", `${figure(outcome.unitsSpawned)} spawned, ${figure(outcome.unitsDied)} died`],
@@ -70,6 +92,7 @@ export function describeOutcome(title: string, outcome: Outcome, more: Line[]): 
       "Squads",
       `${figure(outcome.squads)}; moves: ${figure(outcome.arrivals)} arrived, ${figure(outcome.blockages)} blocked`,
     ],
+    ...describeMatch(outcome.match),
     ["Errors", errors > 0 ? `${figure(errors)} logged` : ""],
     ["Hash", outcome.hash],
   ];

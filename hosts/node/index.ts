@@ -1,3 +1,6 @@
+export { playRecorded, type Divergence } from "../../formats/recording/play.ts";
+export { record, type RecordOptions, type Sink } from "../../formats/recording/record.ts";
+export { readRecording, type Recording } from "../../formats/recording/recording.ts";
 export * from "../../formats/scenario/index.ts";
 export { logToConsole } from "./console-log.ts";
 export { loadMap, type MapOptions } from "./load-map.ts";
@@ -9,3 +12,5 @@ export {
 } from "./load-scenario.ts";
 export { runInRealTime, type RealTimeOptions } from "./real-time.ts";
 export type { Verbosity } from "./verbosity.ts";
+export { isRecording, loadRecording, recordToFile } from "./recording-files.ts";
+export { Replay, replayOptions } from "./replay.ts";

@@ -12,26 +12,33 @@ const CAUSES = new Map([
 ]);
 
 /** Reads a file and parses it. Every InputError, the parser's included, begins with the file's path. */
-export async function readFile<T>(path: string, parse: (bytes: Uint8Array) => T | Promise<T>): Promise<T> {
+export const readFile = <T>(
+  path: string,
+  parse: (bytes: Uint8Array) => T | Promise<T>,
+  limit: number = LIMITS.fileBytes,
+): Promise<T> => aboutFile(path, async () => parse(await readBytes(path, limit)));
+
+/** Runs something, and puts a file's path before any InputError that it throws. */
+export async function aboutFile<T>(path: string, run: () => T | Promise<T>): Promise<T> {
   try {
-    return await parse(await readBytes(path));
+    return await run();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`${printable(path)}: ${error.message}`, { cause: error });
   }
 }
 
-async function readBytes(path: string): Promise<Uint8Array> {
+async function readBytes(path: string, limit: number): Promise<Uint8Array> {
   let bytes: Uint8Array;
   try {
     // One byte past the limit is enough to refuse, and a pipe has no size to ask for.
-    bytes = await buffer(createReadStream(path, { end: LIMITS.fileBytes, highWaterMark: 1 << 20 }));
+    bytes = await buffer(createReadStream(path, { end: limit, highWaterMark: 1 << 20 }));
   } catch (error) {
     const { code = "" } = error as NodeJS.ErrnoException;
     throw new InputError(CAUSES.get(code) ?? `The file cannot be read (${code})`);
   }
-  if (bytes.length > LIMITS.fileBytes) {
-    throw new InputError(`The file is larger than the limit of ${LIMITS.fileBytes >> 20} MiB`);
+  if (bytes.length > limit) {
+    throw new InputError(`The file is larger than the limit of ${limit >> 20} MiB`);
   }
   return bytes;
 }

@@ -1,0 +1,25 @@
+import { checkSize, type GridMap } from "../maps/grid-map.ts";
+import { createEncoder, decode } from "../state/bytes.ts";
+import { packRuns, unpackRuns, type Runs } from "../state/runs.ts";
+
+type Packed = Omit<GridMap, "rows" | "heights"> & { width: number; cells: Runs; heights?: Runs };
+
+/** A map as a recording holds it. */
+export const encodeGrid = ({ rows, heights, ...placing }: GridMap): Uint8Array =>
+  createEncoder(true).encode({
+    ...placing,
+    width: rows[0].length,
+    cells: packRuns(new TextEncoder().encode(rows.join(""))),
+    heights: heights && packRuns(heights),
+  } satisfies Packed);
+
+export function decodeGrid(bytes: Uint8Array): GridMap {
+  const { width, cells, heights, cellSize, origin } = decode(bytes) as Packed;
+  const characters = unpackRuns(cells);
+  checkSize(width, characters.length / width);
+  const text = new TextDecoder().decode(characters);
+  const rows = Array.from({ length: text.length / width }, (_, row) =>
+    text.slice(row * width, (row + 1) * width),
+  );
+  return { rows, cellSize, origin, heights: heights && (unpackRuns(heights) as Float32Array) };
+}

@@ -1,0 +1,60 @@
+import { printable } from "../../model/text.ts";
+import { logToConsole } from "../node/console-log.ts";
+import { aboutFile } from "../node/read-file.ts";
+import { loadRecording } from "../node/recording-files.ts";
+import { Replay } from "../node/replay.ts";
+import type { Verbosity } from "../node/verbosity.ts";
+import { CheckFailed } from "./exit-status.ts";
+import { showProgress } from "./progress.ts";
+import { importSetup } from "./setup.ts";
+import { describeOutcome, Tally } from "./summary.ts";
+
+export type ReplayOptions = { setup?: string; log: Verbosity; json?: true };
+
+/** What `musterline replay` does. */
+export async function replayRecording(file: string, options: ReplayOptions): Promise<void> {
+  const recording = await loadRecording(file);
+  const { firstTick, lastTick, isCutShort, isOlder } = recording;
+  const setup = await importSetup(options.setup);
+  const progress = showProgress(lastTick, "ticks");
+  const tally = new Tally();
+  const report = await aboutFile(file, () => {
+    const replay = new Replay(recording, setup, (battle) => {
+      tally.watch(battle);
+      logToConsole(battle, options.log, progress.print);
+    });
+    while (!replay.divergence && replay.advance()) progress.update(replay.battle.ticks);
+    const outcome = tally.outcome(replay.battle, firstTick);
+    const divergence = replay.divergence && { ...replay.divergence, detail: replay.compareAtKeyframe() };
+    replay.battle.stop();
+    return { ...outcome, firstTick, cutShort: isCutShort, checked: !isOlder, divergence };
+  }).finally(progress.stop);
+
+  const cut = isCutShort ? `the recording was cut short, and plays up to tick ${lastTick}` : "";
+  const older = isOlder
+    ? "unchecked: it is from an older simulation version, and plays from its keyframes"
+    : "";
+  const { divergence } = report;
+  if (options.json) {
+    console.log(JSON.stringify(report));
+    for (const note of [cut, older]) if (note) console.error(`note: ${note}`);
+  } else if (!divergence) {
+    const hashes = recording.frames.filter((frame) => frame.kind === "hash").length;
+    const matching = hashes > 0 ? `${hashes} checked, and none differs` : "none had been written yet";
+    console.log(
+      describeOutcome(file, report, [
+        ["Cut", cut],
+        ["Hashes", older || matching],
+      ]),
+    );
+  }
+  if (!divergence) return;
+  const { tick, agreedAt, what, detail } = divergence;
+  const lines = [
+    `${file}: The replay differs at tick ${tick}, having agreed at tick ${agreedAt}`,
+    `  What differs: ${what}`,
+    ...(detail ? [`  First value:  ${detail}`] : []),
+    ...(options.setup ? [] : ["  If the battle had a registry, pass it with --setup."]),
+  ];
+  throw new CheckFailed(lines.map(printable).join("\n"));
+}
