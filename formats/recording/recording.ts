@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
+import { present } from "../../model/present.ts";
 import { name } from "../../model/values.ts";
 import type { GridMap } from "../maps/grid-map.ts";
 import { decode } from "../state/bytes.ts";
@@ -47,3 +48,13 @@ export function readRecording(bytes: Uint8Array): Recording {
 
 export const bodyOf = ({ bytes }: Pick<Recording, "bytes">, { start, end }: Frame): Uint8Array =>
   bytes.subarray(start, end);
+
+/** The snapshot that a recording begins with, from before the requests of its first tick. */
+export const firstKeyframe = (recording: Recording): Uint8Array =>
+  bodyOf(
+    recording,
+    present(
+      recording.frames.find((frame) => frame.kind === "keyframe"),
+      "a keyframe",
+    ),
+  );

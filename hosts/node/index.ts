@@ -1,6 +1,6 @@
 export { playRecorded, type Divergence } from "../../formats/recording/play.ts";
 export { record, type RecordOptions, type Sink } from "../../formats/recording/record.ts";
-export { readRecording, type Recording } from "../../formats/recording/recording.ts";
+export { firstKeyframe, readRecording, type Recording } from "../../formats/recording/recording.ts";
 export * from "../../formats/scenario/index.ts";
 export { logToConsole } from "./console-log.ts";
 export { loadMap, type MapOptions } from "./load-map.ts";
