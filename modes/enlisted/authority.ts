@@ -5,7 +5,7 @@ import type { World } from "../../actors/world.ts";
 import { recordOf } from "../../field/roll.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
-import { refuseRetinue } from "../../rules/enlistment.ts";
+import { commands, refuseRetinue } from "../../rules/enlistment.ts";
 import { armySquads } from "./army.ts";
 import type { Enlistments } from "./enlistment.ts";
 
@@ -46,6 +46,15 @@ export function authorityPart(world: World, enlistments: Enlistments): Part {
       recruit: (request, next) => refuseGrowth(request.squad, [], request.members.length) ?? next(request),
       transfer: (request, next) => refuseGrowth(request.to, [request.unit]) ?? next(request),
       merge: (request, next) => refuseGrowth(request.into, membersOf(request.from)) ?? next(request),
+      order(request, next) {
+        const enlistment = enlistments.get(request.peer);
+        const isSoldier = enlistment && !commands(world.settings.enlisted, enlistment.tier);
+        if (!isSoldier || request.order.type === "steer") return next(request);
+        return refuse(
+          "noAuthority",
+          `${quote(request.peer)} serves in the ranks, and may only steer their own unit`,
+        );
+      },
       command(request, next) {
         const { squad, formation, order } = request;
         const isPlain = squad === undefined && order.squads === undefined && order.formation === undefined;

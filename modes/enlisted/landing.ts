@@ -13,7 +13,12 @@ const WALLED_IN = 0.7;
 const stepAt = (metres: number, radius: number): number => clamp(metres / 6, 0.25, 2 * radius + 0.05);
 
 /** Points where a disc is on the ground and on a pose's side of any wall, the nearest first, in batches. */
-function* groundRound({ ground }: Field, pose: Pose, radius: number, sweep: Sweep): Generator<Vec[], void> {
+function* groundRound(
+  { ground }: Field,
+  pose: Pose,
+  radius: number,
+  sweep: Sweep,
+): Generator<Vec[], undefined> {
   const { at } = pose;
   const open = ground.isOpen ? Infinity : ground.clearance(at.x, at.y) - radius;
   const isInSight = ({ x, y }: Vec): boolean =>
@@ -47,7 +52,7 @@ export class Landing {
   /** Finds spots round a pose for units no wider than `radius`. Each search goes on from where the last ended. */
   finder(pose: Pose, radius: number, sweep: Sweep): Finder {
     const batches = groundRound(this.field, pose, radius, sweep);
-    let batch: Vec[] | void = [];
+    let batch: Vec[] | undefined = [];
     let next = 0;
     return (row) => {
       for (; batch; batch = batches.next().value, next = 0) {
