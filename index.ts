@@ -4,6 +4,8 @@ export {
   type BattleConfig,
   type BattleOptions,
 } from "./battle/create-battle.ts";
+export { builtInBehaviours } from "./behaviours/built-in.ts";
+export { Feed, type Viewer } from "./formats/wire/feed.ts";
 export { gridTerrain, type GridTerrain } from "./field/ground/grid-terrain.ts";
 export { InputError } from "./model/input-error.ts";
 export { LIMITS } from "./model/limits.ts";
@@ -16,6 +18,7 @@ export type * from "./battle/bulk.ts";
 export type * from "./battle/match.ts";
 export type { WatchedActor } from "./battle/watching.ts";
 export type { GridOptions } from "./field/ground/grid.ts";
+export type { BySide, FlagView, RoundEnd, RoundResult, Side } from "./model/captain.ts";
 export type { Score, SquadDefinition } from "./model/definition.ts";
 export type * from "./model/driver.ts";
 export type * from "./model/events.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { AnyStateMachine } from "xstate";
-import { checkBehaviour } from "../actors/behaviours.ts";
+import { checkBehaviour } from "../actors/behaviour-chart.ts";
 import { builtInBehaviours } from "../behaviours/built-in.ts";
 import { definitionSchema, type Definition } from "../model/definition.ts";
 import type { Driver } from "../model/driver.ts";

@@ -1,6 +1,7 @@
 import { behavioursPart } from "../actors/behaviours.ts";
 import { combatPart } from "../actors/combat.ts";
 import { driversPart } from "../actors/drivers.ts";
+import { lastMovesPart } from "../actors/last-moves.ts";
 import { layoutPart } from "../actors/layout.ts";
 import { modifiersPart } from "../actors/modifiers.ts";
 import { movementPart } from "../actors/movement.ts";
@@ -48,6 +49,7 @@ const PARTS = [
   pursuitPart,
   modifiersPart,
   peersPart,
+  lastMovesPart,
   driversPart,
   behavioursPart,
   tasksPart,

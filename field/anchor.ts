@@ -85,6 +85,8 @@ export type Anchor = {
 
   /** Steps since any member had cause to move. */
   quiet: number;
+  /** Seconds for which members who stand have been shoved, since it was last given anything to do. */
+  shovedFor: number;
   /** Whether every member is exactly on its slot, so that none can touch another. */
   inStep: boolean;
   /** Its speed when intents were last worked out in full. */
@@ -130,6 +132,7 @@ export function createAnchor(id: string, serial: number, side: string, { at, fac
     facesTravel: true,
     walks: true,
     quiet: 0,
+    shovedFor: 0,
     inStep: false,
     aimedAt: 0,
     crowded: false,

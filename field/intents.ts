@@ -2,6 +2,7 @@ import { length } from "../model/vec.ts";
 import type { Anchor, March } from "./anchor.ts";
 import { findLane, type Corridor, type Lane } from "./corridor.ts";
 import type { Field } from "./field.ts";
+import { Stalled } from "./progress.ts";
 import { Errand, type Units } from "./units.ts";
 
 /** Metres a second squared. A member closes on its slot no faster than it could stop at this rate. */
@@ -190,6 +191,6 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
 /** The gap at which a member stands. It is wider for one who stands already, so that nobody twitches. */
 function restsWithin({ units, settings: { figures } }: Field, anchor: Anchor, row: number): number {
   if (!units.shouldMove[row]) return anchor.arrivalRadius + figures.restartRadius - figures.arrivalRadius;
-  const finishesStride = anchor.walks && units.stalled[row] === 0;
+  const finishesStride = anchor.walks && units.stalled[row] < Stalled.slim;
   return finishesStride ? Math.max(1e-6, anchor.arrivalRadius - LAST_STRIDE) : anchor.arrivalRadius;
 }

@@ -24,6 +24,9 @@ export const LEAST_GAP = 0.34;
 const FULL_BRAKE = 0.12;
 const TOLERATED = 0.06;
 
+/** Seconds after which those who stand put up with any overlap. Among others who cannot move, it may never clear. */
+const LONGEST_SHOVING = 4;
+
 /** Above 1, a unit is stopped by another who is only partly in its way, which keeps a queue from being crushed. */
 const BRAKING = 1.3;
 
@@ -87,7 +90,9 @@ function part(a: number, b: number): void {
 
 function canBeShoved(field: Field, row: number): boolean {
   const anchor = anchorAt(field, row);
-  return anchor !== undefined && anchor.walks && field.awake.has(anchor);
+  return (
+    anchor !== undefined && anchor.walks && anchor.shovedFor < LONGEST_SHOVING && field.awake.has(anchor)
+  );
 }
 
 /** Adds the contact in hand to a unit's push and brake. `sign` is 1 for the first of the pair, -1 for the second. */

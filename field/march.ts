@@ -47,6 +47,7 @@ export function beginMarch(field: Field, anchor: Anchor, ordered: Destination): 
     waited: 0,
   };
   if (wasBent) standAndReform(field, anchor, poseOf(anchor));
+  for (const row of anchor.rows) field.units.stalled[row] = 0;
   field.claims.set(anchor, null);
   field.squadSearches.ask(anchor.id, centreOf(anchor), to, anchor.radius);
   wake(field, anchor);

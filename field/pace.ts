@@ -31,6 +31,13 @@ export function setPace({ units, settings }: Field, anchor: Anchor, march: March
     if (errand[row] === Errand.sent || errand[row] === Errand.held) continue;
     slowest = Math.min(slowest, speedLimit[row]);
     if (place[row] < 0 || stalled[row] >= Stalled.lost) continue;
+    if (errand[row] === Errand.fighting) {
+      // It counts as far behind, so that a squad which has met the enemy does not march on without its members.
+      counted++;
+      march.waited = 0;
+      totalLag += 2 * STRETCH;
+      continue;
+    }
     const gapX = intentX[row] - x[row];
     const gapY = intentY[row] - y[row];
     const lag = march.corridor

@@ -90,6 +90,7 @@ export function checkArrival(field: Field, anchor: Anchor, march: March): void {
   let lost = 0;
   let gap = 0;
   for (const row of anchor.rows) {
+    if (errand[row] === Errand.fighting) return;
     if (errand[row] !== Errand.none) continue;
     members++;
     // A member that stands and is touched is being shoved clear of another.

@@ -3,7 +3,7 @@ import type { Field } from "./field.ts";
 
 /** Makes the next tick look at an anchor, after any change to it or to its members. */
 export function wake(field: Field, anchor: Anchor): void {
-  anchor.quiet = 0;
+  anchor.quiet = anchor.shovedFor = 0;
   anchor.inStep = false;
   if (!anchor.crowded) field.contacts.stepsLeft = 0;
   if (field.awake.has(anchor)) return;

@@ -74,11 +74,10 @@ export function turnTo(field: Field, anchor: Anchor, facing: Vec): void {
   anchor.facingY = facing.y;
 }
 
-/** Sends every member to its slot exactly, however near it stands, and forgets how it was faring. */
+/** Sends every member to its slot exactly, however near it stands. */
 export function rouse(field: Field, anchor: Anchor): void {
   for (const row of anchor.rows) {
     field.units.shouldMove[row] = 1;
-    field.units.stalled[row] = 0;
     if (field.units.detouring[row]) forgetWay(field, row);
   }
   wake(field, anchor);

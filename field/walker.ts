@@ -15,23 +15,28 @@ export function walk(field: Field, anchor: Anchor): void {
   const { x, y, stepX, stepY, touching } = field.units;
   const { rows } = anchor;
   const nearWalls = !field.ground.isOpen;
+  let shoved = false;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
     if (nearWalls || touching[row] !== 0) {
-      walkHindered(field, anchor, row);
+      if (walkHindered(field, anchor, row)) shoved = true;
     } else {
       x[row] += stepX[row];
       y[row] += stepY[row];
     }
   }
+  if (!shoved) return;
+  anchor.quiet = 0;
+  anchor.shovedFor += field.seconds;
 }
 
-function walkHindered(field: Field, anchor: Anchor, row: number): void {
+/** Returns whether the unit was standing, and has been shoved. */
+function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
   const { units, contacts, ground } = field;
   const { x, y, room } = units;
   const longest = units.speedLimit[row] * field.seconds;
   const touched = units.touching[row] !== 0;
-  if (!touched && !units.shouldMove[row]) return;
+  if (!touched && !units.shouldMove[row]) return false;
   step.x = units.stepX[row];
   step.y = units.stepY[row];
   if (touched) {
@@ -56,11 +61,10 @@ function walkHindered(field: Field, anchor: Anchor, row: number): void {
   if (touched && skirtOthers(field, row)) step.x = step.y = 0;
   x[row] += step.x;
   y[row] += step.y;
-  if (units.shouldMove[row]) return;
+  if (units.shouldMove[row]) return false;
   // It stands, and was shoved clear of another who stands there: its slot comes along.
   giveWay(units, anchor, row);
-  if (step.x * step.x + step.y * step.y > 1e-6) anchor.quiet = 0;
-  else units.touching[row] = 0;
+  return true;
 }
 
 /** Turns `step` aside from anyone that it would come too near. Returns whether it had to. */
