@@ -1,0 +1,74 @@
+import * as z from "zod";
+import type { BattleEvent } from "../../model/events.ts";
+import type { Result } from "../../model/result.ts";
+import { troopClass } from "../../model/troops.ts";
+import { fields, name, variants } from "../../model/values.ts";
+import type { GroundPicture } from "../ground-picture.ts";
+
+/** The name under which `musterline serve` defines its room, and which the client asks for by default. */
+export const ROOM_NAME = "battle";
+
+/** Colyseus message types. A client's messages, and the server's frames, go as bytes. */
+export const Channel = { bytes: 0, notice: 1 } as const;
+
+/** Codes with which a room closes a connection or turns one away. The reason comes with them as text. */
+export const Closed = {
+  /** It kept sending malformed, oversized or too many messages. The place is lost. */
+  misbehaved: 4100,
+  /** It stopped reading. The place is kept. */
+  stalled: 4101,
+  /** Another connection showed this one's ticket. */
+  replaced: 4102,
+  /** The battle goes on in another process. The place is kept. */
+  moved: 4103,
+  /** The room met an error, or its server stopped. */
+  ended: 4104,
+  /** A wrong option, or a ticket that is not known. */
+  refused: 4105,
+  /** The room has no seat for a newcomer. */
+  full: 4106,
+} as const;
+
+const place = {
+  side: name.nullable().default(null).describe("Null spectates."),
+  troop: troopClass.optional().describe("The class of the player's troops."),
+};
+
+export const greetingSchema = fields({
+  ...place,
+  name: name.optional().describe("What others see. It gives no rights."),
+  token: name.optional().describe("The secret of a ticket, to take a seat back."),
+});
+
+/** What a client says as it joins. */
+export type Greeting = z.input<typeof greetingSchema>;
+
+const type = z.literal;
+
+export const askSchema = variants([
+  fields({ type: type("order"), id: z.int(), order: z.unknown() }),
+  fields({ type: type("preview"), id: z.int(), order: z.unknown() }),
+  fields({ type: type("enter"), id: z.int(), ...place, name: name.optional() }),
+  fields({ type: type("host"), id: z.int(), data: z.unknown() }),
+]);
+
+/** A client's message, as JSON. It names no peer: the connection does. */
+export type Ask = z.input<typeof askSchema>;
+
+/** What a client learns on each connection. */
+export type Welcome = {
+  peer: string;
+  token: string;
+  /** The sides that can be joined. */
+  sides: string[];
+  ground: GroundPicture | null;
+  /** Other processes that can lead back to this room. */
+  servers: string[];
+};
+
+/** A server's message that is not a frame. A reply's id is null where the ask could not be read. */
+export type Notice =
+  | ({ type: "welcome" } & Welcome)
+  | { type: "servers"; servers: string[] }
+  | { type: "reply"; id: number | null; result: Result }
+  | { type: "event"; event: BattleEvent };

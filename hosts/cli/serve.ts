@@ -1,0 +1,40 @@
+import { InvalidArgumentError, type Command } from "commander";
+import { requireServerPackages } from "../serve/packages.ts";
+import type { ServeOptions } from "../serve/serve-scenario.ts";
+import { portOption, seedOption, setupOption, wholeNumber } from "./options.ts";
+
+function webAddress(text: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError("Give a URL such as https://play.example.com.");
+}
+
+export function addCommand(program: Command): void {
+  program
+    .command("serve")
+    .description("host battles for players in their browsers")
+    .argument("[scenario]", "a YAML or JSON file, or the name of a bundled scenario", "captain-20v20")
+    .addOption(portOption(2567))
+    .option("--host <address>", "the address to listen on; 0.0.0.0 lets other machines in", "127.0.0.1")
+    .option("--redis <url>", "share rooms and checkpoints with other processes")
+    .option(
+      "--public-url <url>",
+      "where clients reach this one process, if not at its host and port",
+      webAddress,
+    )
+    .option(
+      "--origin <url>",
+      "another address of the page, such as a load balancer's; may be repeated",
+      (text, earlier: string[] = []) => [...earlier, webAddress(text)],
+    )
+    .option("--quorum <n>", "clients that a lobby waits for (default: 1)", wholeNumber(1))
+    .option("--max-rooms <n>", "rooms in this process (default: 16)", wholeNumber(1))
+    .option("--no-ai", "leave empty places empty")
+    .option("--record <folder>", "write a recording of each match there")
+    .addOption(seedOption())
+    .option("--map <file>", "in place of the scenario's map")
+    .addOption(setupOption())
+    .action(async (source: string, options: ServeOptions) => {
+      requireServerPackages(options.redis !== undefined);
+      await (await import("../serve/serve-scenario.ts")).serveScenario(source, options);
+    });
+}

@@ -1,0 +1,90 @@
+import type { Room } from "@colyseus/sdk";
+import { Channel, type Ask, type Greeting, type Notice, type Welcome } from "../../formats/wire/messages.ts";
+import { refuse, type Result } from "../../model/result.ts";
+
+/** Where to connect: a room by its id, or else any room of that name. */
+export type Address = { url: string; roomName: string; roomId?: string; auth?: string };
+
+/** Milliseconds to wait for a seat. One who is coming back tries again sooner, since the process may be dead. */
+const PATIENCE = { newcomer: 15_000, returning: 2000 };
+
+type Listeners = {
+  onFrame(frame: Uint8Array): void;
+  onNotice(notice: Notice): void;
+  /** Only for a line that opened. */
+  onClose(code: number, reason: string): void;
+};
+
+/** An ask before it is numbered. */
+export type Question = Ask extends infer One ? (One extends Ask ? Omit<One, "id"> : never) : never;
+
+/** One connection to a room. */
+export type Line = Welcome & {
+  roomId: string;
+  ask(question: Question): Promise<Result>;
+  close(forGood: boolean): void;
+};
+
+export const OFFLINE = refuse("wrongState", "not connected to the server");
+
+async function takeSeat({ url, roomName, roomId, auth }: Address, greeting: Greeting): Promise<Room> {
+  // Loaded here, so that a mirror can be used with no Colyseus installed.
+  const { Client } = await import("@colyseus/sdk");
+  const patience = greeting.token ? PATIENCE.returning : PATIENCE.newcomer;
+  const sdk = new Client(url, {
+    fetchFn: (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(patience) }),
+  });
+  if (auth) sdk.http.authToken = auth;
+  const room = await (roomId ? sdk.joinById(roomId, greeting) : sdk.joinOrCreate(roomName, greeting));
+  // Its tokens do not outlive their process, and a ticket does.
+  room.reconnection.enabled = false;
+  return room;
+}
+
+/** Resolves once the room has sent its welcome and a first frame. */
+export async function openLine(address: Address, greeting: Greeting, listeners: Listeners): Promise<Line> {
+  const room = await takeSeat(address, greeting);
+  const waiting = new Map<number | null, (result: Result) => void>();
+  let asked = 0;
+  let isOpen = false;
+  let line: Line;
+
+  function ask(question: Question): Promise<Result> {
+    if (!room.connection.isOpen) return Promise.resolve(OFFLINE);
+    const id = asked++;
+    room.sendBytes(Channel.bytes, new TextEncoder().encode(JSON.stringify({ ...question, id })));
+    return new Promise((answer) => waiting.set(id, answer));
+  }
+
+  // Replies come in order, so one with no id is for the oldest ask.
+  function answer(id: number | null, result: Result): void {
+    const [oldest] = waiting.keys();
+    waiting.get(id ?? oldest)?.(result);
+    waiting.delete(id ?? oldest);
+  }
+
+  return new Promise((resolve, reject) => {
+    room.onMessage(Channel.notice, (notice: Notice) => {
+      if (notice.type === "welcome")
+        line = { ...notice, roomId: room.roomId, ask, close: (forGood) => void room.leave(forGood) };
+      else if (notice.type === "reply") answer(notice.id, notice.result);
+      else listeners.onNotice(notice);
+    });
+    room.onMessage(Channel.bytes, (frame: Uint8Array) => {
+      try {
+        listeners.onFrame(frame);
+      } catch (error) {
+        if (isOpen) throw error;
+        void room.leave();
+        return reject(error);
+      }
+      isOpen = true;
+      resolve(line);
+    });
+    room.onLeave((code, reason = "") => {
+      for (const id of waiting.keys()) answer(id, OFFLINE);
+      if (isOpen) listeners.onClose(code, reason);
+      else reject(Object.assign(new Error(reason || "the server closed the connection"), { code }));
+    });
+  });
+}

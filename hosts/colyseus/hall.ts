@@ -1,0 +1,211 @@
+import type { Client } from "@colyseus/core";
+import type { GroundPicture } from "../../formats/ground-picture.ts";
+import { Feed } from "../../formats/wire/feed.ts";
+import { Closed, greetingSchema, type Notice } from "../../formats/wire/messages.ts";
+import type { Battle, BattleEvent, Result } from "../../index.ts";
+import { refuseMalformed } from "../../model/problems.ts";
+import { refuse } from "../../model/result.ts";
+import { quote } from "../../model/text.ts";
+import { PAST_LIMIT } from "../../model/values.ts";
+import { answer, readAsk } from "./asks.ts";
+import { audienceOf } from "./audience.ts";
+import { CLIENT_LIMITS, Connection } from "./connection.ts";
+import { Matches } from "./matches.ts";
+import type { Identity, RoomSettings } from "./room-options.ts";
+import { digestOf, newToken, type Seat } from "./seats.ts";
+
+/** Refusals that an honest client does not keep earning. */
+const MISCONDUCT = new Set(["invalid", "overLimit", "rateLimited"]);
+
+/** A room's matches, and the connections that play and watch them. */
+export class Hall {
+  readonly matches: Matches;
+  private readonly connections = new Map<Client, Connection>();
+  private feed: { of: Battle; feed: Feed } | undefined;
+  private servers: readonly string[] = [];
+
+  constructor(
+    private readonly settings: RoomSettings,
+    private readonly room: string,
+    private readonly ground: GroundPicture | null,
+    checkpoint?: Uint8Array,
+  ) {
+    this.matches = new Matches(settings, room, checkpoint);
+    this.matches.events$.subscribe((event) => this.announce(event));
+  }
+
+  /** Seats a newcomer, or gives a seat back to the holder of its token. */
+  enter(client: Client, greeting: unknown, identity: Identity): Result {
+    const parsed = greetingSchema.safeParse(greeting);
+    if (!parsed.success) return refuseMalformed(parsed.error);
+    const { side, troop, name, token = newToken() } = parsed.data;
+    const { peer = client.sessionId, enlistment } = identity;
+    const digest = digestOf(token);
+    const isNamedByHost = identity.name !== undefined;
+    const seated = parsed.data.token
+      ? this.takeBack(digest, identity)
+      : this.seat({
+          peer,
+          side,
+          troop,
+          name: identity.name ?? name ?? peer,
+          isNamedByHost,
+          digest,
+          enlistment,
+        });
+    if (!seated.ok) return seated;
+
+    const { seat } = seated;
+    const connection = new Connection(client, seat);
+    this.connections.set(client, connection);
+    this.settings.metrics.clients++;
+    const { ground, servers, matches } = this;
+    connection.tell({
+      type: "welcome",
+      peer: seat.peer,
+      token,
+      sides: matches.sides,
+      ground,
+      servers: [...servers],
+    });
+    for (const event of seated.heard) connection.tell({ type: "event", event });
+    this.note("info", seat, parsed.data.token ? "client returned" : "client joined");
+    return seated;
+  }
+
+  /** A connection has closed. Its seat is kept unless the client gave it up. */
+  exit(client: Client, forGood: boolean): void {
+    const seat = this.forget(client)?.seat;
+    if (!seat) return;
+    if (forGood) this.matches.remove(seat.peer);
+    else this.matches.drop(seat.peer);
+    this.note("info", seat, forGood ? "client left" : "client disconnected");
+  }
+
+  /** Counts any message against its sender's allowance, and says whether to go on with it. */
+  admits(client: Client): boolean {
+    const connection = this.connections.get(client);
+    if (!connection || connection.messages.take()) return connection !== undefined;
+    this.reply(
+      connection,
+      null,
+      refuse("rateLimited", `${PAST_LIMIT} ${CLIENT_LIMITS.messages} messages a second`),
+    );
+    return false;
+  }
+
+  hear(client: Client, bytes: Buffer): void {
+    const connection = this.connections.get(client);
+    if (!connection) return;
+    const read = readAsk(bytes);
+    if (!read.ok) return this.reply(connection, null, read);
+    const result = answer(read.ask, connection, this.matches, this.settings);
+    // After a long search, a client cannot know how soon it may ask again.
+    const isExcused = read.ask.type === "preview" && !result.ok && result.reason === "rateLimited";
+    this.reply(connection, read.ask.id, result, isExcused);
+  }
+
+  /** Runs a tick, and sends a frame if one is due. */
+  step(): void {
+    const { matches, settings } = this;
+    const began = performance.now();
+    matches.step();
+    settings.metrics.ticks.note(began);
+    const { battle } = matches;
+    const ticksAFrame = Math.max(1, Math.round(battle.settings.tickRate / settings.frameRate));
+    if (battle.ticks % ticksAFrame === 0 && this.connections.size > 0) this.sendFrame();
+  }
+
+  /** Tells every client where else the room can be asked for. */
+  pointTo(servers: readonly string[]): void {
+    if (servers.join() === this.servers.join()) return;
+    this.servers = servers;
+    this.tellAll({ type: "servers", servers: [...servers] });
+  }
+
+  /** Closes every connection, and changes no seat. */
+  closeAll(code: number, reason: string): void {
+    for (const client of this.connections.keys()) this.forget(client)?.close(code, reason);
+  }
+
+  private seat(seat: Seat): Result<{ seat: Seat; heard: BattleEvent[] }> {
+    const { matches, settings } = this;
+    if (matches.seats.has(seat.peer))
+      return refuse("notOwner", `${quote(seat.peer)} already has a seat; come back with its ticket`);
+    if (matches.seats.size >= settings.seats)
+      return refuse("overCapacity", `the room's ${settings.seats} seats are taken`);
+    // What the battle says to a newcomer comes before their connection is listed.
+    const heard: BattleEvent[] = [];
+    const hearing = matches.events$.subscribe(
+      (event) => event.type === "chat" && event.to === seat.peer && heard.push(event),
+    );
+    const result = matches.admit(seat);
+    hearing.unsubscribe();
+    return result.ok ? { ok: true, seat, heard } : result;
+  }
+
+  private takeBack(digest: string, { peer }: Identity): Result<{ seat: Seat; heard: BattleEvent[] }> {
+    const seat = [...this.matches.seats.values()].find((held) => held.digest === digest);
+    if (!seat || (peer ?? seat.peer) !== seat.peer)
+      return refuse("unknown", "the ticket is not known here, or its seat has been given up; join again");
+    const earlier = this.connectionOf(seat.peer);
+    if (earlier)
+      this.forget(earlier.client)?.close(Closed.replaced, "the seat was taken back from another window");
+    this.matches.welcomeBack(seat.peer);
+    return { ok: true, seat, heard: [] };
+  }
+
+  private sendFrame(): void {
+    const { matches, settings } = this;
+    const began = performance.now();
+    if (this.feed?.of !== matches.battle) this.feed = { of: matches.battle, feed: new Feed(matches.battle) };
+    const { feed } = this.feed;
+    feed.capture({ nameOf: (peer) => matches.seats.get(peer)?.name, startsIn: matches.startsIn });
+    for (const connection of this.connections.values()) {
+      if (connection.isStalled) this.expel(connection, Closed.stalled, "it stopped reading");
+      else settings.metrics.sentBytes += connection.show(feed);
+    }
+    settings.metrics.frames.note(began);
+  }
+
+  private reply(connection: Connection, id: number | null, result: Result, isExcused = false): void {
+    connection.tell({ type: "reply", id, result });
+    if (result.ok || isExcused || !MISCONDUCT.has(result.reason) || connection.strikes.take()) return;
+    this.expel(
+      connection,
+      Closed.misbehaved,
+      `too many of its messages were refused, the last as ${result.reason}`,
+    );
+  }
+
+  private expel(connection: Connection, code: number, why: string): void {
+    this.note("warn", connection.seat, `client dropped: ${why}`);
+    this.settings.metrics.droppedClients++;
+    this.exit(connection.client, code === Closed.misbehaved);
+    connection.close(code, `the client was dropped: ${why}`);
+  }
+
+  private announce(event: BattleEvent): void {
+    const audience = audienceOf(event, this.matches.battle);
+    if (audience === "everyone") this.tellAll({ type: "event", event });
+    else if (audience) this.connectionOf(audience.peer)?.tell({ type: "event", event });
+  }
+
+  private tellAll(notice: Notice): void {
+    for (const connection of this.connections.values()) connection.tell(notice);
+  }
+
+  private connectionOf(peer: string): Connection | undefined {
+    for (const connection of this.connections.values()) if (connection.seat.peer === peer) return connection;
+  }
+
+  private forget(client: Client): Connection | undefined {
+    const connection = this.connections.get(client);
+    if (this.connections.delete(client)) this.settings.metrics.clients--;
+    return connection;
+  }
+
+  private note(level: "info" | "warn", { peer, side }: Seat, message: string): void {
+    this.settings.log[level]({ room: this.room, peer, side }, message);
+  }
+}

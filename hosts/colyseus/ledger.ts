@@ -1,0 +1,94 @@
+import type { Redis } from "ioredis";
+
+/** Milliseconds without a checkpoint after which a room may be taken over. */
+export const LEASE_TIME = 3000;
+/** Milliseconds for which a checkpoint that nobody takes over is kept. */
+const CHECKPOINT_LIFE = 120_000;
+/** Milliseconds for which a process's address is remembered, since a page that it served may outlive it. */
+const ADDRESS_LIFE = 86_400_000;
+
+const LEASES = "musterline:leases";
+const SERVERS = "musterline:servers";
+const keyOf = (room: string): string => `musterline:room:${room}`;
+
+// Every time is Redis's own, so that no two clocks are compared.
+const NOW = `local time = redis.call('TIME') local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
+
+const SAVE = `${NOW}
+  local holder = redis.call('HGET', KEYS[2], 'process')
+  if holder and holder ~= ARGV[2] then return 0 end
+  redis.call('HSET', KEYS[2], 'process', ARGV[2], 'address', ARGV[3], 'name', ARGV[4], 'checkpoint', ARGV[5])
+  redis.call('PEXPIRE', KEYS[2], ${CHECKPOINT_LIFE})
+  redis.call('ZADD', KEYS[1], now + ARGV[6], ARGV[1])
+  return 1`;
+
+const CLAIM = `${NOW}
+  local expiry = redis.call('ZSCORE', KEYS[1], ARGV[1])
+  if not expiry or tonumber(expiry) > now then return false end
+  local checkpoint = redis.call('HGET', KEYS[2], 'checkpoint')
+  if not checkpoint then redis.call('ZREM', KEYS[1], ARGV[1]) return false end
+  redis.call('HSET', KEYS[2], 'process', ARGV[2], 'address', ARGV[3])
+  redis.call('ZADD', KEYS[1], now + ${LEASE_TIME}, ARGV[1])
+  return checkpoint`;
+
+const ERASE = `
+  if redis.call('HGET', KEYS[2], 'process') ~= ARGV[2] then return end
+  redis.call('DEL', KEYS[2])
+  redis.call('ZREM', KEYS[1], ARGV[1])`;
+
+const REPORT = `${NOW}
+  redis.call('ZADD', KEYS[2], now, ARGV[1])
+  redis.call('ZREMRANGEBYSCORE', KEYS[2], 0, now - ${ADDRESS_LIFE})
+  return {
+    redis.call('ZRANGEBYSCORE', KEYS[1], 0, now),
+    redis.call('ZRANGEBYSCORE', KEYS[2], now - ${LEASE_TIME}, '+inf'),
+    redis.call('ZRANGE', KEYS[2], 0, -1),
+  }`;
+
+/** A process, and the URL at which it is reached. */
+type Holder = { process: string; address: string };
+
+/** Who holds each room, and its last checkpoint, in Redis. Each change is one script, and so atomic. */
+export class Ledger {
+  constructor(
+    private readonly redis: Redis,
+    private readonly self: () => Holder,
+  ) {}
+
+  /** Saves a checkpoint and renews the lease. False if the room has passed to another process. */
+  async save(room: string, name: string, checkpoint: Uint8Array, leaseTime: number): Promise<boolean> {
+    return (await this.run(SAVE, room, name, Buffer.from(checkpoint), leaseTime)) === 1;
+  }
+
+  /** Takes a room whose lease has run out, and gives its checkpoint. Only one process can. */
+  async claim(room: string): Promise<Uint8Array | null> {
+    return (await this.run(CLAIM, room)) as Buffer | null;
+  }
+
+  async erase(room: string): Promise<void> {
+    await this.run(ERASE, room);
+  }
+
+  /** Each is null once the checkpoint has expired. */
+  async entryOf(room: string): Promise<Record<"address" | "name", string | null>> {
+    const [address, name] = await this.redis.hmget(keyOf(room), "address", "name");
+    return { address, name };
+  }
+
+  /** Says that this process lives. Gives the rooms whose leases have run out, and the addresses of processes. */
+  async report(): Promise<{ lapsed: string[]; living: string[]; known: string[] }> {
+    const [lapsed, living, known] = (await this.redis.eval(
+      REPORT,
+      2,
+      LEASES,
+      SERVERS,
+      this.self().address,
+    )) as string[][];
+    return { lapsed, living, known };
+  }
+
+  private run(script: string, room: string, ...rest: (string | number | Buffer)[]): Promise<unknown> {
+    const { process, address } = this.self();
+    return this.redis.callBuffer("EVAL", script, 2, LEASES, keyOf(room), room, process, address, ...rest);
+  }
+}

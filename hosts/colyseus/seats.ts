@@ -1,0 +1,21 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { TroopClass } from "../../index.ts";
+import type { Enlistment } from "./room-options.ts";
+
+/** A side, or with null the spectators. */
+export type Place = { side: string | null; troop?: TroopClass };
+
+/** A client's place in a room. It outlives their connection, a match and the process. */
+export type Seat = Place & {
+  peer: string;
+  name: string;
+  /** Whether the host's authentication gave the name, which the client then cannot change. */
+  isNamedByHost: boolean;
+  /** Of the token, which is itself never stored. */
+  digest: string;
+  enlistment?: Enlistment;
+};
+
+export const newToken = (): string => randomBytes(24).toString("base64url");
+
+export const digestOf = (token: string): string => createHash("sha256").update(token).digest("base64url");

@@ -1,0 +1,76 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { createAuthContext, matchMaker } from "@colyseus/core";
+import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
+import { CLIENT_LIMITS } from "../colyseus/connection.ts";
+import { answerProbes, type Cluster, type Metrics } from "../colyseus/index.ts";
+import { whyForeign, type Welcomed } from "./origins.ts";
+
+/** With `create`, one stranger could fill the process with empty rooms. */
+const METHODS = new Set(["joinOrCreate", "joinById"]);
+
+const pageFolder = (): string =>
+  join(dirname(createRequire(import.meta.url).resolve("musterline/package.json")), "dist", "web", "player");
+
+const guard =
+  (welcomed: Welcomed, cluster: Cluster | undefined): RequestHandler =>
+  (request, response, next) => {
+    const why = whyForeign(request.headers, welcomed);
+    if (why) return void response.status(403).json({ error: why });
+    // In a cluster the room may be in a process that starts after the page is served.
+    const sockets = cluster ? "http: https: ws: wss:" : "'self'";
+    response.set({
+      "content-security-policy": `default-src 'self'; connect-src ${sockets}; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'`,
+      "x-content-type-options": "nosniff",
+      vary: "origin",
+    });
+    const { origin } = request.headers;
+    if (origin) {
+      response.set({
+        "access-control-allow-origin": origin,
+        "access-control-allow-credentials": "true",
+        "access-control-allow-headers": "content-type, authorization",
+      });
+    }
+    if (request.method === "OPTIONS") response.sendStatus(204);
+    else next();
+  };
+
+const matchmake =
+  (cluster: Cluster | undefined): RequestHandler<{ method: string; room: string }> =>
+  async ({ params, body, headers, socket }, response, next) => {
+    if (!METHODS.has(params.method)) return next();
+    if (cluster?.isConnected === false || matchMaker.state !== matchMaker.MatchMakerState.READY)
+      return void response.status(503).json({ error: "the server is taking nobody in just now; try again" });
+    const context = createAuthContext({
+      headers: headers as Record<string, string>,
+      remoteAddress: socket.remoteAddress,
+    });
+    response.json(await matchMaker.controller.invokeMethod(params.method, params.room, body, context));
+  };
+
+// Express knows an error handler by its four parameters. Colyseus's codes are HTTP statuses, from 520.
+const explain: ErrorRequestHandler = (error, _request, response, next) => {
+  if (response.headersSent) return next(error);
+  const status = [error.status, error.code].find((code) => code >= 400 && code < 600) ?? 500;
+  response.status(status).json({ code: status, error: error.message });
+};
+
+/** All that the server answers over HTTP: the page, matchmaking, its health and its metrics. */
+export function createRoutes(welcomed: Welcomed, metrics: Metrics, cluster: Cluster | undefined): Express {
+  return express()
+    .disable("x-powered-by")
+    .use(answerProbes, guard(welcomed, cluster))
+    .get("/health", (_request, response) => {
+      const isReady = matchMaker.state === matchMaker.MatchMakerState.READY;
+      const { rooms, clients } = metrics;
+      const redis = cluster && (cluster.isConnected ? "connected" : "away");
+      response.status(isReady ? 200 : 503).json({ ok: isReady, rooms, clients, redis });
+    })
+    .get(
+      "/metrics",
+      (_request, response) => void response.type("text/plain; version=0.0.4").send(metrics.text()),
+    )
+    .post("/matchmake/:method/:room", express.json({ limit: CLIENT_LIMITS.messageBytes }), matchmake(cluster))
+    .use(express.static(pageFolder()), explain);
+}

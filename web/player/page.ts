@@ -1,0 +1,50 @@
+import type { BattleClient, Link, SeenPeer, SeenSquad } from "../../hosts/client/index.ts";
+import type { Order } from "../../model/orders.ts";
+import { cssColour, NEUTRAL, sideColour } from "../battlefield/index.ts";
+
+/** A line of the chat. */
+export type Line = { text: string; tone: "news" | "private" | "refusal" };
+
+/** What the player has open, and what they have been told. */
+export type Screen = {
+  link: Link;
+  chat: Line[];
+  isChoosing: boolean;
+  /** The index of the open menu. */
+  menu: number | null;
+  /** Whether the next click moves the player's own unit, and not their troops. */
+  isSteering: boolean;
+};
+
+/** All that a panel is drawn from, and what it can do. */
+export type Page = {
+  client: BattleClient;
+  screen: Screen;
+  change(changes: Partial<Screen>): void;
+  say(text: string, tone: Line["tone"]): void;
+  order(order: Order): void;
+  look(at: "troops" | "field"): void;
+};
+
+/** The colour of the player's own troops, which is no side's in a battle of two. */
+export const OWN_COLOUR = sideColour(2);
+
+export function colourOfSide({ sides }: BattleClient, side: string | null): number {
+  const index = side === null ? -1 : sides.indexOf(side);
+  return index < 0 ? NEUTRAL : sideColour(index < 2 ? index : index + 1);
+}
+
+export const cssOfSide = (client: BattleClient, side: string | null): string =>
+  cssColour(colourOfSide(client, side));
+
+export const selfOf = ({ mirror, peer }: BattleClient): SeenPeer | undefined => mirror.peers.get(peer);
+
+/** The squads that the player commands. */
+export const squadsOf = ({ mirror, peer }: BattleClient): SeenSquad[] =>
+  [...mirror.squads.values()].filter((squad) => squad.owner === peer);
+
+/** "shieldWall" as "Shield wall". */
+export const inWords = (name: string): string =>
+  name
+    .replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
+    .replace(/^./u, (first) => first.toUpperCase());

@@ -1,0 +1,108 @@
+import { html, nothing, type TemplateResult } from "lit-html";
+import type { SeenPeer, SeenSquad } from "../../hosts/client/index.ts";
+import { printable } from "../../model/text.ts";
+import { cssColour } from "../battlefield/index.ts";
+import { chooser, farewell } from "./chooser.ts";
+import { menus } from "./menus.ts";
+import { cssOfSide, inWords, OWN_COLOUR, selfOf, squadsOf, type Page } from "./page.ts";
+import { banner, scoreboard } from "./scoreboard.ts";
+import { styled } from "./styled.ts";
+
+const DOING = new Map([
+  ["move", "Marching"],
+  ["follow", "Following you"],
+  ["charge", "Charging"],
+  ["advance", "Advancing"],
+  ["fallBack", "Falling back"],
+  ["retreat", "Retreating"],
+]);
+
+const STANDINGS: Record<SeenPeer["state"], string> = {
+  admitted: "Your troops are on their way.",
+  spectating: "Waiting for a place.",
+  placing: "Finding your place in the line.",
+  inRanks: "You march in the ranks.",
+  commanding: "You have no troops left.",
+  fallen: "You have fallen.",
+  disconnected: "You are away.",
+};
+
+/** More squads than this are only counted. */
+const SQUADS_LISTED = 4;
+
+function squadCard({ client }: Page, { id, troop, shape, members }: SeenSquad): TemplateResult {
+  const { order, delegated, queue = [] } = client.mirror.orders.get(id) ?? {};
+  const doing = [inWords(shape), DOING.get(order?.type ?? "") ?? "Holding"];
+  if (queue.length > 0) doing.push(`${queue.length} queued`);
+  if (delegated) doing.push("under the AI");
+  return html`<div class="squad" ${styled({ side: cssColour(OWN_COLOUR) })}>
+    <b>${members.length}</b>
+    <div><strong>${inWords(troop)}</strong><small>${doing.join(" · ")}</small></div>
+  </div>`;
+}
+
+function player(page: Page, self: SeenPeer | undefined): TemplateResult {
+  const squads = squadsOf(page.client);
+  const hasNews = self && (squads.length === 0 || self.state === "fallen");
+  return html`<section class="panel player" aria-label="Your troops">
+    <h2 ${styled({ side: cssOfSide(page.client, self?.side ?? null) })}>
+      ${self ? html`${printable(self.name)} <span>${inWords(self.side)}</span>` : "Spectating"}
+    </h2>
+    ${squads.slice(0, SQUADS_LISTED).map((squad) => squadCard(page, squad))}
+    ${squads.length > SQUADS_LISTED ? html`<p>and ${squads.length - SQUADS_LISTED} more squads</p>` : nothing}
+    ${hasNews ? html`<p>${STANDINGS[self.state]}</p>` : nothing}
+  </section>`;
+}
+
+const tools = (page: Page, isPlaying: boolean): TemplateResult =>
+  html`<nav class="tools" aria-label="View">
+    ${isPlaying ? html`<button class="panel" @click=${() => page.look("troops")}><kbd>T</kbd>My troops</button>` : nothing}
+    <button class="panel" @click=${() => page.look("field")}><kbd>M</kbd>Whole field</button>
+    <button class="panel" @click=${() => page.change({ isChoosing: true })}>
+      ${isPlaying ? "Change side" : "Join a side"}
+    </button>
+  </nav>`;
+
+const chat = ({ screen }: Page): TemplateResult =>
+  html`<section class="chat" role="log" aria-label="Chat">
+    ${screen.chat.map(({ text, tone }) => html`<p class=${tone}>${printable(text)}</p>`)}
+  </section>`;
+
+function hints({ screen }: Page, self: SeenPeer | undefined): TemplateResult {
+  const commanding = [
+    ["Click", "march there"],
+    ["Drag", "place a line"],
+    ["Shift", "queue the order"],
+  ];
+  const walks = screen.isSteering || self?.state === "inRanks";
+  const orders = walks ? [["Click", "walk there yourself"]] : self ? commanding : [];
+  return html`<dl class="panel hints">
+    ${[...orders, ["Right-drag", "look around"], ["Wheel", "zoom"]].map(
+      ([input, effect]) =>
+        html`<dt>${input}</dt>
+          <dd>${effect}</dd>`,
+    )}
+  </dl>`;
+}
+
+/** Everything that lies over the field. */
+export function panels(page: Page): unknown {
+  const { client, screen } = page;
+  const { status } = client.mirror;
+  if (screen.link.state === "closed") return farewell(screen.link.reason);
+  if (!status) return nothing;
+  const self = selfOf(client);
+  return [
+    scoreboard(page, status),
+    screen.isChoosing
+      ? chooser(page)
+      : [
+          player(page, self),
+          tools(page, !!self),
+          banner(page, status),
+          hints(page, self),
+          self ? menus(page) : nothing,
+        ],
+    chat(page),
+  ];
+}
