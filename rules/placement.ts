@@ -25,9 +25,11 @@ export function chooseTarget(strengths: readonly Strength[], own: number): Choic
     : { target: "ally", formation: largest, reason: "no formation holds two, and there is no lord" };
 }
 
-/** The way that most of a body of troops faces. Where they cancel out, it is the first one's. */
-export const commonFacing = (facings: readonly Vec[]): Vec =>
-  direction({ x: 0, y: 0 }, mean(facings), facings[0]);
+/** The way that most of a body of troops faces; a longer facing weighs more. If they cancel out, it is the first. */
+export function commonFacing(facings: readonly Vec[]): Vec {
+  const origin = { x: 0, y: 0 };
+  return direction(origin, mean(facings), direction(origin, facings[0], facings[0]));
+}
 
 /** The point `metres` behind the foremost of some positions, level with their centre. */
 export function behindFront(positions: readonly Vec[], facing: Vec, metres: number): Vec {

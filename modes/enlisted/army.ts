@@ -1,6 +1,6 @@
 import type { World } from "../../actors/world.ts";
-import { facingOf, type Anchor } from "../../field/anchor.ts";
-import { positionAt, recordAt, type UnitRecord } from "../../field/roll.ts";
+import type { Anchor } from "../../field/anchor.ts";
+import { recordAt, type UnitRecord } from "../../field/roll.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
 import type { Strength } from "../../rules/placement.ts";
@@ -8,7 +8,11 @@ import { isOfParty } from "./enlistment.ts";
 import { staysBack } from "./stay-backs.ts";
 
 /** Those of one formation who are on the field. */
-export type Body = Strength & { rows: number[] };
+export type Body = Strength & {
+  rows: number[];
+  /** Each squad's facing, times its numbers. Its members' own will not do, since those of a circle face every way. */
+  facings: Vec[];
+};
 
 const byFormation = <Value>(make: () => Value): Value[] => Array.from({ length: FORMATIONS_PER_SIDE }, make);
 
@@ -26,15 +30,20 @@ export function armySquads({ field, spawns, squads }: World, side: string): Anch
 
 /** A side's formations as they stand. Of those in a party, only the ones whom `counts` accepts are in them. */
 export function bodiesOf(world: World, side: string, counts: (record: UnitRecord) => boolean): Body[] {
-  const bodies = byFormation((): Body => ({ count: 0, hasLord: false, rows: [] }));
+  const bodies = byFormation((): Body => ({ count: 0, hasLord: false, rows: [], facings: [] }));
   for (const anchor of world.field.anchors.values()) {
     if (anchor.side !== side) continue;
+    let body: Body | undefined;
+    let count = 0;
     for (const row of anchor.rows) {
       const record = recordAt(world.field, row);
       if (isOfParty(record) && (!counts(record) || staysBack(world, record))) continue;
-      bodies[record.formation].rows.push(row);
+      body = bodies[record.formation];
+      body.rows.push(row);
       tally(bodies, record);
+      count++;
     }
+    body?.facings.push({ x: anchor.facingX * count, y: anchor.facingY * count });
   }
   return bodies;
 }
@@ -50,16 +59,4 @@ export function expectedOf({ spawns }: World, side: string, bodies: readonly Bod
 function tally(strengths: Strength[], { formation, rank }: UnitRecord): void {
   strengths[formation].count++;
   strengths[formation].hasLord ||= rank === "lord";
-}
-
-/** Where a body's units stand, and how each one's squad faces: members of a circle themselves face every way. */
-export function standingOf({ field }: World, { rows }: Body): { positions: Vec[]; facings: Vec[] } {
-  const counted = new Set(rows.map((row) => recordAt(field, row).squad));
-  const facings: Vec[] = [];
-  for (const anchor of field.anchors.values()) {
-    if (!counted.has(anchor.id)) continue;
-    const facing = facingOf(anchor);
-    for (let member = 0; member < anchor.rows.length; member++) facings.push(facing);
-  }
-  return { positions: rows.map((row) => positionAt(field, row)), facings };
 }

@@ -3,11 +3,14 @@ import { census } from "../../field/free-spots.ts";
 import { refresh } from "../../field/modifiers.ts";
 import { NeighbourGrid } from "../../field/neighbour-grid.ts";
 import { recordAt, teleport } from "../../field/roll.ts";
-import { clamp, type Pose, type Vec } from "../../model/vec.ts";
+import { clamp, distance, dot, toOffset, type Pose, type Vec } from "../../model/vec.ts";
 import { arc, type Sweep } from "../../rules/arcs.ts";
 
 /** The share of an arc that may be out of sight before the search goes wherever the ground does. */
 const WALLED_IN = 0.7;
+
+/** Metres that one party's search must have spread before the next party's goes on from it. */
+const THRONG = 12;
 
 /** Metres between the points that are tried: close near the middle, where gaps in the ranks matter. */
 const stepAt = (metres: number, radius: number): number => clamp(metres / 6, 0.25, 2 * radius + 0.05);
@@ -41,6 +44,8 @@ export class Landing {
   /** Where everyone stood at first. Counting the whole field again after each teleport would be too slow. */
   private readonly before: NeighbourGrid;
   private readonly landed: NeighbourGrid;
+  /** Each search for a party's spots, and the metres to which it has found the ground full. */
+  private readonly searches: { pose: Pose; radius: number; reach: number; find: Finder }[] = [];
 
   constructor(private readonly field: Field) {
     const { footRadius, mountRadius } = field.settings.figures;
@@ -61,6 +66,29 @@ export class Landing {
           if (this.isFree(this.landed, spot, row) && this.isFree(this.before, spot, row)) return spot;
         }
       }
+    };
+  }
+
+  /** Finds spots beside and behind a player. In a throng of parties, ground found full is not searched again. */
+  besideAndBehind(player: Pose, radius: number): Finder {
+    const earlier = this.searches.find(
+      ({ pose, radius: widest, reach }) =>
+        reach > Math.max(THRONG, 2 * distance(pose.at, player.at)) &&
+        widest >= radius &&
+        dot(pose.facing, player.facing) > 1 - 1e-9 &&
+        toOffset(pose, player.at).y >= 0,
+    );
+    const search = earlier ?? {
+      pose: player,
+      radius,
+      reach: 0,
+      find: this.finder(player, radius, "besideAndBehind"),
+    };
+    if (!earlier) this.searches.push(search);
+    return (row) => {
+      const spot = search.find(row);
+      if (spot) search.reach = distance(spot, search.pose.at);
+      return spot;
     };
   }
 

@@ -20,11 +20,7 @@ export function gather(
   const far = members.filter(
     (row) => isReinforcement || distance(positionAt(field, row), player.at) > settings.enlisted.memberSlack,
   );
-  const find = landing.finder(
-    player,
-    Math.max(0, ...far.map((row) => field.units.radius[row])),
-    "besideAndBehind",
-  );
+  const find = landing.besideAndBehind(player, Math.max(0, ...far.map((row) => field.units.radius[row])));
   let left = 0;
   for (const row of far) {
     const at = find(row);

@@ -2,10 +2,10 @@ import type { World } from "../../actors/world.ts";
 import type { Anchor } from "../../field/anchor.ts";
 import { pathLength } from "../../field/corridor.ts";
 import type { Ground } from "../../field/ground/ground.ts";
-import type { UnitRecord } from "../../field/roll.ts";
+import { positionAt, type UnitRecord } from "../../field/roll.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
 import { chooseSpot, chooseTarget, commonFacing, type Choice } from "../../rules/placement.ts";
-import { armySquads, bodiesOf, expectedOf, standingOf, type Body } from "./army.ts";
+import { armySquads, bodiesOf, expectedOf, type Body } from "./army.ts";
 import { hasArrived, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { Landing, type Finder } from "./landing.ts";
 import { pathWithin } from "./rear.ts";
@@ -100,8 +100,8 @@ export class Survey {
 
   private spotIn(body: Body, radius: number): Pick<Destination, "spot" | "find"> {
     const { field, settings } = this.world;
-    const { positions, facings } = standingOf(this.world, body);
-    const { at, facing } = chooseSpot(settings.enlisted, positions, commonFacing(facings));
+    const positions = body.rows.map((row) => positionAt(field, row));
+    const { at, facing } = chooseSpot(settings.enlisted, positions, commonFacing(body.facings));
     const spot = { at: groundNear(field.ground, at, positions, radius), facing };
     const find =
       settings.enlisted.kind === "siege" ? () => spot.at : this.landing.finder(spot, radius, "allRound");

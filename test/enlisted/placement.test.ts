@@ -238,6 +238,20 @@ describe("the squad's teleport", () => {
     expect(player().position).toEqual(to);
   });
 
+  it("keeps every party of a throng on free spots, and none ahead of its player", () => {
+    const { battle, raise, enlist, party, player } = lobby({}, { figures: { spawnsPerTick: 2000 } });
+    raise({ size: 100 });
+    const peers = Array.from({ length: 30 }, (_, index) => `p${index}`);
+    for (const peer of peers) enlist({ peer, tier: 9, retinue: 40 });
+    battle.start();
+    battle.tick();
+    expect(leastGap(positions(battle.units()))).toBeGreaterThan(0.75);
+    for (const peer of peers)
+      expect(Math.max(...party(peer).map((unit) => unit.position.y))).toBeLessThanOrEqual(
+        player(peer).position.y,
+      );
+  });
+
   it("gives several players and their squads spots of their own", () => {
     const { battle, raise, enlist, of } = lobby();
     for (let tier = 1; tier <= 9; tier++) enlist({ peer: `p${tier}`, tier, retinue: tier > 6 ? 20 : 0 });
