@@ -48,6 +48,8 @@ export class Cast<Machine extends AnyStateMachine> {
   private readonly effects = new Map<string, Channel<{ id: string; effect: never }>>();
   private readonly indexes: Watcher<Machine>[] = [];
   private readonly mirrors: Watcher<Machine>[] = [];
+  // Persisting a snapshot walks all of its context, and few change between one save and the next.
+  private readonly saved = new WeakMap<object, Snapshot<unknown>>();
   // With an observer of errors, XState leaves a chart's throw in its snapshot instead of raising it from a timer.
   private readonly quiet = { error: (): void => undefined };
 
@@ -131,11 +133,14 @@ export class Cast<Machine extends AnyStateMachine> {
   }
 
   save(): SavedCast {
-    // A battle that was stopped is saved as it was just before.
-    return [...this.actors].map(([id, actor]) => [
-      id,
-      { ...actor.getPersistedSnapshot(), status: "active" } as Snapshot<unknown>,
-    ]);
+    return [...this.actors].map(([id, actor]) => {
+      const snapshot: object = actor.getSnapshot();
+      let saved = this.saved.get(snapshot);
+      // A battle that was stopped is saved as it was just before.
+      saved ??= { ...actor.getPersistedSnapshot(), status: "active" } as Snapshot<unknown>;
+      this.saved.set(snapshot, saved);
+      return [id, saved];
+    });
   }
 
   restore(saved: SavedCast): void {

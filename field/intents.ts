@@ -129,7 +129,7 @@ const turnIntent: Adjust = ({ units, adjustments }, _, row) => {
 /** Adds to each step what closes the gap to the slot, and decides who should move. */
 function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
   const { x, y, intentX, intentY, intentSpeed, facingX, facingY, shouldMove, stepX, stepY } = field.units;
-  const { touching, errand, speedLimit, detouring } = field.units;
+  const { touching, errand, speedLimit, detouring, backsOff } = field.units;
   const { seconds } = field;
   const { rows, march, speed: pace } = anchor;
   // After a short move near walls the slots jump ahead, and members keep the pace by themselves.
@@ -156,7 +156,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
     }
     const gap = Math.sqrt(squared);
     if (!(marching && onSlot) && gap <= restsWithin(field, anchor, row)) {
-      shouldMove[row] = intentSpeed[row] = stepX[row] = stepY[row] = 0;
+      shouldMove[row] = backsOff[row] = intentSpeed[row] = stepX[row] = stepY[row] = 0;
       continue;
     }
 
@@ -173,7 +173,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
       goY *= share;
     }
     const step = Math.sqrt(goX * goX + goY * goY);
-    const allowed = step > limit * seconds ? (limit * seconds) / step : 1;
+    const allowed = (step > limit * seconds ? (limit * seconds) / step : 1) * (backsOff[row] > 0 ? -1 : 1);
     stepX[row] = goX * allowed;
     stepY[row] = goY * allowed;
     intentSpeed[row] = Math.min(step / seconds, limit);

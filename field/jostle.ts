@@ -30,6 +30,9 @@ const LONGEST_SHOVING = 4;
 /** Above 1, a unit is stopped by another who is only partly in its way, which keeps a queue from being crushed. */
 const BRAKING = 1.3;
 
+/** The share of a sidestep taken behind one who goes the same way: enough to pass the slow, too little to spoil a queue. */
+const OVERTAKING = 0.25;
+
 /** A unit steps to its right unless the other is further to its right than this sine, so that head-on crowds form lanes. */
 const RIGHT_HAND_BIAS = 0.35;
 
@@ -38,7 +41,7 @@ const contact = { towardX: 0.5, towardY: 0.5, overlap: 0.5, push: 0.5, isClose: 
 
 /** Works out how every pair that would overlap after its steps push, slow and sidestep each other. */
 export function jostle(field: Field): void {
-  const { x, y, stepX, stepY, radius, shouldMove, stalled, speedLimit, room } = field.units;
+  const { x, y, stepX, stepY, radius, shouldMove, stalled, speedLimit } = field.units;
   const { pairs, count } = field.contacts;
   for (let pair = 0; pair < count; pair += 2) {
     const a = pairs[pair];
@@ -56,9 +59,8 @@ export function jostle(field: Field): void {
     let kept = radii;
     if (movers === 0) kept -= TOLERATED;
     else if (movers === 1) kept = stall >= Stalled.slim ? SLIM_GAP_PAST_A_STANDER : radii * PAST_A_STANDER;
-    // Those who go the same way queue, and squeeze only to break an arch that they have formed between walls.
-    else if (together ? stall >= Stalled.givesWay && Math.min(room[a], room[b]) < 0 : stall >= Stalled.slim)
-      kept *= SLIM;
+    // Those who go the same way queue. If they squeezed too, they would fill a gate that others must pass.
+    else if (!together && stall >= Stalled.slim) kept *= SLIM;
     const nowX = x[b] - x[a];
     const nowY = y[b] - y[a];
     const within = LEAST_GAP + (speedLimit[a] + speedLimit[b]) * field.seconds;
@@ -113,14 +115,15 @@ function yieldTo({ units, contacts }: Field, row: number, other: number, sign: n
   const pressing = stepX * towardX + stepY * towardY;
   pushX[row] -= towardX * contact.push;
   pushY[row] -= towardY * contact.push;
+  // One who stands beside it can wedge it against a wall.
+  if (stands && (pressing > 0 || units.blockedBy[row] === 0)) units.blockedBy[row] = other + 1;
   if (pressing <= 1e-9) return;
 
-  if (stands) units.blockedBy[row] = other + 1;
   const step = Math.sqrt(stepX * stepX + stepY * stepY);
   const firmness = Math.min(1, contact.overlap / FULL_BRAKE);
   brake[row] = Math.max(brake[row], firmness * Math.min(1, (BRAKING * pressing) / step));
   // Only the one who is most in the way is stepped round: sidesteps that add up crush a crowd.
-  const aside = (pressing / step) * Math.min(1, 3 * firmness);
-  if (contact.together || aside <= Math.abs(sidestep[row])) return;
+  const aside = (pressing / step) * Math.min(1, 3 * firmness) * (contact.together ? OVERTAKING : 1);
+  if (aside <= Math.abs(sidestep[row])) return;
   sidestep[row] = towardX * stepY - towardY * stepX > RIGHT_HAND_BIAS * step ? -aside : aside;
 }

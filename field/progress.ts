@@ -14,6 +14,8 @@ export const Stalled = {
   givesWay: 1.6,
   /** …no longer slows its squad. */
   stuck: 2,
+  /** …backs out of a crowd that has locked solid. Time in a queue counts for little, so this takes some 10 s. */
+  gridlocked: 2.4,
   /** …is not waited for at all. */
   lost: 5,
 } as const;
@@ -24,6 +26,9 @@ const HEADWAY = 0.2;
 /** Waiting in a crowd that moves is a queue, and counts this much toward being stuck. */
 const QUEUEING = 0.1;
 
+/** Reviews for which a unit backs out of a gridlock: about 4 s. */
+const BACKING_REVIEWS = 30;
+
 /** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
 export const PATIENCE = 30;
 
@@ -32,6 +37,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
   const { units } = field;
   const { x, y, markX, markY, stepX, stepY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } =
     units;
+  const { backsOff } = units;
   for (const row of anchor.rows) {
     const step = length(stepX[row], stepY[row]);
     const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
@@ -40,6 +46,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     markX[row] = x[row];
     markY[row] = y[row];
     const was = stalled[row];
+    if (backsOff[row] > 0) backsOff[row]--;
     if (!shouldMove[row] || gap < 0.05 || made > HEADWAY * Math.min(intentSpeed[row], 2) * seconds) {
       // It fades slowly, so that one who only rocks to and fro still comes to be seen as stalled.
       stalled[row] = was >= Stalled.stuck ? 1 : Math.max(0, was - seconds / 2);
@@ -49,6 +56,9 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
     // Once slim, a member stays so for long enough to get through.
     stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 2 * Stalled.slim : now;
+    // Of two streams that have locked, the one that goes toward negative x (or, failing that, y) draws back.
+    const mustYield = isQueueing && now >= Stalled.gridlocked && stepX[row] + 0.3 * stepY[row] < 0;
+    if (mustYield && backsOff[row] === 0) backsOff[row] = BACKING_REVIEWS;
     if (isMarching(anchor) || !touching[row] || changePlaces(field, anchor, row)) continue;
     const isCrowdedOut = gap < (touching[row] & Touching.stander ? 4 : 2) * units.radius[row];
     if (now >= Stalled.givesWay && isCrowdedOut) giveWay(units, anchor, row);

@@ -4,6 +4,7 @@ import type { Field } from "./field.ts";
 import type { Adjustment, AppliedModifier } from "./modifiers.ts";
 import type { PathQueue } from "./path-queue.ts";
 import { anchorOf, type UnitRecord } from "./roll.ts";
+import { checkSavedField } from "./saved-field-checks.ts";
 import { COLUMNS, enlarge, type Units } from "./units.ts";
 import type { Way } from "./ways.ts";
 
@@ -49,8 +50,9 @@ export function saveField(field: Field): SavedField {
   };
 }
 
-/** Fills a new field. */
+/** Fills a new field, or throws where what was saved does not fit together. */
 export function restoreField(field: Field, saved: SavedField): void {
+  checkSavedField(saved);
   field.units = enlarge(saved.units, Math.max(64, saved.records.length));
   field.records = saved.records;
   field.freeRows = saved.freeRows;

@@ -49,6 +49,8 @@ export type Units = {
   markY: Float32Array;
   /** Seconds for which it has got nowhere. */
   stalled: Float32Array;
+  /** Reviews for which it will still back away, to let others out of a gridlock. */
+  backsOff: Uint8Array;
 };
 
 export function createUnits(rows: number): Units {
@@ -79,6 +81,7 @@ export function createUnits(rows: number): Units {
     markX: new Float32Array(rows),
     markY: new Float32Array(rows),
     stalled: new Float32Array(rows),
+    backsOff: new Uint8Array(rows),
   };
 }
 

@@ -103,13 +103,13 @@ function followOwnWay(field: Field, row: number): boolean {
   if (!way) return false;
   const { points } = way;
   const at = positionAt(field, row);
-  // Someone may be standing on the corner itself.
-  const near = field.units.touching[row] ? 0.7 : 0.1;
-  while (points.length > 1 && (distance(at, points[0]) < near || sees(field, row, points[1].x, points[1].y)))
-    points.shift();
+  const isOpen = (to: Vec): boolean => field.ground.isClear(at.x, at.y, to.x, to.y, 0.1);
+  // Someone may be standing on the corner itself, so being near it will do.
+  const hasRounded = (corner: Vec, next: Vec): boolean =>
+    sees(field, row, next.x, next.y) || (distance(at, corner) < 0.7 && isOpen(next));
+  while (points.length > 1 && hasRounded(points[0], points[1])) points.shift();
   const isAtEnd = points.length === 1 && distance(at, points[0]) < 0.3;
-  const isAstray = !field.ground.isClear(at.x, at.y, points[0].x, points[0].y, 0.1);
-  if (!isAstray && !(isAtEnd && way.reached)) return headFor(field, row, points[0]);
+  if (isOpen(points[0]) && !(isAtEnd && way.reached)) return headFor(field, row, points[0]);
   forgetWay(field, row);
   return false;
 }
