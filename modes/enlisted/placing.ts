@@ -2,17 +2,16 @@ import { slotSeekers } from "../../actors/layout.ts";
 import type { Spawn } from "../../actors/spawning.ts";
 import { handOver } from "../../actors/squads.ts";
 import type { World } from "../../actors/world.ts";
-import { facingOf } from "../../field/anchor.ts";
+import { centreOf, facingOf } from "../../field/anchor.ts";
 import { anchorOf, facingAt, positionAt, recordAt, recordOf, rowOf } from "../../field/roll.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation } from "../../model/troops.ts";
-import { distance } from "../../model/vec.ts";
+import { distance, type Vec } from "../../model/vec.ts";
 import { commands } from "../../rules/enlistment.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { gather, standFast } from "./party.ts";
-import { fallIn } from "./ranks.ts";
-import { staysBack } from "./stay-backs.ts";
+import { catchUp, fallIn, isOfCompanions } from "./ranks.ts";
 import { Survey, type Destination } from "./survey.ts";
 
 type Ending = Omit<Placement, "attempts">;
@@ -29,7 +28,10 @@ export function tryPlacing(
   const row = rowOf(field, party[0]);
   const leads = commands(settings.enlisted, tier);
   if (settings.enlisted.kind === "naval") {
-    if (!leads) fallInByClass(world, survey, party);
+    if (!leads) {
+      fallIn(world, row, survey.ranksOf(side, enlistment.formation));
+      sendCompanions(world, survey, party.slice(1));
+    }
     return { outcome: "naval", reason: "nobody is teleported in a naval battle" };
   }
   const destination = survey.destinationOf(enlistment, field.units.radius[row], isLast);
@@ -76,16 +78,20 @@ function takePlace(world: World, survey: Survey, enlistment: Enlistment, destina
     handOver(world, squad, { formation });
     standFast(world, squad, destination.spot.facing);
   }
-  fallInByClass(world, survey, companions);
+  sendCompanions(world, survey, companions);
 }
 
-/** Has those of a soldier's party who are on the field walk to the ranks of the formation that each is in. */
-function fallInByClass(world: World, survey: Survey, units: readonly string[]): void {
-  for (const unit of units) {
-    const record = recordOf(world.field, unit);
-    if (record && isOfParty(record) && !staysBack(world, record))
-      fallIn(world, rowOf(world.field, unit), survey.ranksOf(record.side, record.formation));
-  }
+/** Sends those of a soldier's companions who are on the field to the ranks of their own class. */
+function sendCompanions(world: World, survey: Survey, units: readonly string[]): void {
+  for (const squad of new Set(units.flatMap((unit) => recordOf(world.field, unit)?.squad ?? [])))
+    sendOn(world, survey, squad, centreOf(anchorOf(world.field, squad)));
+}
+
+/** If a squad is one of companions, sends it on from `at` to the ranks of its class. */
+export function sendOn(world: World, survey: Survey, squad: string, at: Vec): void {
+  if (!isOfCompanions(world, squad)) return;
+  const { side, formation } = world.squads.of(squad).context;
+  catchUp(world, squad, at, survey.ranksOf(side, formation));
 }
 
 /** Brings those who spawn after their player was placed to the player, and has a party stand as it has spawned. */
@@ -119,6 +125,6 @@ export function receive(world: World, enlistments: Enlistments, spawns: readonly
     if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))
       standFast(world, squad, facingOf(anchorOf(field, squad)));
     if (owner === null && (enlistment?.placement?.outcome ?? "expired") !== "expired")
-      fallInByClass(world, survey, active);
+      sendCompanions(world, survey, active);
   }
 }

@@ -1,11 +1,19 @@
 import { definitionOf } from "../../actors/definitions.ts";
+import { slotSeekers } from "../../actors/layout.ts";
+import { giveOrder } from "../../actors/orders.ts";
 import { joinSquad, leaveSquads } from "../../actors/squads.ts";
 import type { World } from "../../actors/world.ts";
-import type { Anchor } from "../../field/anchor.ts";
-import { positionAt, recordAt } from "../../field/roll.ts";
+import { centreOf, facingOf, type Anchor } from "../../field/anchor.ts";
+import { anchorOf, positionAt, recordAt } from "../../field/roll.ts";
 import { quote } from "../../model/text.ts";
-import { distance } from "../../model/vec.ts";
+import { advance, distance, type Vec } from "../../model/vec.ts";
 import { plainRoleOf, refuseRoles } from "../../rules/roles.ts";
+
+/** Metres from the rear of a squad within which companions fall in. From further off they would slow its march. */
+const WITHIN_CALL = 15;
+
+const nearestTo = (at: Vec, squads: readonly Anchor[]): Anchor =>
+  squads.reduce((best, squad) => (distance(squad, at) < distance(best, at) ? squad : best));
 
 /** The role in which a squad can take one more, if it can. */
 function vacancyIn(world: World, squad: string): string | undefined {
@@ -22,7 +30,7 @@ export function fallIn(world: World, row: number, squads: readonly Anchor[]): bo
   if (squads.some((squad) => squad.id === from)) return true;
   const at = positionAt(world.field, row);
   for (let left = squads; left.length > 0;) {
-    const nearest = left.reduce((best, squad) => (distance(squad, at) < distance(best, at) ? squad : best));
+    const nearest = nearestTo(at, left);
     const role = vacancyIn(world, nearest.id);
     if (role !== undefined) {
       leaveSquads(world, [id]);
@@ -33,4 +41,20 @@ export function fallIn(world: World, row: number, squads: readonly Anchor[]): bo
     left = left.filter((squad) => squad !== nearest);
   }
   return false;
+}
+
+/** Whether a squad is one of companions who serve in the ranks, and have yet to reach them. */
+export const isOfCompanions = ({ field, squads }: World, squad: string): boolean =>
+  squads.get(squad)?.context.owner === null &&
+  anchorOf(field, squad).rows.every((row) => recordAt(field, row).rank === "companion");
+
+/** Has a squad of companions, which has come as far as `at`, fall in with the nearest of `ranks` or march up to it. */
+export function catchUp(world: World, squad: string, at: Vec, ranks: readonly Anchor[]): void {
+  const rows = slotSeekers(world, squad);
+  if (ranks.length === 0 || rows.length === 0) return;
+  const nearest = nearestTo(at, ranks);
+  const facing = facingOf(nearest);
+  const to = advance(centreOf(nearest), facing, -nearest.extent.rear - WITHIN_CALL / 3);
+  if (distance(at, to) <= WITHIN_CALL) for (const row of rows) fallIn(world, row, ranks);
+  else giveOrder(world, [squad], { type: "move", to, facing }, { peer: null, source: "ai" });
 }

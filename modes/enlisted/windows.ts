@@ -7,7 +7,7 @@ import { quote } from "../../model/text.ts";
 import { commands } from "../../rules/enlistment.ts";
 import { retryAttempts, type RetryWindow } from "../../streams/retry-window.ts";
 import type { Enlistments } from "./enlistment.ts";
-import { receive, tryPlacing } from "./placing.ts";
+import { receive, sendOn, tryPlacing } from "./placing.ts";
 import { Survey } from "./survey.ts";
 
 const PLACING = { present: { standing: "placing" } } as const;
@@ -35,6 +35,11 @@ export function windowsPart(world: World, enlistments: Enlistments): Part {
   sequence.listen(signals.spawned.stream$, (spawns) => {
     receive(world, enlistments, spawns);
     for (const { record } of spawns) if (record.peer !== null) peers.send(record.peer, { type: "PLACE" });
+  });
+
+  world.squads.on("orderEnded", (squad, { given: { order, source }, outcome }) => {
+    if (outcome === "done" && source === "ai" && order.type === "move")
+      sendOn(world, new Survey(world, enlistments), squad, order.to);
   });
 
   peers.mirror((peer, after) => {

@@ -47,7 +47,7 @@ describe("below tier 7", () => {
     expect(player().squad).toBe(roomy);
   });
 
-  it("has companions walk to the ranks of their own class", () => {
+  it("has companions catch up with the ranks of their own class, which do not wait for them", () => {
     const { battle, raise, enlist, placed, of, player } = lobby();
     const foot = raise();
     const bows = raise({ formation: "ranged", at: { x: 30, y: 0 } });
@@ -55,6 +55,9 @@ describe("below tier 7", () => {
       companions: [{ id: "sword" }, { id: "bow", troop: "ranged" }, { id: "lance", troop: "cavalry" }],
     });
     placed();
+    ok(battle.command({ formation: "lord:0" }, MOVE));
+    expect(tickUntil(battle, () => of("squad.arrived").length > 0, 60)).toBeLessThan(15);
+    battle.tick(3600);
     expect(["sword", "bow"].map((id) => battle.unit(id).squad)).toEqual([foot, bows]);
     expect(battle.unit("lance").formation).toBe("lord:2");
     expect(of("unit.teleported").map(({ unit }) => unit)).toEqual([player().id]);
