@@ -111,7 +111,7 @@ export function assign(world: World, squad: string): void {
   });
   const { members } = snapshot.context;
   const held = members.filter((member) => !member.stayBack).map((member) => member.slot ?? -1);
-  const isClosingGaps = snapshot.matches({ serving: { slots: { assigningSlots: "closingGaps" } } });
+  const isClosingGaps = snapshot.hasTag("closingGaps");
   const chosen = isClosingGaps ? seatAgain(seekers, held, seats) : seatAfresh(seekers, seats);
 
   trail(
@@ -125,7 +125,7 @@ export function assign(world: World, squad: string): void {
     .map((member) => (member.stayBack ? -1 : chosen[seeker++]))
     .map((slot) => (slot < 0 ? null : slot));
   world.squads.send(squad, { type: "ASSIGNED", slots });
-  if (snapshot.matches({ serving: { slots: { assigningSlots: "firstTime" } } })) aim(field, anchor);
+  if (snapshot.hasTag("firstTime")) aim(field, anchor);
 }
 
 /** Gives members who have no slot places behind the squad, and reports those to whom that is new. */

@@ -43,7 +43,7 @@ export function refuseOrder(world: World, squad: string, order: Order): Refusal 
     return refuse("invalid", "steer moves a peer's own unit; send it with order(peer, …)");
   const snapshot = world.squads.of(squad);
   const { queue } = snapshot.context.orders;
-  const waits = order.queue || snapshot.matches({ serving: { order: "deferring" } });
+  const waits = order.queue || snapshot.hasTag("deferring");
   const kept = !order.queue && isMovement(order) ? queue.filter((given) => !isMovement(given.order)) : queue;
   if (waits && kept.length >= LIMITS.queuedOrders) {
     return refuse(
@@ -67,7 +67,10 @@ export function partsOf(world: World, squads: readonly string[], order: Order): 
       order.queue &&
       unfinished(world.squads.of(squad).context.orders).findLast((given) => given.order.type === "move");
     if (!last || last.order.type !== "move") return pose;
-    return { at: last.part?.to ?? last.order.to, facing: last.part?.facing ?? last.order.facing ?? pose.facing };
+    return {
+      at: last.part?.to ?? last.order.to,
+      facing: last.part?.facing ?? last.order.facing ?? pose.facing,
+    };
   });
   return keepPlaces(poses, order.to, order.facing).map(({ at, facing }) => ({ to: at, facing, speed }));
 }

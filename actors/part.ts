@@ -25,6 +25,8 @@ export type Part = {
   unitView?(view: UnitView, row: number): void;
   squadView?(view: SquadView): void;
   peerView?(view: PeerView): void;
+  /** The squads that the host's command to a formation reaches, where a mode decides that. */
+  commanded?(formation: string): string[] | undefined;
   /** Lines for `explain`. */
   explain?(unit: string): string[];
   /** An actor that the part runs itself. */

@@ -28,9 +28,9 @@ export class SquadIndex {
       if (isGone || now.side !== was?.side || now.formation !== was.formation) {
         refile(this.byFormation, id, was && formationIdOf(was), isGone ? null : formationIdOf(now));
       }
-      mark(this.unassigned, id, after.matches({ serving: { slots: "assigningSlots" } }));
+      mark(this.unassigned, id, after.hasTag("assigningSlots"));
     });
-    subFormations.index((id, after) => mark(this.unshaped, id, after.matches("reshaping")));
+    subFormations.index((id, after) => mark(this.unshaped, id, after.value === "reshaping"));
   }
 
   inFormation(formation: string): string[] {

@@ -29,13 +29,14 @@ export function runTick(world: World): void {
   settle(world);
   signals.moved.post(clock.ticks);
   settle(world);
+  signals.settled.post(clock.ticks);
+  settle(world);
 }
 
 /** Assigns a new squad's slots at once. Later changes wait for the tick, so that many cost no more than one. */
 export function firstAssignmentPart(world: World): Part {
   world.subFormations.on("laidOut", (squad) => {
-    if (world.squads.get(squad)?.matches({ serving: { slots: { assigningSlots: "firstTime" } } }))
-      assign(world, squad);
+    if (world.squads.get(squad)?.hasTag("firstTime")) assign(world, squad);
   });
   return { name: "firstAssignment" };
 }

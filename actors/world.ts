@@ -47,6 +47,8 @@ export type Signals = Channels<{
   ticks: number;
   /** The field has taken this tick's step: intents are fresh, and the walker has moved its units. */
   moved: number;
+  /** All else in the tick is done. Only drivers listen: what they write is recorded as a request after the tick. */
+  settled: number;
   orders: Dispatch;
   reports: Report;
   /** Those of one spawn tick or one request who found room, once they have joined their squads. */
@@ -107,6 +109,7 @@ export type Surroundings = {
 const createSignals = (sequence: Sequence): Signals => ({
   ticks: sequence.channel(),
   moved: sequence.channel(),
+  settled: sequence.channel(),
   orders: sequence.channel(),
   reports: sequence.channel(),
   spawned: sequence.channel(),
@@ -192,7 +195,7 @@ export function generateId({ serials }: World, kind: string, isTaken?: (id: stri
 export const ticksIn = ({ settings }: World, seconds: number): number =>
   Math.round(seconds * settings.tickRate);
 
-export const inLobby = (world: World): boolean => world.battle.of(BATTLE).matches("lobby");
+export const inLobby = (world: World): boolean => world.battle.of(BATTLE).value === "lobby";
 
 /** Answers a request that has passed its schema. Parts use it too, for requests that a replay would make again. */
 export function handle<Type extends RequestType>(

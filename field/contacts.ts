@@ -14,18 +14,15 @@ export type Contacts = {
   /** For one step: the anchors whose members have yet to walk. */
   readonly walkers: Anchor[];
   /** For one step, by row: how far others push a unit, and the share of its own step that it gives up. */
-  pushX: Float64Array;
-  pushY: Float64Array;
-  brake: Float64Array;
+  pushX: Float32Array;
+  pushY: Float32Array;
+  brake: Float32Array;
   /** The share of its step that it takes to its right as well. */
-  sidestep: Float64Array;
-  /** For one step, by row: the rows of those who are very near, `MOST_CLOSE` places each, and how many there are. */
-  close: Int32Array;
-  closeCount: Uint8Array;
+  sidestep: Float32Array;
+  /** For one step: chains of those who are very near a unit, as (row, index of the next or -1), and each chain's head. */
+  readonly close: number[];
+  firstClose: Int32Array;
 };
-
-/** No more than this many can stand round a unit at the least gap. */
-export const MOST_CLOSE = 12;
 
 const STEPS = 4;
 
@@ -33,7 +30,7 @@ const STEPS = 4;
 const MOST_NEIGHBOURS = 96;
 
 export function createContacts(): Contacts {
-  const none = new Float64Array(0);
+  const none = new Float32Array(0);
   return {
     pairs: new Int32Array(256),
     count: 0,
@@ -44,8 +41,8 @@ export function createContacts(): Contacts {
     pushY: none,
     brake: none,
     sidestep: none,
-    close: new Int32Array(0),
-    closeCount: new Uint8Array(0),
+    close: [],
+    firstClose: new Int32Array(0),
   };
 }
 
@@ -53,12 +50,11 @@ export function createContacts(): Contacts {
 export function keepContacts(field: Field): void {
   const { contacts, units } = field;
   if (contacts.brake.length < units.x.length) {
-    contacts.pushX = new Float64Array(units.x.length);
-    contacts.pushY = new Float64Array(units.x.length);
-    contacts.brake = new Float64Array(units.x.length);
-    contacts.sidestep = new Float64Array(units.x.length);
-    contacts.close = new Int32Array(MOST_CLOSE * units.x.length);
-    contacts.closeCount = new Uint8Array(units.x.length);
+    contacts.pushX = new Float32Array(units.x.length);
+    contacts.pushY = new Float32Array(units.x.length);
+    contacts.brake = new Float32Array(units.x.length);
+    contacts.sidestep = new Float32Array(units.x.length);
+    contacts.firstClose = new Int32Array(units.x.length);
   }
   if (contacts.stepsLeft === 0) listPairs(field);
   contacts.stepsLeft--;
@@ -89,7 +85,7 @@ function addPairs({ contacts, units }: Field, rows: number[], seconds: number): 
   const { found } = grid;
   let count = contacts.count;
   if (contacts.pairs.length < count + 2 * MOST_NEIGHBOURS * rows.length) {
-    const larger = new Int32Array(2 * (count + MOST_NEIGHBOURS * rows.length));
+    const larger = new Int32Array(Math.ceil(1.3 * count) + 2 * MOST_NEIGHBOURS * rows.length);
     larger.set(contacts.pairs);
     contacts.pairs = larger;
   }

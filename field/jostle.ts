@@ -1,5 +1,4 @@
 import { length } from "../model/vec.ts";
-import { MOST_CLOSE } from "./contacts.ts";
 import type { Field } from "./field.ts";
 import { Stalled } from "./progress.ts";
 import { anchorAt } from "./roll.ts";
@@ -42,7 +41,8 @@ const contact = { towardX: 0.5, towardY: 0.5, overlap: 0.5, push: 0.5, isClose: 
 /** Works out how every pair that would overlap after its steps push, slow and sidestep each other. */
 export function jostle(field: Field): void {
   const { x, y, stepX, stepY, radius, shouldMove, stalled, speedLimit } = field.units;
-  const { pairs, count } = field.contacts;
+  const { pairs, count, close } = field.contacts;
+  if (close.length > 0) close.length = 0;
   for (let pair = 0; pair < count; pair += 2) {
     const a = pairs[pair];
     const b = pairs[pair + 1];
@@ -100,13 +100,14 @@ function canBeShoved(field: Field, row: number): boolean {
 /** Adds the contact in hand to a unit's push and brake. `sign` is 1 for the first of the pair, -1 for the second. */
 function yieldTo({ units, contacts }: Field, row: number, other: number, sign: number): void {
   const { touching } = units;
-  const { pushX, pushY, brake, sidestep, closeCount } = contacts;
+  const { pushX, pushY, brake, sidestep, close, firstClose } = contacts;
   const stands = units.shouldMove[other] === 0;
-  if (touching[row] === 0)
-    pushX[row] = pushY[row] = brake[row] = sidestep[row] = closeCount[row] = units.blockedBy[row] = 0;
+  if (touching[row] === 0) {
+    pushX[row] = pushY[row] = brake[row] = sidestep[row] = units.blockedBy[row] = 0;
+    firstClose[row] = -1;
+  }
   touching[row] |= stands ? Touching.stander : Touching.mover;
-  if (contact.isClose && closeCount[row] < MOST_CLOSE)
-    contacts.close[MOST_CLOSE * row + closeCount[row]++] = other;
+  if (contact.isClose) firstClose[row] = close.push(other, firstClose[row]) - 2;
 
   const towardX = contact.towardX * sign;
   const towardY = contact.towardY * sign;

@@ -21,8 +21,10 @@ import { wake } from "./sleep.ts";
 /** Metres. A squad makes a move shorter than this, or than its own width, without turning to face the way. */
 const SHORT_MOVE = 6;
 
-/** Search steps that building one metre of corridor is worth. */
+/** Search steps that are worth as much as building a metre of corridor, and as assigning slots after a turn. */
 const STEPS_PER_METRE = 25;
+const STEPS_PER_TURN = 200;
+const STEPS_PER_MEMBER = 20;
 
 const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
 
@@ -95,8 +97,13 @@ export function takePath(field: Field, anchor: Anchor, march: March, { points, r
   march.to = end.at;
   march.path = points;
   if (march.ordered.gait === "march") claims.set(anchor, footprintAt(anchor, end));
+  const reported = field.reports.length;
   setOut(field, anchor, march, end);
-  return march.corridor ? march.corridor.length * STEPS_PER_METRE : 0;
+  const hasTurned = field.reports.length > reported;
+  return (
+    (march.corridor?.length ?? 0) * STEPS_PER_METRE +
+    (hasTurned ? STEPS_PER_TURN + anchor.rows.length * STEPS_PER_MEMBER : 0)
+  );
 }
 
 function setOut(field: Field, anchor: Anchor, march: March, end: Pose): void {

@@ -14,8 +14,11 @@ import { carry, isRigid, walk } from "./walker.ts";
 import { findWays, takeWay } from "./ways.ts";
 
 /** Search steps in a second of battle time, for squads' paths and for members' own. */
-const SQUAD_SEARCH_STEPS = 600_000;
-const MEMBER_SEARCH_STEPS = 200_000;
+const SQUAD_SEARCH_STEPS = 120_000;
+const MEMBER_SEARCH_STEPS = 120_000;
+
+/** A larger battle has more, so that orders to all of its squads are not slower to take effect. */
+const STEPS_FOR_EACH_SQUAD = 3000;
 
 /** Seconds between reviews of a squad's pace, width and stragglers. */
 const REVIEW_SECONDS = 0.13;
@@ -27,7 +30,7 @@ const QUIET_STEPS = 6;
 export function plan(field: Field, tick: number): void {
   const { tickRate } = field.settings;
   if (field.squadSearches.jobs.size > 0) {
-    const budget = field.ground.isOpen ? 1e9 : Math.ceil(SQUAD_SEARCH_STEPS / tickRate);
+    const budget = Math.ceil((SQUAD_SEARCH_STEPS + field.anchors.size * STEPS_FOR_EACH_SQUAD) / tickRate);
     field.squadSearches.work(budget, (squad, path) => {
       const anchor = anchorOf(field, squad);
       return takePath(field, anchor, present(anchor.march, "a march"), path);

@@ -1,6 +1,5 @@
 import type { Vec } from "../model/vec.ts";
 import type { Anchor } from "./anchor.ts";
-import { MOST_CLOSE } from "./contacts.ts";
 import type { Field } from "./field.ts";
 import { LEAST_GAP } from "./jostle.ts";
 import { giveWay, Stalled } from "./progress.ts";
@@ -37,6 +36,7 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
   const longest = units.speedLimit[row] * field.seconds;
   const touched = units.touching[row] !== 0;
   if (!touched && !units.shouldMove[row]) return false;
+  const isHemmedIn = touched && contacts.firstClose[row] >= 0;
   step.x = units.stepX[row];
   step.y = units.stepY[row];
   if (touched) {
@@ -51,14 +51,14 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
       step.x *= allowed;
       step.y *= allowed;
     }
-    skirtOthers(field, row);
+    if (isHemmedIn) skirtOthers(field, row);
   }
   if (!ground.isOpen && (room[row] -= longest) < 0) {
     room[row] = ground.clearance(x[row], y[row]) - units.radius[row] - longest;
     const slim = touched && units.stalled[row] >= Stalled.slim;
     if (room[row] < 0) ground.slide(x[row], y[row], step, units.radius[row] * (slim ? SLIM_BY_A_WALL : 1));
   }
-  if (touched && skirtOthers(field, row)) step.x = step.y = 0;
+  if (isHemmedIn && skirtOthers(field, row)) step.x = step.y = 0;
   x[row] += step.x;
   y[row] += step.y;
   if (units.shouldMove[row]) return false;
@@ -68,10 +68,10 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
 }
 
 /** Turns `step` aside from anyone that it would come too near. Returns whether it had to. */
-function skirtOthers({ units: { x, y }, contacts: { close, closeCount } }: Field, row: number): boolean {
+function skirtOthers({ units: { x, y }, contacts: { close, firstClose } }: Field, row: number): boolean {
   let turned = false;
-  for (let index = 0; index < closeCount[row]; index++) {
-    const other = close[MOST_CLOSE * row + index];
+  for (let link = firstClose[row]; link >= 0; link = close[link + 1]) {
+    const other = close[link];
     const towardX = x[other] - x[row];
     const towardY = y[other] - y[row];
     const gap = Math.sqrt(towardX * towardX + towardY * towardY);

@@ -27,6 +27,7 @@ export const squadMachine = squadSetup.createMachine({
               },
             },
             assigningSlots: {
+              tags: "assigningSlots",
               initial: "closingGaps",
               on: {
                 JOINED: { actions: "changeMembers" },
@@ -35,8 +36,11 @@ export const squadMachine = squadSetup.createMachine({
                 ASSIGNED: { target: "active", actions: "commitSlots" },
               },
               states: {
-                firstTime: { on: { ASSIGNED: { target: "#active", actions: ["commitSlots", "announce"] } } },
-                closingGaps: { on: { SLOTS_READY: "reforming", TURNED: "reforming" } },
+                firstTime: {
+                  tags: "firstTime",
+                  on: { ASSIGNED: { target: "#active", actions: ["commitSlots", "announce"] } },
+                },
+                closingGaps: { tags: "closingGaps", on: { SLOTS_READY: "reforming", TURNED: "reforming" } },
                 reforming: {},
               },
             },
@@ -67,6 +71,7 @@ export const squadMachine = squadSetup.createMachine({
           },
           states: {
             deferring: {
+              tags: "deferring",
               on: {
                 ORDER: [{ guard: "replacesMovement", actions: "replace" }, { actions: "enqueue" }],
                 HAND_OVER: { guard: "toTheEnemy", actions: ["dropOrders", "handOver"] },

@@ -2,6 +2,7 @@ import type { StateValue } from "xstate";
 import type { CaptainEvent } from "./captain.ts";
 import type { EnlistedEvent } from "./enlisted.ts";
 import type { Order, Outcome } from "./orders.ts";
+import type { TaskEvent } from "./task.ts";
 import type { Vec } from "./vec.ts";
 import type { PeerView, SquadView, UnitView } from "./views.ts";
 
@@ -25,6 +26,7 @@ export type Happening =
   | { type: "peer.left"; peer: string; last: PeerView }
   | { type: "log"; level: LogLevel; channel: LogChannel; message: string }
   | { type: "chat"; to: string | null; message: string }
+  | TaskEvent
   | CaptainEvent
   | EnlistedEvent;
 

@@ -76,9 +76,12 @@ export const requestSchema = variants([
   ),
   fields({ type: type("kill"), unit: name }).describe("Report a death."),
   fields({ type: type("setPosition"), unit: name, at: point }).describe("Report where a unit stands."),
-  fields({ type: type("setPositions"), x: numbers, y: numbers }).describe(
-    "Report where every unit stands, by row.",
-  ),
+  fields({
+    type: type("setPositions"),
+    x: numbers,
+    y: numbers,
+    rows: numbers.optional().describe("The rows that x and y are for. Default: every row, in order."),
+  }).describe("Report where many units stand, by row."),
   fields({
     type: type("command"),
     squad: name.optional(),

@@ -51,8 +51,10 @@ export function repeated(book: OrderBook, order: Order): Given | undefined {
 }
 
 const ADDRESSING = new Set(["queue", "squads", "formation"]);
-const gist = (order: Order): unknown[] =>
-  Object.entries(order).filter(([key, value]) => value !== undefined && !ADDRESSING.has(key));
+const gist = (order: Order): object =>
+  Object.fromEntries(
+    Object.entries(order).filter(([key, value]) => value !== undefined && !ADDRESSING.has(key)),
+  );
 
 export const mayFire = (book: OrderBook): boolean =>
   !book.standing.some(({ order }) => order.type === "fire" && !order.allowed);

@@ -57,6 +57,8 @@ export function addressees(
   const snapshot = world.formations.get(formation);
   if (!snapshot) return noSuch("formation", formation);
   if (snapshot.matches("empty")) return refuse("wrongState", `formation ${quote(formation)} has no squads`);
+  const chosen = world.parts.map((part) => part.commanded?.(formation)).find(Boolean);
+  if (chosen) return { ok: true, squads: chosen };
   if (snapshot.matches({ mustered: "underAi" }))
     return { ok: true, squads: world.index.inFormation(formation) };
   return refuse(
