@@ -46,7 +46,7 @@ export function combatPart(world: World): Part {
     fighters.makeRoom(field.units.x.length);
     for (const { id } of spawns) {
       const row = field.rows.get(id);
-      if (row !== undefined) fighters.freshen(row);
+      if (row !== undefined) fighters.freshen(row, settings.figures.combat.reach);
     }
   });
   sequence.listen(signals.moved.stream$, (tick) => {

@@ -1,6 +1,6 @@
 import type { Order } from "../model/orders.ts";
 import { rides, shoots, type TroopClass } from "../model/troops.ts";
-import { direction, distance, dot, type Vec } from "../model/vec.ts";
+import { advance, direction, distance, dot, type Vec } from "../model/vec.ts";
 
 /** A squad, as far as tactics need to know it. `order` is the movement in force. */
 export type Troop = {
@@ -26,6 +26,10 @@ const BRACE = 30;
 
 /** Metres within which an enemy matters more than a flag, and from which horse archers draw off. */
 const THREAT = 20;
+
+/** The share of missile range at which a whole squad can shoot, and the share that it marches for. */
+const IN_RANGE = 0.8;
+const CLOSE_RANGE = 0.65;
 
 /** Metres from a flag within which a squad is on it. */
 const ON_FLAG = 3;
@@ -59,13 +63,13 @@ export function tactics(troop: Troop, situation: Situation): Order[] {
   return gap < CHARGE ? doing(troop, "charge") : [...inShape(troop, "line"), ...doing(troop, "advance")];
 }
 
-/** A flag that the side lacks, and to which this is its nearest squad of those that fight hand to hand. */
-const flagFor = (troop: Troop, { flags, troops }: Situation): Vec | undefined =>
-  flags.find(
-    ({ at, owner }) =>
-      owner !== troop.side &&
-      nearest(troops, at, (other) => other.side === troop.side && !shoots(other.class)) === troop,
-  )?.at;
+/** A flag that the side lacks, and to which this is its nearest squad. Those that shoot go only if no others are left. */
+function flagFor(troop: Troop, { flags, troops }: Situation): Vec | undefined {
+  const isOurs = ({ side }: Troop): boolean => side === troop.side;
+  const goesTo = (at: Vec): Troop | undefined =>
+    nearest(troops, at, (other) => isOurs(other) && !shoots(other.class)) ?? nearest(troops, at, isOurs);
+  return flags.find(({ at, owner }) => owner !== troop.side && goesTo(at) === troop)?.at;
+}
 
 function takeFlag({ at, order }: Troop, flag: Vec): Order[] {
   const isOnItsWay = order?.type === "move" && distance(order.to, flag) === 0;
@@ -74,9 +78,14 @@ function takeFlag({ at, order }: Troop, flag: Vec): Order[] {
 
 function skirmish(troop: Troop, enemy: Troop, range: number): Order[] {
   const gap = distance(troop.at, enemy.at);
-  if (gap > range) return doing(troop, "advance");
+  if (gap > 1.5 * range) return doing(troop, "advance");
+  if (gap > IN_RANGE * range) {
+    const facing = direction(troop.at, enemy.at, troop.facing);
+    const to = advance(enemy.at, facing, -CLOSE_RANGE * range);
+    return troop.order?.type === "move" ? [] : [{ type: "move", to, facing }];
+  }
   if (rides(troop.class) && !rides(enemy.class) && gap < THREAT) return doing(troop, "fallBack");
-  return troop.order ? [] : faceEnemy(troop, enemy);
+  return troop.order ? [{ type: "stop" }] : faceEnemy(troop, enemy);
 }
 
 const marchingShape = (troop: Troop): string => (rides(troop.class) ? "wedge" : "line");

@@ -59,7 +59,10 @@ const base = setup({
 });
 
 /** A contest, and the deadlines that follow from it. */
-const contesting = ({ deadlines }: BattleContext, contest: Contest): Partial<BattleContext> => ({
+const contesting = (
+  { deadlines }: Pick<BattleContext, "deadlines">,
+  contest: Contest,
+): Partial<BattleContext> => ({
   contest,
   deadlines: { ...deadlines, FLAG_TAKEN: nextCaptureAt(contest), MORALE_BROKE: moraleBreaksAt(contest) },
 });
@@ -106,8 +109,8 @@ export const battleSetup = base.extend({
       for (const { at, owner } of contest.flags.filter((flag) => !context.contest.flags.includes(flag)))
         if (owner) enqueue.emit({ type: "flagTaken", at, side: owner });
     }),
-    keepOneFlag: assign(({ context, event }: Now) =>
-      contesting(context, withLastFlag(context.contest, event.tick)),
+    keepOneFlag: assign(({ context: { contest, deadlines }, event }: Now) =>
+      contesting({ deadlines: { ...deadlines, LAST_FLAG: null } }, withLastFlag(contest, event.tick)),
     ),
     // The chart does not know who is left, so it asks for the count that ends the round.
     callTime: emit({ type: "roundCalled", by: "time" }),

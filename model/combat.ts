@@ -12,13 +12,13 @@ export const combatFigures = fields({
     .min(0.2)
     .max(10)
     .default(1.3)
-    .describe("Metres between two bodies within which blows land."),
+    .describe("Metres between two bodies within which blows land. Each unit has up to 40% more, by chance."),
   blowSeconds: seconds.default(1.2).describe("Seconds between a unit's blows."),
   blowDamage: share.default(0.14).describe("The share of full health that a mean blow takes."),
   shotSeconds: seconds.default(3).describe("Seconds between a unit's missiles."),
   shotDamage: share.default(0.3).describe("The share of full health that a mean missile takes."),
   accuracy: share.default(0.7).describe("The chance of a hit at no distance. It halves at the full range."),
-  flankFactor: factor.default(1.75).describe("Multiplies a blow on a squad's flank or rear."),
+  flankFactor: factor.default(2.25).describe("Multiplies a blow on a squad's flank or rear."),
   chargeFactor: factor.default(2).describe("Multiplies the first blow after the run-up of a charge."),
   riderFactor: factor.default(1.5).describe("Multiplies a rider's blows."),
   wallBlowFactor: factor

@@ -1,14 +1,22 @@
 # yaml-language-server: $schema=scenario.schema.json
-description: Twenty captains a side, with 25 bots each, advance on each other.
+description: Twenty captains a side, with 25 bots each, play the best of five rounds for three flags.
 settings:
   mode: captain
-  captain: { teamCap: 20 }
+  combat: builtin
+  captain:
+    teamCap: 20
+    # AI captains hold every place until a person joins.
+    aiCaptains: true
+    troops: [infantry, infantry, infantry, cavalry, cavalry, infantry, infantry, ranged, ranged, horseArcher]
+    rounds: 5
+    deploymentSeconds: 10
+    roundSeconds: 120
+    grounds:
+      attacker: { at: { x: 130, y: 75 }, facing: { x: 0, y: 1 } }
+      defender: { at: { x: 130, y: 145 }, facing: { x: 0, y: -1 } }
+    flags: [{ x: 80, y: 110 }, { x: 130, y: 110 }, { x: 180, y: 110 }]
+    morale: { rate: 0.01, lastFlagSeconds: 60 }
 map: { file: maps/heath.map }
 timeline:
-  - { count: 20, request: { type: join, peer: red-$n, side: attacker } }
-  - { count: 20, request: { type: join, peer: blue-$n, side: defender } }
   - request: { type: start }
-  - second: 1
-    each: captain
-    request: { type: order, peer: $peer, order: { type: advance } }
-end: { when: settled, seconds: 120 }
+end: { when: ended, seconds: 700 }

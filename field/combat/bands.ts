@@ -1,6 +1,7 @@
 import RBush, { type BBox } from "rbush";
 import type { Anchor } from "../anchor.ts";
 import type { Field } from "../field.ts";
+import { LONGER_ARM } from "./fighters.ts";
 
 /** What a squad's orders and shape mean for a fight. */
 export type Stance = {
@@ -14,22 +15,23 @@ export type Stance = {
 };
 
 /** A squad for one beat: the box round its members, and the enemy squads that are near enough to matter. */
-export type Band = BBox & { anchor: Anchor; stance: Stance; enemies: Band[] };
+export type Band = BBox & { anchor: Anchor; rows: number[]; stance: Stance; enemies: Band[] };
 
 /** Metres beyond reach within which a unit goes for an enemy: in a charge, and when holding. */
-export const SEEK = { charge: 12, hold: 2, march: 0, withdraw: 0 } as const;
+export const SEEK = { charge: 12, hold: 4, march: 0, withdraw: 0 } as const;
 
-function bandOf({ units: { x, y } }: Field, anchor: Anchor, stance: Stance): Band {
+function bandOf({ units: { x, y } }: Field, anchor: Anchor, rows: number[], stance: Stance): Band {
   const band = {
     minX: Infinity,
     minY: Infinity,
     maxX: -Infinity,
     maxY: -Infinity,
     anchor,
+    rows,
     stance,
     enemies: [],
   };
-  for (const row of anchor.rows) {
+  for (const row of rows) {
     band.minX = Math.min(band.minX, x[row]);
     band.maxX = Math.max(band.maxX, x[row]);
     band.minY = Math.min(band.minY, y[row]);
@@ -45,14 +47,16 @@ export function squaredGapTo(band: Band, x: number, y: number): number {
   return dx * dx + dy * dy;
 }
 
-/** Every squad that has members. */
+/** Every squad that has members in its ranks. One with no place, such as a companion who stays back, is out of it. */
 export function formBands(field: Field, stanceOf: (anchor: Anchor) => Stance): Band[] {
   const { combat, missileRange, mountRadius, footRadius } = field.settings.figures;
   const bands: Band[] = [];
-  for (const anchor of field.anchors.values())
-    if (anchor.rows.length > 0) bands.push(bandOf(field, anchor, stanceOf(anchor)));
+  for (const anchor of field.anchors.values()) {
+    const rows = anchor.rows.filter((row) => field.units.place[row] >= 0);
+    if (rows.length > 0) bands.push(bandOf(field, anchor, rows, stanceOf(anchor)));
+  }
   const tree = new RBush<Band>().load(bands);
-  const contact = combat.reach + 2 * Math.max(mountRadius, footRadius);
+  const contact = combat.reach * (1 + LONGER_ARM) + 2 * Math.max(mountRadius, footRadius);
   for (const band of bands) {
     const { stance, anchor, minX, minY, maxX, maxY } = band;
     const range = Math.max(contact + SEEK[stance.bent], stance.shoots ? missileRange : 0);

@@ -24,7 +24,6 @@ export function beat(
     takeGround(field, fighters, band);
   }
   const slain: number[] = [];
-  for (const { anchor } of bands)
-    for (const row of anchor.rows) if (fighters.wounds[row] >= 1) slain.push(row);
+  for (const { rows } of bands) for (const row of rows) if (fighters.wounds[row] >= 1) slain.push(row);
   return slain;
 }

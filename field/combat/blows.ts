@@ -1,6 +1,7 @@
 import { uniformFloat32 } from "pure-rand/distribution/uniformFloat32";
 import { shoots } from "../../model/troops.ts";
-import { length } from "../../model/vec.ts";
+import { length, toOffset } from "../../model/vec.ts";
+import { poseOf } from "../anchor.ts";
 import type { Field } from "../field.ts";
 import { isRiding } from "../modifiers.ts";
 import { recordAt } from "../roll.ts";
@@ -8,8 +9,8 @@ import { squaredGapTo, type Band } from "./bands.ts";
 import type { Fighters } from "./fighters.ts";
 import { outOfReach } from "./footwork.ts";
 
-/** The cosine of the angle off a squad's facing within which an attack is on its front. */
-const FRONT = 0.5;
+/** Metres by which a front widens on each hand, for each metre ahead. */
+const SPREAD = 1;
 
 /** The share of a blow that troops with missiles strike. */
 const SIDEARM = 0.6;
@@ -17,11 +18,14 @@ const SIDEARM = 0.6;
 /** A factor from 0.5 to 1.5. */
 const luck = ({ random }: Fighters): number => 0.5 + uniformFloat32(random);
 
-/** Whether an attack from a row meets a squad's front. A unit turns to its foe, but its squad's flank stays open. */
-function meetsFront({ units: { x, y } }: Field, row: number, target: number, { anchor }: Band): boolean {
-  const dx = x[row] - x[target];
-  const dy = y[row] - y[target];
-  return anchor.facesOut || dx * anchor.facingX + dy * anchor.facingY >= FRONT * length(dx, dy);
+/**
+ * Whether one squad stands before another's front, in the cone that spreads from its corners. It goes by squads:
+ * a unit turns to its foe at once, but a flank stays open until the squad is turned.
+ */
+function meetsFront(from: Band, { anchor }: Band): boolean {
+  const { x, y } = toOffset(poseOf(anchor), from.anchor);
+  const ahead = y - anchor.extent.front;
+  return anchor.facesOut || (ahead > 0 && Math.abs(x) - anchor.extent.halfWidth < SPREAD * ahead);
 }
 
 /** Counts down a unit's recovery, and says whether it may attack now. The first wait is random, so ranks are not in time. */
@@ -32,14 +36,14 @@ function isReady(fighters: Fighters, row: number, elapsed: number, between: numb
   return left <= 1e-3;
 }
 
-function strike(field: Field, fighters: Fighters, row: number, { enemies }: Band): void {
+function strike(field: Field, fighters: Fighters, row: number, band: Band): void {
   const figures = field.settings.figures.combat;
   const foe = fighters.foe[row];
   const { squad } = recordAt(field, foe);
-  const struck = enemies.find(({ anchor }) => anchor.id === squad);
+  const struck = band.enemies.find(({ anchor }) => anchor.id === squad);
   if (!struck) return;
   const record = recordAt(field, row);
-  const onFront = meetsFront(field, row, foe, struck);
+  const onFront = meetsFront(band, struck);
   let damage = figures.blowDamage * luck(fighters);
   if (shoots(record.troop)) damage *= SIDEARM;
   if (isRiding(record)) damage *= figures.riderFactor;
@@ -50,20 +54,25 @@ function strike(field: Field, fighters: Fighters, row: number, { enemies }: Band
   fighters.wounds[foe] += damage;
 }
 
-/** Looses a missile at one of the nearest enemy squad, picked by chance. */
-function shoot(field: Field, fighters: Fighters, row: number, { enemies }: Band): void {
+/** Looses a missile at one of the nearest enemy squad, picked by chance from those in range. */
+function shoot(field: Field, fighters: Fighters, row: number, band: Band): void {
   const { x, y } = field.units;
   const { combat: figures, missileRange } = field.settings.figures;
-  const mark = enemies.reduce((best, enemy) =>
+  const mark = band.enemies.reduce((best, enemy) =>
     squaredGapTo(enemy, x[row], y[row]) < squaredGapTo(best, x[row], y[row]) ? enemy : best,
   );
-  const { rows } = mark.anchor;
-  const target = rows[Math.floor(uniformFloat32(fighters.random) * rows.length)];
-  const range = length(x[target] - x[row], y[target] - y[row]) / missileRange;
+  const { rows } = mark;
+  const first = Math.floor(uniformFloat32(fighters.random) * rows.length);
+  let target = -1;
+  let range = Infinity;
+  for (let tried = 0; tried < rows.length && range > 1; tried++) {
+    target = rows[(first + tried) % rows.length];
+    range = length(x[target] - x[row], y[target] - y[row]) / missileRange;
+  }
   if (range > 1) return;
   let chance = figures.accuracy * (1 - range / 2);
   if (mark.stance.loose) chance *= figures.looseShotFactor;
-  if (mark.stance.wall && meetsFront(field, row, target, mark)) chance *= figures.wallShotFactor;
+  if (mark.stance.wall && meetsFront(band, mark)) chance *= figures.wallShotFactor;
   if (uniformFloat32(fighters.random) < chance)
     fighters.wounds[target] += figures.shotDamage * luck(fighters);
 }
@@ -78,12 +87,11 @@ function canShoot(field: Field, row: number): boolean {
 export function attack(field: Field, fighters: Fighters, band: Band, elapsed: number): void {
   const { blowSeconds, shotSeconds } = field.settings.figures.combat;
   const { stance } = band;
-  for (const row of band.anchor.rows) {
+  for (const row of band.rows) {
     const foe = fighters.foe[row];
-    if (foe >= 0 && outOfReach(field, row, foe) <= 0) {
+    if (foe >= 0 && outOfReach(field, fighters, row, foe) <= 0) {
       if (stance.bent === "withdraw") continue;
-      if (isReady(fighters, row, elapsed, blowSeconds) || fighters.impetus[row])
-        strike(field, fighters, row, band);
+      if (isReady(fighters, row, elapsed, blowSeconds)) strike(field, fighters, row, band);
     } else if (stance.shoots && canShoot(field, row) && isReady(fighters, row, elapsed, shotSeconds)) {
       shoot(field, fighters, row, band);
     }

@@ -1,8 +1,17 @@
+import { uniformFloat32 } from "pure-rand/distribution/uniformFloat32";
 import { xoroshiro128plus, xoroshiro128plusFromState } from "pure-rand/generator/xoroshiro128plus";
 import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
 
-/** What combat keeps of every unit, by row. A row of zeros is a fresh unit. */
+/**
+ * The most by which a unit's reach is longer than the least, as a share. With one reach for all, a centimetre
+ * decides whether a whole rank strikes, and decides it the same way for every seed.
+ */
+export const LONGER_ARM = 0.4;
+
+/** What combat keeps of every unit, by row. */
 type Columns = {
+  /** Metres from its body to the furthest body that it can strike. */
+  reach: Float32Array;
   /** The share of its health that it has lost. */
   wounds: Float32Array;
   /** Seconds until it can strike or shoot again; 0 before it first has cause to. */
@@ -20,6 +29,7 @@ function widened<Column extends Float32Array | Uint8Array>(from: Column, to: Col
 
 /** Combat's own numbers, and its dice. */
 export class Fighters implements Columns {
+  reach = new Float32Array(0);
   wounds = new Float32Array(0);
   recovery = new Float32Array(0);
   impetus = new Uint8Array(0);
@@ -36,6 +46,7 @@ export class Fighters implements Columns {
 
   makeRoom(rows: number): void {
     if (rows <= this.wounds.length) return;
+    this.reach = widened(this.reach, new Float32Array(rows));
     this.wounds = widened(this.wounds, new Float32Array(rows));
     this.recovery = widened(this.recovery, new Float32Array(rows));
     this.impetus = widened(this.impetus, new Uint8Array(rows));
@@ -43,13 +54,15 @@ export class Fighters implements Columns {
     this.beset = new Uint8Array(rows);
   }
 
-  freshen(row: number): void {
+  freshen(row: number, leastReach: number): void {
+    this.reach[row] = leastReach * (1 + LONGER_ARM * uniformFloat32(this.random));
     this.wounds[row] = this.recovery[row] = this.impetus[row] = 0;
   }
 
   save(rows: number): SavedFighters {
     this.makeRoom(rows);
     return {
+      reach: this.reach.subarray(0, rows),
       wounds: this.wounds.subarray(0, rows),
       recovery: this.recovery.subarray(0, rows),
       impetus: this.impetus.subarray(0, rows),
@@ -57,8 +70,9 @@ export class Fighters implements Columns {
     };
   }
 
-  restore({ wounds, recovery, impetus, random }: SavedFighters): void {
+  restore({ reach, wounds, recovery, impetus, random }: SavedFighters): void {
     this.makeRoom(wounds.length);
+    this.reach.set(reach);
     this.wounds.set(wounds);
     this.recovery.set(recovery);
     this.impetus.set(impetus);

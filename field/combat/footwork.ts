@@ -20,23 +20,28 @@ const RUN_UP = 4;
 const LEASH = 4;
 
 /** Metres by which one unit is out of another's reach: zero or less if blows land. */
-export const outOfReach = ({ units: { x, y, radius }, settings }: Field, row: number, foe: number): number =>
-  length(x[foe] - x[row], y[foe] - y[row]) - radius[row] - radius[foe] - settings.figures.combat.reach;
+export const outOfReach = (
+  { units: { x, y, radius } }: Field,
+  { reach }: Fighters,
+  row: number,
+  foe: number,
+): number => length(x[foe] - x[row], y[foe] - y[row]) - radius[row] - radius[foe] - reach[row];
 
 /** Finds each member's nearest enemy, if that is near enough to strike or to go for, with no wall between. */
-export function pickFoes(field: Field, { foe, beset }: Fighters, { anchor, stance, enemies }: Band): void {
+export function pickFoes(field: Field, fighters: Fighters, { rows: members, stance, enemies }: Band): void {
   const { x, y, radius } = field.units;
-  const { combat, mountRadius, footRadius } = field.settings.figures;
+  const { foe, beset, reach } = fighters;
+  const { mountRadius, footRadius } = field.settings.figures;
   const seek = stance.wall && stance.bent === "hold" ? 0 : SEEK[stance.bent];
-  const furthest = combat.reach + seek + Math.max(mountRadius, footRadius);
-  for (const row of anchor.rows) {
+  for (const row of members) {
     const fromX = x[row];
     const fromY = y[row];
-    let least = (furthest + radius[row]) * (furthest + radius[row]);
+    const furthest = radius[row] + reach[row] + seek + Math.max(mountRadius, footRadius);
+    let least = furthest * furthest;
     let nearest = -1;
     for (const enemy of enemies) {
       if (squaredGapTo(enemy, fromX, fromY) >= least) continue;
-      const { rows } = enemy.anchor;
+      const { rows } = enemy;
       for (let member = 0; member < rows.length; member++) {
         const dx = x[rows[member]] - fromX;
         const dy = y[rows[member]] - fromY;
@@ -45,7 +50,7 @@ export function pickFoes(field: Field, { foe, beset }: Fighters, { anchor, stanc
         nearest = rows[member];
       }
     }
-    const short = nearest < 0 ? Infinity : outOfReach(field, row, nearest);
+    const short = nearest < 0 ? Infinity : outOfReach(field, fighters, row, nearest);
     const isFoe =
       short <= seek &&
       (field.ground.isOpen || field.ground.isClear(fromX, fromY, x[nearest], y[nearest], 0.1));
@@ -67,9 +72,8 @@ function engages({ units: { x, y } }: Field, { anchor, stance }: Band, row: numb
 /** Has each member close with its foe, stand and face it, or go back to its slot. */
 export function takeGround(field: Field, fighters: Fighters, band: Band): void {
   const { x, y, errand, goalX, goalY, facingX, facingY, shouldMove } = field.units;
-  const { reach } = field.settings.figures.combat;
   let stirred = false;
-  for (const row of band.anchor.rows) {
+  for (const row of band.rows) {
     const wasFighting = errand[row] === Errand.fighting;
     if (!wasFighting && errand[row] !== Errand.none) continue;
     const foe = fighters.foe[row];
@@ -86,10 +90,10 @@ export function takeGround(field: Field, fighters: Fighters, band: Band): void {
       facingX[row] = (x[foe] - x[row]) / gap;
       facingY[row] = (y[foe] - y[row]) / gap;
     }
-    const short = outOfReach(field, row, foe);
+    const short = outOfReach(field, fighters, row, foe);
     if (short > RUN_UP) fighters.impetus[row] = 1;
     const stands = short <= 0 || (short < WAITS_AT && fighters.beset[foe] >= ENOUGH);
-    const stride = stands ? 0 : short + reach * (1 - CLOSES_TO);
+    const stride = stands ? 0 : short + fighters.reach[row] * (1 - CLOSES_TO);
     goalX[row] = x[row] + facingX[row] * stride;
     goalY[row] = y[row] + facingY[row] * stride;
     stirred ||= !wasFighting || !stands || shouldMove[row] === 1;

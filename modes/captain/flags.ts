@@ -36,6 +36,15 @@ export function flagsPart(world: World): Part {
       if (side !== (taking?.side ?? null)) battle.send(BATTLE, { type: "FLAG_HELD", flag, side });
     });
   });
+  battle.on("spawnPhaseBegan", () => {
+    for (const { x, y } of world.settings.captain.flags.filter(
+      (at) => !world.field.ground.isWalkable(at.x, at.y),
+    ))
+      world.log.warning(
+        "Spawn",
+        `The flag at (${x}, ${y}) is not on walkable ground; move it in captain.flags`,
+      );
+  });
   battle.on("flagTaken", (_, { at, side }) => world.publish({ type: "flag.taken", at: { ...at }, side }));
   return { name: "flags" };
 }

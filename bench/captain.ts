@@ -1,0 +1,63 @@
+import { createBattle, type Battle } from "musterline";
+import { detourTick } from "./detour.ts";
+import { best, timed, type Row } from "./row.ts";
+
+/** Twenty captains a side with 25 bots each, as the fight begins. */
+function twentyASide(aiCaptains: boolean): Battle {
+  const battle = createBattle({ mode: "captain", combat: "builtin", captain: { teamCap: 20, aiCaptains } });
+  for (let place = 0; place < (aiCaptains ? 0 : 20); place++)
+    for (const side of ["attacker", "defender"]) battle.join({ peer: `${side}-${place}`, side });
+  battle.start();
+  while (battle.state !== "fighting") battle.tick();
+  return battle;
+}
+
+/** Milliseconds of a mean tick from the first death until a third have fallen, while the melee is at its thickest. */
+function meleeTick(): number {
+  const battle = twentyASide(true);
+  let dead = 0;
+  battle.on("unit.died", () => dead++);
+  while (dead === 0) battle.tick();
+  const first = battle.ticks;
+  const total = timed(() => {
+    while (dead < 1040 / 3) battle.tick();
+  });
+  return total / (battle.ticks - first);
+}
+
+/** Milliseconds of forty captains' orders to march back and to one side, and of the worst tick in the second after. */
+function allOrder(): number {
+  const battle = twentyASide(false);
+  battle.tick(60);
+  const orders = battle.squads().map(({ owner, centre, facing }) => ({
+    peer: owner ?? "",
+    order: { type: "move", to: { x: centre.x + 30, y: centre.y - 20 * facing.y } },
+  }));
+  const calls = timed(() => {
+    for (const { peer, order } of orders)
+      if (!battle.order(peer, order).ok) throw new Error("An order was refused");
+  });
+  return calls + Math.max(...Array.from({ length: 60 }, () => timed(() => battle.tick())));
+}
+
+export async function rows(): Promise<Row[]> {
+  const beside = {
+    beside: "The Detour crowd's mean tick at 1,000",
+    theirs: best(3, () => detourTick(1000)),
+    unit: "ms",
+  } as const;
+  return [
+    {
+      work: "A melee of 1,040, with AI captains: mean tick",
+      ours: best(5, meleeTick),
+      target: { atLeast: 3 },
+      ...beside,
+    },
+    {
+      work: "40 captains order at once: the calls and the worst tick",
+      ours: best(5, allOrder),
+      target: { atMost: 5 },
+      ...beside,
+    },
+  ];
+}
