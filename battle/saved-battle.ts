@@ -1,13 +1,16 @@
+import * as z from "zod";
 import type { SavedCast } from "../actors/cast.ts";
 import { refuseUnregistered } from "../actors/definitions.ts";
-import type { World } from "../actors/world.ts";
+import { formationView, peerView, squadView } from "../actors/views.ts";
+import { BATTLE, type World } from "../actors/world.ts";
+import { anchorOf, recordAt } from "../field/roll.ts";
 import { restoreField, saveField, type SavedField } from "../field/saved-field.ts";
 import { readSnapshot, writeSnapshot } from "../formats/snapshot.ts";
 import { digest } from "../formats/state/digest.ts";
 import { writeHash } from "../formats/state/hash.ts";
 import { readingContent } from "../formats/state/versions.ts";
 import { InputError } from "../model/input-error.ts";
-import type { Settings } from "../model/settings.ts";
+import { settingsSchema, type Settings } from "../model/settings.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { quote } from "../model/text.ts";
 import { unfinished } from "../rules/order-book.ts";
@@ -71,9 +74,22 @@ export function hashOf(world: World): string {
 export const snapshotOf = (world: World, rateLimit: RateLimit): Uint8Array =>
   writeSnapshot({ state: saveState(world), allowances: [...rateLimit.fullAt] } satisfies SavedBattle);
 
+const counters = z.array(z.tuple([z.string(), z.number()]));
+const outline = z.object({
+  state: z.object({
+    settings: settingsSchema,
+    terrain: z.string().nullable(),
+    ticks: z.int().min(0),
+    serials: counters,
+  }),
+  allowances: counters,
+});
+
 /** Opens a snapshot that is to be restored on `terrain`. */
 export function openSnapshot(bytes: Uint8Array, terrain: Terrain | undefined): SavedBattle {
   const saved = readSnapshot(bytes) as SavedBattle;
+  // Settings that an older version did not have take their defaults.
+  saved.state.settings = readingContent("snapshot", () => outline.parse(saved)).state.settings;
   const describe = (id: string | null): string =>
     id === null ? "the open plain" : `the terrain ${quote(id)}`;
   const given = terrain?.id ?? null;
@@ -88,10 +104,34 @@ export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowa
   world.clock.ticks = state.ticks;
   for (const [kind, serial] of state.serials) world.serials.set(kind, serial);
   for (const [peer, fullAt] of allowances) rateLimit.fullAt.set(peer, fullAt);
-  restoreField(world.field, state.field);
-  for (const cast of CASTS) world[cast].restore(state.actors[cast]);
-  checkNames(world);
-  for (const part of world.parts) part.restore?.(state.parts[part.name] as never);
+  readingContent("snapshot", () => {
+    restoreField(world.field, state.field);
+    for (const cast of CASTS) world[cast].restore(state.actors[cast]);
+    checkNames(world);
+    for (const part of world.parts) part.restore?.(state.parts[part.name] as never);
+    checkActors(world);
+  });
+}
+
+/** Throws unless every actor has a view, and the squads are those on the field. */
+function checkActors(world: World): void {
+  const { battle, peers, formations, squads, field } = world;
+  battle.of(BATTLE);
+  for (const peer of peers.ids()) peerView(world, peers.of(peer));
+  for (const formation of formations.ids()) formationView(world, formation);
+  for (const squad of field.anchors.keys()) {
+    const { id, members, formation } = squadView(world, squads.of(squad));
+    const { rows } = anchorOf(field, squad);
+    const onField = new Set(rows.map((row) => recordAt(field, row).id));
+    if (
+      id !== squad ||
+      !formations.get(formation) ||
+      members.length !== rows.length ||
+      !members.every((unit) => onField.has(unit))
+    )
+      throw new RangeError(`squad ${quote(squad)} does not match its units`);
+  }
+  if (squads.ids().length !== field.anchors.size) throw new RangeError("a squad is not on the field");
 }
 
 function checkNames({ squads, subFormations, catalogue }: World): void {

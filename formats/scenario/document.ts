@@ -1,16 +1,21 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Document } from "yaml";
+import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Node, type Scalar } from "yaml";
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { printable } from "../../model/text.ts";
+import { printable, quote } from "../../model/text.ts";
 
 export type Path = readonly PropertyKey[];
 
-/** How many times over aliases may repeat what they name. */
-const MOST_ALIASES = 1000;
+/** Values that aliases may add, in all, to those that are written out. */
+const MOST_REPEATED = 1_000_000;
+
+/** Lists and objects inside one another. */
+const DEEPEST = 64;
+
+const TOO_DEEP = `Lists and objects are nested past the limit of ${DEEPEST} deep`;
 
 const CAUSES = new Map([
   ["MULTIPLE_DOCS", "A scenario is one document: remove the second, from its ---"],
-  ["RESOURCE_EXHAUSTION", "Lists and objects are nested too deeply"],
+  ["RESOURCE_EXHAUSTION", TOO_DEEP],
 ]);
 
 /** The data in YAML or JSON text, and the line on which each field stands. */
@@ -18,39 +23,85 @@ export function readDocument(text: string): { data: unknown; lineOf: (path: Path
   if (text.length > LIMITS.fileBytes)
     throw new InputError(`The scenario is larger than the limit of ${LIMITS.fileBytes >> 20} MiB`);
   const lineCounter = new LineCounter();
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, stringKeys: true });
-  const fault = document.errors[0] ?? document.warnings[0];
-  if (fault) {
-    const cause = CAUSES.get(fault.code) ?? printable(fault.message.slice(0, 200));
-    throw new InputError(`Line ${lineAt(fault.pos[0])}: ${cause}`);
-  }
-  try {
-    const data: unknown = document.toJS({ maxAliasCount: MOST_ALIASES });
-    return { data, lineOf: (path) => lineAt(offsetOf(document, path)) };
-  } catch (error) {
-    const { message } = error as Error;
-    throw new InputError(
-      message.startsWith("Excessive alias count")
-        ? `Aliases repeat past the limit of ${MOST_ALIASES} times: use \`count\` to repeat a step`
-        : printable(message.slice(0, 200)),
-    );
-  }
+  const fail = (offset: number, cause: string): never => {
+    throw new InputError(`Line ${lineCounter.linePos(offset).line}: ${cause}`);
+  };
+  const options = {
+    lineCounter,
+    prettyErrors: false,
+    stringKeys: true,
+    uniqueKeys: false,
+    resolveKnownTags: false,
+  };
+  const { contents, errors, warnings } = parseDocument(text, options);
+  const fault = errors[0] ?? warnings[0];
+  if (fault) fail(fault.pos[0], CAUSES.get(fault.code) ?? printable(fault.message.slice(0, 200)));
+  return {
+    data: dataOf(contents, fail),
+    lineOf: (path) => lineCounter.linePos(offsetOf(contents, path)).line,
+  };
 }
 
-/** Where the last part of the path that is in the text begins. */
-function offsetOf(document: Document, path: Path): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range?.[0] ?? 0;
+const startOf = (node: unknown): number | undefined => (node as Node | null)?.range?.[0];
+
+/** The library's own conversion and its check of keys take quadratic time, and its errors have no line. */
+function dataOf(root: unknown, fail: (offset: number, cause: string) => never): unknown {
+  const anchors = new Map<string, { data: unknown; size: number } | "open">();
+  let [size, repeated] = [0, 0];
+
+  function convert(node: unknown, depth: number): unknown {
+    const failHere = (cause: string): never => fail(startOf(node) ?? 0, cause);
+    if (depth > DEEPEST) failHere(TOO_DEEP);
+    if (isAlias(node)) {
+      const named =
+        anchors.get(node.source) ?? failHere(`There is no anchor ${quote(node.source)} above this alias`);
+      if (named === "open") return failHere(`The anchor ${quote(node.source)} holds itself`);
+      size += named.size;
+      if ((repeated += named.size) > MOST_REPEATED)
+        failHere(`Aliases repeat past the limit of ${MOST_REPEATED} values: use \`count\` to repeat a step`);
+      return named.data;
+    }
+    const before = size++;
+    const anchor = (node as Node | null)?.anchor;
+    if (anchor) anchors.set(anchor, "open");
+    const data = isMap(node)
+      ? convertFields(node.items, depth + 1)
+      : isSeq(node)
+        ? node.items.map((item) => convert(item, depth + 1))
+        : ((node as Scalar | null)?.value ?? null);
+    if (typeof data === "string") size += data.length >> 6;
+    if (anchor) anchors.set(anchor, { data, size: size - before });
+    return data;
+  }
+
+  function convertFields(pairs: { key: unknown; value: unknown }[], depth: number): object {
+    const own = new Map<string, unknown>();
+    for (const { key, value } of pairs) {
+      const name = String(convert(key, depth));
+      if (own.has(name)) fail(startOf(key) ?? 0, `The field ${quote(name)} is given twice: keep one`);
+      own.set(name, convert(value, depth));
+    }
+    // `<<: *name` brings in an anchor's fields, under those that are written beside it.
+    const merged = own.get("<<");
+    if (typeof merged !== "object" || merged === null || Array.isArray(merged))
+      return Object.fromEntries(own);
+    own.delete("<<");
+    return { ...merged, ...Object.fromEntries(own) };
+  }
+
+  return convert(root, 0);
+}
+
+/** Where the last part of the path that is written out in the text begins. */
+function offsetOf(root: unknown, path: Path): number {
+  let node = root;
+  let offset = startOf(root) ?? 0;
   for (const key of path) {
-    if (isAlias(node)) node = node.resolve(document);
     const pair = isMap(node)
       ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
       : undefined;
     node = isSeq(node) ? node.items[key as number] : pair?.value;
-    const marker = pair?.key ?? node;
-    if (!isNode(marker)) break;
-    offset = marker.range?.[0] ?? offset;
+    offset = startOf(pair?.key ?? node) ?? offset;
   }
   return offset;
 }

@@ -3,6 +3,9 @@ import { advance, mean, toGround, type Pose, type Vec } from "../../model/vec.ts
 import type { Step } from "./schema.ts";
 import type { Stage } from "./stage.ts";
 
+/** What `count` and `each` fill in. */
+export const PLACEHOLDER = /\$(?:n|peer|squad)(?![a-z])/g;
+
 const ORIGIN = { x: 0, y: 0 };
 
 /** The requests that a step stands for. Each is worked out once the one before it has been made. */
@@ -32,9 +35,7 @@ function copiesOf({ count, each, side }: Step, battle: Stage): (Words | undefine
 
 function fillIn(value: unknown, words: Words): unknown {
   if (typeof value === "string")
-    return value.replace(/\$(?:n|peer|squad)(?![a-z])/g, (word) =>
-      String(words[word as keyof Words] ?? word),
-    );
+    return value.replace(PLACEHOLDER, (word) => String(words[word as keyof Words] ?? word));
   if (Array.isArray(value)) return value.map((item) => fillIn(item, words));
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillIn(item, words)]));

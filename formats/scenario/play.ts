@@ -1,5 +1,6 @@
 import type { Request } from "../../model/requests.ts";
 import type { Refusal } from "../../model/result.ts";
+import { suggest } from "../../model/spelling.ts";
 import { printable, quote } from "../../model/text.ts";
 import { firstAt } from "../first-at.ts";
 import { expand } from "./expand.ts";
@@ -7,7 +8,13 @@ import type { Scenario, Step } from "./schema.ts";
 import type { Stage } from "./stage.ts";
 
 /** A step that did not go as its scenario says. `message` begins with its line. */
-export type Surprise = { line: number; tick: number; message: string; refusal?: Refusal };
+export type Surprise = {
+  line: number;
+  tick: number;
+  message: string;
+  expected: Step["expect"];
+  refusal?: Refusal;
+};
 
 /** Why a scenario is over. */
 export type Ending = Scenario["end"]["when"];
@@ -19,7 +26,13 @@ export function playSteps({ timeline }: Scenario, battle: Stage): Surprise[] {
     const step = timeline[index];
     const { line, tick, expect, each, side } = step;
     const report = (what: string, refusal?: Refusal): number =>
-      surprises.push({ line, tick, refusal, message: `Line ${line}: at tick ${tick}, ${what}` });
+      surprises.push({
+        line,
+        tick,
+        expected: expect,
+        refusal,
+        message: `Line ${line}: at tick ${tick}, ${what}`,
+      });
     let made = 0;
     for (const request of expand(step, battle)) {
       made++;
@@ -29,8 +42,11 @@ export function playSteps({ timeline }: Scenario, battle: Stage): Surprise[] {
       if (result.ok) report(`${nameOf(request)} was accepted${wanted}`);
       else report(`${nameOf(request)} was refused as ${result.reason}${wanted}: ${result.message}`, result);
     }
-    if (made === 0 && expect !== "anything")
-      report(`there is no ${each}${side ? ` on the side ${quote(side)}` : ""} to make the request for`);
+    if (made > 0 || expect === "anything") continue;
+    const sides = [...new Set(battle.squads().map((squad) => squad.side))];
+    const hint =
+      side === undefined || sides.includes(side) || sides.length === 0 ? "" : `; ${suggest(side, sides)}`;
+    report(`there is no ${each}${side ? ` on the side ${quote(side)}` : ""} to make the request for${hint}`);
   }
   return surprises;
 }

@@ -1,9 +1,11 @@
-import { stringify } from "yaml";
+import { Document, isCollection, isScalar, visit } from "yaml";
 import type * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
 import { fieldName, firstIssue } from "../../model/problems.ts";
 import { requestSchema } from "../../model/requests.ts";
+import { isNumbers } from "../state/typed-arrays.ts";
 import { readDocument, type Path } from "./document.ts";
+import { PLACEHOLDER } from "./expand.ts";
 import { scenarioSchema, type Scenario, type ScenarioData, type Step } from "./schema.ts";
 
 /** Seconds after its last step at which a scenario that gives no length is cut off. */
@@ -20,6 +22,9 @@ export function readScenario(text: string): Scenario {
   const fail: Fail = (path, message) => {
     throw new InputError(`Line ${lineOf(path)}: ${fieldName(path)}: ${message}`);
   };
+  const { timeline: steps } = data as { timeline?: ({ type?: unknown } | null)[] };
+  const bare = Array.isArray(steps) ? steps.findIndex((step) => step?.type !== undefined) : -1;
+  if (bare >= 0) fail(["timeline", bare, "type"], "a request's fields go inside `request`");
   const written = check(scenarioSchema, data, fail);
   const { description, settings, map } = written;
   const inTicks = (seconds?: number): number | undefined =>
@@ -42,12 +47,26 @@ export function readScenario(text: string): Scenario {
   if (late >= 0) fail(["timeline", late], `it comes after the end, at tick ${length}; lengthen \`end\``);
   timeline.sort((a, b) => a.tick - b.tick);
   const end = { when, ticks: length ?? (timeline.at(-1)?.tick ?? 0) + DEFAULT_BOUND * settings.tickRate };
-  return { description, settings, map: map && checkMap(map, fail), timeline, end };
+  return {
+    description,
+    settings,
+    map: map && { ...checkMap(map, fail), line: lineOf(["map"]) },
+    timeline,
+    end,
+  };
 }
 
-/** A scenario as YAML, with a line for each field of a step. */
-export const writeScenario = (data: ScenarioData): string =>
-  stringify(data, { aliasDuplicateObjects: false, lineWidth: 0 });
+/** A scenario as YAML. Each request stays on one line. */
+export function writeScenario(data: ScenarioData): string {
+  const plain = (_: unknown, value: unknown): unknown => (isNumbers(value) ? Array.from(value) : value);
+  const document = new Document(data, plain, { aliasDuplicateObjects: false });
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (isScalar(key) && key.value === "request" && isCollection(value)) value.flow = true;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
 
 function check<Schema extends z.ZodType>(schema: Schema, data: unknown, fail: Fail): z.output<Schema> {
   const parsed = schema.safeParse(data);
@@ -67,6 +86,8 @@ function checkStep(step: Omit<Step, "tick" | "line">, fail: Fail): void {
   const mayBeMalformed = expect === "invalid" || expect === "overLimit" || expect === "anything";
   if (mayBeMalformed && !count && !each && !relative) return;
   const request = check(requestSchema, step.request, (path, message) => fail(["request", ...path], message));
+  const [placeholder] = (count || each ? null : JSON.stringify(step.request).match(PLACEHOLDER)) ?? [];
+  if (placeholder) fail(["request"], `${placeholder} needs \`count\` or \`each\` on its step`);
   const order = "order" in request ? request.order : {};
   if (shift && !("at" in request || "to" in order))
     fail(["shift"], "the request has no `at` or `to` to shift");
@@ -74,7 +95,10 @@ function checkStep(step: Omit<Step, "tick" | "line">, fail: Fail): void {
     fail(["relative"], "it needs an order that has `to` or `facing`");
 }
 
-function checkMap({ rows, ...map }: NonNullable<Written["map"]>, fail: Fail): Scenario["map"] {
+function checkMap(
+  { rows, ...map }: NonNullable<Written["map"]>,
+  fail: Fail,
+): Omit<NonNullable<Scenario["map"]>, "line"> {
   if ((map.file === undefined) === (rows === undefined)) fail(["map"], "give one of `file` and `rows`");
   if (rows === undefined) return map;
   if (map.layer) fail(["map", "layer"], "only a Tiled file has layers");

@@ -91,7 +91,7 @@ export type Step = Omit<Checked["timeline"][number], "tick" | "second"> & { tick
 
 /** A scenario that has been read and checked. */
 export type Scenario = Pick<Checked, "description" | "settings"> & {
-  map?: Omit<z.output<typeof map>, "rows"> & { rows?: string[] };
+  map?: Omit<z.output<typeof map>, "rows"> & { rows?: string[]; line: number };
   /** In order of tick. */
   timeline: Step[];
   /** It never runs past `ticks`. */

@@ -1,17 +1,15 @@
-import { Decoder, Encoder, ExtensionCodec } from "@msgpack/msgpack";
+import { Decoder, Encoder, ExtData, type ExtensionCodecType } from "@msgpack/msgpack";
 import crc32 from "crc-32";
-import { KINDS } from "./typed-arrays.ts";
+import { isNumbers, kindOf, KINDS } from "./typed-arrays.ts";
 
-const extensionCodec = new ExtensionCodec();
-KINDS.forEach((Kind, type) =>
-  extensionCodec.register({
-    type,
-    encode: (value) =>
-      value instanceof Kind ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : null,
-    // A copy, since the bytes belong to the caller and need not be aligned.
-    decode: (bytes) => new Kind(new Uint8Array(bytes).buffer),
-  }),
-);
+const extensionCodec: ExtensionCodecType<undefined> = {
+  tryToEncode: (value) =>
+    isNumbers(value)
+      ? new ExtData(kindOf(value), new Uint8Array(value.buffer, value.byteOffset, value.byteLength))
+      : null,
+  // A copy, since the bytes belong to the caller and need not be aligned.
+  decode: (bytes, kind) => new KINDS[kind](new Uint8Array(bytes).buffer),
+};
 
 const options = { extensionCodec, ignoreUndefined: true, maxDepth: Infinity };
 

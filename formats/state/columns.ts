@@ -1,12 +1,13 @@
 import { packRuns, unpackRuns, type Runs } from "./runs.ts";
-import { isNumbers, type Numbers } from "./typed-arrays.ts";
+import { seriesReader, SeriesWriter, type Series } from "./series.ts";
+import { isNumbers } from "./typed-arrays.ts";
 
 /** All the values that stand at one place in some data, such as the `side` of every unit, with each key told once. */
 export type Column = {
   /** What each value is. */
-  tags: Runs;
+  tags?: Series;
   /** The numbers among them, and the lengths of the lists. */
-  numbers?: Runs;
+  numbers?: Series;
   /** Each distinct string. */
   words?: string[];
   arrays?: Runs[];
@@ -32,8 +33,8 @@ type Field = {
 };
 
 class Writer {
-  private readonly tags: number[] = [];
-  private readonly numbers: number[] = [];
+  private readonly tags = new SeriesWriter();
+  private readonly numbers = new SeriesWriter();
   private readonly arrays: Runs[] = [];
   private readonly fields: Field[] = [];
   private readonly start: Pick<Field, "place" | "next" | "others"> = { place: 0 };
@@ -43,24 +44,24 @@ class Writer {
   private lastWordTag = 0;
 
   add(value: unknown): void {
-    if (typeof value === "string") this.tags.push(this.addWord(value));
-    else if (typeof value === "number") this.tags.push(this.addNumber(value, Tag.number));
+    if (typeof value === "string") this.tags.add(this.addWord(value));
+    else if (typeof value === "number") this.tags.add(this.addNumber(value, Tag.number));
     else if (typeof value !== "object" || value === null)
-      this.tags.push(value === true ? Tag.true : value === false ? Tag.false : Tag.null);
+      this.tags.add(value === true ? Tag.true : value === false ? Tag.false : Tag.null);
     else if (Array.isArray(value)) {
-      this.tags.push(this.addNumber(value.length, Tag.list));
+      this.tags.add(this.addNumber(value.length, Tag.list));
       for (let index = 0; index < value.length; index++) (this.items ??= new Writer()).add(value[index]);
     } else if (isNumbers(value)) {
-      this.tags.push(Tag.array);
+      this.tags.add(Tag.array);
       this.arrays.push(packRuns(value));
-    } else this.tags.push(this.addObject(value as Record<string, unknown>));
+    } else this.tags.add(this.addObject(value as Record<string, unknown>));
   }
 
   finish(): Column {
     const { tags, numbers, words, arrays, items, fields } = this;
     return {
-      tags: packRuns(narrowest(tags)),
-      numbers: numbers.length > 0 ? packRuns(narrowest(numbers)) : undefined,
+      tags: tags.finish(),
+      numbers: numbers.finish(),
       words: words && [...words.keys()],
       arrays: arrays.length > 0 ? arrays : undefined,
       items: items?.finish(),
@@ -72,7 +73,7 @@ class Writer {
   }
 
   private addNumber(value: number, tag: number): number {
-    this.numbers.push(value);
+    this.numbers.add(value);
     return tag;
   }
 
@@ -116,15 +117,6 @@ class Writer {
   }
 }
 
-function narrowest(numbers: readonly number[]): Numbers {
-  let bits = 0;
-  for (let index = 0; index < numbers.length; index++) {
-    if (!Object.is(numbers[index] | 0, numbers[index])) return new Float64Array(numbers);
-    bits |= numbers[index];
-  }
-  return bits >>> 8 === 0 ? new Uint8Array(numbers) : new Int32Array(numbers);
-}
-
 /** Plain data and typed arrays, sorted into columns. It shares the arrays, so it must be encoded at once. */
 export function toColumns(data: unknown): Column {
   const writer = new Writer();
@@ -136,8 +128,8 @@ export function toColumns(data: unknown): Column {
 export const fromColumns = (column: Column): unknown => readerOf(column)();
 
 function readerOf(column: Column): () => unknown {
-  const tags = unpackRuns(column.tags);
-  const numbers = column.numbers ? unpackRuns(column.numbers) : [];
+  const readTag = seriesReader(column.tags);
+  const readNumber = seriesReader(column.numbers);
   const { words = [], arrays = [] } = column;
   const readItem = column.items && readerOf(column.items);
   const fields = (column.fields ?? []).map(([follows, key, values], index) => {
@@ -152,9 +144,9 @@ function readerOf(column: Column): () => unknown {
     shapes.set(last, shape.reverse());
     return shape;
   };
-  let [nextTag, nextNumber, nextWord, nextArray] = [0, 0, 0, 0];
+  let [nextWord, nextArray] = [0, 0];
   return () => {
-    const tag = held(tags[nextTag++]);
+    const tag = readTag();
     switch (tag) {
       case Tag.null:
         return null;
@@ -162,14 +154,14 @@ function readerOf(column: Column): () => unknown {
       case Tag.true:
         return tag === Tag.true;
       case Tag.number:
-        return held(numbers[nextNumber++]);
+        return readNumber();
       case Tag.newWord:
         return held(words[nextWord++]);
       case Tag.array:
         return unpackRuns(held(arrays[nextArray++]));
       case Tag.list: {
         const list = [];
-        for (let left = held(numbers[nextNumber++]); left > 0; left--) list.push(held(readItem)());
+        for (let left = readNumber(); left > 0; left--) list.push(held(readItem)());
         return list;
       }
     }

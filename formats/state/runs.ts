@@ -4,12 +4,15 @@ import { kindOf, KINDS, wordsOf, type Numbers } from "./typed-arrays.ts";
 export type Runs = Numbers | [values: Numbers, repeats: Numbers];
 
 /** A count fits a byte, which also bounds how far a file can unpack. */
-const LONGEST_RUN = 255;
+export const LONGEST_RUN = 255;
+
+/** An array shorter than this has too little to save. */
+const SHORT = 256;
 
 /** Shortens an array whose values mostly repeat the one before. */
 export function packRuns(array: Numbers): Runs {
   const { length } = array;
-  if (length < 8) return array;
+  if (length < SHORT) return array;
   const words = wordsOf(array);
   const width = words.length / length;
   const most = length >> 1;

@@ -6,6 +6,7 @@ import { exitStatusOf } from "./exit-status.ts";
 import * as inspect from "./inspect.ts";
 import * as replay from "./replay.ts";
 import * as run from "./run.ts";
+import * as serve from "./serve.ts";
 
 const { version, description } = createRequire(import.meta.url)("musterline/package.json");
 
@@ -17,7 +18,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 const program = new Command("musterline").description(description).version(version).exitOverride();
-for (const command of [run, replay, inspect, charts]) command.addCommand(program);
+for (const command of [run, replay, inspect, serve, charts]) command.addCommand(program);
 
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = exitStatusOf(error);

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { advance, endingOf, playSteps, type Surprise } from "../../formats/scenario/index.ts";
 import { createBattle, InputError } from "../../index.ts";
 import { printable } from "../../model/text.ts";
@@ -27,6 +28,11 @@ export async function runScenario(source: string, options: RunOptions): Promise<
   const battle = createBattle({ ...scenario.settings, terrain, registry });
   const tally = new Tally();
   tally.watch(battle);
+  const inputs = [scenario.file, options.map, options.setup].map((file) => file && resolve(file));
+  if (options.record && inputs.includes(resolve(options.record)))
+    throw new InputError(
+      `${printable(options.record)}: The recording would be written over this input; name another file`,
+    );
   const failures: unknown[] = [];
   if (options.record !== undefined)
     recordToFile(battle, options.record, {
@@ -37,8 +43,9 @@ export async function runScenario(source: string, options: RunOptions): Promise<
   logToConsole(battle, options.log, progress.print);
   const stopAt = ([surprise]: Surprise[]): void => {
     if (!surprise) return;
-    const isExpectation = scenario.timeline.some((step) => step.line === surprise.line && step.expect);
-    throw new (isExpectation ? CheckFailed : InputError)(`${printable(scenario.file)}: ${surprise.message}`);
+    throw new (surprise.expected ? CheckFailed : InputError)(
+      `${printable(scenario.file)}: ${surprise.message}`,
+    );
   };
   let ending, result;
   try {

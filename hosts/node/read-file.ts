@@ -16,15 +16,15 @@ export const readFile = <T>(
   path: string,
   parse: (bytes: Uint8Array) => T | Promise<T>,
   limit: number = LIMITS.fileBytes,
-): Promise<T> => aboutFile(path, async () => parse(await readBytes(path, limit)));
+): Promise<T> => naming(path, async () => parse(await readBytes(path, limit)));
 
-/** Runs something, and puts a file's path before any InputError that it throws. */
-export async function aboutFile<T>(path: string, run: () => T | Promise<T>): Promise<T> {
+/** Runs something, and puts a place, such as a file's path, before any InputError that it throws. */
+export async function naming<T>(place: string, run: () => T | Promise<T>): Promise<T> {
   try {
     return await run();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    throw new InputError(`${printable(path)}: ${error.message}`, { cause: error });
+    throw new InputError(`${printable(place)}: ${error.message}`, { cause: error });
   }
 }
 
