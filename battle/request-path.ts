@@ -2,7 +2,7 @@ import { runTick, settle } from "../actors/tick.ts";
 import { handle, noteAccepted, type World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
 import { LIMITS } from "../model/limits.ts";
-import { refuseMalformed } from "../model/problems.ts";
+import { check, refuseMalformed } from "../model/problems.ts";
 import { requestSchema, type Checked } from "../model/requests.ts";
 import { refuse, type Result } from "../model/result.ts";
 import { quote } from "../model/text.ts";
@@ -11,7 +11,7 @@ import { RateLimit } from "../streams/rate-limit.ts";
 /** Checks anything against the schema of requests. `make` builds it, and may itself meet a getter that throws. */
 export function readRequest(make: () => unknown): Result<{ request: Checked }> {
   try {
-    const parsed = requestSchema.safeParse(make());
+    const parsed = check(requestSchema, make());
     return parsed.success ? { ok: true, request: parsed.data } : refuseMalformed(parsed.error);
   } catch {
     return refuse("invalid", "the request cannot be read; send plain data");

@@ -23,8 +23,8 @@ const SHORT_MOVE = 6;
 
 /** Search steps that are worth as much as building a metre of corridor, and as assigning slots after a turn. */
 const STEPS_PER_METRE = 25;
-const STEPS_PER_TURN = 200;
-const STEPS_PER_MEMBER = 20;
+const STEPS_PER_TURN = 400;
+const STEPS_PER_MEMBER = 30;
 
 const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
 

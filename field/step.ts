@@ -14,7 +14,7 @@ import { carry, isRigid, walk } from "./walker.ts";
 import { findWays, takeWay } from "./ways.ts";
 
 /** Search steps in a second of battle time, for squads' paths and for members' own. */
-const SQUAD_SEARCH_STEPS = 120_000;
+const SQUAD_SEARCH_STEPS = 300_000;
 const MEMBER_SEARCH_STEPS = 120_000;
 
 /** A larger battle has more, so that orders to all of its squads are not slower to take effect. */

@@ -4,6 +4,16 @@ import { LIMITS } from "./limits.ts";
 import { refuse, type Refusal } from "./result.ts";
 import { printable } from "./text.ts";
 import { PAST_LIMIT } from "./values.ts";
+import { wording } from "./wording.ts";
+
+/** Parses, with plain words for what is wrong. Input that fits is read once, by zod's fastest path. */
+export function check<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+): z.ZodSafeParseResult<z.output<Schema>> {
+  const parsed = schema.safeParse(input);
+  return parsed.success ? parsed : schema.safeParse(input, wording);
+}
 
 /** The issue to tell first. A misspelt field comes before the missing field that it causes. */
 export const firstIssue = ({ issues }: z.ZodError): z.core.$ZodIssue =>
@@ -33,7 +43,7 @@ export function readOrThrow<Schema extends z.ZodType>(
   input: unknown,
   root: string,
 ): z.output<Schema> {
-  const parsed = schema.safeParse(input);
+  const parsed = check(schema, input);
   if (parsed.success) return parsed.data;
   const { path, message } = firstIssue(parsed.error);
   throw new InputError(`${fieldName([root, ...path])}: ${message}`);

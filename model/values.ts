@@ -70,7 +70,7 @@ export const formationId = text(LIMITS.name + 2);
 export const headcount = z.int().min(1).max(LIMITS.members, `${PAST_LIMIT} ${LIMITS.members} members`);
 
 // Adding 0 turns -0 into 0, so that a request means the same after a trip through JSON.
-const finite = z.number({ error: "must be a finite number" }).overwrite((value) => value + 0);
+const finite = z.number().overwrite((value) => value + 0);
 const tooFar = `${PAST_LIMIT} ±${LIMITS.coordinate} m`;
 const coordinate = finite.min(-LIMITS.coordinate, tooFar).max(LIMITS.coordinate, tooFar);
 

@@ -1,4 +1,3 @@
-import { giveOrder } from "../../actors/orders.ts";
 import type { Part } from "../../actors/part.ts";
 import { formationIdOf } from "../../actors/squad-index.ts";
 import type { World } from "../../actors/world.ts";
@@ -55,18 +54,12 @@ export function authorityPart(world: World, enlistments: Enlistments): Part {
           `${quote(request.peer)} serves in the ranks, and may only steer their own unit`,
         );
       },
-      command(request, next) {
-        const { squad, formation, order } = request;
-        const isPlain = squad === undefined && order.squads === undefined && order.formation === undefined;
-        const side =
-          isPlain && formation !== undefined ? world.formations.get(formation)?.context.side : undefined;
-        const army = (side === undefined ? [] : armySquads(world, side))
-          .map(({ id }) => id)
-          .filter((id) => formationIdOf(squads.of(id).context) === formation);
-        return army.length > 0
-          ? giveOrder(world, army, order, { peer: null, source: "explicit" })
-          : next(request);
-      },
+    },
+    commanded(formation) {
+      const army = armySquads(world, world.formations.of(formation).context.side)
+        .map(({ id }) => id)
+        .filter((id) => formationIdOf(squads.of(id).context) === formation);
+      return army.length > 0 ? army : undefined;
     },
   };
 }
