@@ -1,8 +1,6 @@
 import { munkres } from "munkres";
-import type { Vec } from "../model/vec.ts";
-
-type Api = { assignSlots(units: Vec[], slots: Vec[]): number[] };
-type Row = { work: string; ours: number; beside: number; unit: "ms" };
+import { assignSlots, type Vec } from "musterline";
+import type { Row } from "./row.ts";
 
 const SPACING = 1.5;
 
@@ -45,17 +43,41 @@ function timed<Result>(work: () => Result): { result: Result; ms: number } {
 }
 
 /** Times `assignSlots` beside `munkres` on the plain matrix, and throws if their optima differ. */
-export function assignmentRows(api: Api): Row[] {
+function compare(): Row[] {
   return [100, 500, 1000].flatMap((count) =>
     [...moves(count)].map(([move, [units, slots]]): Row => {
       const work = `assignSlots, ${count}, ${move}`;
-      const ours = timed(() => api.assignSlots(units, slots));
+      const ours = timed(() => assignSlots(units, slots));
       const beside = timed(() => munkres(units.map((unit) => slots.map((slot) => squared(unit, slot)))));
       const found = ours.result.reduce((sum, slot, unit) => sum + squared(units[unit], slots[slot]), 0);
       const optimum = beside.result.reduce((sum, [unit, slot]) => sum + squared(units[unit], slots[slot]), 0);
       if (new Set(ours.result).size !== count || Math.abs(found - optimum) > 1e-9 * (1 + optimum))
         throw new Error(`${work}: the cost is ${found}, and munkres finds ${optimum}.`);
-      return { work, ours: ours.ms, beside: beside.ms, unit: "ms" };
+      return {
+        work,
+        beside: "munkres",
+        ours: ours.ms,
+        theirs: beside.ms,
+        unit: "ms",
+        target: { atLeast: 1 },
+      };
     }),
   );
+}
+
+export async function rows(): Promise<Row[]> {
+  const all = compare();
+  const mean = (figure: (row: Row) => number): number =>
+    Math.exp(all.reduce((sum, row) => sum + Math.log(figure(row)), 0) / all.length);
+  const [closest] = all.toSorted((a, b) => a.theirs / a.ours - b.theirs / b.ours);
+  return [
+    {
+      ...closest,
+      work: "assignSlots: geometric mean of five moves at three sizes",
+      ours: mean((row) => row.ours),
+      theirs: mean((row) => row.theirs),
+      target: { atLeast: 6 },
+    },
+    { ...closest, work: `${closest.work}: the closest of those` },
+  ];
 }
