@@ -17,7 +17,7 @@ export function setPositions(world: World, positions: Positions): Result {
   const { field } = world;
   const { x, y, rows } = positions;
   const mindsWalls = world.settings.movement === "builtin" && !field.ground.isOpen;
-  if (!rows && !mindsWalls) moveSquads(world, x, y);
+  if (!rows && !mindsWalls && moveSquads(world, x, y) === field.rows.size) return accept();
   for (let index = 0; index < x.length; index++) {
     const row = rows ? rows[index] : index;
     if (field.units.x[row] === x[index] && field.units.y[row] === y[index]) continue;
@@ -31,10 +31,12 @@ export function setPositions(world: World, positions: Positions): Result {
   return accept();
 }
 
-/** The quick way for members: a squad is woken by the first who has moved, and the rest are only written. */
-function moveSquads({ field }: World, toX: ArrayLike<number>, toY: ArrayLike<number>): void {
+/** The quick way for members, whom it counts: the first who has moved wakes the squad, and the rest are only written. */
+function moveSquads({ field }: World, toX: ArrayLike<number>, toY: ArrayLike<number>): number {
   const { x, y, room } = field.units;
+  let members = 0;
   for (const { rows } of field.anchors.values()) {
+    members += rows.length;
     let isAwake = false;
     for (let member = 0; member < rows.length; member++) {
       const row = rows[member];
@@ -46,6 +48,7 @@ function moveSquads({ field }: World, toX: ArrayLike<number>, toY: ArrayLike<num
       room[row] = 0;
     }
   }
+  return members;
 }
 
 function refusePositions({ field }: World, { x, y, rows }: Positions): Refusal | undefined {

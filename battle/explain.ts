@@ -1,4 +1,52 @@
-import type { World } from "../actors/world.ts";
+import { quote } from "../model/text.ts";
+import { inLobby, type World } from "../actors/world.ts";
+import { recordAt } from "../field/roll.ts";
+import { explainIntent, explainModifiers, explainSpeed } from "./explain-intent.ts";
+import { explainMarch, explainSlot } from "./explain-squad.ts";
 
-export const explain = (world: World, unit: string): string =>
-  world.parts.flatMap((part) => part.explain?.(unit) ?? []).join("\n");
+/** Why this slot, this intent and this speed, a line for each. */
+export function explain(world: World, unit: string): string {
+  if (typeof unit !== "string") return "explain takes the id of a unit, which is a string.";
+  const row = world.field.rows.get(unit);
+  if (row === undefined) return explainAbsence(world, unit);
+  return [...ownLines(world, row), ...world.parts.flatMap((part) => part.explain?.(unit) ?? [])].join("\n");
+}
+
+function ownLines(world: World, row: number): string[] {
+  const { id, role, squad, side } = recordAt(world.field, row);
+  const who = `Unit ${quote(id)} has the role ${quote(role)} on the side ${quote(side)}`;
+  if (squad === null) return [`${who}. It is in no squad yet, so it has no slot and stands where it is.`];
+  const heading = `${who}, in squad ${quote(squad)}.`;
+  const snapshot = world.squads.of(squad);
+  if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))
+    return [heading, `It has no slot and stands still: ${explainWait(world, squad)}.`];
+  return [
+    heading,
+    `Slot: ${explainSlot(world, squad, row)}.`,
+    `Squad: ${explainMarch(world, squad)}.`,
+    `Intent: ${explainIntent(world, row)}.`,
+    `Speed: ${explainSpeed(world, row)}.`,
+    ...explainModifiers(world, row),
+  ];
+}
+
+function explainWait(world: World, squad: string): string {
+  const { awaited, orders } = world.squads.of(squad).context;
+  const cause = inLobby(world)
+    ? "its squad waits in the lobby until start() is called"
+    : `its squad waits for its formation, with ${awaited} more to spawn or be dealt`;
+  return orders.queue.length > 0 ? `${cause}, and keeps its orders until then` : cause;
+}
+
+function explainAbsence(world: World, id: string): string {
+  const spawn = world.spawns.has(id) && world.spawns.entries.find((entry) => entry.id === id);
+  if (spawn) {
+    const turn = spawn.due > world.clock.ticks ? `is due at tick ${spawn.due}` : "waits its turn";
+    return `Unit ${quote(id)} has not spawned yet: it ${inLobby(world) ? "waits in the lobby until start() is called" : turn}.`;
+  }
+  const squad = world.squads.get(id)?.context;
+  if (!squad) return `There is no unit ${quote(id)}: it has died or left the field, or it never existed.`;
+  const [member] = squad.members;
+  const advice = member ? `ask about a member, such as ${quote(member.id)}` : explainWait(world, id);
+  return `There is no unit ${quote(id)}, but there is a squad of that id: ${advice}.`;
+}

@@ -1,3 +1,9 @@
 import type { AnyStateMachine } from "xstate";
+import { guard } from "./guard.ts";
+import { patrol } from "./patrol.ts";
+import { skirmish } from "./skirmish.ts";
 
-export const builtInBehaviours: ReadonlyMap<string, AnyStateMachine> = new Map();
+/** The behaviours that every battle knows, by name. */
+export const builtInBehaviours: ReadonlyMap<string, AnyStateMachine> = new Map(
+  Object.entries({ guard, patrol, skirmish }),
+);

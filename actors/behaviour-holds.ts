@@ -1,0 +1,100 @@
+import { recordOf } from "../field/roll.ts";
+import type { Modifier } from "../model/modifier.ts";
+import type { Vec } from "../model/vec.ts";
+import type { Effect } from "./behaviour-actor.ts";
+import { addModifier, removeModifier } from "./modifiers.ts";
+import { ticksIn, type World } from "./world.ts";
+
+/** Modifiers, deadlines and watches that one behaviour may have at once. */
+const MOST_HOLDS = 2000;
+
+export type Watch = { type: "watch"; state: string | null; within: number; at?: Vec; isNear: boolean };
+
+type HeldModifier = {
+  type: "modifier";
+  state: string | null;
+  modifier: Modifier;
+  unit?: string;
+  /** The last tick that it shapes. */
+  until: number | null;
+  /** Its id in the battle, while it is in force. */
+  applied: string | null;
+};
+
+/** What a behaviour keeps until `state` ends or, with none, until the behaviour does. */
+export type Hold =
+  Watch | HeldModifier | { type: "deadline"; state: string | null; event: string; tick: number };
+
+/** The holds without those that have `ended`, whose modifiers are taken off. */
+export function dropHolds(world: World, holds: readonly Hold[], ended: (hold: Hold) => boolean): Hold[] {
+  for (const hold of holds) if (hold.type === "modifier" && ended(hold)) lift(world, hold);
+  return holds.filter((hold) => !ended(hold));
+}
+
+/** The holds after one effect. A modifier's id is the behaviour's own name for it, so squads can share a chart. */
+export function changeHolds(
+  world: World,
+  holds: readonly Hold[],
+  effect: Exclude<Effect, { type: "command" }>,
+): Hold[] {
+  const { ticks } = world.clock;
+  const { state } = effect;
+  const without = (ended: (hold: Hold) => boolean): Hold[] => dropHolds(world, holds, ended);
+  const withoutModifier = (id: string | undefined): Hold[] =>
+    without((hold) => hold.type === "modifier" && id !== undefined && hold.modifier.id === id);
+  if (holds.length > MOST_HOLDS)
+    throw new Error(`it is past the limit of ${MOST_HOLDS} modifiers, deadlines and watches`);
+  switch (effect.type) {
+    case "left":
+      return without((hold) => hold.state === state);
+    case "removeModifier":
+      return withoutModifier(effect.modifier);
+    case "addModifier": {
+      const { modifier, unit } = effect;
+      const until = modifier.ticks === undefined ? null : ticks + modifier.ticks;
+      return [
+        ...withoutModifier(modifier.id),
+        { type: "modifier", state, modifier, unit, until, applied: null },
+      ];
+    }
+    case "deadline": {
+      const { event } = effect;
+      const tick = ticks + Math.max(1, (effect.ticks ?? 0) + ticksIn(world, effect.seconds ?? 0));
+      const rest = without((hold) => hold.type === "deadline" && hold.event === event);
+      return [...rest, { type: "deadline", state, event, tick }];
+    }
+    case "watch":
+      return [...holds, { ...effect, isNear: false }];
+  }
+}
+
+/** Puts modifiers in force, but for those that would keep an outranked squad from obeying. Drops the spent. */
+export function applyModifiers(
+  world: World,
+  squad: string,
+  holds: readonly Hold[],
+  outranked: boolean,
+): Hold[] {
+  const { ticks } = world.clock;
+  const isSpent = ({ until, unit, applied }: HeldModifier): boolean =>
+    (applied === null ? until !== null && until <= ticks : !world.field.modifiers.byId.has(applied)) ||
+    (unit !== undefined && recordOf(world.field, unit)?.squad !== squad);
+  const kept = dropHolds(world, holds, (hold) => hold.type === "modifier" && isSpent(hold));
+  for (const hold of kept) {
+    if (hold.type !== "modifier") continue;
+    const { modifier, unit, until } = hold;
+    if (outranked && (modifier.hold || modifier.position)) lift(world, hold);
+    else
+      hold.applied ??= addModifier(world, unit === undefined ? "squad" : "unit", unit ?? squad, {
+        ...modifier,
+        id: undefined,
+        ticks: until === null ? undefined : until - ticks,
+      });
+  }
+  return kept;
+}
+
+function lift(world: World, hold: HeldModifier): void {
+  if (hold.applied !== null) removeModifier(world, hold.applied);
+  hold.applied = null;
+}

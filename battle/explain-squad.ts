@@ -1,0 +1,94 @@
+import { definitionOf } from "../actors/definitions.ts";
+import type { World } from "../actors/world.ts";
+import type { Anchor, March } from "../field/anchor.ts";
+import { anchorOf } from "../field/roll.ts";
+import { slotsOf } from "../field/slots.ts";
+import type { Slot } from "../model/shape.ts";
+import { quote } from "../model/text.ts";
+import { distance } from "../model/vec.ts";
+import { sayOrder, sayPoint, tenths } from "../model/sayings.ts";
+import { offsetAt } from "../rules/offsets.ts";
+import { applySlotRules } from "../rules/slot-rules.ts";
+
+/** The share of its pace below which a squad is said to have slowed. */
+const SLOWED = 0.98;
+
+/** Which slot a member holds, and why that one. */
+export function explainSlot(world: World, squad: string, row: number): string {
+  const anchor = anchorOf(world.field, squad);
+  const place = world.field.units.place[row];
+  const shape = quote(world.subFormations.of(squad).context.shape);
+  const isDue = world.squads.of(squad).matches({ serving: { slots: "assigningSlots" } });
+  if (place < 0) return isDue ? "none until slots are assigned, in the next tick" : "none";
+  if (place >= anchor.slotCount)
+    return `none, since no slot of ${shape} that its role and tags fit is left; it trails the squad`;
+  const definition = definitionOf(world, squad);
+  const slot = applySlotRules(slotsOf(anchor), definition?.slots ?? [], anchor.spacing)[place];
+  const across = `${tenths(Math.abs(slot.x))} m ${slot.x < 0 ? "left" : "right"}`;
+  const ahead = `${tenths(Math.abs(slot.y))} m ${slot.y < 0 ? "back" : "forward"}`;
+  const cost = definition?.score || slot.score ? "walking and scores" : "walking";
+  const isShifted = anchor.narrowedTo === 0 && distance(slot, offsetAt(anchor.offsets, place)) > 0.1;
+  return [
+    `number ${place} of ${shape}, ${across} and ${ahead} of the centre`,
+    ...termsOf(slot),
+    `it was given out for the least ${cost} over the whole squad`,
+    ...(isShifted ? ["it has been shifted to free ground"] : []),
+    ...(isDue ? ["slots are assigned again in the next tick"] : []),
+  ].join("; ");
+}
+
+function termsOf({ roles, tags, preferredRoles, preferredTags, priority }: Slot): string[] {
+  const term = (words: string, names: readonly string[] | undefined, joiner: string): string[] =>
+    names?.length ? [`it ${words} ${names.map(quote).join(joiner)}`] : [];
+  return [
+    ...term("needs the role", roles, " or "),
+    ...term("needs the tag", tags, " and "),
+    ...term("prefers the role", preferredRoles, " or "),
+    ...term("prefers the tag", preferredTags, " and "),
+    ...(priority ? [`it has priority ${priority}`] : []),
+  ];
+}
+
+/** What a squad has been told to do, and how that is going. */
+export function explainMarch(world: World, squad: string): string {
+  const anchor = anchorOf(world.field, squad);
+  const { current, queue } = world.squads.of(squad).context.orders;
+  if (!current) return `it has no movement order, and holds at ${sayPoint(anchor)}`;
+  const queued = queue.length > 0 ? `, with ${queue.length} more queued` : "";
+  const inPlace =
+    current.order.type === "follow"
+      ? "it stands until its captain moves off"
+      : "it has reached its enemy, and stands until they move";
+  const progress = anchor.march ? progressOf(world, anchor, anchor.march) : [inPlace];
+  return [`its order is ${sayOrder(current)}${queued}`, ...progress].join("; ");
+}
+
+function progressOf({ field }: World, anchor: Anchor, march: March): string[] {
+  if (march.stage === "searching" || march.stage === "searchingBeside")
+    return ["it stands while its path is searched for"];
+  const notes: string[] = [];
+  if (march.stage === "settling") {
+    const coming = anchor.rows.filter((row) => field.units.shouldMove[row]).length;
+    notes.push(`its slots are at the goal, and it waits for ${coming} of its members to reach theirs`);
+  } else {
+    const pace = `its pace of ${tenths(march.pace)} m/s`;
+    const isLastStep = march.end - march.along < 0.2;
+    if (isLastStep || anchor.speed >= SLOWED * march.pace)
+      notes.push(`it marches at ${pace}, ${paceSetter(anchor, march, field)}`);
+    else if (anchor.speed < 0.05)
+      notes.push("it has halted for its members, most of whom lag behind their slots");
+    else notes.push(`it has slowed for stragglers, to ${tenths(anchor.speed)} m/s from ${pace}`);
+  }
+  if (anchor.narrowedTo > 0) notes.push(`it has narrowed to ${anchor.narrowedTo} abreast for a narrows`);
+  if (march.fallsShort) notes.push(`no path leads all the way, so it goes to ${sayPoint(march.to)}`);
+  else if (distance(march.wanted, march.to) > 1)
+    notes.push(`allies hold the goal, so it goes beside them, to ${sayPoint(march.to)}`);
+  return notes;
+}
+
+function paceSetter(anchor: Anchor, march: March, { units }: World["field"]): string {
+  if (march.pace === march.ordered.speed) return "as ordered";
+  const slowest = anchor.rows.reduce((least, row) => Math.min(least, units.speedLimit[row]), Infinity);
+  const limit = march.ordered.gait === "run" ? "a run" : "what its shape allows";
+  return `${limit} for a slowest member of ${tenths(slowest)} m/s`;
+}
