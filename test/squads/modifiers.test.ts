@@ -1,0 +1,61 @@
+import { describe, expect, it } from "vitest";
+import { expectRestores, ok } from "../battles.ts";
+import { at, company, expectRefused, move } from "./company.ts";
+
+function pair() {
+  const made = company();
+  made.squad("a", { members: [{ id: "x" }, { id: "y" }] });
+  const add = (target, modifier) => ok(made.battle.addModifier(target, modifier)).modifier;
+  return { ...made, add, intent: (unit = "x") => (made.battle.tick(), made.battle.unit(unit).intent) };
+}
+
+describe("modifiers", () => {
+  it("apply by priority, the unit's after the squad's, and each removal restores what was there", () => {
+    const { battle, add, intent } = pair();
+    const ids = [
+      add({ unit: "x" }, { priority: -9, position: at(1, 9) }),
+      add({ squad: "a" }, { priority: 5, position: at(2, 9) }),
+      add({ squad: "a" }, { position: at(3, 9) }),
+    ];
+    const seen = [intent().position, ...ids.map((id) => ok(battle.removeModifier(id)) && intent().position)];
+    expect(seen).toEqual([at(1, 9), at(2, 9), at(3, 9), at(-0.75, 0)]);
+  });
+
+  it("shift and turn one member, and leave the other", () => {
+    const { battle, add, intent } = pair();
+    add({ unit: "x" }, { offset: at(0, 3), facing: at(-2, 0) });
+    battle.tick(200);
+    expect(intent()).toMatchObject({ position: at(-0.75, 3), facing: at(-1, 0), shouldMove: false });
+    expect(intent("y")).toMatchObject({ position: at(0.75, 0), facing: at(0, 1) });
+  });
+
+  it("cap the speed for as many ticks as they last, through a restore too", () => {
+    const { battle, add, intent, command } = pair();
+    command("a", move(0, 90));
+    add({ squad: "a" }, { maxSpeed: 1, ticks: 30 });
+    battle.tick(29);
+    expect(intent().speed).toBeLessThanOrEqual(1);
+    expectRestores(battle, 30);
+    expect(intent().speed).toBeGreaterThan(3);
+  });
+
+  it("of a squad stay with the squad, and of a unit go with the unit", () => {
+    const { battle, squad, add, intent } = pair();
+    squad("b", { at: at(20, 0) });
+    add({ squad: "a" }, { tags: ["ofA"] });
+    add({ squad: "b" }, { tags: ["ofB"] });
+    const own = add({ unit: "x" }, { tags: ["own"] });
+    ok(battle.transfer("x", "b"));
+    expect(intent().tags).toEqual(["ofB", "own"]);
+    ok(battle.kill("x"));
+    expectRefused(battle, "unknown", () => battle.removeModifier(own));
+  });
+
+  it("are refused for nobody, under a taken id, and above a unit's top speed", () => {
+    const { battle, add } = pair();
+    add({ squad: "a" }, { id: "mud" });
+    expectRefused(battle, "unknown", () => battle.addModifier({ unit: "z" }, {}));
+    expectRefused(battle, "invalid", () => battle.addModifier({ unit: "x" }, { id: "mud" }));
+    expectRefused(battle, "invalid", () => battle.addModifier({ unit: "x" }, { speedShare: 2 }));
+  });
+});
