@@ -36,6 +36,8 @@ export type March = {
   leastGap: number;
   /** Seconds for which it has waited for its members in vain. */
   waited: number;
+  /** While settling: seconds for which no member has had cause to move. */
+  stood: number;
 };
 
 /** A sub-formation on the field: a point that follows a path, with slots as offsets from it. */
@@ -141,6 +143,16 @@ export function createAnchor(id: string, serial: number, side: string, { at, fac
     maxX: 0,
     maxY: 0,
   };
+}
+
+/** Metres a second squared, and seconds to react, that a host's mover is counted on for. It may be far from nimble. */
+const HOST_BRAKING = 0.8;
+const HOST_REACTION = 0.3;
+
+/** The speed from which a host's mover can stop within some metres. */
+export function stoppingSpeed(metres: number): number {
+  const lag = HOST_BRAKING * HOST_REACTION;
+  return Math.sqrt(lag * lag + 2 * HOST_BRAKING * metres) - lag;
 }
 
 export const centreOf = (anchor: Anchor): Vec => ({ x: anchor.x, y: anchor.y });

@@ -1,5 +1,5 @@
 import { length } from "../model/vec.ts";
-import type { Anchor, March } from "./anchor.ts";
+import { stoppingSpeed, type Anchor, type March } from "./anchor.ts";
 import { findLane, type Corridor, type Lane } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import { Stalled } from "./progress.ts";
@@ -160,7 +160,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
       continue;
     }
 
-    const catchUp = Math.min(mostCatchUp, Math.sqrt(2 * BRAKING * gap));
+    const catchUp = Math.min(mostCatchUp, anchor.walks ? Math.sqrt(2 * BRAKING * gap) : stoppingSpeed(gap));
     if (detouring[row] === 0) {
       const share = Math.min(1, (catchUp * seconds) / (gap + 1e-9));
       goX += gapX * share;

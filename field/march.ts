@@ -5,6 +5,7 @@ import {
   facingOf,
   poseOf,
   setOffsets,
+  stoppingSpeed,
   type Anchor,
   type Destination,
   type March,
@@ -47,6 +48,7 @@ export function beginMarch(field: Field, anchor: Anchor, ordered: Destination): 
     pace: 0,
     leastGap: Infinity,
     waited: 0,
+    stood: 0,
   };
   if (wasBent) standAndReform(field, anchor, poseOf(anchor));
   for (const row of anchor.rows) field.units.stalled[row] = 0;
@@ -163,6 +165,7 @@ export function wayAhead(anchor: Anchor): Vec[] {
 /** Moves a marching anchor on by one step. */
 export function advanceAnchor({ seconds }: Field, anchor: Anchor, march: March): void {
   const left = Math.max(0, march.end - march.along);
+  if (!anchor.walks) anchor.speed = Math.min(anchor.speed, stoppingSpeed(left + 0.1));
   if (anchor.speed * seconds > left) anchor.speed = left / seconds;
   const step = anchor.speed * seconds;
   march.along = step >= left - 1e-9 ? Math.max(march.end, march.along) : march.along + step;

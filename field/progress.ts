@@ -32,6 +32,9 @@ const BACKING_REVIEWS = 30;
 /** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
 export const PATIENCE = 30;
 
+/** Seconds for which a host's movers must stay on their slots, since they may only be passing through at speed. */
+const COMES_TO_REST = 0.5;
+
 /** Notes how far each member has come in the `seconds` since its last review. */
 export function noteProgress(field: Field, anchor: Anchor, seconds: number): void {
   const { units } = field;
@@ -111,7 +114,9 @@ export function checkArrival(field: Field, anchor: Anchor, march: March): void {
   }
   march.waited += 1 / field.settings.tickRate;
   if (gap < march.leastGap - 0.1) [march.leastGap, march.waited] = [gap, 0];
-  if (coming > 0 && march.waited < PATIENCE) return;
+  march.stood = coming > 0 ? 0 : march.stood + 1 / field.settings.tickRate;
+  const mayDrift = !anchor.walks && march.stood < COMES_TO_REST;
+  if ((coming > 0 || mayDrift) && march.waited < PATIENCE) return;
 
   anchor.march = null;
   const squad = anchor.id;

@@ -4,13 +4,17 @@ import type { Vec } from "./vec.ts";
 
 /** Where a unit should stand, how fast to go, which way to face, and whether to move. */
 export type IntentView = {
+  /** Its slot on the ground, or where a modifier or its player has sent it. */
   position: Vec;
   /** Metres a second. */
   speed: number;
+  /** A unit vector. */
   facing: Vec;
+  /** False once it has arrived, and until it is well off its place again. */
   shouldMove: boolean;
   /** The point to head for first, where a wall hides `position`. */
   via?: Vec;
+  /** From its squad's definition and its modifiers. */
   tags?: string[];
 };
 
@@ -18,19 +22,27 @@ export type IntentView = {
 export type UnitView = {
   id: string;
   side: string;
+  /** Its side, a colon and an index from 0 to 7. */
   formation: string;
+  /** Null while it waits to be dealt. */
   squad: string | null;
   /** The player whose own body this is. */
   peer: string | null;
   role: string;
+  /** Its squad's id, a slash and an index. Null if it holds none. */
   slot: string | null;
   position: Vec;
   facing: Vec;
+  /** Null until its squad has slots. */
   intent: IntentView | null;
   troop: TroopClass;
+  /** Its own and its role's. */
   tags: string[];
+  /** Metres; its mount's while it rides. */
   radius: number;
+  /** Metres a second; its mount's while it rides. */
   topSpeed: number;
+  /** A mount that is not ridden stays where it was left. */
   mount: { id: string; position: Vec; ridden: boolean } | null;
   /** Metres above the plane, on terrain that has heights. */
   height?: number;
@@ -45,20 +57,28 @@ export type SquadView = {
   id: string;
   side: string;
   formation: string;
+  /** The peer who commands it. */
   owner: string | null;
+  /** Ids of units. */
   members: string[];
+  /** Whether its members have slots. */
   state: "waitingForFormation" | "assigningSlots" | "active";
+  /** Where its companions who stay back are on their way off the field. */
   stayBacks: "none" | "queued" | "removing";
   definition: string | null;
   troop: TroopClass;
   tags: string[];
   shape: string;
+  /** The mean of its slots as its shape laid them out. */
   centre: Vec;
   facing: Vec;
   /** The movement order in force. */
   order: Order | null;
+  /** Orders that have not begun, first to last. */
   queue: Order[];
+  /** False while it holds fire. */
   mayFire: boolean;
+  /** Whether the team AI leads it. */
   delegated: boolean;
   /** The way still to go. */
   path: Vec[];
@@ -67,12 +87,15 @@ export type SquadView = {
   task?: string;
 };
 
-/** One of a side's eight bodies of troops. `captain` is a unit. */
+/** One of a side's eight bodies of troops. */
 export type FormationView = {
   id: string;
   side: string;
+  /** 0 to 3 are infantry, ranged, cavalry and horse archers. */
   index: number;
+  /** Oldest first. */
   squads: string[];
+  /** The unit that was appointed, or that of the one peer who owns every squad. */
   captain: string | null;
 };
 
@@ -80,7 +103,9 @@ export type FormationView = {
 export type PeerView = {
   id: string;
   side: string;
+  /** The player's own body. */
   unit: string | null;
+  /** Those that the player commands. */
   squads: string[];
   state: "admitted" | "spectating" | "placing" | "inRanks" | "commanding" | "fallen" | "disconnected";
   /** A captain that the battle plays itself. */
@@ -90,8 +115,11 @@ export type PeerView = {
 /** Narrows `squads()` and `units()`. Every field given must match. */
 export type Query = {
   side?: string;
+  /** Null matches what no peer owns. */
   owner?: string | null;
+  /** On the squad, its definition or a member. */
   tag?: string;
+  /** For a squad: any member has it. */
   role?: string;
   /** Within this many metres of a point; the nearest comes first. */
   near?: { at: Vec; within: number };

@@ -1,0 +1,132 @@
+import { definitionSchema } from "../../model/definition.ts";
+import type { BattleEvent } from "../../model/events.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { orderSchema } from "../../model/orders.ts";
+import { requestSchema } from "../../model/requests.ts";
+import type { Reason } from "../../model/result.ts";
+import { settingsSchema } from "../../model/settings.ts";
+import { fieldTable, firstOption, jsonOf, table, variantSections } from "./schemas.ts";
+import { ENTRIES, entryTable, eventFields, memberTable } from "./types.ts";
+
+// Each of these is a Record over a type, so the compiler asks for a line when the type grows.
+const EVENTS: Record<BattleEvent["type"], string> = {
+  "squad.activated": "A squad has its first slots. Once in its life.",
+  "squad.arrived": "A move has ended with the members on their slots.",
+  "squad.blocked":
+    "A move has ended short: `noPath` if no way leads there, `stuck` if most members cannot get on.",
+  "squad.disbanded": "A squad has no members left.",
+  "order.ended": "Once for each order and squad: `done`, `blocked`, `replaced` or `dropped`.",
+  "order.refused": "A peer's order was refused.",
+  "unit.spawned": "A unit has appeared.",
+  "unit.slotless": "A member fits no free slot, and trails its squad.",
+  "unit.teleported":
+    "The battle has moved a unit in one go: to place a party, or out from under an obstacle.",
+  "unit.died": "A casualty.",
+  "unit.dismissed": "A unit has left the field alive.",
+  "unit.stayedBack": "A companion who stays back has faded out.",
+  "peer.left": "A peer has gone for good.",
+  "peer.placed": "An enlisted player's placement has ended.",
+  "peer.tookOver": "A fallen captain has taken over one of their bots.",
+  "task.assigned": "A squad has been chosen for a task.",
+  "task.released": "A squad is off a task.",
+  "task.ended": "A task is done or cancelled.",
+  "round.began": "A round has begun.",
+  "round.ended": "A round has ended. A null winner is a draw.",
+  "match.ended": "The last round has been played.",
+  "flag.taken": "A side has taken a flag.",
+  log: "A line of the log. The level is `info`, `warning` or `error`.",
+  chat: "A line for one peer, or with `to: null` for everyone.",
+};
+
+const REASONS: Record<Reason, string> = {
+  invalid: "The request is malformed, or cannot work as it is written.",
+  unknown: "Nothing has that id.",
+  notOwner: "A peer named a squad, or a formation, in which they command nothing.",
+  noAuthority: "The peer or unit may not do that at its rank.",
+  sharedFormation: "A command was for a formation that holds captains' squads.",
+  rateLimited: "The peer has given too many orders.",
+  overCapacity: "The squad, the role or the ground has no room.",
+  overLimit: "It would pass one of the limits above.",
+  wrongState: "It cannot be done just now.",
+};
+
+const LIMIT_MEANINGS: Record<keyof typeof LIMITS, string> = {
+  units: "Units in a battle, with those yet to spawn",
+  members: "Members in a squad",
+  peers: "Peers in a battle, with spectators",
+  coordinate: "Metres from the origin, on each axis",
+  name: "Characters in an id or a name",
+  queuedOrders: "Queued orders for a squad",
+  peerOrders: "A peer's orders at once, and again each second of battle time",
+  obstacles: "Obstacles in a battle",
+  gridSide: "Cells along each side of a grid map",
+  fileBytes: "Bytes of a map or a scenario, unpacked",
+};
+
+const orders = jsonOf(orderSchema);
+const views = [
+  "UnitView",
+  "IntentView",
+  "SquadView",
+  "FormationView",
+  "PeerView",
+  "MatchView",
+  "Query",
+  "Bulk",
+];
+const fields = eventFields();
+
+/** The text of each page of docs/reference. */
+export const PAGES: Record<string, string[]> = {
+  api: [
+    "# API",
+    "Positions are metres on a plane, and a facing is a unit vector. A request returns `{ ok: true, … }`, or `{ ok: false, reason, message }` and changes nothing. Views are copies.",
+    "## `Battle`",
+    memberTable("Battle"),
+    ...views.flatMap((view) => [`## \`${view}\``, memberTable(view)]),
+    ...ENTRIES.flatMap(([entry, file]) => [`## Exports of \`${entry}\``, entryTable(file)]),
+  ],
+  requests: [
+    "# Requests",
+    "Each is a method of `Battle`, and plain data with a `type` for `battle.request()`, scenarios and recordings.",
+    variantSections(jsonOf(requestSchema)),
+  ],
+  orders: [
+    "# Orders",
+    "The host gives an order with `command`, and a player with `order`. [Orders and movement](../movement.md) says how they are carried out. Any but `steer` may have these fields:",
+    fieldTable(firstOption(orders, "stop"), ["type"]),
+    variantSections(orders, ["queue", "squads", "formation"]),
+  ],
+  events: [
+    "# Events",
+    "Every event has a `type` and a `tick`. Read them from `battle.events$`, or one type with `battle.on`.",
+    table(
+      ["Type", "Fields", "Meaning"],
+      Object.entries(EVENTS).map(([type, meaning]) => [`\`${type}\``, fields.get(type) ?? "", meaning]),
+    ),
+  ],
+  settings: [
+    "# Settings",
+    "`createBattle` takes these, besides `terrain`, `registry` and `inspect`. A scenario has them under `settings`.",
+    fieldTable(jsonOf(settingsSchema)),
+    "## A squad definition",
+    "Each entry of `registry.definitions`. [Squads](../squads.md) has an example.",
+    fieldTable(jsonOf(definitionSchema)),
+  ],
+  limits: [
+    "# Limits and refusals",
+    "Past a limit, a request is refused as `overLimit` (or `rateLimited`), and a file with an error. `LIMITS` exports them.",
+    table(
+      ["Limit", "Value"],
+      Object.entries(LIMIT_MEANINGS).map(([key, meaning]) => [
+        meaning,
+        LIMITS[key as keyof typeof LIMITS].toLocaleString("en"),
+      ]),
+    ),
+    "## Reasons for a refusal",
+    table(
+      ["Reason", "Meaning"],
+      Object.entries(REASONS).map(([reason, meaning]) => [`\`${reason}\``, meaning]),
+    ),
+  ],
+};
