@@ -27,7 +27,7 @@ export class TaskBoard {
 
   constructor(private readonly world: World) {}
 
-  /** Ends tasks that are done, replaces squads that are lost, and keeps the others aimed. */
+  /** Ends tasks that are done, replaces squads that are lost, and sends off those that have no order. */
   review(): void {
     const { world, tasks, postings } = this;
     for (const task of tasks.values()) {
@@ -48,7 +48,12 @@ export class TaskBoard {
         world.publish({ type: "task.assigned", task: task.id, squad });
       }
     }
-    for (const posting of postings.values()) this.aim(posting);
+    for (const posting of postings.values()) if (!posting.given) this.aim(posting);
+  }
+
+  /** Keeps attackers aimed at targets that move. It follows a review, which ends the tasks whose target is gone. */
+  pursue(): void {
+    for (const posting of this.postings.values()) this.aim(posting);
   }
 
   taskOf(squad: string): OpenTask {

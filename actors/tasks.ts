@@ -34,7 +34,11 @@ export function tasksPart(world: World): Part {
     board.review();
   });
   const interval = Math.max(1, ticksIn(world, REVIEW));
-  sequence.listen(signals.ticks.stream$, (tick) => tick % interval === 0 && askForReview());
+  sequence.listen(signals.ticks.stream$, (tick) => {
+    if (tick % interval !== 0 || tasks.size === 0) return;
+    board.review();
+    board.pursue();
+  });
   squads.on("disbanded", askForReview);
   sequence.listen(signals.membership.stream$, ({ squad }) => postings.has(squad) && askForReview());
   sequence.listen(signals.orders.stream$, ({ given, squads: ordered }) => {

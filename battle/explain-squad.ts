@@ -1,6 +1,6 @@
 import { definitionOf } from "../actors/definitions.ts";
 import type { World } from "../actors/world.ts";
-import type { Anchor, March } from "../field/anchor.ts";
+import { stoppingSpeed, type Anchor, type March } from "../field/anchor.ts";
 import { anchorOf } from "../field/roll.ts";
 import { slotsOf } from "../field/slots.ts";
 import type { Slot } from "../model/shape.ts";
@@ -72,8 +72,10 @@ function progressOf({ field }: World, anchor: Anchor, march: March): string[] {
     notes.push(`its slots are at the goal, and it waits for ${coming} of its members to reach theirs`);
   } else {
     const pace = `its pace of ${tenths(march.pace)} m/s`;
-    const isLastStep = march.end - march.along < 0.2;
-    if (isLastStep || anchor.speed >= SLOWED * march.pace)
+    const left = Math.max(0, march.end - march.along);
+    const isBraking = left < 0.2 || (!anchor.walks && stoppingSpeed(left) < march.pace);
+    if (isBraking) notes.push("it is coming to a halt at the goal");
+    else if (anchor.speed >= SLOWED * march.pace)
       notes.push(`it marches at ${pace}, ${paceSetter(anchor, march, field)}`);
     else if (anchor.speed < 0.05)
       notes.push("it has halted for its members, most of whom lag behind their slots");
