@@ -31,6 +31,8 @@ export type Status = {
   tickRate: number;
   /** In Captain mode. Seconds are whole, and shares are in hundredths. */
   match: MatchView | null;
+  /** Metres. */
+  flagRadius: number;
   obstacles: Obstacle[];
   /** Whole seconds until the host starts this battle or the next. */
   startsIn: number | null;

@@ -62,7 +62,7 @@ export type Welcome = {
   /** The sides that can be joined. */
   sides: string[];
   ground: GroundPicture | null;
-  /** Other processes that can lead back to this room. */
+  /** Processes that can lead back to this room. */
   servers: string[];
 };
 

@@ -43,6 +43,7 @@ function statusOf(battle: Source, startsIn: number | null): Status {
           flags: match.flags.map((flag) => ({ ...flag, progress: hundredths(flag.progress) })),
         }
       : null,
+    flagRadius: battle.settings.captain.capture.radius,
     obstacles: battle.obstacles(),
     startsIn: wholeSeconds(startsIn),
   };

@@ -27,6 +27,11 @@ export function addCommand(program: Command): void {
       (text, earlier: string[] = []) => [...earlier, webAddress(text)],
     )
     .option("--quorum <n>", "clients that a lobby waits for (default: 1)", wholeNumber(1))
+    .option(
+      "--seats <n>",
+      "players and spectators in a room (default: 64, or more for a larger team cap)",
+      wholeNumber(1),
+    )
     .option("--max-rooms <n>", "rooms in this process (default: 16)", wholeNumber(1))
     .option("--no-ai", "leave empty places empty")
     .option("--record <folder>", "write a recording of each match there")

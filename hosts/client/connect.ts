@@ -1,5 +1,6 @@
 import {
   BehaviorSubject,
+  concat,
   defer,
   firstValueFrom,
   retry,
@@ -58,7 +59,7 @@ export interface BattleClient {
   readonly mirror: Mirror;
   /** The tick of each frame, once the mirror shows it. */
   readonly frames$: Observable<number>;
-  /** Chat, the match's events, and what becomes of this player's orders. */
+  /** Chat, the match's events, and what becomes of this player's orders. The last few wait for a subscriber. */
   readonly events$: Observable<BattleEvent>;
   /** The connection's present state, then each change. */
   readonly link$: Observable<Link>;
@@ -78,6 +79,7 @@ export interface BattleClient {
 
 /** Milliseconds. */
 const RETRY_GAP = 300;
+const MOST_UNHEARD = 20;
 const NORMAL_CLOSURE = 1000;
 /** What Colyseus answers when the host's authentication says no. */
 const AUTH_FAILED = 525;
@@ -98,6 +100,8 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   const frames$ = new Subject<number>();
   const events$ = new Subject<BattleEvent>();
   const link$ = new BehaviorSubject<Link>({ state: "connected" });
+  // What the battle says to a newcomer arrives before anyone can subscribe.
+  const unheard: BattleEvent[] = [];
   let servers: string[] = [];
 
   async function open(at: string, roomId: string | undefined, greeting: Greeting): Promise<Line> {
@@ -107,8 +111,10 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
         frames$.next(mirror.tick);
       },
       onNotice(notice) {
-        if (notice.type === "event") events$.next(notice.event);
         if (notice.type === "servers") servers = notice.servers;
+        if (notice.type !== "event") return;
+        if (events$.observed) events$.next(notice.event);
+        else if (unheard.push(notice.event) > MOST_UNHEARD) unheard.shift();
       },
       onClose: (code, reason) => (FINAL.has(code) ? finish(code, reason) : void comeBack(code, reason)),
     });
@@ -129,7 +135,7 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
     link$.next({ state: "reconnecting" });
     const deadline = performance.now() + 1000 * retrySeconds;
     for (let attempt = 0; performance.now() < deadline && !isClosed(); attempt++) {
-      const known = [url, ...servers];
+      const known = [...new Set([url, ...servers].map((server) => new URL(server).href))];
       try {
         line = await open(known[attempt % known.length], line.roomId, { token: line.token });
         return isClosed() ? line.close(false) : link$.next({ state: "connected" });
@@ -170,7 +176,7 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
     ground: line.ground,
     mirror,
     frames$: frames$.asObservable(),
-    events$: events$.asObservable(),
+    events$: defer(() => concat(unheard.splice(0), events$)),
     link$: link$.asObservable(),
     order: (order) => ask({ type: "order", order }),
     preview: (order) => ask({ type: "preview", order }),

@@ -24,7 +24,7 @@ export interface Cluster {
   readonly serverOptions: { presence: Presence; driver: MatchMakerDriver; publicAddress: string };
   /** Whether Redis answers. Without it battles go on, but nobody can join or come back. */
   readonly isConnected: boolean;
-  /** The addresses of a few other living processes. */
+  /** The addresses of a few other living processes, and then its own. */
   readonly servers: readonly string[];
   /** The address of every process seen in the last day. */
   readonly addresses: readonly string[];

@@ -7,8 +7,9 @@ const heading = (name: string, type: string, help: string): string[] => [
 ];
 
 class Durations {
+  /** Seconds in all. */
+  sum = 0;
   private readonly counts = BOUNDS.map(() => 0);
-  private sum = 0;
 
   /** `since` is from `performance.now()`. */
   note(since: number): void {
@@ -47,7 +48,10 @@ export class Metrics {
       ...heading(name, name.endsWith("_total") ? "counter" : "gauge", help),
       `musterline_${name} ${value}`,
     ];
+    const { user, system } = process.cpuUsage();
     return [
+      ...figure("cpu_seconds_total", (user + system) / 1e6, "CPU time of the whole process."),
+      ...figure("memory_bytes", process.memoryUsage.rss(), "Resident memory of the whole process."),
       ...this.ticks.lines("tick_seconds", "Time to run a tick of one battle."),
       ...this.frames.lines("frame_seconds", "Time to make a frame and send it to one room's clients."),
       ...figure("rooms", this.rooms, "Rooms that are running."),

@@ -68,9 +68,7 @@ export class Rescue {
       if (!this.isInTouch) this.log.info({}, "Redis is back");
       this.trustFrom ??= performance.now() + LEASE_TIME;
       this.addresses = known;
-      // Those that follow this one round a ring, so that no process is everyone's second choice.
-      const after = living.sort().indexOf(this.address);
-      this.servers = [...living.slice(after + 1), ...living.slice(0, after)].slice(0, MOST_SERVERS);
+      this.noteLiving(living);
       if (matchMaker.state === matchMaker.MatchMakerState.READY) {
         // Listings are lost when Redis restarts empty, and when a process that lost a room removes it.
         await matchMaker.restoreMissingRoomCaches();
@@ -81,6 +79,15 @@ export class Rescue {
       this.loseTouch(error);
     }
     if (!this.isStopped) this.timer = setTimeout(() => void this.look(), LOOK_GAP);
+  }
+
+  /** Those that follow this one round a ring, so that no process is everyone's second choice; then this one. */
+  private noteLiving(living: string[]): void {
+    // A Redis that has come back empty has yet to hear from the others.
+    if (living.length < 2 && this.servers.length > 0) return;
+    const own = living.sort().indexOf(this.address);
+    const others = [...living.slice(own + 1), ...living.slice(0, own)];
+    this.servers = [...others.slice(0, MOST_SERVERS), this.address];
   }
 
   private async takeOver(room: string): Promise<void> {

@@ -15,13 +15,15 @@ import {
 const isForPeople = ({ request, each }: Step): boolean =>
   request.type === "start" || each === "captain" || "peer" in request;
 
-/** The tier, gear and party of the scenario's first player on a side. Companions get ids of their own. */
+/** The tier, gear and party of the scenario's highest-ranking player. Companions get ids of their own. */
 function enlistmentOf({ timeline }: LoadedScenario, side: string): Enlistment | undefined {
-  const first = timeline
+  const [senior] = timeline
     .map(({ request }) => request as Request)
-    .find((request) => request.type === "join" && request.side === side);
-  if (first?.type !== "join") return undefined;
-  const { at, tier, gear, retinue, companions } = first;
+    .filter((request) => request.type === "join")
+    .sort((one, other) => (other.tier ?? 1) - (one.tier ?? 1));
+  if (!senior) return undefined;
+  const { tier, gear, retinue, companions } = senior;
+  const at = senior.side === side ? senior.at : undefined;
   return { at, tier, gear, retinue, companions: companions?.map(({ stayBack }) => ({ stayBack })) };
 }
 

@@ -15,6 +15,7 @@ export type ServeOptions = {
   origin?: string[];
   ai: boolean;
   quorum?: number;
+  seats?: number;
   maxRooms?: number;
   record?: string;
   seed?: number;
@@ -38,7 +39,10 @@ export async function serveScenario(source: string, options: ServeOptions): Prom
     options,
     log,
   );
-  const server = await startServer({ ...room, quorum, maxRooms }, { ...options, origins, log });
+  const server = await startServer(
+    { ...room, seats: options.seats ?? room.seats, quorum, maxRooms },
+    { ...options, origins, log },
+  );
   // Colyseus leaves some of its commands to Redis unwatched, and one that fails must not end every battle.
   process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));
   log.info({ url: server.url, scenario: source }, "listening");

@@ -43,6 +43,8 @@ function squadCard({ client }: Page, { id, troop, shape, members }: SeenSquad): 
 
 function player(page: Page, self: SeenPeer | undefined): TemplateResult {
   const squads = squadsOf(page.client);
+  const awaitsRound =
+    self?.state === "fallen" && squads.length === 0 && page.client.mirror.status?.match?.rounds;
   const hasNews = self && (squads.length === 0 || self.state === "fallen");
   return html`<section class="panel player" aria-label="Your troops">
     <h2 ${styled({ side: cssOfSide(page.client, self?.side ?? null) })}>
@@ -50,7 +52,7 @@ function player(page: Page, self: SeenPeer | undefined): TemplateResult {
     </h2>
     ${squads.slice(0, SQUADS_LISTED).map((squad) => squadCard(page, squad))}
     ${squads.length > SQUADS_LISTED ? html`<p>and ${squads.length - SQUADS_LISTED} more squads</p>` : nothing}
-    ${hasNews ? html`<p>${STANDINGS[self.state]}</p>` : nothing}
+    ${hasNews ? html`<p>${STANDINGS[self.state]} ${awaitsRound ? "New troops come with the next round." : ""}</p>` : nothing}
   </section>`;
 }
 
@@ -68,14 +70,15 @@ const chat = ({ screen }: Page): TemplateResult =>
     ${screen.chat.map(({ text, tone }) => html`<p class=${tone}>${printable(text)}</p>`)}
   </section>`;
 
-function hints({ screen }: Page, self: SeenPeer | undefined): TemplateResult {
+function hints({ client, screen }: Page, self: SeenPeer | undefined): TemplateResult {
+  const commands = squadsOf(client).length > 0;
   const commanding = [
     ["Click", "march there"],
     ["Drag", "place a line"],
     ["Shift", "queue the order"],
   ];
   const walks = screen.isSteering || self?.state === "inRanks";
-  const orders = walks ? [["Click", "walk there yourself"]] : self ? commanding : [];
+  const orders = walks ? [["Click", "walk there yourself"]] : commands ? commanding : [];
   return html`<dl class="panel hints">
     ${[...orders, ["Right-drag", "look around"], ["Wheel", "zoom"]].map(
       ([input, effect]) =>
@@ -101,7 +104,7 @@ export function panels(page: Page): unknown {
           tools(page, !!self),
           banner(page, status),
           hints(page, self),
-          self ? menus(page) : nothing,
+          squadsOf(client).length > 0 || self?.unit ? menus(page) : nothing,
         ],
     chat(page),
   ];

@@ -4,9 +4,6 @@ import { mean, type Vec } from "../../model/vec.ts";
 import { Mark, type Scene } from "../battlefield/index.ts";
 import { colourOfSide, OWN_COLOUR, selfOf } from "./page.ts";
 
-/** Metres. */
-const FLAG_RADIUS = 4;
-
 /** The player's own unit, and those that they command. */
 export function ownUnits(client: BattleClient, units: SeenUnit[]): SeenUnit[] {
   const body = selfOf(client)?.unit;
@@ -68,7 +65,7 @@ export function sceneOf(client: BattleClient, now: number): Partial<Scene> {
     obstacles: mirror.status?.obstacles ?? [],
     flags: (mirror.status?.match?.flags ?? []).map(({ at, owner }) => ({
       at,
-      radius: FLAG_RADIUS,
+      radius: mirror.status?.flagRadius ?? 0,
       colour: colourOfSide(client, owner),
     })),
     // Where the player's own squads are going, and those of the people on their side.

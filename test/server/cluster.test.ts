@@ -1,0 +1,128 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { expect, onTestFinished, test } from "vitest";
+import { ok } from "../battles.ts";
+import { commanding, player, selfOf, troopsOf, until } from "./hosting.ts";
+import { launch, MAIN, scenarioFile, serve, startRedis } from "./processes.ts";
+
+const SECOND = 60;
+const small = () => scenarioFile({ settings: { mode: "captain", captain: { teamCap: 2, botsPerSide: 20 } } });
+const links = (client) => client.links.map(({ state }) => state);
+const isBack = (client) => links(client).join() === "connected,reconnecting,connected";
+
+async function playFor(client, seconds) {
+  const { tick } = client.mirror;
+  await until(() => client.mirror.tick >= tick + seconds * SECOND);
+}
+
+/** A room in the first process, one of whose two players came in through the second. */
+async function playOn(scenario, firstRedis, otherRedis, others = 1) {
+  const first = await serve(scenario, "--redis", firstRedis);
+  const ann = await player(first.url, { side: "attacker" });
+  const rest = await Promise.all(
+    Array.from({ length: others }, () => serve(scenario, "--redis", otherRedis)),
+  );
+  const bob = await player(rest[0].url, { side: "defender" });
+  expect(bob.ticket.room).toBe(ann.ticket.room);
+  await Promise.all([ann, bob].map(commanding));
+  await playFor(ann, 1.5);
+  return { first, rest, ann, bob };
+}
+
+test("when a process is killed, exactly one other resumes its battle, and its players are back within 10 s", async () => {
+  const redis = await startRedis();
+  const scenario = scenarioFile({ settings: { mode: "captain", captain: { teamCap: 20 } } });
+  const { first, rest, ann, bob } = await playOn(scenario, redis.url, redis.url, 2);
+  const holdings = () =>
+    [ann, bob].map((client) => [
+      selfOf(client).squads,
+      troopsOf(client)
+        .map(({ id }) => id)
+        .sort(),
+    ]);
+  const before = holdings();
+  expect(ann.mirror.units()).toHaveLength(1040);
+
+  first.child.kill("SIGKILL");
+  const killedAt = performance.now();
+  await until(() => links(ann).includes("reconnecting"));
+  const lastSeen = ann.mirror.tick;
+  await until(() => isBack(ann) && isBack(bob));
+  expect(performance.now() - killedAt).toBeLessThan(10_000);
+  expect(holdings()).toEqual(before);
+  ok(await ann.order({ type: "advance" }));
+
+  await playFor(ann, 1);
+  const resumed = rest.flatMap((server) => server.logged("room resumed"));
+  expect(resumed).toHaveLength(1);
+  expect(lastSeen - resumed[0].tick).toBeLessThan(5 * SECOND);
+  expect((await Promise.all(rest.map(({ health }) => health()))).map(({ rooms }) => rooms).sort()).toEqual([
+    0, 1,
+  ]);
+});
+
+test("a process that was frozen while another took its battle runs not one tick more", async () => {
+  const redis = await startRedis();
+  const { first, rest, ann } = await playOn(small(), redis.url, redis.url);
+  first.child.kill("SIGSTOP");
+  await until(() => rest[0].logged("room resumed").length > 0);
+  const lastSeen = ann.mirror.tick;
+  first.child.kill("SIGCONT");
+  await until(() => isBack(ann));
+  // A frame is sent on every third tick, and it may have been frozen in the middle of one.
+  expect(first.logged("room closed")[0].tick - lastSeen).toBeLessThanOrEqual(3);
+  ok(await ann.order({ type: "advance" }));
+});
+
+test("a battle goes on, in one place, while its process is cut off from Redis and while Redis is dead", async () => {
+  const redis = await startRedis();
+  let isCut = false;
+  const sockets = [];
+  const cable = createServer((near) => {
+    if (isCut) return near.destroy();
+    const far = connect(redis.port, "127.0.0.1");
+    for (const socket of [near, far]) sockets.push(socket.on("error", () => near.destroy()));
+    near.pipe(far).pipe(near);
+  });
+  await once(cable.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void cable.close());
+  const { first, rest, ann } = await playOn(small(), `redis://127.0.0.1:${cable.address().port}`, redis.url);
+
+  isCut = true;
+  for (const socket of sockets) socket.destroy();
+  await playFor(ann, 5);
+  expect(await first.health()).toMatchObject({ ok: true, redis: "away" });
+  await expect(player(first.url, {})).rejects.toThrow(/try again/);
+
+  redis.child.kill("SIGKILL");
+  await redis.exit;
+  await playFor(ann, 1);
+  ok(await ann.order({ type: "advance" }));
+  isCut = false;
+  await startRedis(redis.port);
+  await until(async () => (await first.health()).redis === "connected");
+  await until(() => player(rest[0].url, { room: ann.ticket.room }).catch(() => false));
+  expect([links(ann), rest[0].logged("room resumed")]).toEqual([["connected"], []]);
+
+  // Its checkpoints have begun again, so a shutdown hands the battle on with nothing lost.
+  first.child.kill("SIGTERM");
+  expect(await first.exit).toBe(0);
+  await until(() => isBack(ann));
+  expect(rest[0].logged("room resumed")[0].tick).toBe(first.logged("room closed")[0].tick);
+});
+
+test("a Redis that turns the server away is an error at the start, which does not show the password", async () => {
+  const { port } = await startRedis();
+  await launch("redis-cli", ["-p", `${port}`, "config", "set", "requirepass", "right"]).exit;
+  const { exit, err } = launch(process.execPath, [
+    MAIN,
+    "serve",
+    "--port",
+    "0",
+    "--redis",
+    `redis://:mistaken@127.0.0.1:${port}`,
+  ]);
+  expect(await exit).toBe(2);
+  expect(err.join()).toMatch(`Redis at 127.0.0.1:${port} cannot be used (WRONGPASS`);
+  expect(err.join()).not.toMatch("mistaken");
+});
