@@ -12,7 +12,7 @@ import type { Part } from "./part.ts";
 import { BATTLE, ticksIn, type World } from "./world.ts";
 
 /** Seconds between beats of combat. */
-const BEAT = 0.1;
+const BEAT = 0.2;
 
 const BENTS: Partial<Record<Order["type"], Stance["bent"]>> = {
   charge: "charge",

@@ -28,7 +28,9 @@ function survey(world: World): Council {
     if (anchor.rows.length > 0 && anchor.slotCount > 0) troops.set(anchor.id, troopOf(world, anchor));
   const situation = {
     troops: [...troops.values()],
-    flags: world.battle.of(BATTLE).context.contest.flags,
+    flags: world.battle
+      .of(BATTLE)
+      .context.contest.flags.filter(({ at }) => field.ground.isWalkable(at.x, at.y)),
     missileRange: settings.figures.missileRange,
     mayCharge: settings.combat === "builtin",
   };

@@ -63,6 +63,9 @@ export function formBands(field: Field, stanceOf: (anchor: Anchor) => Stance): B
     band.enemies = tree
       .search({ minX: minX - range, minY: minY - range, maxX: maxX + range, maxY: maxY + range })
       .filter((other) => other.anchor.side !== anchor.side);
+    // With the nearest first, the search for a foe can pass over most of the others.
+    const [x, y] = [(minX + maxX) / 2, (minY + maxY) / 2];
+    band.enemies.sort((a, b) => squaredGapTo(a, x, y) - squaredGapTo(b, x, y));
   }
   return bands;
 }

@@ -20,14 +20,20 @@ export function enlistAiCaptains(world: World, ai: AiCaptains, side: string): vo
   }
 }
 
-/** Gives a spectator the place, the troops and the body of their side's strongest AI captain, if it has one. */
+/**
+ * Gives a spectator the place, the troops and the body of an AI captain of their side, if it has one: the strongest
+ * of those with the class of troops that they asked for, or else of all.
+ */
 export function relieveAiCaptain(world: World, ai: AiCaptains, peer: string): void {
   const { peers, index, field } = world;
   const strength = (captain: string): number =>
     index.ownedBy(captain).reduce((sum, squad) => sum + anchorOf(field, squad).rows.length, 0);
-  const [relieved] = captainsOf(world, peers.of(peer).context.side)
+  const { side, troop } = peers.of(peer).context;
+  const suits = (captain: string): number =>
+    Number(index.ownedBy(captain).some((squad) => world.squads.of(squad).context.troop === troop));
+  const [relieved] = captainsOf(world, side)
     .filter((captain) => ai.has(captain))
-    .sort((a, b) => strength(b) - strength(a));
+    .sort((a, b) => suits(b) - suits(a) || strength(b) - strength(a));
   if (relieved === undefined) return;
 
   const { unit } = peers.of(relieved).context;

@@ -37,6 +37,7 @@ export function flagsPart(world: World): Part {
     });
   });
   battle.on("spawnPhaseBegan", () => {
+    if (battle.of(BATTLE).context.round > 1) return;
     for (const { x, y } of world.settings.captain.flags.filter(
       (at) => !world.field.ground.isWalkable(at.x, at.y),
     ))

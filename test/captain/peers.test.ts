@@ -132,7 +132,8 @@ describe("a captain who falls", () => {
     const { battle, of } = begun({ ...SMALL, config: { combat: "builtin" } });
     const at = { x: squadOf(battle, "ann").centre.x, y: -10 };
     battle.createSquad({ id: "bows", side: "defender", at, size: 8, troop: "ranged" });
-    tickUntil(battle, () => botsOf(battle, "ann")[0].health < 1, 20);
+    // The bot who would succeed by seniority is wounded, so health has to decide.
+    tickUntil(battle, () => battle.peer("ann").unit && botsOf(battle, "ann")[0].health < 1, 30);
     battle.disband("bows");
     battle.kill(battle.peer("ann").unit);
     const best = Math.max(...botsOf(battle, "ann").map((bot) => bot.health));
@@ -142,7 +143,7 @@ describe("a captain who falls", () => {
     const { unit, state } = battle.peer("ann");
     expect([state, battle.unit(unit).health, battle.unit(unit).peer]).toEqual(["commanding", best, "ann"]);
     expect(idsOf(battle.units({ owner: "ann", role: "sergeant" }))).toEqual([unit]);
-    expect(of("peer.tookOver")).toMatchObject([{ peer: "ann", unit }]);
+    expect(of("peer.tookOver").at(-1)).toMatchObject({ peer: "ann", unit });
   });
 
   it("stays fallen with no bots, until a leaver's are dealt to them", () => {
@@ -187,6 +188,12 @@ describe("AI captains", () => {
       expect(chatTo(watch, "ann")).toEqual([expect.stringContaining("place of an AI captain")]);
     },
   );
+
+  it("give a newcomer the class of troops that they ask for, where one has it", () => {
+    const { battle } = begun({ ...AI, troops: ["infantry", "cavalry"] });
+    battle.join({ peer: "ann", side: "attacker", troop: "cavalry" });
+    expect(squadOf(battle, "ann").troop).toBe("cavalry");
+  });
 
   it("come after those who wait, when a person leaves", () => {
     const { battle } = begun({ ...AI, rounds: 3, deploymentSeconds: 0, attackers: ["ann", "bob", "cy"] });

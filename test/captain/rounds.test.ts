@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { createBattle } from "../../index.ts";
+import { createBattle, gridTerrain } from "../../index.ts";
 import { expectRestores, gap, ok, tickUntil } from "../battles.ts";
 import { begun, botsOf, lobby, reach, squadOf, wait, wipeOut } from "./matches.ts";
 
@@ -171,6 +171,16 @@ describe("flags", () => {
     for (const { id } of botsOf(battle, "dan").slice(0, 3)) battle.kill(id);
     reach(battle, "ended");
     expect(of("round.ended")).toMatchObject([{ winner: "defender", by: "time" }]);
+  });
+
+  it("are reported if they stand in a wall, and the AI goes for the enemy instead", () => {
+    const terrain = gridTerrain(["#".repeat(9), ...Array(8).fill(".".repeat(9))], { cellSize: 10 });
+    const { battle, of } = begun({ ...QUICK, defenders: [], flags: [{ x: 45, y: 2 }], config: { terrain } });
+    wait(battle, 2);
+    expect(of("log").filter(({ level }) => level === "warning")).toMatchObject([
+      { message: expect.stringContaining("flag at (45, 2)") },
+    ]);
+    expect(battle.squads({ side: "defender" })[0].order).toEqual({ type: "advance" });
   });
 
   it("draw the AI, which takes them", () => {
