@@ -105,7 +105,7 @@ export type Display = Picture & {
   stop: { breakpoint: Breakpoint; id: string; tick: number } | { error: string } | null;
   /** These are about the selection, and null if it does not exist at this tick. */
   chart: Chart | null;
-  context: unknown;
+  context: string | null;
   /** A live battle explains only its present, so `tick` may be later than the picture's. */
   explanation: { unit: string; tick: number; text: string } | null;
 };
@@ -124,6 +124,9 @@ export type Control =
   | { type: "seek"; tick: number }
   | { type: "speed"; speed: number }
   | { type: "breakpoint"; breakpoint: Breakpoint; on: boolean };
+
+/** Milliseconds between updates to a page. A host's battle is looked at less often, to keep out of its way. */
+export const GLANCE = { watched: 333, driven: 33, scripted: 33 };
 
 /** Multiples of real time. */
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];

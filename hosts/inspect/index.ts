@@ -31,6 +31,10 @@ const optionsSchema = fields({
 export async function inspect(battle: Battle, options: InspectOptions = {}): Promise<Inspector> {
   if (!battle?.ticks$)
     throw new InputError("inspect(battle): pass a battle from createBattle or restoreBattle");
+  const probe = battle.ticks$.subscribe();
+  if (probe.closed)
+    throw new InputError("inspect(battle): the battle has been stopped; inspect it before stop()");
+  probe.unsubscribe();
   const { port, title, history, tick } = readOrThrow(optionsSchema, options, "options");
-  return serve(new LiveReel(battle, history * 2 ** 20, tick), title, port, true);
+  return serve(new LiveReel(battle, history * 2 ** 20, tick), title, port);
 }

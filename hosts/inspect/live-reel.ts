@@ -6,7 +6,10 @@ import { entriesOf } from "./journal.ts";
 import type { Reel } from "./reel.ts";
 import { Sampler, type Moment } from "./sampler.ts";
 
-const SAMPLES_A_SECOND = 10;
+/** Seconds of battle time. A little over a glance, so that an open page's samples serve the history too. */
+const BETWEEN_SAMPLES = 0.4;
+/** Seconds of battle time for which paths may be out of date. */
+const STALE = 5;
 /** A battle that runs faster than real time gets this many times as long as each sample took, before the next. */
 const RESPITE = 50;
 /** Milliseconds. */
@@ -32,10 +35,10 @@ export class LiveReel implements Reel {
     this.mode = tick ? "driven" : "watched";
     this.entries$ = entriesOf(battle);
     this.transitions$ = battle.transitions$;
-    this.sampler = new Sampler(battle, battle.settings.tickRate);
+    this.sampler = new Sampler(battle, battle.settings.tickRate * STALE);
     this.history = new History(historyBytes);
     this.latest = this.present();
-    const interval = battle.settings.tickRate / SAMPLES_A_SECOND;
+    const interval = battle.settings.tickRate * BETWEEN_SAMPLES;
     let restUntil = 0;
     this.sampling = battle.ticks$.subscribe((now) => {
       if (now - this.latest.picture.tick < interval) return;

@@ -60,7 +60,11 @@ export async function answer(
     const viewpoint = readOrThrow(viewpointSchema, body, "viewpoint");
     if (session.pageCount >= MOST_PAGES) return refuse(503, `${PAST_LIMIT} ${MOST_PAGES} open pages`);
     if (response.destroyed) return;
-    response.writeHead(200, { "content-type": "application/vnd.msgpack" }).flushHeaders();
+    // Unchunked, an update is one write instead of four.
+    response.removeHeader("transfer-encoding");
+    response
+      .writeHead(200, { "content-type": "application/vnd.msgpack", connection: "close" })
+      .flushHeaders();
     session.show(response, viewpoint);
   } catch (error) {
     if (response.headersSent) response.destroy();

@@ -8,14 +8,17 @@ export type Moment = { picture: Picture; snapshots: AnyMachineSnapshot[] };
 
 /** What is read from views, which cost many ticks, and so is read again only when it may have changed. */
 type Census = Pick<Picture, "roster" | "organisation" | "paths" | "obstacles" | "flags" | "headline"> & {
-  tick: number;
+  goodUntil: number;
   version: number;
   names: ActorName[];
   actors: WatchedActor[];
 };
 
-const sameOr = <Value>(before: Value | undefined, after: Value): Value =>
+/** The earlier of two equal values, so that it is neither kept nor sent twice. */
+export const sameOr = <Value>(before: Value | undefined, after: Value): Value =>
   before !== undefined && dequal(before, after) ? before : after;
+
+const awaitsPath = ({ order, path }: SquadView): boolean => order?.type === "move" && path.length === 0;
 
 /** Takes moments of a battle, through its public face alone. They share all that has not changed. */
 export class Sampler {
@@ -36,7 +39,7 @@ export class Sampler {
     const isQuiet =
       accepted === this.accepted &&
       this.census?.version === battle.bulk.version &&
-      tick - this.census.tick < this.stale &&
+      tick < this.census.goodUntil &&
       this.census.actors.every((actor, at) => actor.getSnapshot() === latest?.snapshots[at]);
     this.accepted = accepted;
     const places = this.readPlaces();
@@ -81,7 +84,8 @@ export class Sampler {
     const match = battle.match();
     const { radius } = battle.settings.captain.capture;
     return {
-      tick: battle.ticks,
+      // A way is found some ticks after its order is given.
+      goodUntil: battle.ticks + (squads.some(awaitsPath) ? 0 : this.stale),
       version: roster.version,
       names: names.filter((_, at) => actors[at]),
       actors: actors.filter((actor) => actor !== undefined),

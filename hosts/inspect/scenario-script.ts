@@ -1,6 +1,6 @@
 import { advance, endingOf, playSteps, type Scenario, type Surprise } from "../../formats/scenario/index.ts";
 import { createBattle, restoreBattle, type Battle, type BattleOptions } from "../../index.ts";
-import type { Script } from "./scripted-reel.ts";
+import type { Audience, Script } from "./script.ts";
 
 /** Ticks between keyframes, until they outgrow their room and every other one is dropped. */
 const FIRST_INTERVAL = 300;
@@ -8,25 +8,24 @@ const KEYFRAME_BYTES = 64 * 2 ** 20;
 
 /** A scenario that keeps keyframes as it plays, so that it can go back. */
 export class ScenarioScript implements Script {
-  battle: Battle;
   last: number;
+  private battle: Battle;
   private keyframes: { tick: number; snapshot: Uint8Array }[] = [];
   private interval = FIRST_INTERVAL;
 
   constructor(
     private readonly scenario: Scenario,
     private readonly options: BattleOptions,
+    private readonly audience: Audience,
   ) {
     this.battle = createBattle({ ...scenario.settings, ...options });
     this.last = scenario.end.ticks;
+    audience.watch(this.battle);
+    this.endTick(playSteps(scenario, this.battle));
   }
 
-  begin(): string[] {
-    return this.endTick(playSteps(this.scenario, this.battle));
-  }
-
-  advance(): string[] {
-    return this.endTick(advance(this.scenario, this.battle));
+  advance(): void {
+    this.endTick(advance(this.scenario, this.battle));
   }
 
   rewind(tick: number): void {
@@ -34,14 +33,15 @@ export class ScenarioScript implements Script {
     const keyframe = this.keyframes.findLast((each) => each.tick <= tick) ?? this.keyframes[0];
     if (keyframe.tick <= battle.ticks && battle.ticks <= tick) return;
     this.battle = restoreBattle(keyframe.snapshot, this.options);
+    this.audience.watch(this.battle);
     battle.stop();
   }
 
-  private endTick(surprises: Surprise[]): string[] {
+  private endTick(surprises: Surprise[]): void {
     const { ticks } = this.battle;
     if (endingOf(this.scenario, this.battle)) this.last = ticks;
     if (ticks >= (this.keyframes.at(-1)?.tick ?? -Infinity) + this.interval) this.keepKeyframe();
-    return surprises.map(({ message }) => message);
+    for (const { message } of surprises) this.audience.surprise(message);
   }
 
   private keepKeyframe(): void {

@@ -18,7 +18,7 @@ export type Inspector = {
 const HOST = "127.0.0.1";
 
 /** Serves a reel on loopback until it is closed or its battle is stopped. Port 0 is any free one. */
-export async function serve(reel: Reel, title: string, port: number, play: boolean): Promise<Inspector> {
+export async function serve(reel: Reel, title: string, port: number): Promise<Inspector> {
   const session = new Session(reel, title);
   const server = createServer({ noDelay: true });
   try {
@@ -41,7 +41,7 @@ export async function serve(reel: Reel, title: string, port: number, play: boole
     return closed;
   }
 
-  if (play) session.control({ type: "play" });
+  if (reel.mode !== "scripted") session.control({ type: "play" });
   const ending = reel.entries$.subscribe({ complete: () => void close() });
   server.on("close", () => ending.unsubscribe());
   return { url, close };

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Writable } from "node:stream";
+import { inspect } from "node:util";
 import { Encoder } from "@msgpack/msgpack";
 import type { Subscription } from "rxjs";
 import type { AnyMachineSnapshot, AnyStateMachine } from "xstate";
@@ -7,6 +8,7 @@ import { describeChart, type Chart } from "../../formats/charts/describe.ts";
 import { groundPicture } from "../../formats/ground-picture.ts";
 import {
   boxAround,
+  GLANCE,
   rowsIn,
   type Control,
   type Display,
@@ -18,10 +20,8 @@ import {
 import { Deck } from "./deck.ts";
 import { Journal } from "./journal.ts";
 import type { Reel } from "./reel.ts";
-import type { Moment } from "./sampler.ts";
+import { sameOr, type Moment } from "./sampler.ts";
 
-/** Milliseconds between updates to a page. A host's battle is looked at less often, to keep out of its way. */
-const GLANCE = { watched: 100, driven: 33, scripted: 33 };
 /** Metres around the units that are pictured, of a terrain that has no bounds. */
 const SURROUNDINGS = 150;
 
@@ -35,6 +35,7 @@ export class Session {
   private readonly journal = new Journal();
   private readonly pages = new Set<Page>();
   private readonly charts = new WeakMap<AnyStateMachine, Chart>();
+  private readonly contexts = new WeakMap<AnyMachineSnapshot, string>();
   private readonly encoder = new Encoder({ ignoreUndefined: true });
   private readonly listening: Subscription;
   private setting: Setting | undefined;
@@ -115,8 +116,16 @@ export class Session {
       ({ kind, id }) => kind === selection.kind && id === selection.id,
     );
     const snapshot = moment.snapshots[place] as AnyMachineSnapshot | undefined;
-    const explanation = this.explain(selection, moment);
-    const isSame = explanation?.text === has.explanation?.text && explanation?.tick === has.explanation?.tick;
+    const context = snapshot ? this.contextOf(snapshot) : null;
+    const told = has.explanation;
+    // On the march, explaining costs a host as much as all the rest, so it is done once a second.
+    const isRecent =
+      reel.mode === "watched" &&
+      deck.running &&
+      has.context === context &&
+      has.tick !== reel.last &&
+      reel.last - (told?.tick ?? -Infinity) < reel.battle.settings.tickRate;
+    const explanation = isRecent && told ? told : this.explain(selection, moment);
     return {
       ...moment.picture,
       setting: (this.setting ??= this.describe(moment)),
@@ -127,8 +136,8 @@ export class Session {
       breakpoints: deck.breakpoints,
       stop: deck.stop,
       chart: snapshot ? this.chartOf(snapshot.machine) : null,
-      context: snapshot?.context ?? null,
-      explanation: isSame ? (has.explanation ?? null) : explanation,
+      context,
+      explanation: sameOr(told, explanation),
     };
   }
 
@@ -150,6 +159,13 @@ export class Session {
     const { mode, battle } = this.reel;
     const ground = groundPicture(battle.terrain, boxAround(picture, rowsIn(picture.roster), SURROUNDINGS));
     return { session: this.id, title: this.title, mode, tickRate: battle.settings.tickRate, ground };
+  }
+
+  /** As text, since a host's behaviour may keep anything there. */
+  private contextOf(snapshot: AnyMachineSnapshot): string {
+    const text = this.contexts.get(snapshot) ?? inspect(snapshot.context, { depth: 6, breakLength: 90 });
+    this.contexts.set(snapshot, text);
+    return text;
   }
 
   private chartOf(machine: AnyStateMachine): Chart {

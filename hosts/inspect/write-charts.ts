@@ -2,11 +2,10 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { AnyStateMachine } from "xstate";
 import { describeChart, drawChart } from "../../formats/charts/index.ts";
-import { createBattle, InputError, type Registry } from "../../index.ts";
+import { builtInBehaviours, createBattle, InputError, type Registry } from "../../index.ts";
 import * as machines from "../../machines/index.ts";
 import { printable } from "../../model/text.ts";
 
-const builtInBehaviours = new Map<string, AnyStateMachine>();
 const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
 /** Writes an SVG of each actor's chart and each behaviour's, a registry's included. Returns their paths. */

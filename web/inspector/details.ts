@@ -22,6 +22,11 @@ function relativesOf(page: Page): ActorName[] {
   );
 }
 
+function paragraph(line: string): TemplateResult {
+  const [label = ""] = /^\w+:/.exec(line) ?? [];
+  return html`<p><b>${label}</b>${printable(line.slice(label.length))}</p>`;
+}
+
 function explanation({ display, choices }: Page): TemplateResult | typeof nothing {
   const { explanation: told, tick } = display;
   if (!told) {
@@ -33,8 +38,8 @@ function explanation({ display, choices }: Page): TemplateResult | typeof nothin
       : nothing;
   }
   return html`<div class="why">
-    <h3>Why? <small>${told.tick === tick ? "" : `as it is now, at tick ${told.tick}`}</small></h3>
-    ${told.text.split("\n").map((line) => html`<p>${printable(line)}</p>`)}
+    <h3>Why? <small>${told.tick === tick ? "" : `at tick ${told.tick}`}</small></h3>
+    ${told.text.split("\n").map(paragraph)}
   </div>`;
 }
 
@@ -108,19 +113,7 @@ export function footing({ display, choices, choose, send }: Page): TemplateResul
     </div>
     <details>
       <summary>Context</summary>
-      <pre>${contextLines(display.context)}</pre>
+      <pre>${display.context?.split("\n").map(printable).join("\n")}</pre>
     </details>
   `;
-}
-
-/** A line for each field, and for each item of a list of objects. */
-function contextLines(context: unknown): string {
-  const json = (value: unknown): string => printable(JSON.stringify(value));
-  const lines = (value: unknown): string =>
-    Array.isArray(value) && typeof value[0] === "object"
-      ? value.map((item) => `\n  ${json(item)}`).join("")
-      : json(value);
-  return Object.entries(context ?? {})
-    .map(([key, value]) => `${printable(key)}: ${lines(value)}`)
-    .join("\n");
 }

@@ -46,7 +46,7 @@ export function tell(entry: Entry): Told {
         isTrouble: true,
       };
     case "surprise":
-      return { topic: "Orders", who: "scenario", what: entry.message, isTrouble: true };
+      return { topic: "Orders", who: "file", what: entry.message, isTrouble: true };
     case "spawnTick":
       return { topic: "Spawns", who: "spawn tick", what: `${entry.count} spawned` };
     case "retry":

@@ -2,6 +2,7 @@ import { html, type TemplateResult } from "lit-html";
 import { boxAround } from "../../formats/inspection.ts";
 import type { Box } from "../../model/terrain.ts";
 import { createBattlefield } from "../battlefield/index.ts";
+import { gliding } from "./gliding.ts";
 import { toggled, WHOLE_BATTLE, type Page } from "./page.ts";
 import { LAYERS, sceneOf, selectedRows } from "./scene.ts";
 
@@ -33,13 +34,15 @@ export async function createFieldPane(
       page.choose({ selection: { ...(actor ?? WHOLE_BATTLE), unit: roster.ids[rows[unit]] ?? undefined } });
     },
   });
+  const show = gliding(battlefield);
   container.addEventListener("wheel", () => (following = null), { passive: true });
   container.addEventListener("pointermove", ({ buttons }) => buttons > 0 && (following = null));
 
   function draw(page: Page): void {
     const { scene, rows } = sceneOf(page);
     shown = { page, rows };
-    battlefield.show(scene);
+    const { setting, running, roster } = page.display;
+    show(scene, setting.mode === "watched" && running ? roster : null);
     const chosen = following === "selection" ? selectedRows(page) : [];
     const around = (margin: number): Box =>
       boxAround(page.display, chosen.length > 0 ? chosen : rows, margin);

@@ -21,7 +21,7 @@ export function selectedRows(page: Page): number[] {
 }
 
 /** What the battlefield shows. `rows` gives the battle's row of each of the scene's units. */
-export function sceneOf(page: Page): { scene: Partial<Scene>; rows: number[] } {
+export function sceneOf(page: Page): { scene: Omit<Scene, "ghost">; rows: number[] } {
   const { display, choices } = page;
   const places = placesIn(display.places);
   const rows = rowsIn(display.roster);
@@ -29,7 +29,7 @@ export function sceneOf(page: Page): { scene: Partial<Scene>; rows: number[] } {
   const shows = (layer: string): boolean => !choices.hiddenLayers.includes(layer);
   const { colours, marks } = looksOf(page, places);
   const intents = pairs(places.intentX, places.intentY);
-  const scene: Partial<Scene> = {
+  const scene = {
     ground: display.setting.ground,
     obstacles: display.obstacles,
     flags: display.flags.map((flag) => ({ ...flag, colour: colourOfSide(flag.owner) })),
@@ -81,7 +81,7 @@ function pathsOf(page: Page, places: Places): Scene["paths"] {
   return squads.flatMap(({ id, side, owner, rows }) => {
     const way = ways.get(id);
     if (!way || rows.length === 0) return [];
-    // A live battle's paths are read once a second, so the squad may have passed their first points.
+    // A live battle's paths are read seldom, so the squad may have passed their first points.
     const centre = centreOf(rows, places);
     const gaps = way.slice(0, -1).map((point) => distance(point, centre));
     const ahead = way.slice(gaps.indexOf(Math.min(...gaps)) + 1);

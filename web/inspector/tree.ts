@@ -48,14 +48,28 @@ function matches({ actor, owner }: Row, words: string[]): boolean {
   return words.every((word) => ids.includes(word) || names.some((name) => name.startsWith(word)));
 }
 
+type Count = { region: string; name: string; count: number };
+
+/** How many are in each state, by region and name. A parent state that holds them all says nothing, and is left out. */
+function tally(actors: ActorLine[]): Count[] {
+  const found = new Map<string, Count & { isParent: boolean }>();
+  const regions = new Set<string>();
+  for (const { region, path, name: leaf } of actors.flatMap(({ value }) => leavesOf(value))) {
+    regions.add(region);
+    for (const name of new Set([...path, leaf])) {
+      const key = `${region} ${name}`;
+      found.set(key, { region, name, count: (found.get(key)?.count ?? 0) + 1, isParent: name !== leaf });
+    }
+  }
+  const told = [...found.values()]
+    .filter(({ isParent, count }) => !isParent || count < actors.length)
+    .sort((a, b) => a.name.localeCompare(b.name));
+  return [...regions].flatMap((region) => told.filter((each) => each.region === region));
+}
+
 function counts({ display, choices, choose }: Page, kind: ActorKind): TemplateResult | typeof nothing {
   const actors = display.actors.filter((actor) => actor.kind === kind);
-  const tally = new Map<string, { region: string; name: string; count: number }>();
-  for (const { region, name } of actors.flatMap(({ value }) => leavesOf(value))) {
-    const key = `${region} ${name}`;
-    tally.set(key, { region, name, count: (tally.get(key)?.count ?? 0) + 1 });
-  }
-  const chip = ({ region, name, count }: { region: string; name: string; count: number }): TemplateResult => {
+  const chip = ({ region, name, count }: Count): TemplateResult => {
     const search = `${KIND_NAMES[kind].toLowerCase()} ${name}`;
     const isOn = choices.search === search;
     return html`<button
@@ -69,7 +83,7 @@ function counts({ display, choices, choose }: Page, kind: ActorKind): TemplateRe
   if (actors.length === 0) return nothing;
   return html`<div class="chips" role="group" aria-label="${KIND_NAMES[kind]}s">
     <h3>${KIND_NAMES[kind]}s</h3>
-    ${[...tally.values()].map(chip)}
+    ${tally(actors).map(chip)}
   </div>`;
 }
 

@@ -1,0 +1,43 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { musterline, ROOT } from "./link.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "musterline-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test("the docs show every chart as it is today", async () => {
+  const fresh = join(folder, "new", "charts");
+  expect(await musterline("charts", fresh)).toMatchObject({ status: 0 });
+  const kept = join(ROOT, "docs", "charts");
+  const read = (...path) => readFileSync(join(...path), "utf8").replaceAll("\r\n", "\n");
+  const advice =
+    "docs/charts is out of date: run `npm run build && node dist/hosts/cli/main.js charts docs/charts`";
+  const files = readdirSync(fresh);
+  expect(readdirSync(kept), advice).toEqual(files);
+  expect(
+    files.filter((file) => read(kept, file) !== read(fresh, file)),
+    advice,
+  ).toEqual([]);
+  const page = read(ROOT, "docs", "statecharts.md");
+  expect(files.filter((file) => !page.includes(`(charts/${file})`))).toEqual([]);
+});
+
+test("a host's behaviour gets a chart, inside the folder whatever its name", async () => {
+  const setup = join(folder, "setup.mjs");
+  writeFileSync(
+    setup,
+    `import { createRequire } from "node:module";
+     const { createMachine } = createRequire(${JSON.stringify(ROOT)})("xstate");
+     export default { behaviours: { "../nap": createMachine({ initial: "dozing", states: { dozing: {} } }) } };`,
+  );
+  expect(await musterline("charts", join(folder, "own"), "--setup", setup)).toMatchObject({ status: 0 });
+  expect(readFileSync(join(folder, "own", "behaviour-..%2Fnap.svg"), "utf8")).toContain("dozing");
+});
+
+test("a file in the folder's place is refused", async () => {
+  writeFileSync(join(folder, "taken"), "");
+  const { status, stderr } = await musterline("charts", join(folder, "taken"));
+  expect([status, stderr]).toEqual([2, expect.stringContaining("name a folder")]);
+});
