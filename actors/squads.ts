@@ -166,6 +166,7 @@ function mirrorMembers(world: World, now: SquadContext, was: SquadContext): void
   const anchor = anchorOf(field, now.id);
   wake(field, anchor);
   const oldRows = anchor.rows;
+  field.camps = null;
   anchor.side = now.side;
   anchor.rows = now.members.map((member) => rowOf(field, member.id));
 

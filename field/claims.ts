@@ -7,13 +7,16 @@ import type { Ground } from "./ground/ground.ts";
 
 type Entry = BBox & { anchor: Anchor; claim: Footprint };
 
+/** How far the places round each spot have been tried, so that many squads sent there in one tick do not each start again. */
+export type Lattices = Map<string, Generator<Vec, never>>;
+
 /** Metres left between squads that stand side by side. */
 const AISLE = 1;
 
 /** Places tried in a row that were free but behind a wall, before the lattice is given up for the lie of the land. */
 const WALLED_OFF = 60;
 
-/** The most places tried. Past that many squads on one spot, they mingle. */
+/** The most places tried on cramped ground. If none is free, the squads mingle. */
 const TRIES = 1000;
 
 function boxOf(print: Footprint): BBox {
@@ -58,21 +61,25 @@ export class Claims {
   }
 
   /** The nearest free place beside a pose that is taken. */
-  beside(ground: Ground, anchor: Anchor, pose: Pose): Vec {
+  beside(ground: Ground, anchor: Anchor, pose: Pose, lattices: Lattices = new Map()): Vec {
+    const key = `${pose.at.x} ${pose.at.y} ${anchor.side}`;
+    const lattice = lattices.get(key) ?? sideBySide();
+    lattices.set(key, lattice);
     const { halfWidth, halfDepth } = footprintAt(anchor, pose);
     const isFree = (at: Vec): boolean => this.isFree(anchor, { at, facing: pose.facing });
     const fits = (at: Vec): boolean =>
       ground.clearance(at.x, at.y) >= Math.min(halfDepth, 2) &&
       ground.isClear(pose.at.x, pose.at.y, at.x, at.y, anchor.radius);
-    let tries = 0;
     let walledOff = 0;
-    for (const cell of sideBySide()) {
+    for (;;) {
+      const cell = lattice.next().value;
       const at = toGround(pose, { x: cell.x * (2 * halfWidth + AISLE), y: cell.y * (2 * halfDepth + AISLE) });
-      if (++tries > TRIES) return pose.at;
       if (!isFree(at)) continue;
       if (fits(at)) return at;
       if (++walledOff > WALLED_OFF) break;
     }
+    lattices.delete(key);
+    let tries = 0;
     for (const at of ground.spotsAround(pose.at, anchor.radius, Math.max(halfDepth, 2))) {
       if (++tries > TRIES) break;
       if (distance(at, pose.at) > 0 && isFree(at)) return at;

@@ -1,17 +1,36 @@
+import Flatbush from "flatbush";
+import { distance } from "../model/vec.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Field } from "./field.ts";
+
+/** Each side's squads, by where their centres are. */
+export type Camps = Map<string, { anchors: Anchor[]; tree: Flatbush }>;
+
+/** Up to this many squads, the tree is a plain list and costs next to nothing to build. */
+const NODE_SIZE = 32;
+
+function surveyCamps({ anchors: all }: Field): Camps {
+  const sides = new Map<string, Anchor[]>();
+  for (const anchor of all.values()) {
+    if (anchor.rows.length > 0 && !sides.get(anchor.side)?.push(anchor)) sides.set(anchor.side, [anchor]);
+  }
+  const camps: Camps = new Map();
+  for (const [side, anchors] of sides) {
+    const tree = new Flatbush(anchors.length, NODE_SIZE);
+    for (const { x, y } of anchors) tree.add(x, y);
+    tree.finish();
+    camps.set(side, { anchors, tree });
+  }
+  return camps;
+}
 
 /** The squad of another side whose centre is nearest. */
 export function nearestEnemySquad(field: Field, anchor: Anchor): Anchor | undefined {
   let nearest: Anchor | undefined;
-  let least = Infinity;
-  for (const other of field.anchors.values()) {
-    const dx = other.x - anchor.x;
-    const dy = other.y - anchor.y;
-    if (dx * dx + dy * dy < least && other.side !== anchor.side && other.rows.length > 0) {
-      nearest = other;
-      least = dx * dx + dy * dy;
-    }
+  for (const [side, { anchors, tree }] of (field.camps ??= surveyCamps(field))) {
+    if (side === anchor.side) continue;
+    const enemy = anchors[tree.neighbors(anchor.x, anchor.y, 1)[0]];
+    if (!nearest || distance(anchor, enemy) < distance(anchor, nearest)) nearest = enemy;
   }
   return nearest;
 }

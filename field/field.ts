@@ -6,6 +6,7 @@ import type { Vec } from "../model/vec.ts";
 import type { Anchor } from "./anchor.ts";
 import { Claims } from "./claims.ts";
 import { createContacts, type Contacts } from "./contacts.ts";
+import type { Camps } from "./enemies.ts";
 import type { Ground } from "./ground/ground.ts";
 import { Modifiers, type Adjustment } from "./modifiers.ts";
 import type { NeighbourGrid } from "./neighbour-grid.ts";
@@ -40,6 +41,8 @@ export type Field = {
 
   readonly anchors: Map<string, Anchor>;
   nextSerial: number;
+  /** Null once any anchor has moved, changed side, or gained or lost members. */
+  camps: Camps | null;
   /** Only these cost anything in a tick. */
   readonly awake: Set<Anchor>;
   readonly asleep: RBush<Anchor>;
@@ -71,6 +74,7 @@ export function createField(ground: Ground, settings: Settings): Field {
     census: null,
     anchors: new Map(),
     nextSerial: 0,
+    camps: null,
     awake: new Set(),
     asleep: new RBush(),
     claims: new Claims(),

@@ -10,7 +10,7 @@ import {
   type Destination,
   type March,
 } from "./anchor.ts";
-import { footprintAt } from "./claims.ts";
+import { footprintAt, type Lattices } from "./claims.ts";
 import { buildCorridor, findLane, pathLength, trackAlong, type Lane } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import type { FoundPath } from "./ground/ground.ts";
@@ -81,7 +81,13 @@ export function endOf(anchor: Anchor, path: Vec[], facing: Vec | null): Pose {
 }
 
 /** Takes the result of an anchor's search, and sets out. Returns the search steps that this work was worth. */
-export function takePath(field: Field, anchor: Anchor, march: March, { points, reached }: FoundPath): number {
+export function takePath(
+  field: Field,
+  anchor: Anchor,
+  march: March,
+  { points, reached }: FoundPath,
+  lattices: Lattices,
+): number {
   const { ground, claims } = field;
   const end = endOf(anchor, points, march.facing);
   march.facing = end.facing;
@@ -89,7 +95,7 @@ export function takePath(field: Field, anchor: Anchor, march: March, { points, r
     march.fallsShort = !reached;
     march.wanted = end.at;
     if (march.ordered.gait === "march" && !claims.isFree(anchor, end)) {
-      march.to = claims.beside(ground, anchor, end);
+      march.to = claims.beside(ground, anchor, end, lattices);
       march.stage = "searchingBeside";
       claims.set(anchor, footprintAt(anchor, { at: march.to, facing: end.facing }));
       field.squadSearches.ask(anchor.id, centreOf(anchor), march.to, anchor.radius);

@@ -55,6 +55,7 @@ export function setRearPlaces(field: Field, anchor: Anchor, kept: number, places
 /** Puts an anchor at rest, with its slots on the ground round it. */
 export function standAt(field: Field, anchor: Anchor, { at, facing }: Pose): void {
   const spot = field.ground.nearestSpot(at, anchor.radius) ?? centreOf(anchor);
+  if (spot.x !== anchor.x || spot.y !== anchor.y) field.camps = null;
   anchor.x = spot.x;
   anchor.y = spot.y;
   anchor.speed = 0;

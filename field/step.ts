@@ -1,5 +1,6 @@
 import { present } from "../model/present.ts";
 import type { Anchor } from "./anchor.ts";
+import type { Lattices } from "./claims.ts";
 import { keepContacts } from "./contacts.ts";
 import type { Field } from "./field.ts";
 import { aim } from "./intents.ts";
@@ -31,9 +32,10 @@ export function plan(field: Field, tick: number): void {
   const { tickRate } = field.settings;
   if (field.squadSearches.jobs.size > 0) {
     const budget = Math.ceil((SQUAD_SEARCH_STEPS + field.anchors.size * STEPS_FOR_EACH_SQUAD) / tickRate);
+    const lattices: Lattices = new Map();
     field.squadSearches.work(budget, (squad, path) => {
       const anchor = anchorOf(field, squad);
-      return takePath(field, anchor, present(anchor.march, "a march"), path);
+      return takePath(field, anchor, present(anchor.march, "a march"), path, lattices);
     });
   }
   if (field.memberSearches.jobs.size > 0) {
@@ -64,6 +66,7 @@ function review(field: Field, anchor: Anchor, seconds: number): void {
 /** The second half of a tick: anchors, intents and walking. */
 export function move(field: Field): void {
   if (field.awake.size === 0) return;
+  field.camps = null;
   for (let count = 0; count < field.stepsPerTick; count++) step(field);
   for (const anchor of field.awake) {
     const { march } = anchor;
