@@ -34,7 +34,7 @@ function isFree(world: World, squad: string): boolean {
   const snapshot = world.squads.of(squad);
   const { orders } = snapshot.context;
   return (
-    !snapshot.matches({ serving: { order: "deferring" } }) &&
+    !snapshot.hasTag("deferring") &&
     !isDelegated(orders) &&
     ![...unfinished(orders), ...orders.standing].some(callsAway)
   );

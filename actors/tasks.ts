@@ -1,3 +1,4 @@
+import { LIMITS } from "../model/limits.ts";
 import { recordOf } from "../field/roll.ts";
 import type { Reply } from "../model/requests.ts";
 import { accept, refuse, type Refusal } from "../model/result.ts";
@@ -12,8 +13,6 @@ import { generateId, ticksIn, type World } from "./world.ts";
 
 /** Seconds between looks for squads that have come free, and at targets that move. */
 const REVIEW = 0.5;
-
-const MOST_TASKS = 1000;
 
 /** Tactical assignment: gives each task to the squads that suit it best, and to others when those are gone. */
 export function tasksPart(world: World): Part {
@@ -108,8 +107,8 @@ function refuseTask(
 ): Refusal | undefined {
   if (id !== undefined && tasks.has(id))
     return refuse("invalid", `the id ${quote(id)} is taken by another task`);
-  if (tasks.size >= MOST_TASKS)
-    return refuse("overLimit", `the battle is at the limit of ${MOST_TASKS} tasks`);
+  if (tasks.size >= LIMITS.tasks)
+    return refuse("overLimit", `the battle is at the limit of ${LIMITS.tasks} tasks`);
   if (goal.type === "attack") {
     const target = world.squads.get(goal.squad)?.context;
     if (!target) return refuse("unknown", `there is no squad ${quote(goal.squad)}`);

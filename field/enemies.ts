@@ -1,5 +1,5 @@
 import Flatbush from "flatbush";
-import { distance } from "../model/vec.ts";
+import { distance, type Vec } from "../model/vec.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Field } from "./field.ts";
 
@@ -24,13 +24,13 @@ function surveyCamps({ anchors: all }: Field): Camps {
   return camps;
 }
 
-/** The squad of another side whose centre is nearest. */
-export function nearestEnemySquad(field: Field, anchor: Anchor): Anchor | undefined {
+/** The squad of another side whose centre is nearest to a squad's own, or to a point. */
+export function nearestEnemySquad(field: Field, anchor: Anchor, at: Vec = anchor): Anchor | undefined {
   let nearest: Anchor | undefined;
   for (const [side, { anchors, tree }] of (field.camps ??= surveyCamps(field))) {
     if (side === anchor.side) continue;
-    const enemy = anchors[tree.neighbors(anchor.x, anchor.y, 1)[0]];
-    if (!nearest || distance(anchor, enemy) < distance(anchor, nearest)) nearest = enemy;
+    const enemy = anchors[tree.neighbors(at.x, at.y, 1)[0]];
+    if (!nearest || distance(at, enemy) < distance(at, nearest)) nearest = enemy;
   }
   return nearest;
 }

@@ -191,6 +191,6 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
 /** The gap at which a member stands. It is wider for one who stands already, so that nobody twitches. */
 function restsWithin({ units, settings: { figures } }: Field, anchor: Anchor, row: number): number {
   if (!units.shouldMove[row]) return anchor.arrivalRadius + figures.restartRadius - figures.arrivalRadius;
-  const finishesStride = anchor.walks && units.stalled[row] < Stalled.slim;
+  const finishesStride = anchor.walks && units.stalled[row] < Stalled.changesPlaces;
   return finishesStride ? Math.max(1e-6, anchor.arrivalRadius - LAST_STRIDE) : anchor.arrivalRadius;
 }

@@ -11,6 +11,7 @@ export const LIMITS = {
   /** A peer's orders at once, and again each second of battle time. */
   peerOrders: 20,
   obstacles: 1_000,
+  tasks: 1_000,
   /** Cells along each side of a grid map. */
   gridSide: 4_096,
   /** A map or a scenario, unpacked. */

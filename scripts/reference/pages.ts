@@ -1,3 +1,6 @@
+import { guardInput } from "../../behaviours/guard.ts";
+import { patrolInput } from "../../behaviours/patrol.ts";
+import { skirmishInput } from "../../behaviours/skirmish.ts";
 import { definitionSchema } from "../../model/definition.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -59,6 +62,7 @@ const LIMIT_MEANINGS: Record<keyof typeof LIMITS, string> = {
   queuedOrders: "Queued orders for a squad",
   peerOrders: "A peer's orders at once, and again each second of battle time",
   obstacles: "Obstacles in a battle",
+  tasks: "Tasks in a battle",
   gridSide: "Cells along each side of a grid map",
   fileBytes: "Bytes of a map or a scenario, unpacked",
 };
@@ -112,6 +116,9 @@ export const PAGES: Record<string, string[]> = {
     "## A squad definition",
     "Each entry of `registry.definitions`. [Squads](../squads.md) has an example.",
     fieldTable(jsonOf(definitionSchema)),
+    ...Object.entries({ guard: guardInput, patrol: patrolInput, skirmish: skirmishInput }).flatMap(
+      ([name, input]) => [`## Input of the behaviour \`${name}\``, fieldTable(jsonOf(input))],
+    ),
   ],
   limits: [
     "# Limits and refusals",
