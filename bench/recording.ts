@@ -5,16 +5,17 @@ import { createBattle } from "musterline";
 import { advance, endingOf, loadScenario, playSteps, recordToFile } from "musterline/node";
 import { timed, type Row } from "./row.ts";
 
-const RUNS = 9;
+const RUNS = 15;
 
 /** The mean tick of captain-march with and without a recording, its opening and closing included. */
 export async function rows(): Promise<Row[]> {
   const scenario = await loadScenario("captain-march");
   const folder = mkdtempSync(join(tmpdir(), "musterline-"));
+  let files = 0;
   const meanTick = (isRecorded: boolean): number => {
     const battle = createBattle({ ...scenario.settings, terrain: scenario.terrain });
     const total = timed(() => {
-      if (isRecorded) recordToFile(battle, join(folder, "march.recording"));
+      if (isRecorded) recordToFile(battle, join(folder, `${files++}.recording`));
       playSteps(scenario, battle);
       while (!endingOf(scenario, battle)) advance(scenario, battle);
       battle.stop();

@@ -28,7 +28,7 @@ const optionsSchema = fields({
   hashEvery: z
     .int()
     .min(1)
-    .default(300)
+    .default(600)
     .describe("Ticks between hashes. With 1, a replay names the very tick at which it differs."),
   keyframeEvery: z.int().min(1).default(3600).describe("Ticks between snapshots, from which a replay seeks."),
   onError: z

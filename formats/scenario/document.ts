@@ -1,4 +1,14 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Node, type Scalar } from "yaml";
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  parseDocument,
+  type Node,
+  type Scalar,
+} from "yaml";
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { printable, quote } from "../../model/text.ts";
@@ -7,6 +17,9 @@ export type Path = readonly PropertyKey[];
 
 /** Values that aliases may add, in all, to those that are written out. */
 const MOST_REPEATED = 1_000_000;
+
+/** Words, marks and runs of space. The parser needs some 300 bytes for each, where a map's row needs its length. */
+const MOST_TOKENS = 2_000_000;
 
 /** Lists and objects inside one another. */
 const DEEPEST = 64;
@@ -19,9 +32,11 @@ const CAUSES = new Map([
 ]);
 
 /** The data in YAML or JSON text, and the line on which each field stands. */
-export function readDocument(text: string): { data: unknown; lineOf: (path: Path) => number } {
-  if (text.length > LIMITS.fileBytes)
+export function readDocument(written: string): { data: unknown; lineOf: (path: Path) => number } {
+  if (written.length > LIMITS.fileBytes)
     throw new InputError(`The scenario is larger than the limit of ${LIMITS.fileBytes >> 20} MiB`);
+  const text = written.replace(/\r\n?/g, "\n");
+  if (text.length > MOST_TOKENS / 2) checkTokens(text);
   const lineCounter = new LineCounter();
   const fail = (offset: number, cause: string): never => {
     throw new InputError(`Line ${lineCounter.linePos(offset).line}: ${cause}`);
@@ -35,11 +50,28 @@ export function readDocument(text: string): { data: unknown; lineOf: (path: Path
   };
   const { contents, errors, warnings } = parseDocument(text, options);
   const fault = errors[0] ?? warnings[0];
-  if (fault) fail(fault.pos[0], CAUSES.get(fault.code) ?? printable(fault.message.slice(0, 200)));
+  if (fault) {
+    const start = lineCounter.lineStarts[lineCounter.linePos(fault.pos[0]).line - 1] ?? 0;
+    const [line] = text.slice(start, start + 200).split("\n");
+    const cause = line.includes("\u00a0")
+      ? "It has a no-break space: type a plain one"
+      : fault.message.slice(0, 200);
+    fail(fault.pos[0], CAUSES.get(fault.code) ?? `${printable(cause)}; ${quote(line)} is not YAML or JSON`);
+  }
   return {
     data: dataOf(contents, fail),
     lineOf: (path) => lineCounter.linePos(offsetOf(contents, path)).line,
   };
+}
+
+function checkTokens(text: string): void {
+  const tokens = new Lexer().lex(text);
+  for (let count = 0; !tokens.next().done; count++) {
+    if (count === MOST_TOKENS)
+      throw new InputError(
+        `The scenario is past the limit of ${MOST_TOKENS} words and marks: use \`count\` and \`each\` to repeat a step`,
+      );
+  }
 }
 
 const startOf = (node: unknown): number | undefined => (node as Node | null)?.range?.[0];

@@ -1,7 +1,7 @@
 import { Document, isCollection, isScalar, visit } from "yaml";
 import type * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
-import { fieldName, firstIssue } from "../../model/problems.ts";
+import { check, fieldName, firstIssue } from "../../model/problems.ts";
 import { requestSchema } from "../../model/requests.ts";
 import { isNumbers } from "../state/typed-arrays.ts";
 import { readDocument, type Path } from "./document.ts";
@@ -25,7 +25,7 @@ export function readScenario(text: string): Scenario {
   const { timeline: steps } = data as { timeline?: ({ type?: unknown } | null)[] };
   const bare = Array.isArray(steps) ? steps.findIndex((step) => step?.type !== undefined) : -1;
   if (bare >= 0) fail(["timeline", bare, "type"], "a request's fields go inside `request`");
-  const written = check(scenarioSchema, data, fail);
+  const written = parse(scenarioSchema, data, fail);
   const { description, settings, map } = written;
   const inTicks = (seconds?: number): number | undefined =>
     seconds === undefined ? undefined : Math.round(seconds * settings.tickRate);
@@ -68,8 +68,8 @@ export function writeScenario(data: ScenarioData): string {
   return document.toString({ lineWidth: 0 });
 }
 
-function check<Schema extends z.ZodType>(schema: Schema, data: unknown, fail: Fail): z.output<Schema> {
-  const parsed = schema.safeParse(data);
+function parse<Schema extends z.ZodType>(schema: Schema, data: unknown, fail: Fail): z.output<Schema> {
+  const parsed = check(schema, data);
   if (parsed.success) return parsed.data;
   const issue = firstIssue(parsed.error);
   return fail(
@@ -85,7 +85,7 @@ function checkStep(step: Omit<Step, "tick" | "line">, fail: Fail): void {
   if (shift && !count) fail(["shift"], "it needs `count`");
   const mayBeMalformed = expect === "invalid" || expect === "overLimit" || expect === "anything";
   if (mayBeMalformed && !count && !each && !relative) return;
-  const request = check(requestSchema, step.request, (path, message) => fail(["request", ...path], message));
+  const request = parse(requestSchema, step.request, (path, message) => fail(["request", ...path], message));
   const [placeholder] = (count || each ? null : JSON.stringify(step.request).match(PLACEHOLDER)) ?? [];
   if (placeholder) fail(["request"], `${placeholder} needs \`count\` or \`each\` on its step`);
   const order = "order" in request ? request.order : {};

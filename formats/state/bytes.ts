@@ -21,8 +21,15 @@ export const createEncoder = (keepsMinusZero = false): Encoder =>
 export const decode = (bytes: Uint8Array): unknown =>
   new Decoder({ extensionCodec, maxArrayLength: bytes.length }).decode(bytes);
 
+// Given much at once, V8 compiles the library's loop before its tail has ever run, and bails out on every later call.
+const PIECE = 4095;
+
 /** CRC-32, going on from `before`. */
-export const checksum = (bytes: Uint8Array, before = 0): number => crc32.buf(bytes, before) >>> 0;
+export function checksum(bytes: Uint8Array, before = 0): number {
+  let sum = before | 0;
+  for (let at = 0; at < bytes.length; at += PIECE) sum = crc32.buf(bytes.subarray(at, at + PIECE), sum);
+  return sum >>> 0;
+}
 
 export const viewOf = (bytes: Uint8Array): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);

@@ -8,7 +8,7 @@ export type Column = {
   tags?: Series;
   /** The numbers among them, and the lengths of the lists. */
   numbers?: Series;
-  /** Each distinct string. */
+  /** The strings, less most repeats. */
   words?: string[];
   arrays?: Runs[];
   /** The items of all the lists, end to end. */
@@ -22,6 +22,8 @@ const Tag = { null: 0, false: 1, true: 2, number: 3, list: 4, array: 5, newWord:
 // An even tag from here is a string seen before, and an odd one an object that ends in a certain field.
 const WORD = 8;
 const OBJECT = 9;
+
+const MOST_SEARCHED = 256;
 
 type Field = {
   place: number;
@@ -38,7 +40,8 @@ class Writer {
   private readonly arrays: Runs[] = [];
   private readonly fields: Field[] = [];
   private readonly start: Pick<Field, "place" | "next" | "others"> = { place: 0 };
-  private words: Map<string, number> | undefined;
+  private readonly words: string[] = [];
+  private wordTags: Map<string, number> | undefined;
   private items: Writer | undefined;
   private lastWord: string | undefined;
   private lastWordTag = 0;
@@ -62,7 +65,7 @@ class Writer {
     return {
       tags: tags.finish(),
       numbers: numbers.finish(),
-      words: words && [...words.keys()],
+      words: words.length > 0 ? words : undefined,
       arrays: arrays.length > 0 ? arrays : undefined,
       items: items?.finish(),
       fields:
@@ -79,11 +82,16 @@ class Writer {
 
   private addWord(word: string): number {
     if (word === this.lastWord) return this.lastWordTag;
-    const words = (this.words ??= new Map());
-    const known = words.get(word);
+    const tags = (this.wordTags ??= new Map());
+    // Past so many, a column holds ids, which do not come again.
+    const isSearched = this.words.length < MOST_SEARCHED;
+    const known = isSearched ? tags.get(word) : undefined;
     this.lastWord = word;
-    this.lastWordTag = known ?? WORD + 2 * words.size;
-    if (known === undefined) words.set(word, this.lastWordTag);
+    this.lastWordTag = known ?? WORD + 2 * this.words.length;
+    if (known === undefined) {
+      if (isSearched) tags.set(word, this.lastWordTag);
+      this.words.push(word);
+    }
     return known ?? Tag.newWord;
   }
 

@@ -1,6 +1,6 @@
 import { printable } from "../../model/text.ts";
 import { logToConsole } from "../node/console-log.ts";
-import { naming } from "../node/read-file.ts";
+import { aboutFile } from "../node/read-file.ts";
 import { loadRecording } from "../node/recording-files.ts";
 import { Replay } from "../node/replay.ts";
 import type { Verbosity } from "../node/verbosity.ts";
@@ -18,7 +18,7 @@ export async function replayRecording(file: string, options: ReplayOptions): Pro
   const setup = await importSetup(options.setup);
   const progress = showProgress(lastTick, "ticks");
   const tally = new Tally();
-  const report = await naming(file, () => {
+  const report = await aboutFile(file, () => {
     const replay = new Replay(recording, setup, (battle) => {
       tally.watch(battle);
       logToConsole(battle, options.log, progress.print);

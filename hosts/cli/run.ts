@@ -10,7 +10,7 @@ export function addCommand(program: Command): void {
     .addOption(seedOption())
     .option("--map <file>", "in place of the scenario's map")
     .option("--record <file>", "write a recording, for `replay` and `inspect`")
-    .option("--hash-every <ticks>", "how often the recording holds a hash (default: 300)", wholeNumber(1))
+    .option("--hash-every <ticks>", "how often the recording holds a hash (default: 600)", wholeNumber(1))
     .addOption(setupOption())
     .addOption(logOption())
     .addOption(jsonOption())

@@ -16,10 +16,10 @@ export const readFile = <T>(
   path: string,
   parse: (bytes: Uint8Array) => T | Promise<T>,
   limit: number = LIMITS.fileBytes,
-): Promise<T> => naming(path, async () => parse(await readBytes(path, limit)));
+): Promise<T> => aboutFile(path, async () => parse(await readBytes(path, limit)));
 
 /** Runs something, and puts a place, such as a file's path, before any InputError that it throws. */
-export async function naming<T>(place: string, run: () => T | Promise<T>): Promise<T> {
+export async function aboutFile<T>(place: string, run: () => T | Promise<T>): Promise<T> {
   try {
     return await run();
   } catch (error) {

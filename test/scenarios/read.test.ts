@@ -53,6 +53,7 @@ test.each([
     "timeline: &all\n  - request: { type: setBehaviour, squad: a, behaviour: b, input: *all }",
     /^Line 2: .*holds itself/,
   ],
+  ["description:\u00a0a\nend: {}", /^Line 1: .*no-break space/],
   ["", /not a scenario/],
   ["[".repeat(20_000), /^Line 1: /],
 ])("a wrong scenario is refused with its line and the fix (%#)", (text, message) => {
@@ -65,6 +66,10 @@ test("an alias bomb is refused, while anchors that are merely handy work", () =>
   expect(() => readScenario(["l0: &l0 [x]", ...levels].join("\n"))).toThrow(/Aliases repeat past the limit/);
   const many = `timeline:\n  - request: &go { type: start }\n${"  - request: *go\n".repeat(2000)}`;
   expect(readScenario(many).timeline).toHaveLength(2001);
+});
+
+test("a scenario of millions of values is refused before it is parsed", () => {
+  expect(() => readScenario(`timeline: [${"0,".repeat(2e7)}]`)).toThrow(/limit of 2000000 words and marks/);
 });
 
 test("a file past 64 MiB is refused by its size", async () => {
@@ -80,6 +85,7 @@ test("CRLF, a byte-order mark, blank lines, an upper-case extension and JSON all
   };
   const clean = await load("clean.yaml", sample);
   expect(await load("WINDOWS.YAML", `\ufeff${sample}\n\n`.replaceAll("\n", "\r\n"))).toEqual(clean);
+  expect(await load("mac.yaml", sample.replaceAll("\n", "\r"))).toEqual(clean);
   expect(await load("tabs.json", JSON.stringify(parse(sample), null, "\t"))).toEqual(clean);
 });
 
