@@ -8,6 +8,11 @@ export type Address = { url: string; roomName: string; roomId?: string; auth?: s
 /** Milliseconds to wait for a seat. One who is coming back tries again sooner, since the process may be dead. */
 const PATIENCE = { newcomer: 15_000, returning: 2000 };
 
+/** Seconds without a frame after which a line counts as dead: a machine that vanishes closes no socket. */
+const LONGEST_SILENCE = 5;
+/** The one code for which the SDK does not wait for the other end to answer a close. */
+const MAY_TRY_RECONNECT = 4010;
+
 type Listeners = {
   onFrame(frame: Uint8Array): void;
   onNotice(notice: Notice): void;
@@ -48,6 +53,12 @@ export async function openLine(address: Address, greeting: Greeting, listeners: 
   let asked = 0;
   let isOpen = false;
   let line: Line;
+  // Counted, and not read off a clock, so that a pause at this end is not taken for silence at the other.
+  let silence = 0;
+  const watch = setInterval(() => {
+    if (++silence > (isOpen ? LONGEST_SILENCE : PATIENCE.newcomer / 1000))
+      room.connection.close(MAY_TRY_RECONNECT, "the server fell silent");
+  }, 1000);
 
   function ask(question: Question): Promise<Result> {
     if (!room.connection.isOpen) return Promise.resolve(OFFLINE);
@@ -71,6 +82,7 @@ export async function openLine(address: Address, greeting: Greeting, listeners: 
       else listeners.onNotice(notice);
     });
     room.onMessage(Channel.bytes, (frame: Uint8Array) => {
+      silence = 0;
       try {
         listeners.onFrame(frame);
       } catch (error) {
@@ -82,6 +94,7 @@ export async function openLine(address: Address, greeting: Greeting, listeners: 
       resolve(line);
     });
     room.onLeave((code, reason = "") => {
+      clearInterval(watch);
       for (const id of waiting.keys()) answer(id, OFFLINE);
       if (isOpen) listeners.onClose(code, reason);
       else reject(Object.assign(new Error(reason || "the server closed the connection"), { code }));

@@ -1,3 +1,4 @@
+import { deflateSync, inflateSync } from "node:zlib";
 import { decode, encode } from "@msgpack/msgpack";
 import { Subject } from "rxjs";
 import { createBattle, restoreBattle, type Battle, type BattleEvent, type Result } from "../../index.ts";
@@ -30,7 +31,7 @@ export class Matches {
     private readonly room: string,
     checkpoint?: Uint8Array,
   ) {
-    if (checkpoint) this.resume(decode(checkpoint) as Checkpoint);
+    if (checkpoint) this.resume(decode(inflateSync(checkpoint)) as Checkpoint);
     else this.openNext();
   }
 
@@ -99,7 +100,7 @@ export class Matches {
       seats: [...seats.values()],
       battle: battle.snapshot(),
     };
-    return encode(checkpoint, { ignoreUndefined: true });
+    return deflateSync(encode(checkpoint, { ignoreUndefined: true }), { level: 1 });
   }
 
   stop(): void {

@@ -61,14 +61,15 @@ test("when a process is killed, exactly one other resumes its battle, and its pl
   ]);
 });
 
-test("a process that was frozen while another took its battle runs not one tick more", async () => {
+test("players leave a frozen process for the one that takes its battle, and once thawed it runs not one tick more", async () => {
   const redis = await startRedis();
   const { first, rest, ann } = await playOn(small(), redis.url, redis.url);
+  let lastSeen;
+  ann.link$.subscribe(({ state }) => state === "reconnecting" && (lastSeen = ann.mirror.tick));
   first.child.kill("SIGSTOP");
-  await until(() => rest[0].logged("room resumed").length > 0);
-  const lastSeen = ann.mirror.tick;
+  await until(() => isBack(ann) && rest[0].logged("room resumed").length > 0);
   first.child.kill("SIGCONT");
-  await until(() => isBack(ann));
+  await until(() => first.logged("room closed").length > 0);
   // A frame is sent on every third tick, and it may have been frozen in the middle of one.
   expect(first.logged("room closed")[0].tick - lastSeen).toBeLessThanOrEqual(3);
   ok(await ann.order({ type: "advance" }));

@@ -84,16 +84,16 @@ test("a client that stops reading is dropped once a megabyte waits for it, and k
 });
 
 test("an error in one room ends that room with a reason, and leaves the others running", async () => {
-  let doomed;
+  const doomed = new Set();
   const room = define({
     seats: 1,
     step(battle) {
-      if (battle === doomed) throw new Error("a secret path");
+      if (doomed.has(battle)) throw new Error("a secret path");
       battle.tick();
     },
   });
   const [ann, bob] = [await room.join({ side: "attacker" }), await room.join({ side: "attacker" })];
-  [doomed] = room.battles;
+  doomed.add(room.battles[0]);
   expect(await closing(ann)).toMatchObject({ code: Closed.ended, reason: "the battle met an error" });
   expect(room.logged.find(({ message }) => message === "room failed").err.message).toBe("a secret path");
   const { tick } = bob.mirror;

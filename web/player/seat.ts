@@ -1,13 +1,23 @@
-import { connect, type BattleClient, type Ticket } from "../../hosts/client/index.ts";
+import { Closed, connect, type BattleClient, type Ticket } from "../../hosts/client/index.ts";
 
 const TICKET_KEY = "musterline.ticket";
+
+/** What Colyseus answers for a room that does not exist. */
+const NO_SUCH_ROOM = 522;
+
+/** A ticket is given up only when it is worthless, and not for a server that is away for a moment. */
+function unlessPassing(error: { code?: number }): null {
+  if (error.code === Closed.refused || error.code === NO_SUCH_ROOM) return null;
+  throw error;
+}
 
 /** Takes this tab's seat back after a reload, or else a new one among the spectators. `?room=ID` chooses the room. */
 export async function takeSeat(): Promise<{ client: BattleClient; isBack: boolean }> {
   const url = new URL(".", location.href).href;
   const room = new URLSearchParams(location.search).get("room") ?? undefined;
   const ticket = JSON.parse(sessionStorage.getItem(TICKET_KEY) ?? "null") as Ticket | null;
-  const earlier = ticket && (await connect(url, { ticket }).catch(() => null));
+  const isWanted = ticket && (room ?? ticket.room) === ticket.room;
+  const earlier = isWanted ? await connect(url, { ticket }).catch(unlessPassing) : null;
   const client = earlier ?? (await connect(url, { room }));
   sessionStorage.setItem(TICKET_KEY, JSON.stringify(client.ticket));
   return { client, isBack: earlier !== null };
