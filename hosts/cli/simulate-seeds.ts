@@ -1,0 +1,108 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
+import { InputError } from "../../model/input-error.ts";
+import { printable } from "../../model/text.ts";
+import { describeCoverage, type Failure, type Simulator } from "../../testkit/index.ts";
+import { DELIBERATE } from "../../testkit/unruly.ts";
+import { CheckFailed } from "./exit-status.ts";
+import { showProgress } from "./progress.ts";
+import { simulatorFor } from "./simulate-setup.ts";
+import type { Job, WorkerNews } from "./simulate-worker.ts";
+
+export type SimulateCommandOptions = {
+  seeds?: number;
+  seed?: number;
+  out: string;
+  setup?: string;
+  json?: true;
+};
+
+/** Fewer battles than this are not worth a thread's start. */
+const SEEDS_A_THREAD = 20;
+
+/** Failures that are printed as they are found. */
+const MOST_SHOWN = 20;
+
+type Totals = { battles: number; ticks: number; failures: Failure[] };
+
+/** Plays the seeds on every core. What they reach is added to the simulator's coverage. */
+async function playAll(job: Job, { coverage }: Simulator): Promise<Totals> {
+  const totals: Totals = { battles: 0, ticks: 0, failures: [] };
+  const progress = showProgress(job.seeds, "battles");
+  const hear = (news: WorkerNews): void => {
+    if (news.type === "done") {
+      totals.ticks += news.ticks;
+      return coverage.merge(news.coverage);
+    }
+    progress.update(++totals.battles);
+    if (news.failure && totals.failures.push(news.failure) <= MOST_SHOWN)
+      progress.print(printable(`Seed ${news.failure.seed} broke ${news.failure.message}`));
+  };
+  const threads = Array.from(
+    { length: Math.min(availableParallelism(), Math.ceil(job.seeds / SEEDS_A_THREAD)) },
+    () => new Worker(new URL("./simulate-worker.js", import.meta.url), { workerData: job }),
+  );
+  const finish = (thread: Worker): Promise<unknown> =>
+    new Promise((resolve, reject) => {
+      thread.on("message", (news: WorkerNews) => (hear(news), news.type === "done" && resolve(news)));
+      thread.on("error", reject);
+      thread.on("exit", (status) => reject(new CheckFailed(`A thread exited early, with status ${status}`)));
+    });
+  try {
+    await Promise.all(threads.map(finish));
+  } finally {
+    progress.stop();
+    await Promise.all(threads.map((thread) => thread.terminate()));
+  }
+  totals.failures.sort((a, b) => a.seed - b.seed);
+  return totals;
+}
+
+/** Shrinks a failure and writes its scenario. `run` is the command that plays that. */
+function keep(
+  failure: Failure,
+  simulator: Simulator,
+  { out, setup }: SimulateCommandOptions,
+): Failure & { file: string; run: string } {
+  const { scenario, message } = simulator.shrink(failure);
+  const file = join(out, `seed-${failure.seed}.yaml`);
+  try {
+    mkdirSync(out, { recursive: true });
+    writeFileSync(file, scenario);
+  } catch (error) {
+    throw new InputError(
+      printable(`${file} cannot be written (${(error as Error).message}); choose another --out`),
+    );
+  }
+  const unruly = fileURLToPath(new URL("../../testkit/unruly.js", import.meta.url));
+  const module = setup ?? (scenario.includes(DELIBERATE) ? unruly : undefined);
+  return { ...failure, message, file, run: `musterline run ${file}${module ? ` --setup ${module}` : ""}` };
+}
+
+/** What `musterline simulate` does. */
+export async function simulateSeeds(options: SimulateCommandOptions): Promise<void> {
+  const { seed, seeds = seed === undefined ? 1000 : 1, setup } = options;
+  const first = seed ?? 1;
+  const simulator = await simulatorFor(setup);
+  // An opening that is refused is bad input, which is told best from this thread.
+  if (setup !== undefined) simulator.play(first);
+  const taken = new Int32Array(new SharedArrayBuffer(4));
+  const { battles, ticks, failures } = await playAll({ first, seeds, taken, setup }, simulator);
+  const shrunk = failures
+    .filter((failure) => failure === failures.find(({ invariant }) => invariant === failure.invariant))
+    .map((failure) => keep(failure, simulator, options));
+  const coverage = simulator.coverage.report();
+  const violations = failures.length;
+  if (options.json)
+    console.log(JSON.stringify({ battles, violations, ticks, seed: first, failures, shrunk, coverage }));
+  else {
+    console.log(describeCoverage(coverage).split("\n").map(printable).join("\n"));
+    for (const it of shrunk)
+      console.log(`\nSeed ${it.seed}, shrunk: ${printable(it.message)}\n  ${printable(it.run)}`);
+    console.log(`\nBattles: ${battles}, from seed ${first}. Ticks: ${ticks}. Violations: ${violations}.`);
+  }
+  if (violations > 0) throw new CheckFailed(`${violations} of ${battles} battles broke an invariant`);
+}

@@ -1,0 +1,34 @@
+import fc, { type Arbitrary, type Command } from "fast-check";
+import type { RequestType } from "../model/requests.ts";
+import { takeStep } from "./play.ts";
+import type { Referee } from "./referee.ts";
+import { requestArbitraries, type Vocabulary } from "./requests.ts";
+import type { TrialStep } from "./trial.ts";
+import { between } from "./values.ts";
+
+/** A command for `fc.modelRun`, whose real system is a referee. It asks nothing of the model. */
+export type BattleCommand = Command<object, Referee>;
+
+function commandOf(step: TrialStep): BattleCommand {
+  let taken: TrialStep[] = [];
+  return {
+    check: () => true,
+    run: (_, referee) => takeStep(referee, step, (taken = [])),
+    toString: () => JSON.stringify(taken[0] ?? step),
+  };
+}
+
+/** A command for each type of request, for ticks and for a restore. Give `fc.commands` some, and your own. */
+export function battleCommands(
+  vocabulary: Vocabulary = {},
+): Record<RequestType | "tick" | "restore", Arbitrary<BattleCommand>> {
+  const requests = Object.entries(requestArbitraries(vocabulary)).map(([type, arbitrary]) => [
+    type,
+    arbitrary.map((request) => commandOf({ request })),
+  ]);
+  return {
+    ...(Object.fromEntries(requests) as Record<RequestType, Arbitrary<BattleCommand>>),
+    tick: between(1, 60).map((ticks) => commandOf({ ticks })),
+    restore: fc.constant({ restore: true } as const).map(commandOf),
+  };
+}

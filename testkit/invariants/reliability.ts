@@ -1,0 +1,83 @@
+import { dequal } from "dequal";
+import { describeDifference } from "../../formats/recording/difference.ts";
+import type { Battle, BattleEvent } from "../../index.ts";
+import type { Invariant, Moment } from "../moment.ts";
+import { DELIBERATE } from "../unruly.ts";
+
+export const noErrorLogged: Invariant = {
+  name: "no-error-logged",
+  about: "Nothing is logged as an error, as a throw from the host's driver, score, shape or behaviour is.",
+  check({ events }) {
+    for (const event of events)
+      if (event.type === "log" && event.level === "error" && !event.message.includes(DELIBERATE))
+        return event.message;
+  },
+};
+
+export const refusalChangesNothing: Invariant = {
+  name: "refusal-changes-nothing",
+  about: "A refused request leaves the hash as it was.",
+  check: ({ cause, hash }) =>
+    cause.type === "request" &&
+    !cause.result.ok &&
+    cause.hashBefore !== hash() &&
+    `${cause.request.type} was refused (${cause.result.message}), but changed the hash`,
+};
+
+/** Ticks after a restore at which hashes are compared, besides its last moment. Events are compared at all. */
+const COMPARED_AFTER = new Set([1, 16]);
+
+type Twin = { copy: Battle; since: number; events: BattleEvent[] };
+
+/** A copy's drivers acquire their units anew, so what they throw is the copy's own. */
+const isShared = (event: BattleEvent): boolean =>
+  event.type === "log"
+    ? event.level !== "error"
+    : !(event.type === "chat" && event.message.includes("[Error]"));
+
+function hashFault({ copy }: Twin, { battle, hash }: Moment): string | undefined {
+  if (copy.hash() === hash()) return undefined;
+  return `has another hash: ${describeDifference(battle.snapshot(), copy.snapshot()) ?? "its snapshot is the same"}`;
+}
+
+/** Does to the copy what was done to the original, and says how they differ. */
+function follow(twin: Twin, now: Moment): string | undefined {
+  const { copy, since } = twin;
+  const { cause } = now;
+  if (cause.type === "request") {
+    const result = copy.request(cause.request);
+    if (!dequal(result, cause.result))
+      return `answered ${JSON.stringify(result)}, not ${JSON.stringify(cause.result)}`;
+  } else if (cause.type === "tick") copy.tick();
+  else return hashFault(twin, now);
+
+  const [heard, events] = [twin.events.splice(0), now.events].map((list) => list.filter(isShared));
+  for (let index = 0; index < Math.max(heard.length, events.length); index++) {
+    if (dequal(heard[index], events[index])) continue;
+    const [own, original] = [heard, events].map((list) => JSON.stringify(list[index]) ?? "nothing");
+    return hashFault(twin, now) ?? `published ${own}, not ${original}`;
+  }
+  if (cause.type === "tick" && COMPARED_AFTER.has(copy.ticks - since)) return hashFault(twin, now);
+}
+
+export const restoreAgrees: Invariant = {
+  name: "restore-agrees",
+  about: "A restored copy has the same hash, now and later, and gives the same answers and events.",
+  watch() {
+    let twin: Twin | undefined;
+    return (now) => {
+      const { cause } = now;
+      let fault = twin && follow(twin, now);
+      if (!fault && (cause.type === "restore" || cause.type === "end")) {
+        twin?.copy.stop();
+        twin = undefined;
+      }
+      if (!fault && cause.type === "restore") {
+        const { events, copy } = (twin = { copy: cause.copy, since: cause.copy.ticks, events: [] } as Twin);
+        copy.events$.subscribe((event) => events.push(event));
+        fault = hashFault(twin, now);
+      }
+      return fault && `the copy restored at tick ${twin?.since} ${fault}`;
+    };
+  },
+};

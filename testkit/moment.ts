@@ -1,0 +1,80 @@
+import type {
+  Battle,
+  BattleEvent,
+  FormationView,
+  PeerView,
+  Request,
+  Result,
+  RetryAttempt,
+  RoutedOrder,
+  SquadView,
+  UnitView,
+} from "../index.ts";
+
+/** Every view of a battle, by id. */
+export type Views = {
+  state: Battle["state"];
+  units: ReadonlyMap<string, UnitView>;
+  squads: ReadonlyMap<string, SquadView>;
+  formations: ReadonlyMap<string, FormationView>;
+  peers: ReadonlyMap<string, PeerView>;
+};
+
+/** What has just been done to a battle. `end` comes once, just before `stop`. */
+export type Cause =
+  | { type: "tick" | "end" | "stop" }
+  | { type: "request"; request: Request; result: Result; hashBefore: string }
+  | { type: "restore"; copy: Battle };
+
+/** A call that a battle made to one of the host's drivers. */
+export type DriverCall = { call: "acquire" | "release"; driver: string; unit: string; squad: string };
+
+/** What a battle has published and called since the moment before. */
+export type News = {
+  events: BattleEvent[];
+  orders: RoutedOrder[];
+  attempts: RetryAttempt[];
+  driverCalls: DriverCall[];
+};
+
+/** A battle after one request or one tick. */
+export type Moment = Views &
+  News & {
+    battle: Battle;
+    cause: Cause;
+    before: Views;
+    /** The battle's hash, worked out at most once. */
+    hash(): string;
+  };
+
+/** Returns, or throws, what is wrong. Nothing means that all is well. */
+export type Check = (now: Moment) => string | undefined | false | null;
+
+/** Something that must hold at every moment. One that needs a memory has `watch`, which is called for each battle. */
+export type Invariant = { name: string; about?: string } & ({ check: Check } | { watch: () => Check });
+
+/** An invariant that did not hold. */
+export class Violation extends Error {
+  constructor(
+    readonly invariant: string,
+    readonly tick: number,
+    readonly detail: string,
+    options?: ErrorOptions,
+  ) {
+    super(`${invariant}, at tick ${tick}: ${detail}`, options);
+  }
+}
+
+function byId<View extends { id: string }>(views: View[]): Map<string, View> {
+  const map = new Map<string, View>();
+  for (const view of views) map.set(view.id, view);
+  return map;
+}
+
+export const viewsOf = (battle: Battle): Views => ({
+  state: battle.state,
+  units: byId(battle.units()),
+  squads: byId(battle.squads()),
+  formations: byId(battle.formations()),
+  peers: byId(battle.peers()),
+});

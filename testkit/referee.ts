@@ -1,0 +1,128 @@
+import {
+  createBattle,
+  restoreBattle,
+  type Battle,
+  type BattleConfig,
+  type Driver,
+  type Registry,
+  type Reply,
+  type Request,
+  type Result,
+} from "../index.ts";
+import { invariants as builtIn, NOTHING_THROWS } from "./invariants/index.ts";
+import { viewsOf, Violation } from "./moment.ts";
+import type { Cause, Check, DriverCall, Invariant, News, Views } from "./moment.ts";
+
+/** A battle's configuration. Where drivers keep state, give a function, so that a restored copy has its own. */
+export type RefereeConfig = Omit<BattleConfig, "registry"> & { registry?: Registry | (() => Registry) };
+
+/** A request that was made, and its answer. */
+export type Entry = { tick: number; request: Request; result?: Result };
+
+const noNews = (): News => ({ events: [], orders: [], attempts: [], driverCalls: [] });
+
+/** Runs one battle, checks every invariant after each request and tick, and throws a `Violation` at the first fault. */
+export class Referee {
+  /** To read. Make requests and ticks through the referee. */
+  readonly battle: Battle;
+  /** Every request so far. */
+  readonly timeline: Entry[] = [];
+  /** The tick of the latest restore. */
+  restoredAt: number | undefined;
+  /** The views as they are now. */
+  views: Views;
+  /** What the latest request or tick brought. */
+  latest = noNews();
+  private news = noNews();
+  private knownHash: string | undefined;
+  private readonly checks: [name: string, check: Check][];
+
+  constructor(
+    private readonly config: RefereeConfig = {},
+    invariants: readonly Invariant[] = builtIn,
+  ) {
+    const registry = overheard(this.newRegistry(), (call) => this.news.driverCalls.push(call));
+    const battle = (this.battle = createBattle({ ...config, registry }));
+    battle.events$.subscribe((event) => this.news.events.push(event));
+    battle.orders$.subscribe((order) => this.news.orders.push(order));
+    battle.retryWindows$.subscribe((attempt) => this.news.attempts.push(attempt));
+    this.views = viewsOf(battle);
+    this.checks = invariants.map((it) => [it.name, "check" in it ? it.check : it.watch()]);
+  }
+
+  /** Makes a request. A refusal is no fault. */
+  request<Given extends Request>(request: Given): Reply<Given["type"]> {
+    const entry: Entry = { tick: this.battle.ticks, request };
+    this.timeline.push(entry);
+    this.judge(() => {
+      const hashBefore = this.hash();
+      entry.result = this.battle.request(request);
+      return { type: "request", request, result: entry.result, hashBefore };
+    });
+    return entry.result as Reply<Given["type"]>;
+  }
+
+  /** Runs `count` ticks. */
+  tick(count = 1): void {
+    for (let done = 0; done < count; done++) this.judge(() => (this.battle.tick(), { type: "tick" }));
+  }
+
+  /** Restores a copy from a snapshot. Until the next restore it gets the same requests, and must answer alike. */
+  restore(): void {
+    this.restoredAt = this.battle.ticks;
+    const options = { terrain: this.config.terrain, registry: this.newRegistry() };
+    this.judge(() => ({ type: "restore", copy: restoreBattle(this.battle.snapshot(), options) }));
+  }
+
+  /** Makes the last checks, and stops the battle. */
+  stop(): void {
+    this.judge(() => ({ type: "end" }));
+    this.judge(() => (this.battle.stop(), { type: "stop" }));
+  }
+
+  private readonly hash = (): string => (this.knownHash ??= this.battle.hash());
+
+  private newRegistry(): Registry | undefined {
+    const { registry } = this.config;
+    return typeof registry === "function" ? registry() : registry;
+  }
+
+  private judge(act: () => Cause): void {
+    const { battle, hash, views: before } = this;
+    let blamed = NOTHING_THROWS.name;
+    let fault: ReturnType<Check>;
+    try {
+      const cause = act();
+      this.knownHash = undefined;
+      if (cause.type !== "stop") this.views = viewsOf(battle);
+      const { state, units, squads, formations, peers } = this.views;
+      const { events, orders, attempts, driverCalls } = (this.latest = this.news);
+      this.news = noNews();
+      // Written out, since spreading costs more than most checks.
+      // prettier-ignore
+      const now = { state, units, squads, formations, peers, events, orders, attempts, driverCalls, battle, cause, before, hash };
+      for (const [name, check] of this.checks) {
+        blamed = name;
+        if ((fault = check(now))) break;
+      }
+    } catch (cause) {
+      throw new Violation(blamed, battle.ticks, String(cause), { cause });
+    }
+    if (fault) throw new Violation(blamed, battle.ticks, fault);
+  }
+}
+
+/** The registry, with drivers that also tell `hear` of each acquire and release. */
+function overheard(registry: Registry | undefined, hear: (call: DriverCall) => void): Registry | undefined {
+  if (!registry?.drivers) return registry;
+  const drivers = Object.entries(registry.drivers).map(([name, driver]): [string, Driver] => {
+    const relay = (call: DriverCall["call"]) => (unit: string, squad: string) => {
+      hear({ call, driver: name, unit, squad });
+      driver[call]?.(unit, squad);
+    };
+    // One with no `apply` is left for the battle to refuse.
+    if (typeof driver?.apply !== "function") return [name, driver];
+    return [name, { acquire: relay("acquire"), release: relay("release"), apply: driver.apply.bind(driver) }];
+  });
+  return { ...registry, drivers: Object.fromEntries(drivers) };
+}

@@ -1,0 +1,286 @@
+import fc, { type Arbitrary } from "fast-check";
+import {
+  builtInBehaviours,
+  type Box,
+  type Order,
+  type Registry,
+  type Request,
+  type Settings,
+} from "../index.ts";
+import type { RequestType } from "../model/requests.ts";
+import { ARENA } from "./grounds.ts";
+import { pickOf, shiftOf, type PickKind } from "./picks.ts";
+import { between, boxAt, facing, fields, listOf, oneIn, pointIn, side, troop, weighted } from "./values.ts";
+
+/** What generated requests may name, and where they happen. */
+export type Vocabulary = {
+  /** Default "open". It decides the fields of `join`. */
+  mode?: Settings["mode"];
+  registry?: Registry;
+  /** The box in which points lie. Default: from (0, 0) to (32, 32). */
+  arena?: Box;
+  /** What `setBehaviour` gives to the host's behaviours, by name. Default: no input. */
+  inputs?: Record<string, Arbitrary<unknown>>;
+};
+
+/** An arbitrary for each member of a union, by its `type`. A member that has none is a type error. */
+type ByType<Union extends { type: string }> = { [Type in Union["type"]]: Arbitrary<Union & { type: Type }> };
+type Bodies<Union extends { type: string }> = {
+  [Type in Union["type"]]: Arbitrary<Omit<Extract<Union, { type: Type }>, "type">>;
+};
+
+const stamped = <Union extends { type: string }>(bodies: Bodies<Union>): ByType<Union> =>
+  Object.fromEntries(
+    Object.entries<Arbitrary<object>>(bodies).map(([type, body]) => [
+      type,
+      body.map((it) => ({ type, ...it })),
+    ]),
+  ) as ByType<Union>;
+
+// prettier-ignore
+const SHAPES = [
+  "line", "shieldWall", "loose", "circle", "square", "wedge", "column", "scatter", "vee", "echelonLeft",
+  "echelonRight", "arc", "diamond", "hollowSquare", "singleFile", "asTheyStand",
+];
+
+/** Few, so that they collide, and awkward. Some are those that a battle generates. */
+const id = fc.constantFrom("a", "b", "__proto__", "Åsa 李", "x\n\u001b[31m", "unit-3", "squad-2");
+const peerId = fc.constantFrom("ann", "bo", "cy", "di", "eve", "__proto__", "<b>\n李");
+
+const pick = (...kinds: PickKind[]): Arbitrary<string> =>
+  fc.tuple(fc.constantFrom(...kinds), fc.nat(11)).map(([kind, nth]) => pickOf(kind, nth));
+const unit = pick("unit", "unit", "unit", "player", "leader", "unready", "companion");
+const squad = weighted([9, pick("squad")], [1, pick("pastSquad")]);
+const peer = pick("peer");
+const nothing = fc.constant({});
+const role = fc.constantFrom("soldier", "leader", "sergeant", "banner");
+const files = between(1, 8);
+const speed = between(2, 8);
+const orNull = <Value>(arbitrary: Arbitrary<Value>): Arbitrary<Value | null> =>
+  fc.option(arbitrary, { freq: 4 });
+const nameIn = (section: object = {}, builtIn: Iterable<string> = []): Arbitrary<string | undefined> => {
+  const names = [...Object.keys(section), ...builtIn];
+  return names.length > 0 ? fc.constantFrom(...names) : fc.constant(undefined);
+};
+const shapeIn = (registry?: Registry): Arbitrary<string> =>
+  fc.constantFrom(...SHAPES, ...Object.keys(registry?.shapes ?? {}));
+
+/** An arbitrary for each type of order. */
+export function orderArbitraries({ registry, arena = ARENA }: Vocabulary = {}): ByType<Order> {
+  const point = pointIn(arena);
+  return stamped<Order>({
+    move: fields({ to: point, facing: oneIn(3, facing), files: oneIn(4, files), speed: oneIn(6, speed) }),
+    follow: nothing,
+    charge: nothing,
+    advance: nothing,
+    fallBack: nothing,
+    retreat: nothing,
+    stop: nothing,
+    shape: fields({ shape: shapeIn(registry), files: oneIn(3, files) }),
+    face: fields({ facing: fc.oneof(facing, fc.constant("enemy" as const)) }),
+    fire: fields({ allowed: fc.boolean() }),
+    mount: fields({ mounted: fc.boolean() }),
+    delegate: fields({ on: fc.boolean() }),
+    steer: fields({ to: orNull(point) }),
+  });
+}
+
+function orderBodies(vocabulary: Vocabulary): Pick<Bodies<Request>, "command" | "order"> {
+  const byType = orderArbitraries(vocabulary);
+  const { steer, ...forSquads } = byType;
+  const anyOrder = weighted<Order>([2, byType.move], [5, fc.oneof(...Object.values(forSquads))]);
+  const queue = oneIn(4, fc.constant(true));
+  const addressed = (address: Arbitrary<object>): Arbitrary<Order> =>
+    fc.tuple(anyOrder, address).map(([order, more]) => ({ ...order, ...more }));
+  const order = addressed(fields({ queue }));
+  const narrowed = fields({
+    queue,
+    squads: oneIn(5, listOf(squad, 1, 2)),
+    formation: oneIn(4, pick("formation")),
+  });
+  return {
+    command: weighted<{ order: Order }>(
+      [5, fields({ squad, order })],
+      [1, fields({ formation: pick("formation"), order })],
+    ),
+    order: fields({
+      peer: pick("owner", "owner", "peer"),
+      order: weighted<Order>([6, addressed(narrowed)], [1, steer]),
+    }),
+  };
+}
+
+function joinBody({ mode, arena = ARENA }: Vocabulary): Bodies<Request>["join"] {
+  if (mode !== "enlisted") return fields({ peer: peerId, side, troop: oneIn(3, troop) });
+  const companion = fields({ id: oneIn(6, id), troop: oneIn(3, troop), stayBack: fc.boolean() });
+  const common = {
+    peer: peerId,
+    side,
+    at: weighted([1, fc.constant(undefined)], [4, pointIn(arena)]),
+    gear: oneIn(2, fields({ ranged: fc.boolean(), mounted: fc.boolean() })),
+    companions: oneIn(2, listOf(companion, 1, 3)),
+  };
+  return fc.oneof(
+    fields({ ...common, tier: between(1, 6) }),
+    fields({ ...common, tier: between(7, 9), retinue: between(0, 4) }),
+  );
+}
+
+function behaviourBody({ registry, arena = ARENA, inputs }: Vocabulary): Bodies<Request>["setBehaviour"] {
+  const point = pointIn(arena);
+  const known = new Map<string, Arbitrary<unknown>>([
+    ["guard", fields({ at: oneIn(2, point), radius: between(3, 15) })],
+    ["patrol", fields({ points: oneIn(2, listOf(point, 2, 3)), pause: between(0, 1) })],
+    ["skirmish", fields({ near: between(3, 7), far: between(8, 14), sight: between(14, 40) })],
+  ]);
+  for (const name of Object.keys(registry?.behaviours ?? {})) known.set(name, fc.constant(undefined));
+  for (const [name, input] of Object.entries(inputs ?? {})) known.set(name, input);
+  const starts = [...known].map(([name, input]) => fields({ squad, behaviour: fc.constant(name), input }));
+  return fc.oneof(
+    fields({ squad, behaviour: fc.constant(null) }),
+    ...starts,
+  ) as Bodies<Request>["setBehaviour"];
+}
+
+/** An arbitrary for each type of request. Ids in them are picks, such as `?squad:2`, which `aim` fills in. */
+export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request> {
+  const { registry, arena = ARENA, mode = "open" } = vocabulary;
+  const point = pointIn(arena);
+  const member = fields({
+    id: oneIn(8, id),
+    at: oneIn(4, point),
+    role: oneIn(4, role),
+    topSpeed: oneIn(5, speed),
+    mounted: oneIn(8, fc.boolean()),
+    peer: oneIn(mode === "open" ? 5 : 40, peer),
+  });
+  const newSquad = {
+    id: oneIn(5, id),
+    side,
+    at: point,
+    facing: oneIn(2, facing),
+    definition: oneIn(4, nameIn(registry?.definitions)),
+    shape: oneIn(3, shapeIn(registry)),
+    files: oneIn(3, files),
+    spacing: oneIn(8, between(1, 3)),
+    formation: oneIn(3, fc.oneof(troop, fc.nat(7))),
+    troop: oneIn(6, troop),
+    owner: oneIn(mode === "enlisted" ? 20 : 4, peer),
+    lord: oneIn(6, fc.constant(true)),
+    delay: oneIn(5, between(1, 20)),
+    behaviour: oneIn(10, nameIn(registry?.behaviours, builtInBehaviours.keys())),
+    driver: oneIn(8, nameIn(registry?.drivers)),
+  };
+  const modifier = fields({
+    id: oneIn(6, id),
+    priority: oneIn(3, between(-2, 2)),
+    ticks: oneIn(2, between(1, 40)),
+    speedShare: oneIn(3, fc.constantFrom(0.25, 0.5, 1)),
+    maxSpeed: oneIn(4, speed),
+    offset: oneIn(4, facing),
+    position: oneIn(6, point),
+    hold: oneIn(4, fc.boolean()),
+    facing: oneIn(5, facing),
+    tags: oneIn(5, fc.constant(["wary"])),
+  });
+  const goal = fc.oneof(
+    fields({ type: fc.constant("hold" as const), at: point, facing: oneIn(2, facing) }),
+    fields({ type: fc.constant("attack" as const), squad }),
+  );
+  const filter = fields({
+    owner: oneIn(3, peer),
+    minMembers: oneIn(2, between(1, 4)),
+    within: oneIn(3, between(5, 30)),
+  });
+  const shift = between(-20, 20).map(shiftOf);
+  return stamped<Request>({
+    start: nothing,
+    createSquad: fc.oneof(
+      fields({ ...newSquad, size: between(1, 8) }),
+      fields({ ...newSquad, members: listOf(member, 1, 4) }),
+    ),
+    recruit: fields({ squad, members: listOf(member, 1, 3) }),
+    dismiss: fields({ unit }),
+    disband: fields({ squad }),
+    transfer: fields({ unit, to: pick("ally", "ally", "squad") }),
+    merge: fields({ into: squad, from: pick("ally", "ally", "squad") }),
+    split: fields({ squad, units: listOf(pick("member"), 1, 2) }),
+    setRole: fields({ unit, role }),
+    setOwner: fields({ squad, owner: orNull(peer) }),
+    setDriver: fields({ squad, driver: orNull(nameIn(registry?.drivers).map((name) => name ?? null)) }),
+    setBehaviour: behaviourBody(vocabulary),
+    appoint: fields({ unit: orNull(unit), formation: pick("formation") }),
+    kill: fields({ unit }),
+    setPosition: fields({ unit, at: point }),
+    setPositions: fields({ x: shift, y: shift }),
+    addModifier: fc.oneof(fields({ squad, modifier }), fields({ unit, modifier })),
+    removeModifier: fields({ modifier: pick("modifier") }),
+    assignTask: fields({
+      task: fields({
+        id: oneIn(6, id),
+        side,
+        goal,
+        count: oneIn(2, between(1, 3)),
+        priority: oneIn(2, between(0, 2)),
+        filter: oneIn(3, filter),
+      }),
+    }),
+    cancelTask: fields({ task: pick("task") }),
+    addObstacle: boxAt(point),
+    removeObstacle: fields({ obstacle: pick("obstacle") }),
+    join: joinBody(vocabulary),
+    changeSide: fields({ peer, side }),
+    disconnect: fields({ peer }),
+    reconnect: fields({ peer: pick("absent", "absent", "peer") }),
+    leave: fields({ peer }),
+    ...orderBodies(vocabulary),
+  });
+}
+
+/** How much more often than the rest a request comes. */
+const WEIGHTS: Partial<Record<RequestType, number>> = {
+  command: 9,
+  order: 6,
+  kill: 4,
+  createSquad: 2,
+  setBehaviour: 3,
+  join: 2,
+};
+
+/** Any request of these types, all by default. Orders and deaths come most often. */
+export function anyRequest(vocabulary: Vocabulary = {}, types?: readonly RequestType[]): Arbitrary<Request> {
+  const byType = requestArbitraries(vocabulary);
+  const chosen = types ?? (Object.keys(byType) as RequestType[]);
+  return weighted(...chosen.map((type): [number, Arbitrary<Request>] => [WEIGHTS[type] ?? 1, byType[type]]));
+}
+
+const junk = fc.constantFrom<unknown>(
+  null,
+  NaN,
+  Infinity,
+  -1,
+  0,
+  1e9,
+  0.5,
+  "",
+  "x".repeat(65),
+  "\ud800",
+  true,
+  [],
+  {},
+  [[]],
+);
+
+/** The same requests with one value, at any depth, replaced by something that is seldom allowed there. */
+export function malformed(request: Arbitrary<Request>): Arbitrary<Request> {
+  const spoil = (value: unknown, [turn, ...rest]: number[], by: unknown): unknown => {
+    if (typeof value !== "object" || value === null || turn === undefined) return by;
+    if (Array.isArray(value)) return [spoil(value[0], rest, by), ...value.slice(1)];
+    const keys = [...Object.keys(value), "stray"];
+    const key = keys[turn % keys.length];
+    return { ...value, [key]: spoil((value as Record<string, unknown>)[key], rest, by) };
+  };
+  return fc
+    .tuple(request, listOf(fc.nat(11), 1, 3), junk)
+    .map(([sound, turns, by]) => spoil(sound, turns, by) as Request);
+}

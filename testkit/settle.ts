@@ -1,0 +1,77 @@
+import type { Order, Request, SquadView } from "../index.ts";
+import { quote } from "../model/text.ts";
+import { Violation } from "./moment.ts";
+import type { Referee } from "./referee.ts";
+
+/** Seconds of battle time for each order. Longer than the slowest march across the arena. */
+const PATIENCE = 240;
+
+export const SETTLES = {
+  name: "settles",
+  about: "Once the faults stop, every spawn, placement, fade and march ends, and those at rest stand still.",
+};
+
+/** Orders that may go on for as long as there is someone to pursue. */
+const PURSUITS = new Set<Order["type"] | undefined>(["follow", "charge", "advance"]);
+
+/** Requests that take away what could keep a battle busy for ever. Obstacles stay where they are. */
+function calming({ timeline, views }: Referee): Request[] {
+  const requests: Request[] = views.state === "lobby" ? [{ type: "start" }] : [];
+  for (const { result } of timeline) {
+    const { task, modifier } = result as { task?: string; modifier?: string };
+    if (task !== undefined) requests.push({ type: "cancelTask", task });
+    if (modifier !== undefined) requests.push({ type: "removeModifier", modifier });
+  }
+  for (const { id: squad, behaviour } of views.squads.values())
+    if (behaviour !== undefined) requests.push({ type: "setBehaviour", squad, behaviour: null });
+  return requests;
+}
+
+/** What a squad has yet to finish, if anything. */
+function unfinished(
+  { views, battle }: Referee,
+  { state, stayBacks, order, members }: SquadView,
+  isLed: boolean,
+): string | undefined {
+  if (state !== "active") return `is ${state}`;
+  if (stayBacks !== "none") return `has stay-backs who are ${stayBacks}`;
+  if (isLed) return undefined;
+  if (order) return `has not ended its ${order.type}`;
+  // In a fight, those at rest step up to strike.
+  if (battle.settings.combat === "builtin") return undefined;
+  // One who is cut off from its slot still should move, but at no speed once it is as near as it can get.
+  const restless = members.find((unit) => (views.units.get(unit)?.intent?.speed ?? 0) > 0.01);
+  return restless && `has no order, but ${quote(restless)} does not stand still`;
+}
+
+/** Stops the faults, and ticks until every squad has come to rest, or has been given new work by the battle's own AI. */
+export function settle(referee: Referee, tick: () => void): void {
+  const { battle } = referee;
+  for (const request of calming(referee)) referee.request(request);
+  let progress = battle.ticks;
+  const led = new Set<string>();
+  for (;;) {
+    for (const { id: squad, order } of referee.views.squads.values())
+      if (PURSUITS.has(order?.type) && !led.has(squad))
+        referee.request({ type: "command", squad, order: { type: "stop" } });
+    tick();
+    for (const { squad } of referee.latest.orders) led.add(squad);
+    if (referee.latest.events.some((it) => it.type === "order.ended" && !led.has(it.squad)))
+      progress = battle.ticks;
+    const waiting = waitingFor(referee, led);
+    if (!waiting) return;
+    if (battle.ticks >= progress + PATIENCE * battle.settings.tickRate)
+      throw new Violation(SETTLES.name, battle.ticks, `after ${PATIENCE} s with no fault, ${waiting}`);
+  }
+}
+
+function waitingFor(referee: Referee, led: ReadonlySet<string>): string | undefined {
+  const { state, squads, peers } = referee.views;
+  if (state !== "fighting" && state !== "ended") return `the battle is ${state}`;
+  for (const { id, state } of peers.values())
+    if (state === "placing") return `${quote(id)} has not been placed`;
+  for (const squad of squads.values()) {
+    const what = unfinished(referee, squad, led.has(squad.id));
+    if (what) return `squad ${quote(squad.id)} ${what}`;
+  }
+}

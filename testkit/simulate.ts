@@ -1,0 +1,83 @@
+import fc, { type Arbitrary } from "fast-check";
+import { createBattle } from "../index.ts";
+import { readOrThrow } from "../model/problems.ts";
+import { builtInCharts, ChartCoverage, type ChartReport } from "./coverage.ts";
+import { optionsSchema } from "./options.ts";
+import { playTrial } from "./play.ts";
+import { scenarioOf } from "./scenario.ts";
+import { shrinkTrial } from "./shrink.ts";
+import { anyTrial, type Trial, type TrialOptions } from "./trial.ts";
+
+/** What to simulate. */
+export type SimulateOptions = TrialOptions & {
+  /** How many battles. Default 100. */
+  seeds?: number;
+  /** That of the first battle; the others count up from it. Default 1. */
+  seed?: number;
+};
+
+/** A battle that broke an invariant. */
+export type Failure = { seed: number; invariant: string; message: string };
+
+/** A failure, shrunk. `scenario` is YAML for `musterline run`, and `trial` is the same for `playTrial`. */
+export type ShrunkFailure = Failure & { scenario: string; trial: Trial; cause?: unknown };
+
+/** What a simulation found. It ends at its first failure. */
+export type Report = { battles: number; ticks: number; coverage: ChartReport[]; failure?: ShrunkFailure };
+
+/** Plays battles by their seeds, and counts what they reach. */
+export class Simulator {
+  /** Of the built-in charts, and of the behaviours in the host's registry. */
+  readonly coverage: ChartCoverage;
+  ticks = 0;
+  private readonly trials: Arbitrary<Trial>;
+
+  constructor(private readonly options: TrialOptions = {}) {
+    readOrThrow(optionsSchema, options, "options");
+    const { registry } = options;
+    const own = typeof registry === "function" ? registry() : registry;
+    // A registry or settings that are wrong are refused here, in the battle's own words.
+    createBattle({ ...options.settings, registry: own, terrain: options.terrain ?? undefined }).stop();
+    this.coverage = new ChartCoverage({ ...builtInCharts, ...own?.behaviours });
+    this.trials = anyTrial(options);
+  }
+
+  /** The trial that a seed stands for. */
+  trialOf(seed: number): Trial {
+    return fc.sample(this.trials, { seed, numRuns: 1, unbiased: true, examples: [] })[0];
+  }
+
+  /** Plays one seed. */
+  play(seed: number): Failure | undefined {
+    const { referee, violation } = playTrial(this.trialOf(seed), this.options, this.coverage);
+    this.ticks += referee.battle.ticks;
+    return violation && { seed, invariant: violation.invariant, message: violation.message };
+  }
+
+  /** Shrinks a failure of `play`. */
+  shrink(failure: Failure): ShrunkFailure {
+    const { trial, played } = shrinkTrial(this.trialOf(failure.seed), this.options);
+    const { message = `${failure.message} (it did not recur: your code keeps state, or is random)`, cause } =
+      played.violation ?? {};
+    return { ...failure, message, cause, trial, scenario: scenarioOf(trial, played, this.options) };
+  }
+}
+
+/** Plays seeded battles with faults until one breaks an invariant, and shrinks that one. */
+export function simulate(options: SimulateOptions = {}): Report {
+  const simulator = new Simulator(options);
+  const { seeds = 100, seed: first = 1 } = options;
+  let battles = 0;
+  let failure: Failure | undefined;
+  while (battles < seeds && !failure) failure = simulator.play(first + battles++);
+  const { ticks, coverage } = simulator;
+  return { battles, ticks, coverage: coverage.report(), failure: failure && simulator.shrink(failure) };
+}
+
+/** `simulate` for a test: a failure is thrown, with its seed and its shrunk scenario. */
+export function checkBattles(options: SimulateOptions = {}): Report {
+  const report = simulate(options);
+  if (!report.failure) return report;
+  const { seed, message, scenario, cause } = report.failure;
+  throw new Error(`Seed ${seed} broke ${message}\n\n${scenario}`, cause === undefined ? {} : { cause });
+}

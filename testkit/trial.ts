@@ -1,0 +1,95 @@
+import fc, { type Arbitrary } from "fast-check";
+import type { Request, Settings, SettingsInput, Terrain } from "../index.ts";
+import type { RequestType } from "../model/requests.ts";
+import { anyGround, arenaOf, type Ground } from "./grounds.ts";
+import type { Invariant } from "./moment.ts";
+import type { RefereeConfig } from "./referee.ts";
+import { anyRequest, malformed, requestArbitraries, type Vocabulary } from "./requests.ts";
+import { anySettings } from "./settings.ts";
+import unruly from "./unruly.ts";
+import { between, fields, listOf, weighted } from "./values.ts";
+
+/** A request, made `times` times; some ticks, cut short by the first event if `untilNews`; or a restore. */
+export type TrialStep =
+  { request: Request; times?: number } | { ticks: number; untilNews?: boolean } | { restore: true };
+
+/** One battle and what is done to it, as plain data. */
+export type Trial = { settings: SettingsInput; ground?: Ground; steps: TrialStep[] };
+
+/** The host's part in every trial. */
+export type TrialOptions = Pick<Vocabulary, "arena" | "inputs"> & {
+  /** Default: the test kit's own, which has code of every kind that throws. */
+  registry?: RefereeConfig["registry"];
+  /** Default: one made for each trial; null is always the open plain. */
+  terrain?: Terrain | null;
+  /** Settings that every trial has. Each takes the place of the generated one. */
+  settings?: SettingsInput;
+  /** Requests with which every trial opens, in place of generated squads and peers. */
+  opening?: readonly Request[];
+  /** The types of request that follow. Default: all. */
+  requests?: readonly RequestType[];
+  /** The host's own, checked after those that are built in. */
+  invariants?: readonly Invariant[];
+};
+
+const MODES = ["open", "captain", "enlisted"] as const;
+
+/** Steps as they are generated: a wait in `seconds` becomes ticks once the tick rate is known. */
+type Drawn = TrialStep | { seconds: number; untilNews?: boolean };
+
+const once = (request: Request): TrialStep => ({ request });
+
+function anyStep(vocabulary: Vocabulary, types?: readonly RequestType[]): Arbitrary<Drawn> {
+  const request = anyRequest(vocabulary, types);
+  // A flood passes the limits on a peer's orders and on a squad's queue.
+  const flood = request
+    .filter((it) => "order" in it || types !== undefined)
+    .map((it) => ({ request: it, times: "order" in it ? 34 : 2 }));
+  return weighted<Drawn>(
+    [200, request.map(once)],
+    [10, malformed(request).map(once)],
+    [10, fields({ request, times: fc.constant(2) })],
+    [1, flood],
+    [35, fields({ ticks: between(1, 3) })],
+    [20, fields({ seconds: between(1, 3) })],
+    [20, fields({ seconds: between(1, 3), untilNews: fc.constant(true) })],
+    [10, fc.constant({ restore: true })],
+  );
+}
+
+function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Trial> {
+  const { registry = unruly, terrain, arena = arenaOf(terrain ?? undefined), inputs } = options;
+  const vocabulary = {
+    mode,
+    arena,
+    inputs,
+    registry: typeof registry === "function" ? registry() : registry,
+  };
+  const { join, createSquad } = requestArbitraries(vocabulary);
+  const step = anyStep(vocabulary, options.requests);
+  const mustered = (arbitrary: Arbitrary<Request>, least: number, most: number): Arbitrary<TrialStep[]> =>
+    options.opening ? fc.constant([]) : listOf(arbitrary.map(once), least, most);
+  const steps = fc.tuple(
+    mustered(join, mode === "open" ? 0 : 1, mode === "captain" ? 6 : 3),
+    mustered(createSquad, mode === "captain" ? 0 : 1, mode === "captain" ? 1 : 4),
+    listOf(step, 0, 3),
+    fc.constant(mode === "open" ? [] : [once({ type: "start" })]),
+    listOf(step, 5, 45),
+  );
+  const ground = terrain === undefined ? anyGround : fc.constant(undefined);
+  return fields({ settings: anySettings(mode, arena), ground, steps }).map((drawn) => {
+    const { tickRate = 60 } = { ...drawn.settings, ...options.settings };
+    const inTicks = (it: Drawn): TrialStep => {
+      if (!("seconds" in it)) return it;
+      const { seconds, ...rest } = it;
+      return { ticks: seconds * tickRate, ...rest };
+    };
+    return { ...drawn, steps: (drawn.steps.flat() as Drawn[]).map(inTicks) };
+  });
+}
+
+/** Small battles in every mode, or in that of `settings`, with faults of every kind. */
+export function anyTrial(options: TrialOptions = {}): Arbitrary<Trial> {
+  const modes = options.settings?.mode ? [options.settings.mode] : MODES;
+  return fc.oneof(...modes.map((mode) => anyTrialIn(mode, options)));
+}
