@@ -37,12 +37,16 @@ const ON_FLAG = 3;
 /** The cosine of the angle off its facing at which a standing squad turns to the enemy. */
 const FLANKED = 0.7;
 
-function nearest(troops: readonly Troop[], at: Vec, counts: (troop: Troop) => boolean): Troop | undefined {
-  let best: Troop | undefined;
+function nearest<Thing extends { at: Vec }>(
+  things: readonly Thing[],
+  at: Vec,
+  counts: (thing: Thing) => boolean,
+): Thing | undefined {
+  let best: Thing | undefined;
   let least = Infinity;
-  for (const troop of troops) {
-    const gap = distance(troop.at, at);
-    if (gap < least && counts(troop)) [best, least] = [troop, gap];
+  for (const thing of things) {
+    const gap = distance(thing.at, at);
+    if (gap < least && counts(thing)) [best, least] = [thing, gap];
   }
   return best;
 }
@@ -68,7 +72,7 @@ function flagFor(troop: Troop, { flags, troops }: Situation): Vec | undefined {
   const isOurs = ({ side }: Troop): boolean => side === troop.side;
   const goesTo = (at: Vec): Troop | undefined =>
     nearest(troops, at, (other) => isOurs(other) && !shoots(other.class)) ?? nearest(troops, at, isOurs);
-  return flags.find(({ at, owner }) => owner !== troop.side && goesTo(at) === troop)?.at;
+  return nearest(flags, troop.at, ({ at, owner }) => owner !== troop.side && goesTo(at) === troop)?.at;
 }
 
 function takeFlag({ at, order }: Troop, flag: Vec): Order[] {

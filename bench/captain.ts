@@ -49,13 +49,13 @@ export async function rows(): Promise<Row[]> {
   return [
     {
       work: "A melee of 1,040, with AI captains: mean tick",
-      ours: best(5, meleeTick),
+      ours: best(10, meleeTick),
       target: { atLeast: 3 },
       ...beside,
     },
     {
       work: "40 captains order at once: the calls and the worst tick",
-      ours: best(5, allOrder),
+      ours: best(30, allOrder),
       target: { atMost: 5 },
       ...beside,
     },

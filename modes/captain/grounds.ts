@@ -67,34 +67,47 @@ export function musterGrounds({ field, settings, terrain }: World): Record<Side,
   return { attacker: back({ x: 0, y: 1 }), defender: back({ x: 0, y: -1 }) };
 }
 
-/** Centres for `count` squads no larger than `extent`, beside and behind a front, on ground that is joined to it. */
+/** Where a side musters, and where its enemy does. */
+export type Fronts = { front: Pose; enemyFront: Pose };
+
+/**
+ * Centres for `count` squads no larger than `extent`, beside and behind a front, on ground that is joined to it.
+ * Places that the enemy has room for too come first, so that like armies stand alike on uneven ground.
+ */
 export function musterPlaces(
   ground: Ground,
-  front: Pose,
+  { front, enemyFront }: Fronts,
   count: number,
   extent: Extent,
   radius: number,
 ): Vec[] {
   const halfDepth = Math.max(extent.front, extent.rear) + radius;
   const [across, along] = [2 * (extent.halfWidth + radius) + AISLE, 2 * halfDepth + AISLE];
-  const fits = (at: Vec): boolean => {
+  const fits = (by: Pose, offset: Vec): boolean => {
     const [left, right] = [-1, 1].map((hand) =>
-      toGround({ at, facing: front.facing }, { x: hand * extent.halfWidth, y: 0 }),
+      toGround(by, { ...offset, x: offset.x + hand * extent.halfWidth }),
     );
     const hasRoom = [left, right].every(({ x, y }) => ground.clearance(x, y) >= Math.min(halfDepth, 8));
+    const at = toGround(by, offset);
     return (
       hasRoom &&
       ground.isClear(left.x, left.y, right.x, right.y, Math.min(halfDepth, 8)) &&
-      distance(nearestReachable(ground, front.at, at, radius), at) < 0.1
+      distance(nearestReachable(ground, by.at, at, radius), at) < 0.1
     );
   };
-  const places = fits(front.at) ? [front.at] : [];
+  const places: Vec[] = [];
+  const oneSided: Vec[] = [];
+  const tryCell = (cell: Vec): void => {
+    const offset = { x: cell.x * across, y: cell.y * along };
+    if (fits(front, offset)) (fits(enemyFront, offset) ? places : oneSided).push(toGround(front, offset));
+  };
+  tryCell({ x: 0, y: 0 });
   let tries = 20 * count + 200;
   for (const cell of sideBySide()) {
-    if (places.length >= count || tries-- === 0) break;
-    const at = toGround(front, { x: cell.x * across, y: cell.y * along });
-    if (fits(at)) places.push(at);
+    if (places.length >= count || oneSided.length >= 2 * count || tries-- === 0) break;
+    tryCell(cell);
   }
+  places.push(...oneSided);
   if (places.length >= count) return places.slice(0, count);
   // Cramped ground: squads stand wherever they can, and their slots are fitted round the walls.
   const spots = [...places];

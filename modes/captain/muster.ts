@@ -3,7 +3,7 @@ import { createRecord, type Spawn } from "../../actors/spawning.ts";
 import { foundSquad } from "../../actors/squads.ts";
 import type { World } from "../../actors/world.ts";
 import { project } from "../../field/projection.ts";
-import { SIDES, type BySide, type Side } from "../../model/captain.ts";
+import { enemyOf, SIDES, type BySide, type Side } from "../../model/captain.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
@@ -12,7 +12,7 @@ import { toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { deal } from "../../rules/deal.ts";
 import { extentOf, pack, unpack } from "../../rules/offsets.ts";
 import { captainsOf, isMerged } from "./places.ts";
-import { musterPlaces } from "./grounds.ts";
+import { musterPlaces, type Fronts } from "./grounds.ts";
 
 /** Bots for each captain unless the settings say, and in each squad under the AI. */
 export const SQUAD_OF_BOTS = 25;
@@ -34,7 +34,7 @@ export function muster(world: World, grounds: BySide<Pose>): void {
       side,
       captains[index],
       world.settings.captain.botsPerSide ?? asMany * SQUAD_OF_BOTS,
-      grounds[side],
+      { front: grounds[side], enemyFront: grounds[enemyOf(side)] },
     );
   });
   const room = LIMITS.units - world.field.rows.size - world.spawns.entries.length;
@@ -54,7 +54,7 @@ export function muster(world: World, grounds: BySide<Pose>): void {
 /** Where one squad will stand. Bots spawn on the slots of the squad that they will be dealt to, if nobody leaves. */
 type Block = { troop: TroopClass; spots: Vec[]; pose: Pose };
 
-function musterSide(world: World, side: Side, captains: string[], bots: number, front: Pose): Spawn[] {
+function musterSide(world: World, side: Side, captains: string[], bots: number, fronts: Fronts): Spawn[] {
   const { settings, clock, log } = world;
   const hands = deal(
     captains.map(() => 0),
@@ -75,7 +75,7 @@ function musterSide(world: World, side: Side, captains: string[], bots: number, 
   const troops = counts.map(
     (_, block) => world.peers.get(captains[block])?.context.troop ?? inTurn[block % inTurn.length],
   );
-  const blocks = placeBlocks(world, front, troops, counts);
+  const blocks = placeBlocks(world, fronts, troops, counts);
 
   const spawnIn = (
     block: Block,
@@ -96,7 +96,7 @@ function musterSide(world: World, side: Side, captains: string[], bots: number, 
       record,
       squad,
       at,
-      facing: front.facing,
+      facing: fronts.front.facing,
     };
   };
   const nextSpot = (block: Block): Vec => block.spots.shift() ?? block.pose.at;
@@ -128,7 +128,7 @@ function musterSide(world: World, side: Side, captains: string[], bots: number, 
   return spawns;
 }
 
-function placeBlocks(world: World, front: Pose, troops: TroopClass[], counts: number[]): Block[] {
+function placeBlocks(world: World, fronts: Fronts, troops: TroopClass[], counts: number[]): Block[] {
   const { ground } = world.field;
   const { footRadius, mountRadius } = world.settings.figures;
   const shapes = troops.map((troop, index) => {
@@ -144,13 +144,13 @@ function placeBlocks(world: World, front: Pose, troops: TroopClass[], counts: nu
   const extent = extentOf(pack(shapes.flatMap((shape) => shape.slots)));
   const places = musterPlaces(
     ground,
-    front,
+    fronts,
     shapes.length,
     extent,
     troops.some(rides) ? mountRadius : footRadius,
   );
   return shapes.map((shape, index) => {
-    const pose = { at: places[index], facing: front.facing };
+    const pose = { at: places[index], facing: fronts.front.facing };
     const spots = unpack(project(ground, pose, shape).offsets).map((offset) => toGround(pose, offset));
     return { troop: troops[index], spots, pose };
   });
