@@ -7,6 +7,7 @@ import * as inspect from "./inspect.ts";
 import * as replay from "./replay.ts";
 import * as run from "./run.ts";
 import * as serve from "./serve.ts";
+import * as simulate from "./simulate.ts";
 
 const { version, description } = createRequire(import.meta.url)("musterline/package.json");
 
@@ -18,7 +19,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 const program = new Command("musterline").description(description).version(version).exitOverride();
-for (const command of [run, replay, inspect, serve, charts]) command.addCommand(program);
+for (const command of [run, replay, inspect, serve, simulate, charts]) command.addCommand(program);
 
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = exitStatusOf(error);
