@@ -32,7 +32,12 @@ export function peersPart(world: World): Part {
   });
 
   const lastSeen = new Map<string, SnapshotFrom<typeof peerMachine>>();
-  peers.mirror((peer, after, before) => before && after.status === "done" && lastSeen.set(peer, before));
+  peers.mirror((peer, after, before) => {
+    if (!before || after.status !== "done") return;
+    lastSeen.set(peer, before);
+    // At once, since the tick in which their grace ends may also be the one in which they would spawn.
+    cancelSpawns(world, (spawn) => spawn.record.peer === peer);
+  });
   peers.on("left", (peer) => {
     const last = peerView(world, present(lastSeen.get(peer), "a peer"));
     lastSeen.delete(peer);

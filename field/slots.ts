@@ -91,8 +91,9 @@ export function closeFiles(anchor: Anchor, files: number): void {
   const gap = Math.min(anchor.spacing, tightGap(anchor) + 0.3);
   setOffsets(anchor, pack(narrow(unpack(anchor.layout), files, gap)));
   anchor.narrowedTo = files;
+  // A shape that is shallower once narrowed must not take the march back, or it may never pass.
   if (anchor.march)
-    anchor.march.along += isWidening ? front - anchor.extent.front : anchor.extent.rear - rear;
+    anchor.march.along += Math.max(0, isWidening ? front - anchor.extent.front : anchor.extent.rear - rear);
 }
 
 /** Returns a narrowed squad to its shape. Its front stays where it is, and the rear comes up. */
@@ -101,5 +102,5 @@ export function openFiles(anchor: Anchor): void {
   const { front } = anchor.extent;
   setOffsets(anchor, anchor.layout.slice());
   anchor.narrowedTo = 0;
-  anchor.march.along += front - anchor.extent.front;
+  anchor.march.along += Math.max(0, front - anchor.extent.front);
 }

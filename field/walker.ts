@@ -29,6 +29,14 @@ export function walk(field: Field, anchor: Anchor): void {
   anchor.shovedFor += field.seconds;
 }
 
+function shortenStep(longest: number): void {
+  const squared = step.x * step.x + step.y * step.y;
+  if (squared <= longest * longest) return;
+  const allowed = longest / Math.sqrt(squared);
+  step.x *= allowed;
+  step.y *= allowed;
+}
+
 /** Returns whether the unit was standing, and has been shoved. */
 function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
   const { units, contacts, ground } = field;
@@ -45,18 +53,15 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
     const aside = contacts.sidestep[row];
     step.x = aheadX * onward + aheadY * aside + contacts.pushX[row];
     step.y = aheadY * onward - aheadX * aside + contacts.pushY[row];
-    const squared = step.x * step.x + step.y * step.y;
-    if (squared > longest * longest) {
-      const allowed = longest / Math.sqrt(squared);
-      step.x *= allowed;
-      step.y *= allowed;
-    }
+    shortenStep(longest);
     if (isHemmedIn) skirtOthers(field, row);
   }
   if (!ground.isOpen && (room[row] -= longest) < 0) {
     room[row] = ground.clearance(x[row], y[row]) - units.radius[row] - longest;
     const slim = touched && units.stalled[row] >= Stalled.slim;
     if (room[row] < 0) ground.slide(x[row], y[row], step, units.radius[row] * (slim ? SLIM_BY_A_WALL : 1));
+    // Being eased out of a wall adds to the step.
+    shortenStep(longest);
   }
   if (isHemmedIn && skirtOthers(field, row)) step.x = step.y = 0;
   x[row] += step.x;

@@ -3,6 +3,7 @@ import { isMarching, type Anchor } from "./anchor.ts";
 import { findLane, trackAlong, type Corridor, type Lane } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import type { FoundPath } from "./ground/ground.ts";
+import { Stalled } from "./progress.ts";
 import { forgetWay, positionAt } from "./roll.ts";
 import { Errand } from "./units.ts";
 
@@ -108,6 +109,8 @@ function followOwnWay(field: Field, row: number): boolean {
   const hasRounded = (corner: Vec, next: Vec): boolean =>
     sees(field, row, next.x, next.y) || (distance(at, corner) < 0.7 && isOpen(next));
   while (points.length > 1 && hasRounded(points[0], points[1])) points.shift();
+  // Of several who are cut off together, only one can stand on the nearest spot. The rest stop pressing for it.
+  if (!way.reached && field.units.stalled[row] >= Stalled.stuck) points.splice(0, points.length, at);
   const isAtEnd = points.length === 1 && distance(at, points[0]) < 0.3;
   if (isOpen(points[0]) && !(isAtEnd && way.reached)) return headFor(field, row, points[0]);
   forgetWay(field, row);

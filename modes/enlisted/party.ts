@@ -54,6 +54,7 @@ export function standFast(world: World, squad: string, facing: Vec): void {
   const { place } = field.units;
   rows.sort((a, b) => place[a] - place[b]);
   const keepTheirSlots = rows.every((row, slot) => place[row] === slot);
+  rows.forEach((row, slot) => (place[row] = slot));
   setSlots(
     field,
     anchor,
