@@ -126,7 +126,7 @@ export type Control =
   | { type: "breakpoint"; breakpoint: Breakpoint; on: boolean };
 
 /** Milliseconds between updates to a page. A host's battle is looked at less often, to keep out of its way. */
-export const GLANCE = { watched: 333, driven: 33, scripted: 33 };
+export const GLANCE = { watched: 400, driven: 33, scripted: 33 };
 
 /** Multiples of real time. */
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];

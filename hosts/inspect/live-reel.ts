@@ -7,7 +7,7 @@ import type { Reel } from "./reel.ts";
 import { Sampler, type Moment } from "./sampler.ts";
 
 /** Seconds of battle time. A little over a glance, so that an open page's samples serve the history too. */
-const BETWEEN_SAMPLES = 0.4;
+const BETWEEN_SAMPLES = 0.45;
 /** Seconds of battle time for which paths may be out of date. */
 const STALE = 5;
 /** A battle that runs faster than real time gets this many times as long as each sample took, before the next. */

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { createMachine } from "xstate";
 import { statesIn } from "../../formats/charts/describe.ts";
 import { CHART_STYLE, describeChart, drawChart } from "../../formats/charts/index.ts";
+import { builtInBehaviours } from "../../index.ts";
 import * as machines from "../../machines/index.ts";
 import { launchChromium, openPage } from "../web/chromium.ts";
 import { sentryMachine } from "./sentry.ts";
@@ -60,7 +61,7 @@ async function expectWholeAndLegible(machine) {
   );
 }
 
-test.each(Object.entries({ ...machines, sentryMachine }))(
+test.each([...Object.entries({ ...machines, sentryMachine }), ...builtInBehaviours])(
   "%s shows every state and transition, with no label overlapped or cut",
   (_, machine) => expectWholeAndLegible(machine),
 );

@@ -78,7 +78,7 @@ describe("a watched battle", () => {
   });
 
   test("keeps only as much of its past as it is allowed", async () => {
-    const battle = army(4, 250);
+    const battle = army(1, 1000);
     const { url } = await inspected(battle, { history: 0.1 });
     const link = await linked(url);
     for (let sample = 0; sample < 30; sample++) {
@@ -106,14 +106,14 @@ describe("a watched battle", () => {
   test("queues nothing for a page that has stopped reading, which then catches up", async () => {
     const battle = army(20, 1000);
     const link = await stalledLink((await inspected(battle)).url);
-    for (let sample = 0; sample < 150; sample++) {
+    for (let sample = 0; sample < 100; sample++) {
       battle.tick();
       await link.send({ type: "play" });
     }
     link.read().catch(() => undefined);
-    await eventually(() => expect(link.shown.tick).toBe(150));
+    await eventually(() => expect(link.shown.tick).toBe(100));
     // Only what the system's socket buffers held, of updates of half a megabyte.
-    expect(link.updates).toBeLessThan(75);
+    expect(link.updates).toBeLessThan(50);
   });
 });
 

@@ -8,7 +8,7 @@ const WHITE = 0xffffff;
 const SLOT_RADIUS = 0.3;
 const ARC_STEPS = 24;
 
-const opacityOf = (marks: number): number => (marks & Mark.fading ? 0.22 : marks & Mark.dimmed ? 0.35 : 1);
+const opacityOf = (marks: number): number => (marks & Mark.fading ? 0.22 : marks & Mark.dimmed ? 0.5 : 1);
 
 export function drawUnits(layer: ShapeLayer, units: UnitFrame): void {
   const { count, position, facing, radius, colour, marks } = units;

@@ -29,7 +29,9 @@ export function tell(entry: Entry): Told {
       };
     }
     case "order": {
-      const order = `${entry.order.type} ${listed(entry.order, ["type", "squads"])}`.trim();
+      const { type } = entry.order;
+      // "shape wedge", not "shape shape wedge".
+      const order = `${type} ${listed(entry.order, ["type", "squads"]).replace(`${type} `, "")}`.trim();
       return {
         topic: "Orders",
         who: entry.squad,

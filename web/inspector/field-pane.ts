@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from "lit-html";
+import type { GroundPicture } from "../../formats/ground-picture.ts";
 import { boxAround } from "../../formats/inspection.ts";
 import type { Box } from "../../model/terrain.ts";
 import { createBattlefield } from "../battlefield/index.ts";
@@ -11,6 +12,11 @@ const MARGIN = 6;
 
 const holds = (outer: Box, { min, max }: Box): boolean =>
   outer.min.x <= min.x && outer.min.y <= min.y && max.x <= outer.max.x && max.y <= outer.max.y;
+
+const extentOf = ({ origin, cellSize, columns, rows }: GroundPicture): Box => ({
+  min: origin,
+  max: { x: origin.x + columns * cellSize, y: origin.y + rows * cellSize },
+});
 
 /** The battlefield. Its camera keeps the whole battle, or the selection, in view until the user moves it. */
 export async function createFieldPane(
@@ -46,7 +52,13 @@ export async function createFieldPane(
     const chosen = following === "selection" ? selectedRows(page) : [];
     const around = (margin: number): Box =>
       boxAround(page.display, chosen.length > 0 ? chosen : rows, margin);
-    if (following === null || rows.length === 0 || (fitted && holds(fitted, around(0)))) return;
+    if (following === null) return;
+    const { ground } = setting;
+    if (rows.length === 0) {
+      fitted = undefined;
+      return ground ? battlefield.fit(extentOf(ground)) : undefined;
+    }
+    if (fitted && holds(fitted, around(0))) return;
     battlefield.fit((fitted = around(MARGIN)));
   }
 
@@ -74,6 +86,10 @@ export async function createFieldPane(
           Colour: ${colourBy}
         </button>
       </div>
+      <p class="empty" ?hidden=${page.display.roster.ids.some((id) => id !== null)}>
+        Nobody is on the
+        field${page.display.running || page.display.setting.mode === "watched" ? "" : ": press Play"}
+      </p>
       <div class="chips camera">
         <button ?hidden=${selection.kind === "battle"} @click=${() => follow(page, "selection")}>
           Zoom to selection

@@ -10,6 +10,8 @@ export const LAYERS = ["Slots", "Intents", "Paths", "Teleports", "Names"];
 const TELEPORT_TRAIL = 3;
 /** Metres. A unit any wider is drawn as a rider. */
 const WIDEST_ON_FOOT = 0.5;
+/** Metres from a squad's centre. */
+const FURTHEST_NAME = 10;
 /** With more players than this, their marks would hide the troops, so only the selected are marked. */
 const MOST_MARKED = 8;
 
@@ -75,6 +77,12 @@ function centreOf(rows: number[], { x, y }: Places): Vec {
   return { x: mean(x), y: mean(y) };
 }
 
+/** Just above a squad, but not above a straggler. */
+function topOf(rows: number[], places: Places): Vec {
+  const { x, y } = centreOf(rows, places);
+  return { x, y: Math.max(y - FURTHEST_NAME, Math.min(...rows.map((row) => places.y[row]))) };
+}
+
 function pathsOf(page: Page, places: Places): Scene["paths"] {
   const ways = new Map(page.display.paths.map(({ squad, points }) => [squad, points]));
   const squads = page.choices.selection.kind === "battle" ? page.display.organisation.squads : squadsOf(page);
@@ -104,7 +112,7 @@ function labelsOf(page: Page, places: Places, namesAll: boolean): Scene["labels"
   return [...chosen, ...(namesAll ? page.display.organisation.squads : [])]
     .filter(({ rows }) => rows.length > 0)
     .map(({ id, side, owner, rows }) => ({
-      at: { x: centreOf(rows, places).x, y: Math.min(...rows.map((row) => places.y[row])) },
+      at: topOf(rows, places),
       text: id,
       colour: colourOf(page, side, owner),
     }));

@@ -9,6 +9,7 @@ import { KIND_NAMES, type Page } from "./page.ts";
 import { leavesOf } from "./state-names.ts";
 
 const MOST_ROWS = 300;
+const MOST_LETTERS = 20;
 const COUNTED: ActorKind[] = ["squad", "behaviour", "subFormation", "formation", "peer"];
 
 type Row = { actor: ActorLine; depth: number; colour: number; owner?: string | null };
@@ -93,8 +94,10 @@ function line(
   isFlat: boolean,
 ): TemplateResult {
   const { kind, id, value } = actor;
-  // Two regions say the most, and more would not fit.
-  const states = leavesOf(value).slice(0, 2);
+  // A second region's state is shown where it fits, so that rows keep their height as states change.
+  const [first, second] = leavesOf(value).map((leaf) => leaf.name);
+  const both = `${first} · ${second}`;
+  const states = second && both.length <= MOST_LETTERS ? both : first;
   const name =
     depth < 3 ? id : isFlat ? `${id} ${KIND_NAMES[kind].toLowerCase()}` : KIND_NAMES[kind].toLowerCase();
   return html`<button
@@ -105,14 +108,7 @@ function line(
   >
     <i .style=${`color: ${cssColour(colour)}`}></i>
     <span class="name">${printable(name)}</span>
-    <span class="states"
-      >${printable(
-        states
-          .map((leaf) => leaf.name)
-          .filter((state) => state !== "connected")
-          .join(" · "),
-      )}</span
-    >
+    <span class="states">${printable(states)}</span>
   </button>`;
 }
 
