@@ -36,13 +36,15 @@ setInterval(() => {
 }, 5000 / clients.length);
 
 const before = await readMetrics();
+const began = performance.now();
 await pause(1000 * Number(seconds));
 const after = await readMetrics();
+const elapsed = (performance.now() - began) / 1000;
 const spent = (name: string): number => after(name) - before(name);
 // By the battles' own clocks, so that a server that falls behind does not look cheap.
 const battleSeconds = spent("tick_seconds_count") / settings.tickRate;
 console.table({
-  "Share of real time kept": battleSeconds / Number(rooms) / Number(seconds),
+  "Share of real time kept": battleSeconds / Number(rooms) / elapsed,
   "Share of a core for each battle": spent("cpu_seconds_total") / battleSeconds,
   "Battles for each core": battleSeconds / spent("cpu_seconds_total"),
   "Bytes a second to each player": spent("sent_bytes_total") / battleSeconds / PLAYERS,

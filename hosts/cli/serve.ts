@@ -32,7 +32,7 @@ export function addCommand(program: Command): void {
       "players and spectators in a room (default: 64, or more for a larger team cap)",
       wholeNumber(1),
     )
-    .option("--max-rooms <n>", "rooms in this process (default: 16)", wholeNumber(1))
+    .option("--max-rooms <n>", "rooms in this process (default: 8)", wholeNumber(1))
     .option("--no-ai", "leave empty places empty")
     .option("--record <folder>", "write a recording of each match there")
     .addOption(seedOption())

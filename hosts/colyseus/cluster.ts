@@ -74,6 +74,8 @@ export async function joinCluster(options: ClusterOptions): Promise<Cluster> {
   // Colyseus does not catch its commands' failures, so they wait for Redis instead.
   const patient = new Redis(url, { retryStrategy, maxRetriesPerRequest: null });
   const presence = new RedisPresence(patient);
+  // Each closes its own connection at a shutdown. Failures are reported through `own`.
+  const listings = patient.duplicate().on("error", () => undefined);
 
   const ledger = new Ledger(own, () => ({ process: matchMaker.processId, address }));
   const rescue = new Rescue(ledger, address, log);
@@ -83,7 +85,7 @@ export async function joinCluster(options: ClusterOptions): Promise<Cluster> {
   return {
     serverOptions: {
       presence,
-      driver: new RedisDriver(patient),
+      driver: new RedisDriver(listings),
       publicAddress: host + pathname.replace(/\/$/, ""),
     },
     get isConnected() {
@@ -101,8 +103,7 @@ export async function joinCluster(options: ClusterOptions): Promise<Cluster> {
       rescue.stop();
       // Its answer comes after those of the last checkpoints.
       await own.quit().catch(() => own.disconnect());
-      patient.disconnect();
-      presence["sub"].disconnect();
+      for (const connection of [patient, listings, presence["sub"]]) connection.disconnect();
     },
   };
 }

@@ -36,7 +36,7 @@ export type BattleRoomOptions = {
   intervalSeconds?: number;
   /** Players and spectators in a room. Default 64. */
   seats?: number;
-  /** Rooms of this kind in a process. Default 16. */
+  /** Rooms of this kind in a process. Default 8. */
   maxRooms?: number;
   /** Frames in a second of battle time. Default 20. */
   frameRate?: number;
@@ -74,7 +74,7 @@ const optionsSchema = fields({
   lobbySeconds: seconds.default(3),
   intervalSeconds: seconds.default(10),
   seats: heads.default(64),
-  maxRooms: z.int().min(1).default(16),
+  maxRooms: z.int().min(1).default(8),
   frameRate: z.number().min(1).max(1000).default(20),
   speed: z.number().positive().default(1),
   authenticate: hook<"authenticate">(),

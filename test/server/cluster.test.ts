@@ -1,9 +1,12 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { Server } from "@colyseus/core";
+import { WebSocketTransport } from "@colyseus/ws-transport";
 import { expect, onTestFinished, test } from "vitest";
+import { answerProbes, battleRoom, joinCluster } from "../../hosts/colyseus/index.ts";
 import { ok } from "../battles.ts";
 import { commanding, player, selfOf, troopsOf, until } from "./hosting.ts";
-import { launch, MAIN, scenarioFile, serve, startRedis } from "./processes.ts";
+import { freePort, launch, MAIN, scenarioFile, serve, startRedis } from "./processes.ts";
 
 const SECOND = 60;
 const small = () => scenarioFile({ settings: { mode: "captain", captain: { teamCap: 2, botsPerSide: 20 } } });
@@ -110,6 +113,37 @@ test("a battle goes on, in one place, while its process is cut off from Redis an
   expect(await first.exit).toBe(0);
   await until(() => isBack(ann));
   expect(rest[0].logged("room resumed")[0].tick).toBe(first.logged("room closed")[0].tick);
+});
+
+test("a host's own Colyseus server resumes the battle of another process", async () => {
+  const redis = await startRedis();
+  const first = await serve(small(), "--redis", redis.url);
+  const ann = await player(first.url, { side: "attacker" });
+  const port = await freePort();
+  const address = `http://127.0.0.1:${port}`;
+  const cluster = await joinCluster({ redis: redis.url, address });
+  const server = new Server({
+    ...cluster.serverOptions,
+    transport: new WebSocketTransport(),
+    express: (app) => void app.use(answerProbes),
+    greet: false,
+    gracefullyShutdown: false,
+  });
+  const opened = [];
+  server.define(
+    "battle",
+    battleRoom({ battle: { mode: "captain" }, cluster, onBattle: (_, info) => opened.push(info) }),
+  );
+  server.onShutdown(() => cluster.close());
+  await server.listen(port, "127.0.0.1");
+  onTestFinished(() => server.gracefullyShutdown(false));
+  await commanding(ann);
+
+  first.child.kill("SIGTERM");
+  await until(() => isBack(ann));
+  const { room } = ann.ticket;
+  expect([opened, troopsOf(ann).length]).toEqual([[{ room, match: 1, resumed: true }], 11]);
+  expect(await (await fetch(`${address}/musterline/rooms/${room}`)).text()).toBe(room);
 });
 
 test("a Redis that turns the server away is an error at the start, which does not show the password", async () => {

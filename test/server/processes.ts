@@ -48,14 +48,17 @@ export async function serve(...args) {
   return { ...server, url, logged, health: async () => (await fetch(`${url}health`)).json() };
 }
 
+export async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
 /** Redis on a free port, or again on the one that it had. It keeps nothing on disk. */
 export async function startRedis(port?: number) {
-  if (!port) {
-    const probe = createServer().listen(0, "127.0.0.1");
-    await once(probe, "listening");
-    port = probe.address().port;
-    await once(probe.close(), "close");
-  }
+  port ??= await freePort();
   const redis = launch("redis-server", [
     "--port",
     `${port}`,

@@ -1,7 +1,7 @@
 import { render } from "lit-html";
 import type { BattleClient } from "../../hosts/client/index.ts";
 import type { BattleEvent } from "../../model/events.ts";
-import { advance, direction } from "../../model/vec.ts";
+import { advance, direction, distance } from "../../model/vec.ts";
 import { createBattlefield, type Battlefield, type Click } from "../battlefield/index.ts";
 import { farewell } from "./chooser.ts";
 import { pressMenuKey } from "./menus.ts";
@@ -29,7 +29,11 @@ function lineOf(event: BattleEvent): Line | undefined {
 
 function look(field: Battlefield, client: BattleClient, at: "troops" | "field"): void {
   const units = client.mirror.units();
-  const own = at === "troops" ? ownUnits(client, units) : [];
+  const all = at === "troops" ? ownUnits(client, units) : [];
+  const body = all.find(({ id }) => id === selfOf(client)?.unit);
+  // A companion who stays back, far behind, is no reason to zoom out.
+  const near = all.filter(({ position }) => body && distance(position, body.position) < OUTLOOK);
+  const own = 2 * near.length > all.length ? near : all;
   if (own.length > 0) {
     const ahead = advance(centreOf(own), direction(centreOf(own), centreOf(units), { x: 0, y: 0 }), OUTLOOK);
     field.fit(boxAround([...own.map(({ position }) => position), ahead], ELBOW_ROOM));
