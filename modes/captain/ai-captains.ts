@@ -42,13 +42,14 @@ export function relieveAiCaptain(world: World, ai: AiCaptains, peer: string): vo
       ? world.spawns.entries.find(({ record }) => record.peer === relieved)?.record
       : recordOf(field, unit);
   const squads = index.ownedBy(relieved);
+  // The body changes hands first, since a peer who leaves takes theirs along.
+  if (body) body.peer = peer;
   peers.send(relieved, { type: "EMBODY", unit: null });
   handle(world, { type: "leave", peer: relieved });
 
   admit(world, peer);
   peers.send(peer, { type: "TAKE_COMMAND" });
   for (const squad of squads) handOver(world, squad, { owner: peer });
-  if (body) body.peer = peer;
   peers.send(peer, body ? { type: "EMBODY", unit } : { type: "FELL" });
   giveOrder(world, squads, { type: "stop" }, { peer: null, source: "ai" });
   world.log.info("Formation", `${quote(peer)} takes the place of the AI captain ${quote(relieved)}`);

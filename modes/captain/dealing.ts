@@ -29,6 +29,8 @@ export function dealingPart(world: World): Part {
         bots.filter((bot) => recordOf(field, bot)?.side === side && recordOf(field, bot)?.squad === null),
       );
     }
+    // A captain's squad that has changed hands, or is not their first, is dealt nobody and must stop waiting.
+    for (const squad of world.squads.ids()) reinforce(world, world.squads.of(squad).context, []);
   };
   const dealBetweenWaves = (): void => {
     const isSpawning = world.battle.of(BATTLE).matches("spawning") || world.spawns.isDue(world.clock.ticks);

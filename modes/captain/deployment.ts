@@ -44,15 +44,18 @@ function isLeaving(anchor: Anchor, edge: Pose): boolean {
 }
 
 /** Takes back the step of any member who has just crossed: one who is steered, or whose slot lies beyond. */
-function turnBack(field: Field, anchor: Anchor, edge: Pose): void {
-  const { units, ground, settings } = field;
+function turnBack(field: Field, anchor: Anchor, edge: Pose, stood: Record<"x" | "y", Float64Array>): void {
+  const { units, ground } = field;
   for (const row of anchor.rows) {
     const over = (units.x[row] - edge.at.x) * edge.facing.x + (units.y[row] - edge.at.y) * edge.facing.y;
-    if (over <= 0 || over > (1.01 * units.speedLimit[row]) / settings.tickRate) continue;
-    const { x, y } = positionAt(field, row);
-    const step = advance({ x: 0, y: 0 }, edge.facing, -over);
-    ground.slide(x, y, step, units.radius[row]);
-    putAt(field, row, x + step.x, y + step.y);
+    if (over <= 0) continue;
+    const from = { x: stood.x[row], y: stood.y[row] };
+    // One who was already beyond it, where the host or the muster put them, is left to walk.
+    const wasOver = beyond(edge, from);
+    if (wasOver > 1e-6) continue;
+    const onEdge = advance(positionAt(field, row), edge.facing, -over);
+    const { x, y } = ground.isWalkable(onEdge.x, onEdge.y) ? onEdge : from;
+    putAt(field, row, x, y);
   }
 }
 
@@ -72,13 +75,19 @@ export function deploymentPart(world: World): Part {
   const { battle, field } = world;
   let grounds: BySide<Pose> | null = null;
   battle.on("spawnPhaseBegan", () => muster(world, (grounds = musterGrounds(world))));
+  /** Where each unit stood as this tick began. */
+  let stood = { x: field.units.x, y: field.units.y };
+  world.sequence.listen(world.signals.ticks.stream$, () => {
+    if (battle.of(BATTLE).matches("deploying"))
+      stood = { x: field.units.x.slice(), y: field.units.y.slice() };
+  });
   world.sequence.listen(world.signals.moved.stream$, () => {
     if (!grounds || !battle.of(BATTLE).matches("deploying")) return;
     const edges = { attacker: edgeOf(grounds, "attacker"), defender: edgeOf(grounds, "defender") };
     for (const anchor of field.awake) {
       if (!isSide(anchor.side)) continue;
       if (isLeaving(anchor, edges[anchor.side])) halt(field, anchor);
-      if (anchor.walks) turnBack(field, anchor, edges[anchor.side]);
+      if (anchor.walks) turnBack(field, anchor, edges[anchor.side], stood);
     }
   });
   battle.on("fightBegan", () => release(world));

@@ -87,6 +87,15 @@ describe("the spawn phase", () => {
     expect(of("log").filter(({ level }) => level === "error")).toEqual([]);
   });
 
+  it("activates a squad that the host takes from its captain before the deal", () => {
+    const { battle } = lobby({ attackers: ["ann"] });
+    battle.start();
+    const { id } = squadOf(battle, "ann");
+    ok(battle.setOwner(id, null));
+    reach(battle, "fighting");
+    expect(battle.squad(id).state).toBe("active");
+  });
+
   it("gets to the fight with no captains, no bots or neither", () => {
     expect(begun({}).battle.units()).toHaveLength(50);
     expect(begun({ attackers: ["a"], botsPerSide: 0 }).battle.units()).toHaveLength(1);
