@@ -35,3 +35,10 @@ export function refuseShape(
     `the squad's definition does not allow the shape ${quote(shape)}; ${suggest(shape, definition.shapes)}`,
   );
 }
+
+/** The roles of a squad's members, and of those that it is waiting for. */
+export function rolesIn(world: World, squad: string): string[] {
+  const { members, awaited } = world.squads.of(squad).context;
+  const coming = awaited > 0 ? world.spawns.entries.filter((spawn) => spawn.squad === squad) : [];
+  return [...members.map((member) => member.role), ...coming.map((spawn) => spawn.record.role)];
+}

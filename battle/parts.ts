@@ -10,7 +10,7 @@ import type { Part } from "../actors/part.ts";
 import { peersPart } from "../actors/peers.ts";
 import { pursuitPart } from "../actors/pursuit.ts";
 import { spawningPart } from "../actors/spawning.ts";
-import { squadsPart } from "../actors/squads.ts";
+import { squadsPart } from "../actors/squad-mirror.ts";
 import { tasksPart } from "../actors/tasks.ts";
 import { firstAssignmentPart } from "../actors/tick.ts";
 import type { World } from "../actors/world.ts";

@@ -1,5 +1,7 @@
 import { advance, clamp, direction, distance, length, type Vec } from "../model/vec.ts";
 import type { Extent } from "../rules/offsets.ts";
+import { pointAt, resample } from "../rules/polyline.ts";
+import { easeOffWalls } from "./easing.ts";
 import type { Ground } from "./ground/ground.ts";
 
 /** A squad's path as a road: evenly spaced stations, each with its heading and the room on either hand. */
@@ -21,16 +23,11 @@ const RIGHT = 5;
 /** Metres of room lost for each metre nearer a narrows, which makes a funnel before it and after it. */
 const TAPER = 0.8;
 
-/** Metres from walls that a path is pushed at most. */
-const WIDEST_BERTH = 10;
-
 /** A place on a corridor, and the heading there. */
 export type Lane = { x: number; y: number; headingX: number; headingY: number };
 
 export function buildCorridor(ground: Ground, path: Vec[], extent: Extent, radius: number): Corridor {
-  const eased = resample(
-    easeOffWalls(ground, resample(path), Math.min(extent.halfWidth + radius + 0.3, WIDEST_BERTH)),
-  );
+  const eased = resample(easeOffWalls(ground, resample(path), extent.halfWidth + radius + 0.3));
   const step = distance(eased[0], eased[1]);
   // A probe this wide cannot slip past a thin wall that lies between two stations.
   const probe = Math.max(0.52, radius + 0.05);
@@ -115,63 +112,6 @@ export function trackAlong({ stations, step }: Corridor, was: number, x: number,
   return nearest * step;
 }
 
-export const pathLength = (path: readonly Vec[]): number =>
-  path.reduce((sum, point, index) => (index === 0 ? 0 : sum + distance(path[index - 1], point)), 0);
-
-/** The same line with points about a metre apart. */
-export function resample(path: Vec[]): Vec[] {
-  const total = pathLength(path);
-  const count = Math.max(2, Math.ceil(total));
-  const points: Vec[] = [];
-  let leg = 0;
-  let legStart = 0;
-  for (let index = 0; index <= count; index++) {
-    const along = (total * index) / count;
-    while (leg < path.length - 2 && legStart + distance(path[leg], path[leg + 1]) < along) {
-      legStart += distance(path[leg], path[++leg]);
-    }
-    points.push(advance(path[leg], direction(path[leg], path[leg + 1], { x: 0, y: 0 }), along - legStart));
-  }
-  return points;
-}
-
-/** The shortest path hugs every corner. This pushes it out, like an elastic band, to give the squad its berth. */
-function easeOffWalls(ground: Ground, points: Vec[], berth: number): Vec[] {
-  const last = points.length - 1;
-  const room = points.map(({ x, y }) => ground.clearance(x, y));
-  const tryMove = (index: number, x: number, y: number, least: number): void => {
-    const there = ground.clearance(x, y);
-    if (there < least) return;
-    points[index].x = x;
-    points[index].y = y;
-    room[index] = there;
-  };
-  for (let pass = 0; pass < 4 + 2 * berth; pass++) {
-    for (let index = 1; index < last; index++) {
-      const [before, at, after] = [points[index - 1], points[index], points[index + 1]];
-      // The ends are fixed, so the berth grows gradually from what they have.
-      const wanted = Math.min(berth, room[0] + 0.4 * index, room[last] + 0.4 * (last - index));
-      const pullX = (before.x + after.x) / 2 - at.x;
-      const pullY = (before.y + after.y) / 2 - at.y;
-      const pull = length(pullX, pullY);
-      if (pull > 0.01) {
-        const share = Math.min(0.8, room[index] / pull / 2);
-        tryMove(index, at.x + pullX * share, at.y + pullY * share, Math.min(wanted, room[index]) * 0.9);
-      }
-      if (room[index] >= wanted) continue;
-      const chord = distance(before, after) || 1;
-      const rightX = (after.y - before.y) / chord;
-      const rightY = (before.x - after.x) / chord;
-      const slope =
-        ground.clearance(at.x + 0.25 * rightX, at.y + 0.25 * rightY) -
-        ground.clearance(at.x - 0.25 * rightX, at.y - 0.25 * rightY);
-      const push = 2 * slope * Math.min(0.6, 0.6 * room[index], wanted - room[index]);
-      tryMove(index, at.x + push * rightX, at.y + push * rightY, room[index]);
-    }
-  }
-  return points;
-}
-
 /** Stations that carry a line on beyond its first point, for up to `metres`. */
 function runOn(ground: Ground, line: Vec[], metres: number, step: number, probe: number): Vec[] {
   const outward = direction(line[Math.min(3, line.length - 1)], line[0], { x: 0, y: 0 });
@@ -188,13 +128,6 @@ function roomAlong(ground: Ground, from: Vec, way: Vec, most: number, radius: nu
     gone += free;
   }
   return Math.min(gone, most);
-}
-
-function pointAt(points: Vec[], position: number): Vec {
-  const within = clamp(position, 0, points.length - 1);
-  const index = Math.min(Math.floor(within), points.length - 2);
-  const [a, b] = [points[index], points[index + 1]];
-  return { x: a.x + (b.x - a.x) * (within - index), y: a.y + (b.y - a.y) * (within - index) };
 }
 
 function taper(stations: Float32Array, perStation: number): void {

@@ -1,5 +1,6 @@
 import { direction, distance, type Pose, type Vec } from "../model/vec.ts";
 import { extentOf } from "../rules/offsets.ts";
+import { pathLength } from "../rules/polyline.ts";
 import {
   centreOf,
   facingOf,
@@ -11,13 +12,13 @@ import {
   type March,
 } from "./anchor.ts";
 import { footprintAt, type Lattices } from "./claims.ts";
-import { buildCorridor, findLane, pathLength, trackAlong, type Lane } from "./corridor.ts";
+import { buildCorridor, findLane, trackAlong, type Lane } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import type { FoundPath } from "./ground/ground.ts";
 import { setPace } from "./pace.ts";
 import { reachOf } from "./projection.ts";
-import { rouse, standAt, turnTo } from "./slots.ts";
 import { wake } from "./sleep.ts";
+import { rouse, standAt, turnTo } from "./slots.ts";
 
 /** Metres. A squad makes a move shorter than this, or than its own width, without turning to face the way. */
 const SHORT_MOVE = 6;

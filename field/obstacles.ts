@@ -1,7 +1,7 @@
 import type { Box, Obstacle } from "../model/terrain.ts";
 import { clamp, length, type Vec } from "../model/vec.ts";
+import { resample } from "../rules/polyline.ts";
 import { centreOf, poseOf, type Anchor } from "./anchor.ts";
-import { resample } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import { freeSpot } from "./free-spots.ts";
 import { beginMarch, wayAhead } from "./march.ts";

@@ -1,4 +1,4 @@
-import type { Vec } from "../model/vec.ts";
+import { length, type Vec } from "../model/vec.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Field } from "./field.ts";
 import { LEAST_GAP } from "./jostle.ts";
@@ -37,6 +37,17 @@ function shortenStep(longest: number): void {
   step.y *= allowed;
 }
 
+/** Whether a stalled unit is stepping round one who stands on the side where a wall leaves no room to pass. */
+function isWalledOnThatHand({ units, contacts, ground }: Field, row: number): boolean {
+  const other = units.blockedBy[row] - 1;
+  if (other < 0 || ground.isOpen || units.stalled[row] < Stalled.slim) return false;
+  const reach =
+    (Math.sign(contacts.sidestep[row]) * units.radius[other] * 2) / (length(step.x, step.y) + 1e-9);
+  const roomOn = (hand: number): number =>
+    ground.clearance(units.x[other] + hand * reach * step.y, units.y[other] - hand * reach * step.x);
+  return roomOn(1) === 0 && roomOn(-1) > 0;
+}
+
 /** Returns whether the unit was standing, and has been shoved. */
 function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
   const { units, contacts, ground } = field;
@@ -50,7 +61,7 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
   if (touched) {
     const { x: aheadX, y: aheadY } = step;
     const onward = 1 - contacts.brake[row];
-    const aside = contacts.sidestep[row];
+    const aside = contacts.sidestep[row] * (isWalledOnThatHand(field, row) ? -1 : 1);
     step.x = aheadX * onward + aheadY * aside + contacts.pushX[row];
     step.y = aheadY * onward - aheadX * aside + contacts.pushY[row];
     shortenStep(longest);

@@ -7,8 +7,14 @@ import { add, direction, mean, subtract, toGround, toOffset, type Pose, type Vec
 export function keepPlaces(squads: readonly Pose[], to: Vec, facing: Vec | undefined): Pose[] {
   const centre = mean(squads.map((squad) => squad.at));
   if (!facing) {
-    return squads.map((squad) => ({ at: add(to, subtract(squad.at, centre)), facing: direction(centre, to, squad.facing) }));
+    return squads.map((squad) => ({
+      at: add(to, subtract(squad.at, centre)),
+      facing: direction(centre, to, squad.facing),
+    }));
   }
-  const group = { at: centre, facing: direction({ x: 0, y: 0 }, mean(squads.map((squad) => squad.facing)), facing) };
+  const group = {
+    at: centre,
+    facing: direction({ x: 0, y: 0 }, mean(squads.map((squad) => squad.facing)), facing),
+  };
   return squads.map((squad) => ({ at: toGround({ at: to, facing }, toOffset(group, squad.at)), facing }));
 }

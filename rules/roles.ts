@@ -1,6 +1,6 @@
 import type { Definition } from "../model/definition.ts";
 import { LIMITS } from "../model/limits.ts";
-import { ROLES } from "../model/member.ts";
+import { ROLES, type MemberSpec } from "../model/member.ts";
 import { refuse, type Refusal } from "../model/result.ts";
 import { suggest } from "../model/spelling.ts";
 import { quote } from "../model/text.ts";
@@ -78,3 +78,13 @@ export function castRoles(
   const plain = plainRoleOf(definition);
   return asked.map((role, index) => role ?? (index === first ? leader : plain));
 }
+
+/** A new member, with its role settled. */
+export type Recruit = MemberSpec & { role: string };
+
+/** A member with a role, and that role's top speed unless it has its own. */
+export const withRole = (definition: Definition | undefined, member: MemberSpec, role: string): Recruit => ({
+  ...member,
+  role,
+  topSpeed: member.topSpeed ?? termsOfRole(definition, role)?.topSpeed,
+});

@@ -1,3 +1,4 @@
+import { isSpectating } from "../../actors/peers.ts";
 import { isUnitTaken, refuseCrowd } from "../../actors/spawning.ts";
 import type { World } from "../../actors/world.ts";
 import type { MemberSpec } from "../../model/member.ts";
@@ -45,4 +46,26 @@ export function refuseNewcomers(
     peers.add(peer);
   }
   return refuseCrowd(world, members.length);
+}
+
+export function refuseUnmustered(world: World, squad: string): Refusal | undefined {
+  if (world.squads.of(squad).context.awaited === 0) return undefined;
+  return refuse(
+    "wrongState",
+    `squad ${quote(squad)} is still waiting for members; try again once they have spawned`,
+  );
+}
+
+/** Why a peer cannot own a squad, on `side` if that is given. */
+export function refuseOwner(world: World, owner: string, side?: string): Refusal | undefined {
+  const peer = world.peers.get(owner);
+  if (!peer) return refuseUnknownPeer(world, owner);
+  if (isSpectating(world, owner))
+    return refuse("noAuthority", `${quote(owner)} is a spectator, and cannot own a squad`);
+  if (side !== undefined && peer.context.side !== side) {
+    return refuse(
+      "invalid",
+      `the owner ${quote(owner)} is on the side ${quote(peer.context.side)}, not ${quote(side)}`,
+    );
+  }
 }

@@ -1,29 +1,19 @@
-import { seatsFor } from "../../actors/assignment.ts";
 import { definitionNamed, refuseShape, refuseUnregistered } from "../../actors/definitions.ts";
-import { layShape } from "../../actors/layout.ts";
-import { SILENT } from "../../actors/logger.ts";
 import type { Handlers } from "../../actors/part.ts";
-import { isSpectating } from "../../actors/peers.ts";
 import { appear, createRecord, type Spawn } from "../../actors/spawning.ts";
-import { foundSquad, outlineOf } from "../../actors/squads.ts";
+import { foundSquad } from "../../actors/squads.ts";
 import { inLobby, type World } from "../../actors/world.ts";
-import { project } from "../../field/projection.ts";
 import type { Definition } from "../../model/definition.ts";
 import type { MemberSpec } from "../../model/member.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { indexOfFormation, rides, TROOP_CLASSES, type TroopClass } from "../../model/troops.ts";
-import { toGround, toOffset, type Pose, type Vec } from "../../model/vec.ts";
-import { offsetAt, pack } from "../../rules/offsets.ts";
-import { rearPlaces } from "../../rules/reconcile.ts";
-import { castRoles, defaultRoles, refuseRoles, termsOfRole } from "../../rules/roles.ts";
-import { isChoosy, seatAfresh } from "../../rules/seating.ts";
-import { alreadyTaken, refuseNewcomers, refuseUnknownPeer } from "./checks.ts";
+import { castRoles, defaultRoles, refuseRoles, withRole, type Recruit } from "../../rules/roles.ts";
+import { alreadyTaken, refuseNewcomers, refuseOwner } from "./checks.ts";
+import { planSpots } from "./first-spots.ts";
 
 type Spec = Checked<"createSquad">;
-type Recruit = MemberSpec & { role: string };
-
 export const createSquadHandlers = (world: World): Handlers => ({
   createSquad: (spec) => createSquad(world, spec),
 });
@@ -101,13 +91,6 @@ function membersOf({ members, size }: Spec, definition: Definition | undefined):
   return asked.map((member, index) => withRole(definition, member, roles[index]));
 }
 
-/** A member with a role, and that role's top speed unless it has its own. */
-export const withRole = (definition: Definition | undefined, member: MemberSpec, role: string): Recruit => ({
-  ...member,
-  role,
-  topSpeed: member.topSpeed ?? termsOfRole(definition, role)?.topSpeed,
-});
-
 function refuseSpec(
   world: World,
   spec: Spec,
@@ -141,61 +124,4 @@ function refuseSpec(
 function hasLord({ field, spawns }: World, side: string): boolean {
   const records = [...field.records, ...spawns.entries.map((spawn) => spawn.record)];
   return records.some((record) => record?.rank === "lord" && record.side === side);
-}
-
-/** Why a peer cannot own a squad, on `side` if that is given. */
-export function refuseOwner(world: World, owner: string, side?: string): Refusal | undefined {
-  const peer = world.peers.get(owner);
-  if (!peer) return refuseUnknownPeer(world, owner);
-  if (isSpectating(world, owner))
-    return refuse("noAuthority", `${quote(owner)} is a spectator, and cannot own a squad`);
-  if (side !== undefined && peer.context.side !== side) {
-    return refuse(
-      "invalid",
-      `the owner ${quote(owner)} is on the side ${quote(peer.context.side)}, not ${quote(side)}`,
-    );
-  }
-}
-
-/** Where each member appears: where it was asked to, or else on the slot that it will hold. */
-function planSpots(
-  world: World,
-  spec: Spec,
-  definition: Definition | undefined,
-  members: Recruit[],
-  pose: Pose,
-  radius: number,
-): { spots: Vec[]; shortfall: number } {
-  const { ground } = world.field;
-  // Faults in the host's code are reported when the squad itself lays out, with its id.
-  const quiet = { ...world, log: SILENT };
-  const standing = members.flatMap(({ at }) => (at ? [toOffset(pose, at)] : []));
-  const { slots, spacing } = layShape(quiet, "", outlineOf(world, spec), {
-    count: members.length,
-    radius,
-    standing,
-  });
-  const layout = pack([...slots, ...rearPlaces(slots, members.length - slots.length, spacing)]);
-  const { offsets, shortfall } = project(ground, pose, { layout, spacing, radius });
-
-  const seekers = members.map(({ id = "", role, tags = [], at }, index) => ({
-    ...(at ? toOffset(pose, at) : offsetAt(offsets, index)),
-    id,
-    role,
-    tags: [...tags, ...(termsOfRole(definition, role)?.tags ?? [])],
-  }));
-  const seats = seatsFor(quiet, { id: "", definitionName: spec.definition, definition }, seekers, {
-    slots,
-    offsets,
-    spacing,
-  });
-  const chosen = isChoosy(seats) ? seatAfresh(seekers, seats) : members.map((_, index) => index);
-  const taken = new Set(chosen);
-  const spare = members.map((_, index) => index).filter((place) => !taken.has(place));
-  const spots = members.map(({ at }, index) => {
-    if (!at)
-      return toGround(pose, offsetAt(offsets, chosen[index] >= 0 ? chosen[index] : (spare.pop() ?? index)));
-    return ground.isWalkable(at.x, at.y) ? at : (ground.nearestSpot(at, radius) ?? pose.at);
-  });
-  return { spots, shortfall };
 }

@@ -1,6 +1,6 @@
 import type { World } from "../../actors/world.ts";
 import type { Anchor } from "../../field/anchor.ts";
-import { pathLength } from "../../field/corridor.ts";
+import { pathLength } from "../../rules/polyline.ts";
 import type { Ground } from "../../field/ground/ground.ts";
 import { positionAt, type UnitRecord } from "../../field/roll.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
