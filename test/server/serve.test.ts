@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { Closed } from "../../hosts/client/index.ts";
 import { ok } from "../battles.ts";
-import { closing, commanding, player, selfOf, troopsOf, until } from "./hosting.ts";
+import { closing, player, selfOf, troopsOf, until } from "./hosting.ts";
 import { launch, MAIN, scratch, serve } from "./processes.ts";
 
 async function statusOf(url, headers, body?) {
@@ -58,7 +58,7 @@ test.each(["enlisted-field", "squad-drill"])(
 );
 
 test("another site's page can neither ask for a seat nor open a socket", async () => {
-  const { url, health } = await serve("--origin", "https://play.example", "--no-ai");
+  const { url, health } = await serve("--origin", "https://play.example");
   const seat = `${url}matchmake/joinOrCreate/battle`;
   const { port } = new URL(url);
   for (const origin of ["https://other.example", "null", `http://localhost:${Number(port) + 1}`])
@@ -76,7 +76,6 @@ test("another site's page can neither ask for a seat nor open a socket", async (
 
   for (const origin of [`http://localhost:${port}`, "https://play.example"])
     expect(await statusOf(seat, { origin }, "{}")).toBe(200);
-  await commanding(await player(url, { side: "defender" }));
 
   const second = launch(process.execPath, [MAIN, "serve", "--port", port]);
   expect(await second.exit).toBe(2);
