@@ -52,12 +52,21 @@ export function setRearPlaces(field: Field, anchor: Anchor, kept: number, places
   else setOffsets(anchor, project(field.ground, poseOf(anchor), anchor, settled).offsets);
 }
 
+/** Moves an anchor and nothing else, as for one that has no slots on the ground yet. */
+export function setPose(field: Field, anchor: Anchor, { at, facing }: Pose): void {
+  if (at.x !== anchor.x || at.y !== anchor.y) field.camps = null;
+  anchor.x = at.x;
+  anchor.y = at.y;
+  anchor.facingX = facing.x;
+  anchor.facingY = facing.y;
+}
+
 /** Puts an anchor at rest, with its slots on the ground round it. */
 export function standAt(field: Field, anchor: Anchor, { at, facing }: Pose): void {
-  const spot = field.ground.nearestSpot(at, anchor.radius) ?? centreOf(anchor);
-  if (spot.x !== anchor.x || spot.y !== anchor.y) field.camps = null;
-  anchor.x = spot.x;
-  anchor.y = spot.y;
+  setPose(field, anchor, {
+    at: field.ground.nearestSpot(at, anchor.radius) ?? centreOf(anchor),
+    facing: facingOf(anchor),
+  });
   anchor.speed = 0;
   turnTo(field, anchor, facing);
   if (anchor.narrowedTo > 0) field.reports.push({ type: "roomToWiden", squad: anchor.id });

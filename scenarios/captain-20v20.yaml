@@ -12,9 +12,9 @@ settings:
     deploymentSeconds: 10
     roundSeconds: 120
     grounds:
-      attacker: { at: { x: 130, y: 110 }, facing: { x: 0, y: 1 } }
-      defender: { at: { x: 130, y: 170 }, facing: { x: 0, y: -1 } }
-    flags: [{ x: 80, y: 140 }, { x: 130, y: 140 }, { x: 180, y: 140 }]
+      attacker: { at: { x: 130, y: 80 }, facing: { x: 0, y: 1 } }
+      defender: { at: { x: 130, y: 140 }, facing: { x: 0, y: -1 } }
+    flags: [{ x: 80, y: 110 }, { x: 130, y: 110 }, { x: 180, y: 110 }]
     morale: { rate: 0.01, lastFlagSeconds: 60 }
 map: { file: maps/heath.map }
 timeline:

@@ -7,34 +7,27 @@ const [WIDTH, HEIGHT] = [260, 220];
 const patches = [
   [0, 60, 26, 50, "T"],
   [6, 150, 24, 44, "T"],
-  [260, 80, 25, 52, "T"],
-  [256, 172, 28, 36, "T"],
   [60, 2, 44, 14, "T"],
-  [196, 219, 46, 14, "T"],
   [205, 8, 16, 10, "@"],
-  [52, 212, 18, 9, "@"],
-  [58, 112, 7, 5, "T"],
-  [203, 106, 6, 7, "T"],
+  [56, 114, 7, 5, "T"],
   [44, 46, 5, 4, "T"],
-  [218, 168, 5, 4, "T"],
-  [88, 106, 2.5, 2, "@"],
-  [171, 115, 2, 2.5, "@"],
-  [112, 118, 1.5, 1.5, "@"],
-  [149, 101, 1.5, 1.5, "@"],
+  [92, 100, 2.5, 2, "@"],
+  [112, 119, 1.5, 1.5, "@"],
   [214, 52, 3, 2, "@"],
-  [46, 170, 2, 3, "@"],
   [150, 18, 3, 2, "@"],
-  [108, 203, 3, 2, "@"],
 ];
 
-function cellAt(x, y) {
+function patchAt(x, y) {
   const patch = patches.find(([cx, cy, rx, ry], index) => {
     const [dx, dy] = [(x - cx) / rx, (y - cy) / ry];
     const angle = Math.atan2(dy, dx);
     return Math.hypot(dx, dy) < 1 + 0.12 * Math.sin(5 * angle + index) + 0.06 * Math.sin(11 * angle);
   });
-  return patch?.[4] ?? ".";
+  return patch?.[4];
 }
+
+// Each patch is drawn again half a turn round the middle, so that neither side has the better ground.
+const cellAt = (x, y) => patchAt(x, y) ?? patchAt(WIDTH - 1 - x, HEIGHT - 1 - y) ?? ".";
 
 const rows = Array.from({ length: HEIGHT }, (_, y) =>
   Array.from({ length: WIDTH }, (_, x) => cellAt(x, y)).join(""),

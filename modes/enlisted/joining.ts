@@ -10,6 +10,7 @@ import {
 import { foundSquad } from "../../actors/squads.ts";
 import { inLobby, type World } from "../../actors/world.ts";
 import { anchorOf, recordOf } from "../../field/roll.ts";
+import { setPose } from "../../field/slots.ts";
 import { ROLES } from "../../model/member.ts";
 import { present } from "../../model/present.ts";
 import type { Checked } from "../../model/requests.ts";
@@ -85,7 +86,7 @@ function camp({ field, settings }: World, spawns: readonly Spawn[], home: Pose, 
       facing,
     });
     const anchor = anchorOf(field, present(spawn.squad, "a party's squad"));
-    Object.assign(anchor, { x: at.x, y: at.y, facingX: facing.x, facingY: facing.y });
+    setPose(field, anchor, { at, facing });
   });
 }
 

@@ -2,7 +2,7 @@ import { slotSeekers } from "../../actors/layout.ts";
 import type { World } from "../../actors/world.ts";
 import { beginMarch } from "../../field/march.ts";
 import { anchorOf, positionAt } from "../../field/roll.ts";
-import { setSlots, standAt } from "../../field/slots.ts";
+import { setPose, setSlots, standAt } from "../../field/slots.ts";
 import { quote } from "../../model/text.ts";
 import { distance, mean, toOffset, type Pose, type Vec } from "../../model/vec.ts";
 import type { Enlistment } from "./enlistment.ts";
@@ -49,7 +49,7 @@ export function standFast(world: World, squad: string, facing: Vec): void {
     return world.squads.send(squad, { type: "TURNED" });
   }
 
-  Object.assign(anchor, { x: pose.at.x, y: pose.at.y, facingX: facing.x, facingY: facing.y });
+  setPose(field, anchor, pose);
   if (anchor.slotCount === 0) return;
   const { place } = field.units;
   rows.sort((a, b) => place[a] - place[b]);
