@@ -1,5 +1,6 @@
 import { poseOf, type Anchor } from "../field/anchor.ts";
 import { aim } from "../field/intents.ts";
+import { replanIfOutgrown } from "../field/march.ts";
 import { anchorOf, positionAt, recordAt } from "../field/roll.ts";
 import { setRearPlaces, slotsOf } from "../field/slots.ts";
 import type { Definition } from "../model/definition.ts";
@@ -83,6 +84,7 @@ export function assign(world: World, squad: string): void {
   const snapshot = world.squads.of(squad);
   const anchor = anchorOf(field, squad);
   const rows = slotSeekers(world, squad);
+  const oldSlots = anchor.slotCount;
   if (rows.length > anchor.slotCount && growsAtTheRear(world, anchor)) {
     setRearPlaces(
       field,
@@ -112,7 +114,7 @@ export function assign(world: World, squad: string): void {
   const { members } = snapshot.context;
   const held = members.filter((member) => !member.stayBack).map((member) => member.slot ?? -1);
   const isClosingGaps = snapshot.hasTag("closingGaps");
-  const chosen = isClosingGaps ? seatAgain(seekers, held, seats) : seatAfresh(seekers, seats);
+  const chosen = isClosingGaps ? seatAgain(seekers, held, seats, oldSlots) : seatAfresh(seekers, seats);
 
   trail(
     world,
@@ -124,6 +126,7 @@ export function assign(world: World, squad: string): void {
   const slots = members
     .map((member) => (member.stayBack ? -1 : chosen[seeker++]))
     .map((slot) => (slot < 0 ? null : slot));
+  replanIfOutgrown(field, anchor);
   world.squads.send(squad, { type: "ASSIGNED", slots });
   if (snapshot.hasTag("firstTime")) aim(field, anchor);
 }

@@ -1,4 +1,5 @@
 import { poseOf, type Anchor } from "../field/anchor.ts";
+import { beginMarch } from "../field/march.ts";
 import { anchorOf, positionAt, rowOf } from "../field/roll.ts";
 import { closeFiles, openFiles, setSlots } from "../field/slots.ts";
 import type { Outline } from "../machines/sub-formation.ts";
@@ -87,12 +88,15 @@ export function laySlots(world: World, squad: string): void {
     world.subFormations.of(squad).context,
     muster,
   );
+  const { march, radius: was } = anchor;
   anchor.laidOutFor = muster.count;
   anchor.spacing = spacing;
   anchor.radius = radius;
   anchor.paceShare = shape.pace ?? DEFAULT_PACE;
   anchor.facesOut = shape.facesOut ?? false;
   setSlots(world.field, anchor, slots);
+  // Riders and those on foot cannot take the same paths.
+  if (march && radius !== was) beginMarch(world.field, anchor, march.ordered);
   world.subFormations.send(squad, { type: "LAID_OUT" });
 }
 

@@ -13,7 +13,10 @@ const querySchema = fields({
   owner: name.nullable().optional(),
   tag: name.optional(),
   role: name.optional(),
-  near: fields({ at: point, within: z.union([z.number().min(0), z.literal(Infinity)]) }).optional(),
+  near: fields({
+    at: point,
+    within: z.union([z.number().min(0), z.literal(Infinity)], "must be metres, from 0"),
+  }).optional(),
 });
 
 type Facts<Key> = {

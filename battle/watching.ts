@@ -2,7 +2,10 @@ import { filter, map, takeWhile } from "rxjs";
 import { toObserver, type AnyActorRef, type AnyMachineSnapshot } from "xstate";
 import { createLogger, SILENT } from "../actors/logger.ts";
 import { BATTLE, type World } from "../actors/world.ts";
+import { EVENTS } from "../model/event-types.ts";
 import type { ActorKind, BattleEvent } from "../model/events.ts";
+import { InputError } from "../model/input-error.ts";
+import { suggest } from "../model/spelling.ts";
 import { quote } from "../model/text.ts";
 
 /** A running actor, to watch but not to send to. */
@@ -38,6 +41,10 @@ export function fencedListening(world: World): (type: string, handler: (event: n
     outbox.events.post(event);
   }, false);
   return (type, handler) => {
+    if (!Object.hasOwn(EVENTS, type))
+      throw new InputError(
+        `on: there is no event ${quote(String(type))}; ${suggest(type, Object.keys(EVENTS))}`,
+      );
     const subscription = outbox.events.stream$.subscribe((event) => {
       if (event.type !== type) return;
       const about =

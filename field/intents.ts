@@ -129,7 +129,7 @@ const turnIntent: Adjust = ({ units, adjustments }, _, row) => {
 /** Adds to each step what closes the gap to the slot, and decides who should move. */
 function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
   const { x, y, intentX, intentY, intentSpeed, facingX, facingY, shouldMove, stepX, stepY } = field.units;
-  const { touching, errand, speedLimit, detouring, backsOff } = field.units;
+  const { touching, errand, place, speedLimit, detouring, backsOff } = field.units;
   const { seconds } = field;
   const { rows, march, speed: pace } = anchor;
   // After a short move near walls the slots jump ahead, and members keep the pace by themselves.
@@ -139,7 +139,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
   let moving = false;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
-    const onSlot = errand[row] === 0;
+    const onSlot = errand[row] === 0 && place[row] >= 0;
     let goX = stepX[row];
     let goY = stepY[row];
     const gapX = intentX[row] - goX - x[row];

@@ -155,6 +155,14 @@ function isPlainSailing({ ground }: Field, anchor: Anchor, path: Vec[]): boolean
   );
 }
 
+/** Plans a straight march again if the shape has since grown too large for it: a rigid squad looks for no wall. */
+export function replanIfOutgrown(field: Field, anchor: Anchor): void {
+  const { march } = anchor;
+  const isStraight = march?.stage === "marching" && !march.corridor && march.end > 0;
+  if (isStraight && !isPlainSailing(field, anchor, [centreOf(anchor), march.to]))
+    beginMarch(field, anchor, march.ordered);
+}
+
 /** The part of its path that an anchor has yet to march. */
 export function wayAhead(anchor: Anchor): Vec[] {
   const { march } = anchor;
@@ -202,7 +210,7 @@ export function settleIfThere(field: Field, anchor: Anchor, march: March): void 
 }
 
 /** Slots that were bent along a corridor, or that jump, are no longer where their holders are. */
-function standAndReform(field: Field, anchor: Anchor, pose: Pose): void {
+export function standAndReform(field: Field, anchor: Anchor, pose: Pose): void {
   standAt(field, anchor, pose);
   field.reports.push({ type: "turned", squad: anchor.id });
 }

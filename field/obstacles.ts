@@ -5,14 +5,15 @@ import { centreOf, poseOf, type Anchor } from "./anchor.ts";
 import type { Field } from "./field.ts";
 import { freeSpot } from "./free-spots.ts";
 import { beginMarch, wayAhead } from "./march.ts";
+import { refresh } from "./modifiers.ts";
 import { reachOf } from "./projection.ts";
-import { forgetWay, positionAt, teleport } from "./roll.ts";
+import { forgetWay, positionAt, recordAt, teleport } from "./roll.ts";
 import { standAt } from "./slots.ts";
 
 const gapTo = ({ min, max }: Box, { x, y }: Vec): number =>
   length(x - clamp(x, min.x, max.x), y - clamp(y, min.y, max.y));
 
-/** Blocks ground. Units on it are put beside it, and squads whose way or slots it touches think again. */
+/** Blocks ground. Units and mounts on it are put beside it, and squads whose way or slots it touches think again. */
 export function addObstacle(field: Field, obstacle: Obstacle): void {
   field.obstacles.set(obstacle.id, obstacle);
   changeGround(
@@ -27,6 +28,10 @@ export function addObstacle(field: Field, obstacle: Obstacle): void {
     const at = positionAt(field, row);
     const spot = gapTo(obstacle, at) === 0 && freeSpot(field, at, field.units.radius[row]);
     if (spot) teleport(field, row, spot);
+    const { mount } = recordAt(field, row);
+    if (!mount?.at || gapTo(obstacle, mount.at) > 0) continue;
+    mount.at = field.ground.nearestSpot(mount.at, field.settings.figures.mountRadius) ?? mount.at;
+    refresh(field, row);
   }
 }
 

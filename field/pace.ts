@@ -3,7 +3,7 @@ import { extentOf } from "../rules/offsets.ts";
 import type { Anchor, March } from "./anchor.ts";
 import { leastWidth, type Corridor } from "./corridor.ts";
 import type { Field } from "./field.ts";
-import { PATIENCE, Stalled } from "./progress.ts";
+import { isHeld, isLost, PATIENCE, Stalled } from "./progress.ts";
 import { tightGap } from "./slots.ts";
 import { Errand } from "./units.ts";
 
@@ -21,7 +21,8 @@ const RUN = 0.95;
 const LOOKAHEAD = 2;
 
 /** Sets a marching anchor's speed to what its slowest member can hold, less an allowance for stragglers. */
-export function setPace({ units, settings }: Field, anchor: Anchor, march: March, seconds = 0): void {
+export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0): void {
+  const { units, settings } = field;
   const { x, y, intentX, intentY, speedLimit, errand, place, stalled, along } = units;
   let slowest = Infinity;
   let worstLag = 0;
@@ -30,7 +31,7 @@ export function setPace({ units, settings }: Field, anchor: Anchor, march: March
   for (const row of anchor.rows) {
     if (errand[row] === Errand.sent || errand[row] === Errand.held) continue;
     slowest = Math.min(slowest, speedLimit[row]);
-    if (place[row] < 0 || stalled[row] >= Stalled.lost) continue;
+    if (place[row] < 0 || isLost(field, row)) continue;
     if (errand[row] === Errand.fighting) {
       // It counts as far behind, so that a squad which has met the enemy does not march on without its members.
       counted++;
@@ -56,7 +57,7 @@ export function setPace({ units, settings }: Field, anchor: Anchor, march: March
   const forMainBody = ease(totalLag / Math.max(1, counted));
   march.waited = forMainBody > 0.2 ? 0 : march.waited + seconds;
   const eased = Math.min(Math.max(FOR_STRAGGLERS, ease(worstLag)), forMainBody);
-  anchor.speed = march.pace * (march.waited > PATIENCE ? 1 : eased);
+  anchor.speed = isHeld(field, anchor) ? 0 : march.pace * (march.waited > PATIENCE ? 1 : eased);
 }
 
 /** Reports a narrows ahead, or the room to widen after one. */

@@ -1,5 +1,6 @@
-import { length, toOffset } from "../model/vec.ts";
-import { isMarching, poseOf, type Anchor, type March } from "./anchor.ts";
+import { add, length, toOffset } from "../model/vec.ts";
+import { offsetAt, pack } from "../rules/offsets.ts";
+import { facingOf, isMarching, type Anchor } from "./anchor.ts";
 import type { Field } from "./field.ts";
 import { forgetWay } from "./roll.ts";
 import { Errand, Touching } from "./units.ts";
@@ -31,9 +32,6 @@ const BACKING_REVIEWS = 30;
 
 /** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
 export const PATIENCE = 30;
-
-/** Seconds for which a host's movers must stay on their slots, since they may only be passing through at speed. */
-const COMES_TO_REST = 0.5;
 
 /** Notes how far each member has come in the `seconds` since its last review. */
 export function noteProgress(field: Field, anchor: Anchor, seconds: number): void {
@@ -67,9 +65,11 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     // Of two streams that have locked, the one that goes toward negative x (or, failing that, y) draws back.
     const mustYield = isQueueing && now >= Stalled.gridlocked && stepX[row] + 0.3 * stepY[row] < 0;
     if (mustYield && backsOff[row] === 0) backsOff[row] = BACKING_REVIEWS;
-    if (isMarching(anchor) || !touching[row] || changePlaces(field, anchor, row)) continue;
-    const isCrowdedOut = gap < (touching[row] & Touching.stander ? 4 : 2) * units.radius[row];
-    if (now >= Stalled.givesWay && isCrowdedOut) giveWay(units, anchor, row);
+    if (isMarching(anchor) || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
+    // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.
+    const radii = touching[row] & Touching.stander ? 4 : touching[row] ? 2 : 1;
+    const isCrowdedOut = gap < radii * units.radius[row];
+    if (now >= Stalled.givesWay && isCrowdedOut) giveWay(field, anchor, row);
   }
 }
 
@@ -79,7 +79,12 @@ function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
   const other = blockedBy[row] - 1;
   const isComrade = field.records[other]?.squad === anchor.id && !shouldMove[other];
   if (!isComrade || stalled[row] < Stalled.changesPlaces) return false;
-  if ([row, other].some((member) => errand[member] !== Errand.none || place[member] < 0)) return false;
+  if (
+    [row, other].some(
+      (member) => errand[member] !== Errand.none || place[member] < 0 || field.adjustments.has(member),
+    )
+  )
+    return false;
   const mine = anchor.offsets.slice(2 * place[row], 2 * place[row] + 2);
   anchor.offsets.copyWithin(2 * place[row], 2 * place[other], 2 * place[other] + 2);
   anchor.offsets.set(mine, 2 * place[other]);
@@ -89,46 +94,25 @@ function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
   return true;
 }
 
-/** Moves a member's slot, or the goal of its errand, to where it stands. */
-export function giveWay(units: Field["units"], anchor: Anchor, row: number): void {
-  const { x, y, place, errand } = units;
-  units.intentX[row] = units.goalX[row] = x[row];
-  units.intentY[row] = units.goalY[row] = y[row];
+/** Moves a member's slot, or whatever has taken it off its slot, to where it stands. */
+export function giveWay({ units, adjustments }: Field, anchor: Anchor, row: number): void {
+  const { x, y, intentX, intentY, place, errand } = units;
+  const shift = toOffset(
+    { at: { x: intentX[row], y: intentY[row] }, facing: facingOf(anchor) },
+    { x: x[row], y: y[row] },
+  );
+  intentX[row] = units.goalX[row] = x[row];
+  intentY[row] = units.goalY[row] = y[row];
   if (errand[row] !== Errand.none || place[row] < 0) return;
-  const offset = toOffset(poseOf(anchor), { x: x[row], y: y[row] });
-  anchor.offsets[2 * place[row]] = offset.x;
-  anchor.offsets[2 * place[row] + 1] = offset.y;
+  const adjustment = adjustments.get(row);
+  if (adjustment?.offset) adjustment.offset = add(adjustment.offset, shift);
+  else anchor.offsets.set(pack([add(offsetAt(anchor.offsets, place[row]), shift)]), 2 * place[row]);
 }
 
-/** Ends a settling squad's move once its members stand on their slots, or once those who do not never will. */
-export function checkArrival(field: Field, anchor: Anchor, march: March): void {
-  const { x, y, intentX, intentY, shouldMove, stalled, errand, touching } = field.units;
-  let members = 0;
-  let coming = 0;
-  let lost = 0;
-  let gap = 0;
-  for (const row of anchor.rows) {
-    if (errand[row] === Errand.fighting) return;
-    if (errand[row] !== Errand.none) continue;
-    members++;
-    // A member that stands and is touched is being shoved clear of another.
-    if (!shouldMove[row] && !touching[row]) continue;
-    if (stalled[row] >= Stalled.lost) lost++;
-    else coming++;
-    gap += length(intentX[row] - x[row], intentY[row] - y[row]);
-  }
-  march.waited += 1 / field.settings.tickRate;
-  if (gap < march.leastGap - 0.1) [march.leastGap, march.waited] = [gap, 0];
-  march.stood = coming > 0 ? 0 : march.stood + 1 / field.settings.tickRate;
-  const mayDrift = !anchor.walks && march.stood < COMES_TO_REST;
-  if ((coming > 0 || mayDrift) && march.waited < PATIENCE) return;
+/** Whether a squad has given up waiting for a member: it has long got nowhere, or no way leads to its slot. */
+export const isLost = ({ units, ways }: Field, row: number): boolean =>
+  units.stalled[row] >= Stalled.lost || (units.detouring[row] === 1 && ways.get(row)?.isCutOff === true);
 
-  anchor.march = null;
-  const squad = anchor.id;
-  // A goal inside a wall means the nearest ground. Only ground that is cut off is out of reach.
-  const { to } = march.ordered;
-  if (march.fallsShort && field.ground.clearance(to.x, to.y) >= anchor.radius)
-    field.reports.push({ type: "blocked", squad, reason: "noPath" });
-  else if (2 * (lost + coming) > members) field.reports.push({ type: "blocked", squad, reason: "stuck" });
-  else field.reports.push({ type: "arrived", squad });
-}
+/** Whether modifiers hold every member where it stands, so that a march has to wait. */
+export const isHeld = ({ units: { errand } }: Field, { rows }: Anchor): boolean =>
+  rows.every((row) => errand[row] === Errand.held);

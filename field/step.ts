@@ -1,5 +1,6 @@
 import { present } from "../model/present.ts";
 import type { Anchor } from "./anchor.ts";
+import { checkArrival } from "./arrival.ts";
 import type { Lattices } from "./claims.ts";
 import { keepContacts } from "./contacts.ts";
 import type { Field } from "./field.ts";
@@ -8,7 +9,7 @@ import { jostle } from "./jostle.ts";
 import { advanceAnchor, settleIfThere, takePath } from "./march.ts";
 import { mountUp } from "./mounts.ts";
 import { setPace, watchWidth } from "./pace.ts";
-import { checkArrival, noteProgress } from "./progress.ts";
+import { noteProgress } from "./progress.ts";
 import { anchorOf } from "./roll.ts";
 import { fallAsleep } from "./sleep.ts";
 import { carry, isRigid, walk } from "./walker.ts";

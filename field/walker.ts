@@ -79,7 +79,7 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
   y[row] += step.y;
   if (units.shouldMove[row]) return false;
   // It stands, and was shoved clear of another who stands there: its slot comes along.
-  giveWay(units, anchor, row);
+  giveWay(field, anchor, row);
   return true;
 }
 

@@ -8,7 +8,10 @@ import { forgetWay, positionAt } from "./roll.ts";
 import { Errand } from "./units.ts";
 
 /** A cut-off member's own path. One that does not reach its goal is kept, so that it is not searched for again. */
-export type Way = FoundPath;
+export type Way = FoundPath & { isCutOff: boolean };
+
+/** Metres from its slot beyond which the end of a path leaves a member cut off. */
+const CUT_OFF = 2;
 
 /** Metres along the corridor at which a member looks for a point to head for, the furthest first. */
 const CARROTS = [6, 3, 1.5, 0];
@@ -52,10 +55,10 @@ export function findWays(field: Field, anchor: Anchor): void {
 
 /** Takes the result of a member's search. */
 export function takeWay(field: Field, row: number, path: FoundPath): number {
-  field.ways.set(row, {
-    points: path.points.slice(Math.min(1, path.points.length - 1)),
-    reached: path.reached,
-  });
+  const { points, reached } = path;
+  const slot = { x: field.units.intentX[row], y: field.units.intentY[row] };
+  const isCutOff = !reached && distance(points[points.length - 1], slot) > CUT_OFF;
+  field.ways.set(row, { points: points.slice(Math.min(1, points.length - 1)), reached, isCutOff });
   followOwnWay(field, row);
   return 0;
 }

@@ -74,7 +74,6 @@ export const squadMachine = squadSetup.createMachine({
               tags: "deferring",
               on: {
                 ORDER: [{ guard: "replacesMovement", actions: "replace" }, { actions: "enqueue" }],
-                HAND_OVER: { guard: "toTheEnemy", actions: ["dropOrders", "handOver"] },
                 ASSIGNED: "holding",
               },
             },
@@ -108,10 +107,7 @@ export const squadMachine = squadSetup.createMachine({
           initial: "none",
           states: {
             none: { always: { guard: "hasStayBacks", target: "queued" } },
-            queued: {
-              always: { guard: "hasNoStayBacks", target: "none" },
-              on: { FADE: { target: "removing", actions: "startFade" } },
-            },
+            queued: { tags: "stayBacksQueued", on: { FADE: { target: "removing", actions: "startFade" } } },
             removing: {
               exit: "endFade",
               always: { guard: "hasNoStayBacks", target: "none" },

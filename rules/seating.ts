@@ -28,11 +28,16 @@ export function seatAfresh(members: readonly Candidate[], seats: Seats): number[
   );
 }
 
-/** The same, disturbing as few as it can: losses are filled from behind, and newcomers go to the rear. */
-export function seatAgain(members: readonly Candidate[], held: readonly number[], seats: Seats): number[] {
+/** The same, disturbing as few as it can: losses are filled from behind, and newcomers go to the rear. Only the first `oldSlots` can have been lost. */
+export function seatAgain(
+  members: readonly Candidate[],
+  held: readonly number[],
+  seats: Seats,
+  oldSlots: number,
+): number[] {
   const { slots } = seats;
   const holding = [...held];
-  stepUp(slots, holding, seats.spacing, (member, gap) => {
+  stepUp(slots.slice(0, oldSlots), holding, seats.spacing, (member, gap) => {
     const from = slots[holding[member]];
     const belongs =
       (from.priority ?? 0) > (slots[gap].priority ?? 0) ||

@@ -5,6 +5,7 @@ import { foundSquad, joinSquad, leaveSquads } from "../../actors/squads.ts";
 import { type World } from "../../actors/world.ts";
 import { facingOf, poseOf } from "../../field/anchor.ts";
 import { anchorOf, positionAt, recordOf, rowOf } from "../../field/roll.ts";
+import { setPose } from "../../field/slots.ts";
 import type { Member } from "../../model/member.ts";
 import { present } from "../../model/present.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
@@ -119,5 +120,8 @@ function standClear(world: World, squad: string, count: number, parent: string):
   );
   const trial = { ...anchor, layout: pack(slots), radius };
   if (!field.claims.isFree(trial, poseOf(anchor)))
-    Object.assign(anchor, field.claims.beside(field.ground, trial, poseOf(anchor)));
+    setPose(field, anchor, {
+      at: field.claims.beside(field.ground, trial, poseOf(anchor)),
+      facing: facingOf(anchor),
+    });
 }

@@ -17,7 +17,7 @@ export function stayBacksPart(world: World): Part {
   const { fadeTicks } = world.settings.enlisted;
   const queued = new Set<string>();
   squads.index((squad, after) => {
-    if (after.matches({ serving: { stayBacks: "queued" } })) queued.add(squad);
+    if (after.hasTag("stayBacksQueued")) queued.add(squad);
     else queued.delete(squad);
   });
   world.sequence.listen(world.signals.ticks.stream$, () => {

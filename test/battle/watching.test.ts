@@ -184,3 +184,7 @@ it("a battle restored at every tick reaches the original's hash", () => {
     expect([tick, copy.hash()]).toEqual([tick, original.hash()]);
   }
 });
+
+it("listening for an event that does not exist is an error", () => {
+  expect(() => createBattle().on("squad.arived", () => undefined)).toThrow('did you mean "squad.arrived"?');
+});

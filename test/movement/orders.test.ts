@@ -460,3 +460,37 @@ it("riders leave their mounts standing, and walk back to them", () => {
     });
   expect(gap(centre(battle), { x: 0, y: 20 })).toBeLessThan(0.1);
 });
+
+it.each([1.5, 4.6, 5])("an offset of %f m onto a comrade's ground leaves the slots as they were", (x) => {
+  const { battle } = drill({ size: 6 });
+  const before = positions(battle);
+  const { modifier } = ok(battle.addModifier({ unit: "unit-2" }, { offset: { x, y: 0 } }));
+  battle.tick(600);
+  expect(Math.abs(positions(battle)[1].x - before[1].x - x)).toBeLessThan(0.9);
+  ok(battle.removeModifier(modifier));
+  battle.tick(600);
+  positions(battle).forEach((at, index) => expect(gap(at, before[index])).toBeLessThan(0.4));
+});
+
+it("a move waits while a modifier holds the squad", () => {
+  const { battle, of, arrive } = drill();
+  const { modifier } = ok(battle.addModifier(S, { hold: true }));
+  battle.command(S, { type: "move", to: { x: 0, y: 20 } });
+  battle.tick(60 * 40);
+  expect([of("order.ended"), battle.squad("s").centre]).toEqual([[], { x: 0, y: 0 }]);
+  battle.removeModifier(modifier);
+  arrive(10);
+});
+
+it.each([...builtInShapes.keys()])("a recruit to a %s moves nobody else", (shape) => {
+  const { battle } = drill({ size: 24, shape });
+  battle.tick(60);
+  const slots = () =>
+    membersOf(battle, "s")
+      .slice(0, 24)
+      .map((unit) => unit.slot);
+  const before = slots();
+  ok(battle.recruit("s", [{}]));
+  battle.tick(60);
+  expect(slots()).toEqual(before);
+});

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { loadMap } from "../../hosts/node/load-map.ts";
 import { restoreBattle } from "../../index.ts";
+import { builtInShapes } from "../../rules/shapes/built-in.ts";
 import { centreOf, expectRestores, gap, leastGap, membersOf, ok, tickUntil, watched } from "../battles.ts";
 import { drawn, turned, wallWithGate } from "./ground.ts";
 
@@ -332,3 +333,44 @@ describe.skipIf(!existsSync(MAPS))("on public maps", () => {
     expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(0.5);
   });
 });
+
+it.each([...builtInShapes.keys()])("%s gets through a narrow gate at any size", (shape) => {
+  for (const [size, width] of [
+    [6, 2],
+    [24, 2],
+    [40, 4],
+  ]) {
+    const { moveTo, finish, of } = march(wallWithGate(width), 0, { at: { x: 0, y: -25 }, size, shape });
+    moveTo({ x: 0, y: 25 });
+    finish(90);
+    expect(of("squad.arrived")).toHaveLength(1);
+  }
+});
+
+it("riders who dismount and are sent on in one tick go through a gate for those on foot", () => {
+  const wall = ({ x, y }) => y > 0 && y < 1 && !(x > 0 && x < 1);
+  const { battle, moveTo, finish, of } = march(wall, 0, { at: { x: 0, y: -15 }, size: 6, troop: "cavalry" });
+  battle.command(S, { type: "mount", mounted: false });
+  moveTo({ x: 0, y: 15 });
+  finish(30);
+  expect(of("squad.arrived")).toHaveLength(1);
+});
+
+it.each([320, 330, 340, 350, 360, 380])(
+  "a gate that shuts on a squad at tick %i ends its move soon, where most of it is",
+  (tick) => {
+    const { battle, local, moveTo, finish, of } = march(wallWithGate(4), 0, {
+      at: { x: 0, y: -20 },
+      size: 24,
+    });
+    moveTo({ x: 0, y: 20 });
+    battle.tick(tick);
+    ok(battle.addObstacle({ min: { x: -2, y: 0 }, max: { x: 2, y: 1 } }));
+    finish(20);
+    const hasArrived = local().filter(({ y }) => y > 0).length > 12;
+    expect([of("squad.arrived").length, of("squad.blocked").map((event) => event.reason)]).toEqual(
+      hasArrived ? [1, []] : [0, ["noPath"]],
+    );
+    expect(battle.squad("s").centre.y > 0).toBe(hasArrived);
+  },
+);
