@@ -9,14 +9,11 @@ import { between } from "./values.ts";
 /** A command for `fc.modelRun`, whose real system is a referee. It asks nothing of the model. */
 export type BattleCommand = Command<object, Referee>;
 
-function commandOf(step: TrialStep): BattleCommand {
-  let taken: TrialStep[] = [];
-  return {
-    check: () => true,
-    run: (_, referee) => takeStep(referee, step, (taken = [])),
-    toString: () => JSON.stringify(taken[0] ?? step),
-  };
-}
+const commandOf = (step: TrialStep): BattleCommand => ({
+  check: () => true,
+  run: (_, referee) => takeStep(referee, step),
+  toString: () => JSON.stringify(step),
+});
 
 /** A command for each type of request, for ticks and for a restore. Give `fc.commands` some, and your own. */
 export function battleCommands(

@@ -17,7 +17,7 @@ const box = (x: number, y: number, width: number, height: number): Box => ({
 
 const cell = between(0, SIDE - 1);
 const gate = fc
-  .tuple(between(4, SIDE - 8), between(1, 5), between(1, 6))
+  .tuple(between(4, SIDE - 8), between(0, 5), between(1, 6))
   .map(([x, width, depth]) => [box(0, 14, x, depth), box(x + width, 14, SIDE, depth)]);
 const ring = fc
   .tuple(cell, cell, between(3, 10))
@@ -29,7 +29,7 @@ const ring = fc
   ]);
 const rocks = listOf(boxAt(fields({ x: cell, y: cell })), 0, 4);
 
-/** Maps with gates, closed rings and rocks; or undefined, the open plain. */
+/** Maps with gates (some of no width), closed rings and rocks; or undefined, the open plain. */
 export const anyGround: Arbitrary<Ground | undefined> = weighted<Ground | undefined>(
   [1, fc.constant(undefined)],
   [

@@ -130,7 +130,19 @@ function behaviourBody({ registry, arena = ARENA, inputs }: Vocabulary): Bodies<
   const point = pointIn(arena);
   const known = new Map<string, Arbitrary<unknown>>([
     ["guard", fields({ at: oneIn(2, point), radius: between(3, 15) })],
-    ["patrol", fields({ points: oneIn(2, listOf(point, 2, 3)), pause: between(0, 1) })],
+    [
+      "patrol",
+      fields({
+        points: oneIn(
+          2,
+          fc.oneof(
+            listOf(point, 2, 3),
+            point.map((it) => [it, it]),
+          ),
+        ),
+        pause: between(0, 1),
+      }),
+    ],
     ["skirmish", fields({ near: between(3, 7), far: between(8, 14), sight: between(14, 40) })],
   ]);
   for (const name of Object.keys(registry?.behaviours ?? {})) known.set(name, fc.constant(undefined));
@@ -260,7 +272,7 @@ const junk = fc.constantFrom<unknown>(
   Infinity,
   -1,
   0,
-  1e9,
+  1e10,
   0.5,
   "",
   "x".repeat(65),

@@ -1,5 +1,6 @@
-import type { Order, Request, SquadView } from "../index.ts";
+import type { Battle, Order, Request, SquadView, UnitView } from "../index.ts";
 import { quote } from "../model/text.ts";
+import { distance } from "../model/vec.ts";
 import { Violation } from "./moment.ts";
 import type { Referee } from "./referee.ts";
 
@@ -27,6 +28,15 @@ function calming({ timeline, views }: Referee): Request[] {
   return requests;
 }
 
+/** Those who stand give no ground, so between walls they can bar a way. Whoever is behind them rightly keeps trying. */
+function isBarred(battle: Battle, { position, radius, intent }: UnitView): boolean {
+  const hasWalls = battle.terrain !== undefined || battle.obstacles().length > 0;
+  if (!hasWalls || !intent || distance(position, intent.position) < 2 * radius) return false;
+  return battle
+    .units({ near: { at: position, within: radius + battle.settings.figures.mountRadius } })
+    .some((other) => !other.intent?.shouldMove && distance(position, other.position) < radius + other.radius);
+}
+
 /** What a squad has yet to finish, if anything. */
 function unfinished(
   { views, battle }: Referee,
@@ -39,8 +49,11 @@ function unfinished(
   if (order) return `has not ended its ${order.type}`;
   // In a fight, those at rest step up to strike.
   if (battle.settings.combat === "builtin") return undefined;
-  // One who is cut off from its slot still should move, but at no speed once it is as near as it can get.
-  const restless = members.find((unit) => (views.units.get(unit)?.intent?.speed ?? 0) > 0.01);
+  const restless = members.find((id) => {
+    const unit = views.units.get(id);
+    // One who is cut off from its slot still should move, but at no speed once it is as near as it can get.
+    return unit?.intent && unit.intent.speed > 0.01 && !isBarred(battle, unit);
+  });
   return restless && `has no order, but ${quote(restless)} does not stand still`;
 }
 
@@ -50,7 +63,8 @@ export function settle(referee: Referee, tick: () => void): void {
   for (const request of calming(referee)) referee.request(request);
   let progress = battle.ticks;
   const led = new Set<string>();
-  for (;;) {
+  // A whole second, since one who twitches is still now and then.
+  for (let calm = 0; calm < battle.settings.tickRate;) {
     for (const { id: squad, order } of referee.views.squads.values())
       if (PURSUITS.has(order?.type) && !led.has(squad))
         referee.request({ type: "command", squad, order: { type: "stop" } });
@@ -59,8 +73,8 @@ export function settle(referee: Referee, tick: () => void): void {
     if (referee.latest.events.some((it) => it.type === "order.ended" && !led.has(it.squad)))
       progress = battle.ticks;
     const waiting = waitingFor(referee, led);
-    if (!waiting) return;
-    if (battle.ticks >= progress + PATIENCE * battle.settings.tickRate)
+    calm = waiting ? 0 : calm + 1;
+    if (waiting && battle.ticks >= progress + PATIENCE * battle.settings.tickRate)
       throw new Violation(SETTLES.name, battle.ticks, `after ${PATIENCE} s with no fault, ${waiting}`);
   }
 }

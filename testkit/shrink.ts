@@ -2,8 +2,8 @@ import { InputError } from "../index.ts";
 import { playTrial, type Played } from "./play.ts";
 import type { Trial, TrialOptions } from "./trial.ts";
 
-/** Ticks and requests that may be spent on shrinking one trial. */
-const BUDGET = 60_000;
+/** Battles that may be played to shrink one. */
+const BUDGET = 1500;
 
 /** Fields whose numbers are worth lowering. */
 const COUNTS = new Set(["ticks", "times", "size", "retinue", "botsPerSide", "bots", "delay"]);
@@ -49,9 +49,9 @@ export function shrinkTrial(trial: Trial, options: TrialOptions = {}): { trial: 
   const invariant = best.played.violation?.invariant;
   let spent = 0;
   const adopt = (candidate: Trial): boolean => {
+    spent++;
     try {
       const played = playTrial(candidate, options);
-      spent += played.referee.battle.ticks + played.referee.timeline.length;
       if (played.violation?.invariant !== invariant) return false;
       best = { trial: candidate, played };
       return true;

@@ -65,7 +65,7 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
     inputs,
     registry: typeof registry === "function" ? registry() : registry,
   };
-  const { join, createSquad } = requestArbitraries(vocabulary);
+  const { join, createSquad, setBehaviour } = requestArbitraries(vocabulary);
   const step = anyStep(vocabulary, options.requests);
   const mustered = (arbitrary: Arbitrary<Request>, least: number, most: number): Arbitrary<TrialStep[]> =>
     options.opening ? fc.constant([]) : listOf(arbitrary.map(once), least, most);
@@ -74,7 +74,16 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
     mustered(createSquad, mode === "captain" ? 0 : 1, mode === "captain" ? 1 : 4),
     listOf(step, 0, 3),
     fc.constant(mode === "open" ? [] : [once({ type: "start" })]),
-    listOf(step, 5, 45),
+    listOf(step, 5, 40),
+    // Behaviours and matches need a stretch in which nothing interrupts them.
+    weighted<Drawn[]>(
+      [4, listOf(fields({ seconds: between(2, 8) }), 0, 1)],
+      [
+        options.requests ? 0 : 1,
+        listOf(setBehaviour.map(once), 4, 4).map((steps) => [...steps, { seconds: 15 }]),
+      ],
+      [options.requests ? 4 : 0, fc.constant([{ seconds: 15 }])],
+    ),
   );
   const ground = terrain === undefined ? anyGround : fc.constant(undefined);
   return fields({ settings: anySettings(mode, arena), ground, steps }).map((drawn) => {

@@ -26,6 +26,9 @@ const SEEDS_A_THREAD = 20;
 /** Failures that are printed as they are found. */
 const MOST_SHOWN = 20;
 
+/** A battle makes much short-lived garbage, and a thread has little room for that by default. */
+const resourceLimits = { maxYoungGenerationSizeMb: 128 };
+
 type Totals = { battles: number; ticks: number; failures: Failure[] };
 
 /** Plays the seeds on every core. What they reach is added to the simulator's coverage. */
@@ -43,7 +46,7 @@ async function playAll(job: Job, { coverage }: Simulator): Promise<Totals> {
   };
   const threads = Array.from(
     { length: Math.min(availableParallelism(), Math.ceil(job.seeds / SEEDS_A_THREAD)) },
-    () => new Worker(new URL("./simulate-worker.js", import.meta.url), { workerData: job }),
+    () => new Worker(new URL("./simulate-worker.js", import.meta.url), { workerData: job, resourceLimits }),
   );
   const finish = (thread: Worker): Promise<unknown> =>
     new Promise((resolve, reject) => {

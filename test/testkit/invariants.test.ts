@@ -1,0 +1,143 @@
+import { readFileSync } from "node:fs";
+import { expect, it } from "vitest";
+import { gridTerrain, restoreBattle } from "../../index.ts";
+import { invariants, playTrial, Referee } from "../../testkit/index.ts";
+import { NOTHING_THROWS } from "../../testkit/invariants/index.ts";
+import { SETTLES } from "../../testkit/settle.ts";
+
+const terrain = gridTerrain([...Array(20).fill(".".repeat(20)), "#".repeat(20)]);
+const pair = (...ids) => ({
+  type: "createSquad",
+  side: "attacker",
+  id: ids.join(""),
+  at: { x: 10, y: ids[0] === "a" ? 4 : 12 },
+  members: ids.map((id) => ({ id })),
+});
+const order = { type: "order", peer: "ann", order: { type: "stop" } };
+const accepted = (request) => ({ type: "request", request, result: { ok: true } });
+
+/** The moment after a tick of a sound battle, and an invariant's check that has seen all before it. */
+function watched(name, mode) {
+  const invariant = invariants.find((it) => it.name === name);
+  const check = invariant.check ?? invariant.watch();
+  let last;
+  const referee = new Referee({ mode, terrain, captain: { teamCap: 1, botsPerSide: 1 } }, [
+    { name, check: (now) => check((last = now)) },
+  ]);
+  for (const request of [
+    pair("a", "b"),
+    pair("c", "d"),
+    { type: "join", peer: "ann", side: "attacker" },
+    { type: "start" },
+  ])
+    expect(referee.request(request).ok).toBe(true);
+  referee.tick(5);
+  const { units, squads, formations, peers } = structuredClone(referee.views);
+  return {
+    check,
+    now: { ...last, before: referee.views, units, squads, formations, peers, events: [], orders: [] },
+  };
+}
+
+const unit = (id, change) => (now) => Object.assign(now.units.get(id), change);
+const event = (happening) => (now) => now.events.push(happening);
+
+// Each spoils what a sound battle showed. The planted faults are in the views, since the battle has none.
+const SPOILT = [
+  ["no-error-logged", /it threw/, event({ type: "log", level: "error", message: "it threw" })],
+  [
+    "one-squad-a-unit",
+    /"a" is listed by squad "ab" and again by "cd"/,
+    (now) => now.squads.get("cd").members.push("a"),
+  ],
+  ["one-unit-a-slot", /both hold/, (now) => (now.units.get("a").slot = now.units.get("b").slot)],
+  ["mirrors-agree", /"a" is not in formation/, unit("a", { side: "defender" })],
+  ["mirrors-agree", /"a" is the body of "ann"/, unit("a", { peer: "ann" })],
+  ["events-agree", /spawned twice/, event({ type: "unit.spawned", unit: "a" })],
+  ["events-agree", /no squad.disbanded/, (now) => now.squads.delete("ab")],
+  ["one-activation", /activated twice/, event({ type: "squad.activated", squad: "ab" })],
+  [
+    "one-release-an-acquire",
+    /never released "a"/,
+    (now) => (now.driverCalls = [{ call: "acquire", driver: "x", unit: "a", squad: "ab" }]),
+  ],
+  [
+    "no-order-leaks",
+    /reached squad "ab"/,
+    (now) => Object.assign(now, { cause: accepted(order), orders: [{ squad: "ab", ...order }] }),
+  ],
+  [
+    "no-order-leaks",
+    /intent of unit "c"/,
+    (now) => ((now.cause = accepted(order)), now.units.get("c").intent.position.x++),
+  ],
+  ["one-ending-an-order", /ended twice/, event({ type: "order.ended", order: "order-1", squad: "ab" })],
+  ["one-ending-an-order", /have not ended/, (now) => now.orders.push({ id: "order-9", squad: "ab" })],
+  ["one-owner-a-bot", /dealt to nobody/, unit("a", { squad: null }), "captain"],
+  ["team-cap", /past its cap of 1/, (now) => now.peers.set("bo", now.peers.get("ann")), "captain"],
+  [
+    "one-ending-a-round",
+    /ended twice/,
+    (now) => now.events.push(...Array(2).fill({ type: "round.ended", round: 1 })),
+    "captain",
+  ],
+  ["one-placement", /placed twice/, event({ type: "peer.placed", peer: "ann", attempts: 1 }), "enlisted"],
+  [
+    "no-companion-captain",
+    /companion "a"/,
+    (now) => ((now.formations.get("attacker:0").captain = "a"), now.units.get("a").tags.push("companion")),
+  ],
+  ["stay-backs", /holds slot/, unit("a", { opacity: 1 })],
+  [
+    "stay-backs",
+    /removed in the spawn phase/,
+    (now) => ((now.state = "spawning"), now.events.push({ type: "unit.stayedBack", unit: "e" })),
+  ],
+  ["finite-numbers", /position of unit "a"/, unit("a", { position: { x: NaN, y: 0 } })],
+  ["nobody-in-a-wall", /"a" is in a wall/, unit("a", { position: { x: 3, y: 20.5 } })],
+  ["speed-limits", /"a" moved at/, (now) => now.units.get("a").position.x++],
+  [
+    "refusal-changes-nothing",
+    /changed the hash/,
+    (now) => (now.cause = { ...accepted(order), result: { ok: false }, hashBefore: "0" }),
+  ],
+  [
+    "restore-agrees",
+    /another hash: .*unit "a"/,
+    (now) => {
+      now.cause = { type: "restore", copy: restoreBattle(now.battle.snapshot(), { terrain }) };
+      now.cause.copy.setPosition("a", { x: 1, y: 1 });
+    },
+  ],
+];
+
+it.each(SPOILT)("%s says what broke: %s", (name, message, spoil, mode = "open") => {
+  const { check, now } = watched(name, mode);
+  spoil(now);
+  expect(check(now)).toMatch(message);
+});
+
+it("sees each invariant fail, and lists each in the guide", () => {
+  const guide = readFileSync(new URL("../../docs/testing.md", import.meta.url), "utf8");
+  expect(new Set(SPOILT.map(([name]) => name))).toEqual(new Set(invariants.map(({ name }) => name)));
+  for (const { name, about } of [...invariants, NOTHING_THROWS, SETTLES])
+    expect(guide).toContain(`| \`${name}\` | ${about} |`);
+});
+
+it("reports a squad that never comes to rest", () => {
+  const pacer = {
+    apply: (units, { tick }) => units.map(({ id }) => ({ unit: id, at: { x: 5 * (tick % 2), y: 0 } })),
+  };
+  const steps = [{ request: { ...pair("a", "b"), driver: "pacer" } }];
+  const { violation } = playTrial({ settings: { tickRate: 5 }, steps }, { registry: { drivers: { pacer } } });
+  expect(violation).toMatchObject({
+    invariant: "settles",
+    detail: expect.stringContaining("does not stand still"),
+  });
+});
+
+it("blames what a battle throws on nothing-throws", () => {
+  const referee = new Referee();
+  referee.battle.snapshot = () => new Uint8Array(3);
+  expect(() => referee.restore()).toThrow(/^nothing-throws, at tick 0: .*not a Musterline snapshot/);
+});

@@ -1,0 +1,132 @@
+import { describe, expect, it } from "vitest";
+import { emit, setup } from "xstate";
+import { advance, endingOf, playSteps, readScenario } from "../../formats/scenario/index.ts";
+import { createBattle, gridTerrain } from "../../index.ts";
+import { requestSchema } from "../../model/requests.ts";
+import { checkBattles, playTrial, simulate, Simulator } from "../../testkit/index.ts";
+import { scenarioOf } from "../../testkit/scenario.ts";
+import unruly from "../../testkit/unruly.ts";
+
+const noWedges = {
+  name: "no-wedges",
+  check: ({ squads }) => [...squads.values()].some(({ shape }) => shape === "wedge") && "a wedge has formed",
+};
+
+function run(text, registry) {
+  const scenario = readScenario(text);
+  const battle = createBattle({
+    ...scenario.settings,
+    registry,
+    terrain: scenario.map && gridTerrain(scenario.map.rows),
+  });
+  const surprises = playSteps(scenario, battle);
+  while (!endingOf(scenario, battle)) surprises.push(...advance(scenario, battle));
+  expect(surprises).toEqual([]);
+  return battle;
+}
+
+it("finds no violation in a slice of seeds that reaches every state and transition of every chart", () => {
+  const { battles, coverage } = checkBattles({ seeds: 400 });
+  expect(battles).toBe(400);
+  expect(coverage.map(({ chart }) => chart)).toEqual(expect.arrayContaining(["battle", "squad", "patrol"]));
+  expect(coverage.flatMap(({ states, transitions }) => [...states.missed, ...transitions.missed])).toEqual(
+    [],
+  );
+});
+
+it("plays every mode, kind of terrain and kind of movement, and has every type of request accepted", () => {
+  const simulator = new Simulator();
+  const seen = new Set();
+  for (let seed = 1; seed <= 80; seed++) {
+    const trial = simulator.trialOf(seed);
+    const { battle, timeline } = playTrial(trial).referee;
+    seen
+      .add(battle.settings.mode)
+      .add(battle.settings.movement)
+      .add(trial.ground?.kind ?? "plain");
+    for (const { request, result } of timeline) seen.add(result.ok ? request.type : result.reason);
+  }
+  const wanted = ["open", "captain", "enlisted", "builtin", "external", "plain", "grid", "heights", "host"];
+  const refusals = ["invalid", "unknown", "notOwner", "noAuthority", "wrongState", "sharedFormation"];
+  const types = requestSchema.options.map((option) => option.shape.type.value);
+  expect([...wanted, ...refusals, ...types].filter((word) => !seen.has(word))).toEqual([]);
+});
+
+describe("a failure", () => {
+  it("is shrunk to the few requests that cause it, which a scenario plays again", () => {
+    const { failure } = simulate({ invariants: [noWedges] });
+    expect(failure).toMatchObject({
+      invariant: "no-wedges",
+      message: expect.stringContaining("a wedge has formed"),
+    });
+    expect(failure.trial.steps.length).toBeLessThanOrEqual(3);
+    expect(run(failure.scenario).squads()).toContainEqual(expect.objectContaining({ shape: "wedge" }));
+  });
+
+  it("is thrown with its seed and scenario, and the seed alone finds it again", () => {
+    const { failure } = simulate({ invariants: [noWedges] });
+    expect(() => checkBattles({ invariants: [noWedges], seed: failure.seed, seeds: 1 })).toThrow(
+      `Seed ${failure.seed} broke ${failure.message}\n\n${failure.scenario}`,
+    );
+  });
+
+  it("may be an expectation that throws, which is kept as the cause", () => {
+    const small = { name: "small", check: ({ units }) => expect(units.size).toBeLessThan(3) };
+    expect(simulate({ invariants: [small] }).failure).toMatchObject({
+      invariant: "small",
+      cause: { name: "AssertionError" },
+    });
+  });
+
+  it("is found in a behaviour that throws, with no invariant of the host's", () => {
+    const touchy = setup({}).createMachine({
+      on: { "unit.died": { actions: emit(({ event }) => event.nobody.home) } },
+    });
+    const { failure } = simulate({
+      registry: { behaviours: { touchy } },
+      requests: ["setBehaviour", "kill"],
+    });
+    expect(failure).toMatchObject({
+      invariant: "no-error-logged",
+      message: expect.stringContaining("touchy"),
+    });
+  });
+});
+
+it("writes any battle, with its malformed requests and its host's moves, as a scenario with the same hash", () => {
+  const simulator = new Simulator();
+  for (let seed = 1; seed <= 30; seed++) {
+    const trial = simulator.trialOf(seed);
+    if (trial.ground) trial.ground.kind = "grid";
+    const played = playTrial(trial);
+    const copy = run(scenarioOf(trial, played, {}), unruly);
+    copy.stop();
+    expect(copy.hash(), `seed ${seed}`).toBe(played.referee.battle.hash());
+  }
+});
+
+it("keeps to the middle of the host's own terrain, and makes a registry for each battle", () => {
+  const terrain = gridTerrain(Array(40).fill(".".repeat(40)), { origin: { x: 500, y: -300 } });
+  const made = [];
+  const registry = () => made[made.push({}) - 1];
+  let spawned = 0;
+  const count = {
+    name: "count",
+    check: ({ events }) => void (spawned += events.filter((it) => it.type === "unit.spawned").length),
+  };
+  checkBattles({ terrain, registry, seeds: 5, settings: { mode: "open" }, invariants: [count] });
+  expect(spawned).toBeGreaterThan(10);
+  expect(made.length).toBeGreaterThan(5);
+});
+
+it.each([
+  [{ seed: 1.5 }, /seed/],
+  [{ invariant: [] }, /"invariants"/],
+  [{ invariants: [() => true] }, /name, check/],
+  [{ requests: ["kil"] }, /"kill"/],
+  [{ settings: { tickrate: 5 } }, /"tickRate"/],
+  [{ registry: { drivers: { idle: {} } } }, /idle/],
+  [{ opening: [{ type: "kill", unit: "nobody" }] }, /opening: kill was refused/],
+])("names the fault in the options %j", (options, message) => {
+  expect(() => simulate(options)).toThrow(message);
+});
