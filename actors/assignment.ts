@@ -8,12 +8,11 @@ import type { Slot } from "../model/shape.ts";
 import { quote } from "../model/text.ts";
 import { toOffset } from "../model/vec.ts";
 import type { Candidate } from "../rules/fill-slots.ts";
-import { offsetAt } from "../rules/offsets.ts";
 import { rearPlaces } from "../rules/reconcile.ts";
 import { seatAfresh, seatAgain, type Seats } from "../rules/seating.ts";
 import { applySlotRules } from "../rules/slot-rules.ts";
 import { definitionOf } from "./definitions.ts";
-import { laySlots, musterOf, slotSeekers } from "./layout.ts";
+import { laySlots, slotSeekers } from "./layout.ts";
 import { tagsAt } from "./views.ts";
 import type { World } from "./world.ts";
 
@@ -44,8 +43,11 @@ const growsAtTheRear = (world: World, anchor: Anchor): boolean =>
 
 function hasOutgrown(world: World, anchor: Anchor): boolean {
   if (anchor.laidOutFor > 0) return false;
-  const { count, radius } = musterOf(world, anchor);
-  return radius > anchor.radius || count > anchor.slotCount * (growsAtTheRear(world, anchor) ? OUTGROWN : 1);
+  const rows = slotSeekers(world, anchor.id);
+  return (
+    rows.some((row) => world.field.units.radius[row] > anchor.radius) ||
+    rows.length > anchor.slotCount * (growsAtTheRear(world, anchor) ? OUTGROWN : 1)
+  );
 }
 
 /** Slots with a definition's terms and scores. A score that fails is reported, and none of its scores counts. */
@@ -57,7 +59,7 @@ export function seatsFor(
 ): Seats {
   const { definition } = squad;
   const slots = definition?.slots ? applySlotRules(bare, definition.slots, spacing) : bare;
-  const lying = slots.map((slot, index) => ({ ...slot, ...offsetAt(offsets, index) }));
+  const lying = slots.map((slot, index) => ({ ...slot, x: offsets[2 * index], y: offsets[2 * index + 1] }));
   const score = definition?.score;
   const scores =
     score &&

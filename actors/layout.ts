@@ -1,6 +1,6 @@
 import { poseOf, type Anchor } from "../field/anchor.ts";
 import { beginMarch } from "../field/march.ts";
-import { anchorOf, positionAt, rowOf } from "../field/roll.ts";
+import { anchorOf, positionAt } from "../field/roll.ts";
 import { closeFiles, openFiles, setSlots } from "../field/slots.ts";
 import type { Outline } from "../machines/sub-formation.ts";
 import { present } from "../model/present.ts";
@@ -58,11 +58,10 @@ export function layShape(
 }
 
 /** The rows of a squad's members who need slots. */
-export const slotSeekers = (world: World, squad: string): number[] =>
-  world.squads
-    .of(squad)
-    .context.members.filter((member) => !member.stayBack)
-    .map((member) => rowOf(world.field, member.id));
+export function slotSeekers({ squads, field }: World, squad: string): number[] {
+  const { members } = squads.of(squad).context;
+  return anchorOf(field, squad).rows.filter((_, index) => !members[index].stayBack);
+}
 
 export function musterOf(world: World, anchor: Anchor): Muster {
   const { field } = world;

@@ -11,6 +11,9 @@ import { ticksIn, type World } from "./world.ts";
 /** Seconds between looks at a goal that moves. */
 const GLANCE = 0.2;
 
+/** Squads that look in the same tick, and so share one survey of the enemy. */
+const TOGETHER = 64;
+
 /** A squad sets off again when the place to meet its enemy has moved by this many metres, plus this share of the way. */
 const DRIFT = 1;
 const DRIFT_SHARE = 0.15;
@@ -41,7 +44,8 @@ export function pursuitPart(world: World): Part {
   const interval = Math.max(1, ticksIn(world, GLANCE));
   world.sequence.listen(world.signals.ticks.stream$, (tick) => {
     for (const squad of marks.keys()) {
-      if ((tick + anchorOf(field, squad).serial) % interval === 0) pursue(world, squad, marks);
+      if ((tick + Math.floor(anchorOf(field, squad).serial / TOGETHER)) % interval === 0)
+        pursue(world, squad, marks);
     }
   });
   return {

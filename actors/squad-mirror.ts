@@ -77,9 +77,11 @@ function mirrorMembers(world: World, now: SquadContext, was: SquadContext): void
   const anchor = anchorOf(field, now.id);
   wake(field, anchor);
   const oldRows = anchor.rows;
-  field.camps = null;
+  if (oldRows.length === 0 || now.members.length === 0 || anchor.side !== now.side) field.camps = null;
   anchor.side = now.side;
-  anchor.rows = now.members.map((member) => rowOf(field, member.id));
+  anchor.rows = now.members.map(({ id }, index) =>
+    id === was.members[index]?.id ? oldRows[index] : rowOf(field, id),
+  );
 
   const joined: string[] = [];
   now.members.forEach((member, index) => {
@@ -88,7 +90,7 @@ function mirrorMembers(world: World, now: SquadContext, was: SquadContext): void
     record.role = member.role;
     record.side = now.side;
     record.formation = now.formation;
-    if (member.slot !== null && member !== was.members[index]) field.units.place[row] = member.slot;
+    if (member.slot !== null && member.slot < anchor.slotCount) field.units.place[row] = member.slot;
     if (record.squad === now.id) return;
     record.squad = now.id;
     joined.push(member.id);

@@ -6,8 +6,8 @@ import { best, timed, type Row } from "./row.ts";
 const PLAYERS = 100;
 const RETINUES = [0, 0, 0, 0, 0, 0, 20, 30, 40];
 
-/** Ticks that are timed, from the one that places the players. */
-const TICKS = 60;
+/** Ticks that are timed: the whole retry window, and the fading of those who stay back. */
+const TICKS = 150;
 
 /** An army of 10,000 that has spawned, 50 squads abreast, in the four classes. */
 function army(): Battle {
@@ -27,10 +27,7 @@ function army(): Battle {
 function placement(tierOf: (player: number) => number): { ticks: number[]; placed: number } {
   const battle = army();
   let placed = 0;
-  battle.on(
-    "peer.placed",
-    ({ outcome, attempts }) => (placed += Number(outcome === "teleported" && attempts === 1)),
-  );
+  battle.on("peer.placed", ({ outcome }) => (placed += Number(outcome === "teleported")));
   for (let player = 0; player < PLAYERS; player++) {
     const tier = tierOf(player);
     const at = { x: (player - 50) * 15, y: -250 };
@@ -54,13 +51,13 @@ export async function rows(): Promise<Row[]> {
     // Every run does the same work in the same tick, so the least time of each is the one least disturbed.
     const ticks = runs[0].ticks.map((_, tick) => Math.min(...runs.map((run) => run.ticks[tick])));
     return {
-      work: `${PLAYERS} players of ${mix} placed at once among 10,000 units: worst tick`,
+      work: `${PLAYERS} players of ${mix} who arrive in one tick among 10,000 units: worst tick`,
       beside: "The Detour crowd's mean tick at 1,000 units",
       ours: Math.max(...ticks),
       theirs,
       unit: "ms",
       target: { atMost: 5 },
-      fault: runs[0].placed === PLAYERS ? undefined : `only ${runs[0].placed} were placed at once`,
+      fault: runs[0].placed === PLAYERS ? undefined : `only ${runs[0].placed} were placed`,
     };
   });
 }

@@ -47,7 +47,7 @@ export type Anchor = {
   /** Rises with each new anchor, and breaks ties. */
   serial: number;
   side: string;
-  /** Its members' rows. */
+  /** Its members' rows, in the order of its squad's list of them. */
   rows: number[];
   x: number;
   y: number;

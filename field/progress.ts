@@ -63,7 +63,9 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     // Once slim, a member stays so for long enough to get through.
     stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 2 * Stalled.slim : now;
     // Of two streams that have locked, the one that goes toward negative x (or, failing that, y) draws back.
-    const mustYield = isQueueing && now >= Stalled.gridlocked && stepX[row] + 0.3 * stepY[row] < 0;
+    // One stream can lock by itself, in an arch before a narrows, so in the end anyone does.
+    const mustYield =
+      isQueueing && now >= (stepX[row] + 0.3 * stepY[row] < 0 ? Stalled.gridlocked : Stalled.lost);
     if (mustYield && backsOff[row] === 0) backsOff[row] = BACKING_REVIEWS;
     if (isMarching(anchor) || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
     // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.

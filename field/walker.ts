@@ -45,7 +45,19 @@ function isWalledOnThatHand({ units, contacts, ground }: Field, row: number): bo
     (Math.sign(contacts.sidestep[row]) * units.radius[other] * 2) / (length(step.x, step.y) + 1e-9);
   const roomOn = (hand: number): number =>
     ground.clearance(units.x[other] + hand * reach * step.y, units.y[other] - hand * reach * step.x);
-  return roomOn(1) === 0 && roomOn(-1) > 0;
+  const isByAWall =
+    ground.clearance(units.x[other], units.y[other]) < units.radius[other] + units.radius[row];
+  return isByAWall && roomOn(1) < roomOn(-1);
+}
+
+/** Whether one who is wedged between a wall and another may take the step that skirts the other: it alone gets it out. */
+function squeezesOut(field: Field, row: number): boolean {
+  const { x, y, stalled } = field.units;
+  if (stalled[row] < Stalled.slim || skirtOthers(field, row)) return false;
+  return (
+    field.ground.isClear(x[row], y[row], x[row] + step.x, y[row] + step.y, 0.02) &&
+    field.ground.clearance(x[row] + step.x, y[row] + step.y) > 0.02
+  );
 }
 
 /** Returns whether the unit was standing, and has been shoved. */
@@ -74,7 +86,7 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
     // Being eased out of a wall adds to the step.
     shortenStep(longest);
   }
-  if (isHemmedIn && skirtOthers(field, row)) step.x = step.y = 0;
+  if (isHemmedIn && skirtOthers(field, row) && !squeezesOut(field, row)) step.x = step.y = 0;
   x[row] += step.x;
   y[row] += step.y;
   if (units.shouldMove[row]) return false;

@@ -123,7 +123,11 @@ export const squadSetup = base.extend({
     }),
     commitSlots: assign(({ context, event }: Now) => {
       assertEvent(event, "ASSIGNED");
-      return { members: context.members.map((member, index) => ({ ...member, slot: event.slots[index] })) };
+      return {
+        members: context.members.map((member, index) =>
+          member.slot === event.slots[index] ? member : { ...member, slot: event.slots[index] },
+        ),
+      };
     }),
     announce: emit({ type: "activated" }),
     handOver: assign(({ event }: Now) => {

@@ -31,16 +31,15 @@ export function commonFacing(facings: readonly Vec[]): Vec {
   return direction(origin, mean(facings), direction(origin, facings[0], facings[0]));
 }
 
-/** The point `metres` behind the foremost of some positions, level with their centre. */
-export function behindFront(positions: readonly Vec[], facing: Vec, metres: number): Vec {
-  const centre = mean(positions);
-  const front = positions.reduce((most, position) => Math.max(most, dot(position, facing)), -Infinity);
-  return advance(centre, facing, front - dot(centre, facing) - metres);
-}
+/** How a body of troops stands. */
+export type Stand = { centre: Vec; foremost: Vec; facing: Vec };
+
+/** The point `metres` behind a body's front, level with its centre. */
+export const behindFront = ({ centre, foremost, facing }: Stand, metres: number): Vec =>
+  advance(centre, facing, dot(foremost, facing) - dot(centre, facing) - metres);
 
 /** Where a player belongs in a formation of one or more, before walls and other units are thought of. */
-export function chooseSpot(settings: EnlistedSettings, positions: readonly Vec[], facing: Vec): Pose {
-  const at =
-    settings.kind === "siege" ? mean(positions) : behindFront(positions, facing, settings.behindFront);
-  return { at, facing };
-}
+export const chooseSpot = (settings: EnlistedSettings, stand: Stand): Pose => ({
+  at: settings.kind === "siege" ? stand.centre : behindFront(stand, settings.behindFront),
+  facing: stand.facing,
+});

@@ -17,7 +17,7 @@ const WAITS_AT = 1.5;
 const RUN_UP = 4;
 
 /** Metres outside its squad's shape beyond which a unit that holds goes after nobody. */
-const LEASH = 4;
+const LEASH = 6;
 
 /** Metres by which one unit is out of another's reach: zero or less if blows land. */
 export const outOfReach = (
@@ -66,7 +66,8 @@ function engages({ units: { x, y } }: Field, { anchor, stance }: Band, row: numb
     return (x[foe] - x[row]) * anchor.travelX + (y[foe] - y[row]) * anchor.travelY > 0;
   if (stance.bent === "charge") return true;
   const { halfWidth, front, rear } = anchor.extent;
-  return length(x[row] - anchor.x, y[row] - anchor.y) < length(halfWidth, Math.max(front, rear)) + LEASH;
+  // By where the foe stands. By its own place, a unit at the end of its leash would go to and fro for ever.
+  return length(x[foe] - anchor.x, y[foe] - anchor.y) < length(halfWidth, Math.max(front, rear)) + LEASH;
 }
 
 /** Has each member close with its foe, stand and face it, or go back to its slot. */

@@ -1,9 +1,10 @@
 import type { World } from "../../actors/world.ts";
 import type { Anchor } from "../../field/anchor.ts";
 import { recordAt, type UnitRecord } from "../../field/roll.ts";
+import type { Member } from "../../model/member.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
-import type { Strength } from "../../rules/placement.ts";
+import type { Stand, Strength } from "../../rules/placement.ts";
 import { isOfParty } from "./enlistment.ts";
 import { staysBack } from "./stay-backs.ts";
 
@@ -28,22 +29,37 @@ export function armySquads({ field, spawns, squads }: World, side: string): Anch
   );
 }
 
+// Reading 10,000 records is most of a survey. A list of members never changes, and nobody gains a rank.
+const plainLists = new WeakSet<readonly Member[]>();
+
+/** Whether a squad holds no lord and nobody of a party. */
+function hasNoRanks({ field }: World, members: readonly Member[], rows: readonly number[]): boolean {
+  if (plainLists.has(members)) return true;
+  const isPlain = rows.every(
+    (row) => recordAt(field, row).rank === null && recordAt(field, row).peer === null,
+  );
+  if (isPlain) plainLists.add(members);
+  return isPlain;
+}
+
 /** A side's formations as they stand. Of those in a party, only the ones whom `counts` accepts are in them. */
 export function bodiesOf(world: World, side: string, counts: (record: UnitRecord) => boolean): Body[] {
   const bodies = byFormation((): Body => ({ count: 0, hasLord: false, rows: [], facings: [] }));
   for (const anchor of world.field.anchors.values()) {
     if (anchor.side !== side) continue;
-    let body: Body | undefined;
-    let count = 0;
+    const { formation, members } = world.squads.of(anchor.id).context;
+    const body = bodies[formation];
+    const before = body.count;
+    const isPlain = hasNoRanks(world, members, anchor.rows);
     for (const row of anchor.rows) {
-      const record = recordAt(world.field, row);
-      if (isOfParty(record) && (!counts(record) || staysBack(world, record))) continue;
-      body = bodies[record.formation];
+      const record = isPlain ? undefined : recordAt(world.field, row);
+      if (record && isOfParty(record) && (!counts(record) || staysBack(world, record))) continue;
       body.rows.push(row);
-      tally(bodies, record);
-      count++;
+      body.count++;
+      body.hasLord ||= record?.rank === "lord";
     }
-    body?.facings.push({ x: anchor.facingX * count, y: anchor.facingY * count });
+    const count = body.count - before;
+    if (count > 0) body.facings.push({ x: anchor.facingX * count, y: anchor.facingY * count });
   }
   return bodies;
 }
@@ -51,12 +67,26 @@ export function bodiesOf(world: World, side: string, counts: (record: UnitRecord
 /** The same formations once the army has spawned. */
 export function expectedOf({ spawns }: World, side: string, bodies: readonly Body[]): Strength[] {
   const strengths = bodies.map(({ count, hasLord }) => ({ count, hasLord }));
-  for (const { record } of spawns.entries)
-    if (record.side === side && !isOfParty(record)) tally(strengths, record);
+  for (const { record } of spawns.entries) {
+    if (record.side !== side || isOfParty(record)) continue;
+    strengths[record.formation].count++;
+    strengths[record.formation].hasLord ||= record.rank === "lord";
+  }
   return strengths;
 }
 
-function tally(strengths: Strength[], { formation, rank }: UnitRecord): void {
-  strengths[formation].count++;
-  strengths[formation].hasLord ||= rank === "lord";
+/** The mean of a body's positions, and the position that is furthest along `facing`. */
+export function standOf({ field: { units } }: World, { rows }: Body, facing: Vec): Stand {
+  const { x, y } = units;
+  let [sumX, sumY, foremost] = [0, 0, rows[0]];
+  for (const row of rows) {
+    sumX += x[row];
+    sumY += y[row];
+    if ((x[row] - x[foremost]) * facing.x + (y[row] - y[foremost]) * facing.y > 0) foremost = row;
+  }
+  return {
+    centre: { x: sumX / rows.length, y: sumY / rows.length },
+    foremost: { x: x[foremost], y: y[foremost] },
+    facing,
+  };
 }

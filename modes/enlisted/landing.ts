@@ -51,7 +51,11 @@ export class Landing {
     const { footRadius, mountRadius } = field.settings.figures;
     const rows = field.records.length;
     this.before = census(field);
-    this.landed = new NeighbourGrid().reset(rows, rows, 2 * Math.max(footRadius, mountRadius));
+    this.landed = new NeighbourGrid().reset(
+      Math.min(rows, 1000),
+      rows,
+      2 * Math.max(footRadius, mountRadius),
+    );
   }
 
   /** Finds spots round a pose for units no wider than `radius`. Each search goes on from where the last ended. */

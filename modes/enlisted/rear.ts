@@ -3,7 +3,7 @@ import { centreOf, facingOf } from "../../field/anchor.ts";
 import type { FoundPath, Ground } from "../../field/ground/ground.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Box } from "../../model/terrain.ts";
-import { advance, clamp, mean, type Pose, type Vec } from "../../model/vec.ts";
+import { advance, clamp, dot, mean, type Pose, type Vec } from "../../model/vec.ts";
 import { behindFront, commonFacing } from "../../rules/placement.ts";
 import { armySquads } from "./army.ts";
 
@@ -40,7 +40,9 @@ export function rearOf(world: World, side: string): Pose {
   const { min, max } = world.field.ground.bounds ?? EVERYWHERE;
   if (squads.length === 0) return { at: mean([min, max]), facing: { x: 0, y: 1 } };
   const facing = commonFacing(squads.map(facingOf));
-  return { at: behindFront(squads.map(centreOf), { x: -facing.x, y: -facing.y }, 0), facing };
+  const centres = squads.map(centreOf);
+  const rearmost = centres.reduce((last, at) => (dot(at, facing) < dot(last, facing) ? at : last));
+  return { at: behindFront({ centre: mean(centres), foremost: rearmost, facing }, 0), facing };
 }
 
 /** Ground behind an army from which it can be reached: far behind it, or at the map's edge. */

@@ -6,6 +6,9 @@ import { refuse, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { isAfterSpawnPhase } from "./enlistment.ts";
 
+/** Squads whose stay-backs begin to fade in one tick, so that they do not all leave in one either. */
+const FADES_PER_TICK = 20;
+
 export const staysBack = ({ squads }: World, { id, rank, squad }: UnitRecord): boolean =>
   rank === "companion" &&
   squad !== null &&
@@ -25,7 +28,8 @@ export function stayBacksPart(world: World): Part {
     const mustered = [...queued]
       .filter((squad) => !squads.of(squad).matches({ serving: { slots: "waitingForFormation" } }))
       .sort((a, b) => anchorOf(field, a).serial - anchorOf(field, b).serial);
-    for (const squad of mustered) squads.send(squad, { type: "FADE", ticks: fadeTicks });
+    for (const squad of mustered.slice(0, FADES_PER_TICK))
+      squads.send(squad, { type: "FADE", ticks: fadeTicks });
   });
   squads.on("faded", (_, { units }) => removeUnits(world, units, "stayedBack"));
 

@@ -1,11 +1,11 @@
 import type { World } from "../../actors/world.ts";
 import type { Anchor } from "../../field/anchor.ts";
-import { pathLength } from "../../rules/polyline.ts";
-import type { Ground } from "../../field/ground/ground.ts";
+import type { Field } from "../../field/field.ts";
 import { positionAt, type UnitRecord } from "../../field/roll.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
 import { chooseSpot, chooseTarget, commonFacing, type Choice } from "../../rules/placement.ts";
-import { armySquads, bodiesOf, expectedOf, type Body } from "./army.ts";
+import { pathLength } from "../../rules/polyline.ts";
+import { armySquads, bodiesOf, expectedOf, standOf, type Body } from "./army.ts";
 import { hasArrived, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { Landing, type Finder } from "./landing.ts";
 import { pathWithin } from "./rear.ts";
@@ -18,10 +18,13 @@ const PATIENCE = 4000;
 export type Destination = Choice & { spot: Pose; find: Finder };
 
 /** The nearest ground to a spot that is not walled off from a formation. */
-function groundNear(ground: Ground, wanted: Vec, positions: readonly Vec[], radius: number): Vec {
+function groundNear(field: Field, wanted: Vec, rows: readonly number[], radius: number): Vec {
+  const { ground } = field;
   const spot = ground.nearestSpot(wanted, radius) ?? wanted;
   if (ground.isOpen) return spot;
-  const from = positions.reduce((best, at) => (distance(at, wanted) < distance(best, wanted) ? at : best));
+  const from = rows
+    .map((row) => positionAt(field, row))
+    .reduce((best, at) => (distance(at, wanted) < distance(best, wanted) ? at : best));
   if (ground.isClear(from.x, from.y, spot.x, spot.y, radius)) return spot;
   const path = pathWithin(ground, from, spot, radius, PATIENCE);
   if (path?.reached && pathLength(path.points) <= 1.5 * distance(from, spot) + DETOUR) return spot;
@@ -100,9 +103,11 @@ export class Survey {
 
   private spotIn(body: Body, radius: number): Pick<Destination, "spot" | "find"> {
     const { field, settings } = this.world;
-    const positions = body.rows.map((row) => positionAt(field, row));
-    const { at, facing } = chooseSpot(settings.enlisted, positions, commonFacing(body.facings));
-    const spot = { at: groundNear(field.ground, at, positions, radius), facing };
+    const { at, facing } = chooseSpot(
+      settings.enlisted,
+      standOf(this.world, body, commonFacing(body.facings)),
+    );
+    const spot = { at: groundNear(field, at, body.rows, radius), facing };
     const find =
       settings.enlisted.kind === "siege" ? () => spot.at : this.landing.finder(spot, radius, "allRound");
     return { spot, find };

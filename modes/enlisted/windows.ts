@@ -12,6 +12,13 @@ import { Survey } from "./survey.ts";
 
 const PLACING = { present: { standing: "placing" } } as const;
 
+/** Work is counted in members moved. Once a tick has had its share, further attempts in it wait their turn. */
+const WORK_PER_TICK = 110;
+const WORK_PER_PLAYER = 16;
+
+/** Up to this many players cost too little to be kept waiting. */
+const FEW_PLAYERS = 20;
+
 const OUTCOMES: Record<Placement["outcome"], string> = {
   teleported: "was teleported",
   alreadyThere: "stayed in place",
@@ -65,14 +72,17 @@ export function windowsPart(world: World, enlistments: Enlistments): Part {
   const isOpen = (window: RetryWindow): boolean => windows.get(window.peer) === window;
   const attempts$ = retryAttempts(opened.stream$, signals.moved.stream$, isOpen, settings.enlisted.attempts);
   let survey: Survey | undefined;
-  sequence.listen(signals.ticks.stream$, () => (survey = undefined));
+  let work = 0;
+  sequence.listen(signals.ticks.stream$, () => ([survey, work] = [undefined, 0]));
   sequence.listen(attempts$, ({ window, attempt, isLast }) => {
     const { peer } = window;
     window.attempts = attempt;
     world.outbox.retryWindows.post({ tick: world.clock.ticks, peer, attempt });
     const enlistment = present(enlistments.get(peer), "an enlistment");
+    if (enlistments.size > FEW_PLAYERS && work >= WORK_PER_TICK && !isLast) return;
     const ending = tryPlacing(world, (survey ??= new Survey(world, enlistments)), enlistment, isLast);
     if (!ending) return;
+    work += WORK_PER_PLAYER + enlistment.party.length;
     enlistment.placement = { attempts: attempt, ...ending };
     peers.send(peer, { type: commands(settings.enlisted, enlistment.tier) ? "TAKE_COMMAND" : "FALL_IN" });
   });
