@@ -103,12 +103,13 @@ export class Referee {
       const now = { state, units, squads, formations, peers, events, orders, attempts, driverCalls, battle, cause, before, hash };
       for (const [name, check] of this.checks) {
         blamed = name;
-        if ((fault = check(now))) break;
+        fault = check(now);
+        if (typeof fault === "string") break;
       }
     } catch (cause) {
       throw new Violation(blamed, battle.ticks, String(cause), { cause });
     }
-    if (fault) throw new Violation(blamed, battle.ticks, fault);
+    if (typeof fault === "string") throw new Violation(blamed, battle.ticks, fault);
   }
 }
 

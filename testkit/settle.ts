@@ -7,6 +7,9 @@ import type { Referee } from "./referee.ts";
 /** Seconds of battle time for each order. Longer than the slowest march across the arena. */
 const PATIENCE = 240;
 
+/** Seconds that a member is given to get past those who stand in its way. */
+const BARRED_AFTER = 60;
+
 export const SETTLES = {
   name: "settles",
   about: "Once the faults stop, every spawn, placement, fade and march ends, and those at rest stand still.",
@@ -42,6 +45,7 @@ function unfinished(
   { views, battle }: Referee,
   { state, stayBacks, order, members }: SquadView,
   isLed: boolean,
+  waited: number,
 ): string | undefined {
   if (state !== "active") return `is ${state}`;
   if (stayBacks !== "none") return `has stay-backs who are ${stayBacks}`;
@@ -52,7 +56,7 @@ function unfinished(
   const restless = members.find((id) => {
     const unit = views.units.get(id);
     // One who is cut off from its slot still should move, but at no speed once it is as near as it can get.
-    return unit?.intent && unit.intent.speed > 0.01 && !isBarred(battle, unit);
+    return unit?.intent && unit.intent.speed > 0.01 && !(waited > BARRED_AFTER && isBarred(battle, unit));
   });
   return restless && `has no order, but ${quote(restless)} does not stand still`;
 }
@@ -72,20 +76,21 @@ export function settle(referee: Referee, tick: () => void): void {
     for (const { squad } of referee.latest.orders) led.add(squad);
     if (referee.latest.events.some((it) => it.type === "order.ended" && !led.has(it.squad)))
       progress = battle.ticks;
-    const waiting = waitingFor(referee, led);
+    const waited = (battle.ticks - progress) / battle.settings.tickRate;
+    const waiting = waitingFor(referee, led, waited);
     calm = waiting ? 0 : calm + 1;
-    if (waiting && battle.ticks >= progress + PATIENCE * battle.settings.tickRate)
+    if (waiting && waited >= PATIENCE)
       throw new Violation(SETTLES.name, battle.ticks, `after ${PATIENCE} s with no fault, ${waiting}`);
   }
 }
 
-function waitingFor(referee: Referee, led: ReadonlySet<string>): string | undefined {
+function waitingFor(referee: Referee, led: ReadonlySet<string>, waited: number): string | undefined {
   const { state, squads, peers } = referee.views;
   if (state !== "fighting" && state !== "ended") return `the battle is ${state}`;
   for (const { id, state } of peers.values())
     if (state === "placing") return `${quote(id)} has not been placed`;
   for (const squad of squads.values()) {
-    const what = unfinished(referee, squad, led.has(squad.id));
+    const what = unfinished(referee, squad, led.has(squad.id), waited);
     if (what) return `squad ${quote(squad.id)} ${what}`;
   }
 }

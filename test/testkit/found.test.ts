@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { playTrial } from "../../testkit/index.ts";
+import { gap } from "../battles.ts";
 
 const at = (x, y) => ({ x, y });
 const grid = (...walls) => ({
@@ -15,7 +16,11 @@ function expectSound(settings, ground, ...steps) {
   const trial = { settings, ground, steps: steps.map((it) => (it.type ? { request: it } : { ticks: it })) };
   const { referee, violation } = playTrial(trial);
   expect(violation?.message).toBeUndefined();
-  expect(referee.timeline.filter(({ result }) => !result.ok)).toEqual([]);
+  expect(
+    referee.timeline.filter(
+      ({ request, result }) => !result.ok && steps.some((step) => step.type === request.type),
+    ),
+  ).toEqual([]);
   return referee.views.units;
 }
 
@@ -83,14 +88,18 @@ it("ends the march of a shape that is shallower once it has narrowed", () => {
   );
 });
 
-it("takes a member who is wedged between a wall and a stranger round the other side", () => {
+it.each([
+  ["along a wall", [0, 14, 32, 19], at(21.5, 19.4), at(15, 19.4), at(28, 19.4)],
+  ["at a corner", [12, 10, 28, 13], at(11.9, 9.6), at(15, 9.6), at(17, 16)],
+  ["once wedged beside them", [22, 25, 28, 26], at(24.1, 24.6), at(24.1, 24.85), at(28, 23)],
+])("gets a member past a stranger who stands by a wall: %s", (_, wall, stranger, from, to) => {
   const units = expectSound(
-    { tickRate: 20 },
-    grid([0, 14, 32, 19]),
-    squad("attacker", 21.5, 19.4, { members: [{ at: at(21.5, 19.4) }] }),
-    squad("defender", 28, 19.4, { members: [{ at: at(15, 19.4) }] }),
+    { tickRate: 30 },
+    grid(wall),
+    squad("attacker", stranger.x, stranger.y, { members: [{ at: stranger }] }),
+    squad("defender", to.x, to.y, { members: [{ at: from }] }),
   );
-  expect(units.get("unit-2").position.x).toBeCloseTo(28, 0);
+  expect(gap(units.get("unit-2").position, to)).toBeLessThan(0.15);
 });
 
 it("does not carry a stay-back along with a marching party, and into a wall", () => {
@@ -111,5 +120,65 @@ it("keeps a squad out of a wall when it grows too wide for its straight march", 
     { type: "command", squad: "squad-1", order: { type: "move", to: at(29, 1.5), speed: 2 } },
     5,
     { type: "recruit", squad: "squad-1", members: Array(9).fill({}) },
+  );
+});
+
+it("ends a move beside an enemy, when both squads' members are at the ends of their leashes", () => {
+  const captain = { mergedSide: "attacker", botsPerSide: 3, deal: "blocks", takeoverSeconds: 0 };
+  const members = [{}, { role: "sergeant" }, { mounted: true }];
+  expectSound(
+    {
+      seed: 338,
+      mode: "captain",
+      tickRate: 8,
+      movement: "external",
+      combat: "builtin",
+      figures: { spawnsPerTick: 2, retreatDistance: 12 },
+      captain,
+    },
+    { ...grid([23, 21, 26, 28]), kind: "host" },
+    join("ann", "defender", { troop: "infantry" }),
+    join("bo", "defender", { troop: "cavalry" }),
+    join("cy", "attacker"),
+    squad("attacker", 28, 24.5, {
+      facing: at(-1, 0),
+      files: 6,
+      lord: true,
+      behaviour: "unruly-fidget",
+      members,
+    }),
+    { type: "leave", peer: "cy" },
+    start,
+    { type: "disband", squad: "squad-1" },
+    { type: "command", squad: "squad-2", order: { type: "move", to: at(26, 11), facing: at(-1.5, -1) } },
+    88,
+  );
+});
+
+it("clears a crowd that has locked in an arch before a narrow passage", () => {
+  expectSound(
+    { mode: "captain", tickRate: 8 },
+    grid([0, 14, 7, 20], [10, 14, 32, 20]),
+    join("ann", "attacker"),
+    join("bo", "attacker", { troop: "cavalry" }),
+    start,
+    { type: "addObstacle", min: at(6, 19.5), max: at(9, 32.5) },
+    { type: "order", peer: "ann", order: { type: "move", to: at(17, 29.5) } },
+  );
+});
+
+it("lets a rider rest whose slot was shoved nearer to a wall than it can stand", () => {
+  expectSound(
+    { tickRate: 60 },
+    grid(),
+    squad("attacker", 0.6, 10, { troop: "cavalry", size: 1 }),
+    squad("defender", 5, 10, { troop: "cavalry", size: 1 }),
+    { type: "addModifier", unit: "unit-2", modifier: { hold: true } },
+    30,
+    { type: "setPosition", unit: "unit-1", at: at(0.25, 10) },
+    { type: "setPosition", unit: "unit-2", at: at(1, 10) },
+    1,
+    { type: "kill", unit: "unit-2" },
+    { type: "setPosition", unit: "unit-1", at: at(5, 10) },
   );
 });

@@ -121,7 +121,7 @@ it("sees each invariant fail, and lists each in the guide", () => {
   const guide = readFileSync(new URL("../../docs/testing.md", import.meta.url), "utf8");
   expect(new Set(SPOILT.map(([name]) => name))).toEqual(new Set(invariants.map(({ name }) => name)));
   for (const { name, about } of [...invariants, NOTHING_THROWS, SETTLES])
-    expect(guide).toContain(`| \`${name}\` | ${about} |`);
+    expect(guide.replace(/ +/g, " ")).toContain(`| \`${name}\` | ${about} |`);
 });
 
 it("reports a squad that never comes to rest", () => {

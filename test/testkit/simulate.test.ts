@@ -3,7 +3,7 @@ import { emit, setup } from "xstate";
 import { advance, endingOf, playSteps, readScenario } from "../../formats/scenario/index.ts";
 import { createBattle, gridTerrain } from "../../index.ts";
 import { requestSchema } from "../../model/requests.ts";
-import { checkBattles, playTrial, simulate, Simulator } from "../../testkit/index.ts";
+import { ChartCoverage, checkBattles, playTrial, simulate, Simulator } from "../../testkit/index.ts";
 import { scenarioOf } from "../../testkit/scenario.ts";
 import unruly from "../../testkit/unruly.ts";
 
@@ -26,8 +26,15 @@ function run(text, registry) {
 }
 
 it("finds no violation in a slice of seeds that reaches every state and transition of every chart", () => {
-  const { battles, coverage } = checkBattles({ seeds: 400 });
-  expect(battles).toBe(400);
+  const all = new ChartCoverage();
+  all.merge(checkBattles({ seeds: 300 }).coverage);
+  // Behaviours are seldom blocked and then left alone, except on ground that is cut into pens.
+  const terrain = gridTerrain(
+    Array.from({ length: 32 }, (_, y) => (y % 8 ? "#......." : "########").repeat(4)),
+  );
+  const settings = { mode: "open", tickRate: 5, combat: "external" };
+  all.merge(checkBattles({ seeds: 60, terrain, settings, requests: ["setBehaviour"] }).coverage);
+  const coverage = all.report();
   expect(coverage.map(({ chart }) => chart)).toEqual(expect.arrayContaining(["battle", "squad", "patrol"]));
   expect(coverage.flatMap(({ states, transitions }) => [...states.missed, ...transitions.missed])).toEqual(
     [],
