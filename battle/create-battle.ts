@@ -3,6 +3,7 @@ import * as z from "zod";
 import { settle } from "../actors/tick.ts";
 import { BATTLE, createWorld, type World } from "../actors/world.ts";
 import { battleInput } from "../machines/battle.ts";
+import { InputError } from "../model/input-error.ts";
 import { readOrThrow } from "../model/problems.ts";
 import type { Registry } from "../model/registry.ts";
 import { settingsFields, type Settings, type SettingsInput } from "../model/settings.ts";
@@ -51,9 +52,25 @@ const optionFields = {
 const optionsSchema = fields(optionFields);
 const configSchema = fields({ ...settingsFields, ...optionFields });
 
+/** The settings under `captain` that hold in every mode. */
+const IN_EVERY_MODE = ["captain.debugBroadcast", "captain.graceSeconds"];
+
+/** Throws if a mode's settings would be ignored because `mode` was left out. */
+function requireMode(config: BattleConfig): void {
+  if (config.mode !== undefined) return;
+  for (const mode of ["captain", "enlisted"] as const) {
+    for (const [field, value] of Object.entries<unknown>(config[mode] ?? {})) {
+      const setting = `${mode}.${field}`;
+      if (value !== undefined && !IN_EVERY_MODE.includes(setting))
+        throw new InputError(`config.mode: is left out, so ${setting} would be ignored; add mode: "${mode}"`);
+    }
+  }
+}
+
 /** Starts a battle. A wrong configuration throws an error that names the field and the fix. */
 export function createBattle(config: BattleConfig = {}): Battle {
   const { terrain, registry, inspect, ...settings } = readOrThrow(configSchema, config, "config");
+  requireMode(config);
   const { world, path } = assemble(settings, { terrain, registry, inspect });
   world.battle.spawn(BATTLE, battleInput(settings));
   settle(world);

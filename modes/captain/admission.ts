@@ -43,6 +43,7 @@ export function admissionPart(world: World, ai: AiCaptains): Part {
   return {
     name: "admission",
     handlers: {
+      createSquad: (request, next) => refuseSide(request.side) ?? next(request),
       join(request, next) {
         const result = refuseSide(request.side) ?? refuseEnlistment(request) ?? next(request);
         if (result.ok) seat(request.peer, request.side);

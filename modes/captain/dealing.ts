@@ -74,7 +74,10 @@ export function dealingPart(world: World): Part {
 
 function dealSide(world: World, side: string, bots: string[]): void {
   const { field } = world;
-  const captains = captainsOf(world, side);
+  // In the order of the muster, so that one who has since relieved an AI captain is dealt that squad's own bots.
+  const founded = (captain: string): number =>
+    field.anchors.get(world.index.ownedBy(captain)[0])?.serial ?? field.nextSerial;
+  const captains = captainsOf(world, side).sort((a, b) => founded(a) - founded(b));
   const squads = captains.map((captain) => world.squads.get(world.index.ownedBy(captain)[0])?.context);
   const held = squads.map(
     (squad) => squad?.members.filter(({ id }) => !recordOf(field, id)?.peer).length ?? 0,

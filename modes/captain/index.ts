@@ -1,5 +1,6 @@
 import type { Part } from "../../actors/part.ts";
 import type { World } from "../../actors/world.ts";
+import { ownUnitsPart } from "../own-units.ts";
 import { admissionPart } from "./admission.ts";
 import { aiCaptainsPart, type AiCaptains } from "./ai-captains.ts";
 import { dealingPart } from "./dealing.ts";
@@ -20,5 +21,6 @@ export function captainMode(world: World): Part[] {
     flagsPart(world),
     takeoverPart(world),
     aiCaptainsPart(world, ai),
+    ownUnitsPart(world),
   ];
 }

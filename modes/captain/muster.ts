@@ -27,7 +27,7 @@ export const commonFormation = ({ settings }: World, side: string): number =>
 /** Founds every captain's squad, and queues every unit of both sides. */
 export function muster(world: World, grounds: BySide<Pose>): void {
   const captains = SIDES.map((side) => captainsOf(world, side));
-  const spawns = SIDES.flatMap((side, index) => {
+  const spawns = SIDES.map((side, index) => {
     const asMany = captains[index].length || captains[1 - index].length || 1;
     return musterSide(
       world,
@@ -38,11 +38,12 @@ export function muster(world: World, grounds: BySide<Pose>): void {
     );
   });
   const room = LIMITS.units - world.field.rows.size - world.spawns.entries.length;
+  const dues = [...new Set(spawns.flat().map(({ due }) => due))].sort((a, b) => a - b);
   // Captains come first, since their squads wait for them.
   const inOrder = [
-    ...spawns.filter((spawn) => spawn.squad !== null),
-    ...spawns.filter((spawn) => spawn.squad === null),
-  ];
+    interleave(spawns, ({ squad }) => squad !== null),
+    ...dues.map((tick) => interleave(spawns, ({ squad, due }) => squad === null && due === tick)),
+  ].flat();
   if (inOrder.length > room)
     world.log.warning(
       "Spawn",
@@ -50,6 +51,15 @@ export function muster(world: World, grounds: BySide<Pose>): void {
     );
   world.spawns.add(inOrder.filter((spawn, index) => index < room || spawn.squad !== null));
 }
+
+/** Some of each side's spawns, spread evenly through one list, so that a shortfall is shared in proportion. */
+const interleave = (sides: readonly Spawn[][], isChosen: (spawn: Spawn) => boolean): Spawn[] =>
+  sides
+    .flatMap((side) =>
+      side.filter(isChosen).map((spawn, index, { length }) => ({ spawn, share: (index + 0.5) / length })),
+    )
+    .sort((a, b) => a.share - b.share)
+    .map(({ spawn }) => spawn);
 
 /** Where one squad will stand. Bots spawn on the slots of the squad that they will be dealt to, if nobody leaves. */
 type Block = { troop: TroopClass; spots: Vec[]; pose: Pose };

@@ -2,7 +2,8 @@ import { giveOrder } from "../../actors/orders.ts";
 import type { Part } from "../../actors/part.ts";
 import { unitView } from "../../actors/views.ts";
 import type { World } from "../../actors/world.ts";
-import { anchorOf, recordAt } from "../../field/roll.ts";
+import { refresh } from "../../field/modifiers.ts";
+import { anchorOf, recordAt, rowOf } from "../../field/roll.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { isDelegated } from "../../rules/order-book.ts";
@@ -32,6 +33,16 @@ function takeOver(world: World, peer: string): void {
   world.publish({ type: "peer.tookOver", peer, unit });
 }
 
+function stopSteering({ field, peers }: World, peer: string): void {
+  const unit = peers.get(peer)?.context.unit;
+  if (unit == null) return;
+  const row = rowOf(field, unit);
+  const record = recordAt(field, row);
+  if (record.steered === null || record.steered === "here") return;
+  record.steered = null;
+  refresh(field, row);
+}
+
 /** Looks after the troops of a captain who has fallen, or whose connection has dropped. */
 export function takeoverPart(world: World): Part {
   const { peers, squads } = world;
@@ -44,6 +55,7 @@ export function takeoverPart(world: World): Part {
   world.sequence.listen(gained.stream$, (peer) => takeOver(world, peer));
 
   peers.on("dropped", (peer) => {
+    stopSteering(world, peer);
     const led = world.index.ownedBy(peer).filter((squad) => !isDelegated(squads.of(squad).context.orders));
     for (const squad of led) giveOrder(world, [squad], { type: "stop" }, { peer, source: "explicit" });
   });

@@ -17,6 +17,8 @@ export type Enlistment = {
   readonly party: readonly string[];
   /** Null until their retry window has ended. */
   placement: Placement | null;
+  /** Set once another player has been brought to them for want of an army. */
+  isRallyPoint?: true;
 };
 
 /** By peer, in the order of joining. */

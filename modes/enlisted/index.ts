@@ -1,5 +1,6 @@
 import type { Part } from "../../actors/part.ts";
 import type { World } from "../../actors/world.ts";
+import { ownUnitsPart } from "../own-units.ts";
 import { authorityPart } from "./authority.ts";
 import type { Enlistments } from "./enlistment.ts";
 import { joiningPart } from "./joining.ts";
@@ -14,6 +15,7 @@ export function enlistedMode(world: World): Part[] {
     joiningPart(world, enlistments),
     windowsPart(world, enlistments),
     authorityPart(world, enlistments),
+    ownUnitsPart(world),
     stayBacksPart(world),
     wavesPart(world),
   ];

@@ -11,7 +11,7 @@ import { distance, type Vec } from "../../model/vec.ts";
 import { commands } from "../../rules/enlistment.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { gather, standFast } from "./party.ts";
-import { catchUp, fallIn, isOfCompanions } from "./ranks.ts";
+import { catchUp, fallIn, isOfStrays } from "./ranks.ts";
 import { Survey, type Destination } from "./survey.ts";
 
 type Ending = Omit<Placement, "attempts">;
@@ -30,7 +30,7 @@ export function tryPlacing(
   if (settings.enlisted.kind === "naval") {
     if (!leads) {
       fallIn(world, row, survey.ranksOf(side, enlistment.formation));
-      sendCompanions(world, survey, party.slice(1));
+      sendToRanks(world, survey, party.slice(1));
     }
     return { outcome: "naval", reason: "nobody is teleported in a naval battle" };
   }
@@ -38,8 +38,11 @@ export function tryPlacing(
   if (!destination) return isLast ? { outcome: "expired", reason: "no ally is on the field" } : undefined;
 
   const { target, spot, formation, reason } = destination;
+  const isRalliedTo = enlistment.isRallyPoint === true && destination.lacksArmy;
+  if (destination.rallyPoint && !isRalliedTo) destination.rallyPoint.isRallyPoint = true;
   const stays =
-    !isReinforcement && distance(positionAt(field, row), spot.at) <= settings.enlisted.playerSlack;
+    isRalliedTo ||
+    (!isReinforcement && distance(positionAt(field, row), spot.at) <= settings.enlisted.playerSlack);
   const to = stays ? undefined : (destination.find(row) ?? spot.at);
   if (to) survey.landing.land(row, { at: to, facing: spot.facing });
   if (leads) bringSquad(world, survey, enlistment, destination);
@@ -47,7 +50,11 @@ export function tryPlacing(
   const why = `placed by formation ${quote(idOfFormation(side, formation))}, since ${reason}`;
   return to
     ? { outcome: "teleported", target, to: { ...to }, reason: why }
-    : { outcome: "alreadyThere", target, reason: `${why}; they were near enough already` };
+    : {
+        outcome: "alreadyThere",
+        target,
+        reason: `${why}; ${isRalliedTo ? "the others came to them" : "they were near enough already"}`,
+      };
 }
 
 function bringSquad(world: World, survey: Survey, enlistment: Enlistment, destination: Destination): void {
@@ -78,20 +85,35 @@ function takePlace(world: World, survey: Survey, enlistment: Enlistment, destina
     handOver(world, squad, { formation });
     standFast(world, squad, destination.spot.facing);
   }
-  sendCompanions(world, survey, companions);
+  sendToRanks(world, survey, companions);
 }
 
-/** Sends those of a soldier's companions who are on the field to the ranks of their own class. */
-function sendCompanions(world: World, survey: Survey, units: readonly string[]): void {
+/** Sends those of a soldier's party who are on the field, and have yet to reach the ranks, to those of their class. */
+function sendToRanks(world: World, survey: Survey, units: readonly string[]): void {
   for (const squad of new Set(units.flatMap((unit) => recordOf(world.field, unit)?.squad ?? [])))
     sendOn(world, survey, squad, centreOf(anchorOf(world.field, squad)));
 }
 
-/** If a squad is one of companions, sends it on from `at` to the ranks of its class. */
+/** If a squad is one of strays, sends it on from `at` to the ranks of its class. */
 export function sendOn(world: World, survey: Survey, squad: string, at: Vec): void {
-  if (!isOfCompanions(world, squad)) return;
+  if (!isOfStrays(world, squad)) return;
   const { side, formation } = world.squads.of(squad).context;
   catchUp(world, squad, at, survey.ranksOf(side, formation));
+}
+
+/** Once one of the army's squads has formed, calls in the soldiers and companions who had no ranks to join. */
+export function callInStrays(world: World, enlistments: Enlistments, squad: string): void {
+  const { field } = world;
+  const context = world.squads.get(squad)?.context;
+  if (context?.owner !== null) return;
+  if (anchorOf(field, squad).rows.every((row) => isOfParty(recordAt(field, row)))) return;
+  const units = [...enlistments.values()]
+    .filter(
+      ({ side, tier, placement }) =>
+        side === context.side && placement !== null && !commands(world.settings.enlisted, tier),
+    )
+    .flatMap(({ party }) => party.filter((unit) => recordOf(field, unit)?.formation === context.formation));
+  sendToRanks(world, new Survey(world, enlistments), units);
 }
 
 /** Brings those who spawn after their player was placed to the player, and has a party stand as it has spawned. */
@@ -125,6 +147,6 @@ export function receive(world: World, enlistments: Enlistments, spawns: readonly
     if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))
       standFast(world, squad, facingOf(anchorOf(field, squad)));
     if (owner === null && (enlistment?.placement?.outcome ?? "expired") !== "expired")
-      sendCompanions(world, survey, active);
+      sendToRanks(world, survey, active);
   }
 }

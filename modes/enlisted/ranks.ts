@@ -9,7 +9,7 @@ import { quote } from "../../model/text.ts";
 import { advance, distance, type Vec } from "../../model/vec.ts";
 import { plainRoleOf, refuseRoles } from "../../rules/roles.ts";
 
-/** Metres from the rear of a squad within which companions fall in. From further off they would slow its march. */
+/** Metres from the rear of a squad within which strays fall in. From further off they would slow its march. */
 const WITHIN_CALL = 15;
 
 const nearestTo = (at: Vec, squads: readonly Anchor[]): Anchor =>
@@ -43,12 +43,18 @@ export function fallIn(world: World, row: number, squads: readonly Anchor[]): bo
   return false;
 }
 
-/** Whether a squad is one of companions who serve in the ranks, and have yet to reach them. */
-export const isOfCompanions = ({ field, squads }: World, squad: string): boolean =>
+/** Whether a squad is one of strays: companions or players who serve in the ranks, and have yet to reach them. */
+export const isOfStrays = ({ field, squads, peers }: World, squad: string): boolean =>
   squads.get(squad)?.context.owner === null &&
-  anchorOf(field, squad).rows.every((row) => recordAt(field, row).rank === "companion");
+  anchorOf(field, squad).rows.every((row) => {
+    const { rank, peer } = recordAt(field, row);
+    return (
+      rank === "companion" ||
+      (peer !== null && peers.get(peer)?.matches({ present: { standing: "inRanks" } }))
+    );
+  });
 
-/** Has a squad of companions, which has come as far as `at`, fall in with the nearest of `ranks` or march up to it. */
+/** Has a squad of strays, which has come as far as `at`, fall in with the nearest of `ranks` or march up to it. */
 export function catchUp(world: World, squad: string, at: Vec, ranks: readonly Anchor[]): void {
   const rows = slotSeekers(world, squad);
   if (ranks.length === 0 || rows.length === 0) return;

@@ -1,12 +1,12 @@
 import type { World } from "../../actors/world.ts";
 import type { Anchor } from "../../field/anchor.ts";
 import type { Field } from "../../field/field.ts";
-import { positionAt, type UnitRecord } from "../../field/roll.ts";
+import { positionAt, recordAt, type UnitRecord } from "../../field/roll.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
 import { chooseSpot, chooseTarget, commonFacing, type Choice } from "../../rules/placement.ts";
 import { pathLength } from "../../rules/polyline.ts";
 import { armySquads, bodiesOf, expectedOf, standOf, type Body } from "./army.ts";
-import { hasArrived, type Enlistment, type Enlistments } from "./enlistment.ts";
+import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { Landing, type Finder } from "./landing.ts";
 import { pathWithin } from "./rear.ts";
 
@@ -15,7 +15,16 @@ const DETOUR = 8;
 const PATIENCE = 4000;
 
 /** What a player is placed by. `find` gives free spots, from the spot itself outward. */
-export type Destination = Choice & { spot: Pose; find: Finder };
+export type Destination = Choice & {
+  spot: Pose;
+  find: Finder;
+  /** Whether it holds players' parties alone. */
+  lacksArmy: boolean;
+  /** The player whose party stands in for an army. */
+  rallyPoint?: Enlistment;
+};
+
+type Site = Pick<Destination, "spot" | "find" | "lacksArmy">;
 
 /** The nearest ground to a spot that is not walled off from a formation. */
 function groundNear(field: Field, wanted: Vec, rows: readonly number[], radius: number): Vec {
@@ -42,7 +51,7 @@ function remembered<Value>(memory: Map<string, Value>, key: string, make: () => 
 export class Survey {
   private readonly bodies = new Map<string, Body[]>();
   private readonly expected = new Map<string, ReturnType<typeof expectedOf>>();
-  private readonly spots = new Map<string, Pick<Destination, "spot" | "find">>();
+  private readonly spots = new Map<string, Site>();
   private readonly ranks = new Map<string, Anchor[]>();
   private readonly armies = new Map<string, Anchor[]>();
   private ground: Landing | undefined;
@@ -85,23 +94,30 @@ export class Survey {
     return { ...choice, ...remembered(this.spots, key, () => this.spotIn(body, radius)) };
   }
 
-  /** With no army at all, other players' parties are all that there is. */
+  /** With no army at all, other parties are all that there is. Everyone goes to the same one. */
   private lastResort({ peer, side, formation, party }: Enlistment, radius: number): Destination | undefined {
     const own = new Set(party);
-    const bodies = bodiesOf(
-      this.world,
-      side,
-      (record) => !own.has(record.id) && this.playerOf(record) !== peer,
+    const others = [...this.enlistments.values()].filter(
+      (other) => other.side === side && other.peer !== peer && this.world.field.rows.has(other.party[0]),
+    );
+    const rallyPoint =
+      others.find((other) => other.isRallyPoint) ??
+      others.find((other) => other.formation === formation) ??
+      others.at(0);
+    const bodies = bodiesOf(this.world, side, (record) =>
+      rallyPoint
+        ? this.playerOf(record) === rallyPoint.peer
+        : !own.has(record.id) && this.playerOf(record) !== peer,
     );
     const choice = chooseTarget(bodies, formation);
-    return choice && { ...choice, ...this.spotIn(bodies[choice.formation], radius) };
+    return choice && { ...choice, ...this.spotIn(bodies[choice.formation], radius), rallyPoint };
   }
 
   private playerOf({ peer, squad }: UnitRecord): string | null {
     return peer ?? (squad === null ? null : this.world.squads.of(squad).context.owner);
   }
 
-  private spotIn(body: Body, radius: number): Pick<Destination, "spot" | "find"> {
+  private spotIn(body: Body, radius: number): Site {
     const { field, settings } = this.world;
     const { at, facing } = chooseSpot(
       settings.enlisted,
@@ -110,6 +126,6 @@ export class Survey {
     const spot = { at: groundNear(field, at, body.rows, radius), facing };
     const find =
       settings.enlisted.kind === "siege" ? () => spot.at : this.landing.finder(spot, radius, "allRound");
-    return { spot, find };
+    return { spot, find, lacksArmy: body.rows.every((row) => isOfParty(recordAt(field, row))) };
   }
 }

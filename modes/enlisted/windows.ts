@@ -7,7 +7,7 @@ import { quote } from "../../model/text.ts";
 import { commands } from "../../rules/enlistment.ts";
 import { retryAttempts, type RetryWindow } from "../../streams/retry-window.ts";
 import type { Enlistments } from "./enlistment.ts";
-import { receive, sendOn, tryPlacing } from "./placing.ts";
+import { callInStrays, receive, sendOn, tryPlacing } from "./placing.ts";
 import { Survey } from "./survey.ts";
 
 const PLACING = { present: { standing: "placing" } } as const;
@@ -44,6 +44,7 @@ export function windowsPart(world: World, enlistments: Enlistments): Part {
     for (const { record } of spawns) if (record.peer !== null) peers.send(record.peer, { type: "PLACE" });
   });
 
+  world.squads.on("activated", (squad) => callInStrays(world, enlistments, squad));
   world.squads.on("orderEnded", (squad, { given: { order, source }, outcome }) => {
     if (outcome === "done" && source === "ai" && order.type === "move")
       sendOn(world, new Survey(world, enlistments), squad, order.to);

@@ -123,3 +123,30 @@ describe("the team AI", () => {
     expect(ledSquads(orders)).toEqual(["led"]);
   });
 });
+
+describe("a captain's own unit", () => {
+  it("stays out of another's squad, and the fix that is named works", () => {
+    const { battle } = pair();
+    const [anns, bobs] = ["ann", "bob"].map((peer) => squadOf(battle, peer).id);
+    const hash = battle.hash();
+    expect(battle.merge(anns, bobs)).toMatchObject({
+      reason: "notOwner",
+      message: expect.stringMatching(/"bob".*split/),
+    });
+    expect(battle.transfer(battle.peer("bob").unit, anns).reason).toBe("notOwner");
+    expect(battle.hash()).toBe(hash);
+    const bots = botsOf(battle, "bob").map(({ id }) => id);
+    ok(battle.merge(anns, ok(battle.split(bobs, bots)).squad));
+  });
+
+  it("stops steering when they disconnect", () => {
+    const { battle } = pair();
+    const where = () => battle.unit(battle.peer("ann").unit).position;
+    const start = where();
+    ok(battle.order("ann", { type: "steer", to: { x: -80, y: -30 } }));
+    wait(battle, 0.5);
+    ok(battle.disconnect("ann"));
+    wait(battle, 5);
+    expect(gap(where(), start)).toBeLessThan(3);
+  });
+});

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { gridTerrain } from "../../index.ts";
+import { createBattle, gridTerrain, InputError } from "../../index.ts";
 import { gap, leastGap, ok, tickUntil } from "../battles.ts";
 import { begun, botsOf, idsOf, lobby, names, reach, squadOf } from "./matches.ts";
 
@@ -161,5 +161,42 @@ describe("the logger", () => {
       { message: expect.stringContaining("secret.ts") },
     ]);
     expect(of("chat")).toMatchObject([{ to: null, message: expect.not.stringContaining("secret") }]);
+  });
+});
+
+describe("the two sides", () => {
+  it("are the only ones that a squad can be created on", () => {
+    const { battle } = lobby();
+    const refusal = battle.createSquad({ side: "Attacker", at: { x: 0, y: 0 }, size: 5 });
+    expect(refusal.ok).toBe(false);
+    expect(refusal).toEqual(battle.join({ peer: "ann", side: "Attacker" }));
+  });
+
+  it("share a shortfall of ground in proportion", () => {
+    const config = { terrain: gridTerrain(Array(12).fill(".".repeat(12))) };
+    const { battle } = begun({ attackers: names("a", 8), defenders: names("d", 4), config });
+    const [attackers, defenders] = ["attacker", "defender"].map((side) => battle.units({ side }).length);
+    expect(attackers + defenders).toBeLessThan(12 * 26);
+    expect(Math.abs(attackers - 2 * defenders)).toBeLessThanOrEqual(3);
+  });
+
+  it("deal one who relieves an AI captain during the spawn phase the class that they chose", () => {
+    const troops = ["cavalry", "infantry", "ranged"];
+    const { battle } = begun({ aiCaptains: true, teamCap: 3, troops }, "spawning");
+    ok(battle.join({ peer: "ann", side: "attacker", troop: "cavalry" }));
+    reach(battle, "fighting");
+    expect(botsOf(battle, "ann").map(({ troop }) => troop)).toEqual(Array(25).fill("cavalry"));
+  });
+});
+
+describe("a mode's settings with no mode", () => {
+  it.each([{ captain: { teamCap: 1 } }, { enlisted: { kind: "siege" } }])("are refused: %j", (config) => {
+    expect(() => createBattle(config)).toThrow(InputError);
+    expect(() => createBattle(config)).toThrow(`add mode: "${Object.keys(config)[0]}"`);
+  });
+
+  it("are accepted where they hold in every mode", () => {
+    const captain = { debugBroadcast: true, graceSeconds: 5, teamCap: undefined };
+    expect(createBattle({ captain, enlisted: {} }).settings.mode).toBe("open");
   });
 });

@@ -116,3 +116,15 @@ describe("a formation's captain", () => {
     expect(battle.appoint("lord:1", "friend").reason).toBe("noAuthority");
   });
 });
+
+describe("a commander's own unit", () => {
+  it("cannot be merged or transferred into the army, though their retinue can", () => {
+    const { battle, raise, enlist, placed, player, party } = lobby();
+    const army = raise();
+    enlist({ tier: 7, retinue: 3 });
+    placed();
+    expect(battle.merge(army, player().squad).reason).toBe("notOwner");
+    expect(battle.transfer(player().id, army).reason).toBe("notOwner");
+    ok(battle.transfer(party()[0].id, army));
+  });
+});

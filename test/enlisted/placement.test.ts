@@ -331,3 +331,39 @@ describe("the retry window", () => {
     expectRestores(battle, 60);
   });
 });
+
+describe("players with no army", () => {
+  it.each([1, 30])("all go to one of them, who stays, when the others join %i ticks later", (later) => {
+    const { battle, enlist, player, of } = lobby();
+    enlist({ tier: 7, retinue: 20 });
+    ok(battle.start());
+    battle.tick(later);
+    enlist({ peer: "q", tier: 7, retinue: 20, at: { x: 0, y: 0 } });
+    enlist({ peer: "r", at: { x: 200, y: 0 } });
+    battle.tick(119 - later);
+    expectRestores(battle, 60);
+    const outcomes = Object.fromEntries(of("peer.placed").map(({ peer, outcome }) => [peer, outcome]));
+    expect(outcomes).toEqual({ p: "teleported", q: "alreadyThere", r: "teleported" });
+    expect(gap(player("q").position, { x: 0, y: 0 })).toBeLessThan(1);
+    for (const peer of ["p", "r"]) expect(gap(player(peer).position, { x: 0, y: 0 })).toBeLessThan(15);
+  });
+});
+
+describe("a squad that appears after the placement", () => {
+  it.each(["lord", "expired", "steering"])(
+    "is joined on foot by a soldier and their companion: %s",
+    (kind) => {
+      const { battle, raise, enlist, placed, player, of } = lobby();
+      if (kind === "lord") raise({ size: 1, formation: "cavalry", lord: true });
+      enlist({ at: { x: 0, y: -40 }, companions: [{ id: "squire" }] });
+      placed();
+      if (kind === "steering") ok(battle.order("p", { type: "steer", to: { x: -20, y: -40 } }));
+      const teleports = of("unit.teleported").length;
+      raise({ formation: "ranged", at: { x: -30, y: 0 } });
+      const army = raise({ at: { x: 8, y: 0 } });
+      expectRestores(battle, 1200);
+      expect([player().squad, battle.unit("squire").squad]).toEqual([army, army]);
+      expect([of("peer.placed").length, of("unit.teleported").length]).toEqual([1, teleports]);
+    },
+  );
+});
