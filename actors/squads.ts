@@ -2,7 +2,7 @@ import { createAnchor } from "../field/anchor.ts";
 import { recordOf } from "../field/roll.ts";
 import type { Allegiance } from "../machines/squad-setup.ts";
 import type { Outline } from "../machines/sub-formation.ts";
-import type { Member } from "../model/member.ts";
+import { seated, type Member } from "../model/member.ts";
 import type { TroopClass } from "../model/troops.ts";
 import type { Pose } from "../model/vec.ts";
 import { leaderRoleOf } from "../rules/roles.ts";
@@ -70,7 +70,7 @@ export function joinSquad(world: World, squad: string, members: Omit<Member, "sl
   if (awaited === undefined) return;
   world.squads.send(squad, {
     type: "JOINED",
-    members: members.map((member) => ({ ...member, slot: null })),
+    members: members.map((member) => seated(member, null)),
     awaited: awaited - arrived,
   });
 }

@@ -6,7 +6,7 @@ import { battleInput } from "../machines/battle.ts";
 import { InputError } from "../model/input-error.ts";
 import { readOrThrow } from "../model/problems.ts";
 import type { Registry } from "../model/registry.ts";
-import { settingsFields, type Settings, type SettingsInput } from "../model/settings.ts";
+import { missingMode, settingsFields, type Settings, type SettingsInput } from "../model/settings.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { fields } from "../model/values.ts";
 import type { Battle } from "./battle.ts";
@@ -52,25 +52,11 @@ const optionFields = {
 const optionsSchema = fields(optionFields);
 const configSchema = fields({ ...settingsFields, ...optionFields });
 
-/** The settings under `captain` that hold in every mode. */
-const IN_EVERY_MODE = ["captain.debugBroadcast", "captain.graceSeconds"];
-
-/** Throws if a mode's settings would be ignored because `mode` was left out. */
-function requireMode(config: BattleConfig): void {
-  if (config.mode !== undefined) return;
-  for (const mode of ["captain", "enlisted"] as const) {
-    for (const [field, value] of Object.entries<unknown>(config[mode] ?? {})) {
-      const setting = `${mode}.${field}`;
-      if (value !== undefined && !IN_EVERY_MODE.includes(setting))
-        throw new InputError(`config.mode: is left out, so ${setting} would be ignored; add mode: "${mode}"`);
-    }
-  }
-}
-
 /** Starts a battle. A wrong configuration throws an error that names the field and the fix. */
 export function createBattle(config: BattleConfig = {}): Battle {
   const { terrain, registry, inspect, ...settings } = readOrThrow(configSchema, config, "config");
-  requireMode(config);
+  const fault = missingMode(config);
+  if (fault) throw new InputError(`config.mode: ${fault}`);
   const { world, path } = assemble(settings, { terrain, registry, inspect });
   world.battle.spawn(BATTLE, battleInput(settings));
   settle(world);

@@ -25,19 +25,22 @@ function meleeTick(): number {
   return total / (battle.ticks - first);
 }
 
-/** Milliseconds of forty captains' orders to march back and to one side, and of the worst tick in the second after. */
-function allOrder(): number {
+/** For each of many volleys: milliseconds of forty captains' orders to turn and march, and of the worst tick after. */
+function volleys(): number[] {
   const battle = twentyASide(false);
   battle.tick(60);
-  const orders = battle.squads().map(({ owner, centre, facing }) => ({
-    peer: owner ?? "",
-    order: { type: "move", to: { x: centre.x + 30, y: centre.y - 20 * facing.y } },
-  }));
-  const calls = timed(() => {
-    for (const { peer, order } of orders)
-      if (!battle.order(peer, order).ok) throw new Error("An order was refused");
+  const squads = battle.squads();
+  return Array.from({ length: 100 }, (_, volley) => {
+    const orders = squads.map(({ owner, centre, facing }) => ({
+      peer: owner ?? "",
+      order: { type: "move", to: { x: centre.x + (volley % 2 ? -30 : 30), y: centre.y - 20 * facing.y } },
+    }));
+    const calls = timed(() => {
+      for (const { peer, order } of orders)
+        if (!battle.order(peer, order).ok) throw new Error("An order was refused");
+    });
+    return calls + Math.max(...Array.from({ length: 60 }, () => timed(() => battle.tick())));
   });
-  return calls + Math.max(...Array.from({ length: 60 }, () => timed(() => battle.tick())));
 }
 
 export async function rows(): Promise<Row[]> {
@@ -46,6 +49,7 @@ export async function rows(): Promise<Row[]> {
     theirs: best(3, () => detourTick(1000)),
     unit: "ms",
   } as const;
+  const [first, ...later] = volleys();
   return [
     {
       work: "A melee of 1,040, with AI captains: mean tick",
@@ -54,10 +58,11 @@ export async function rows(): Promise<Row[]> {
       ...beside,
     },
     {
-      work: "40 captains order at once: the calls and the worst tick",
+      work: "40 captains order at once: the calls and the worst tick, median of 99 volleys",
       ours: best(30, allOrder),
       target: { atMost: 5 },
       ...beside,
     },
+    { work: "The first such volley, before the code is compiled", ours: first, ...beside },
   ];
 }

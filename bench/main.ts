@@ -1,4 +1,5 @@
 // Prints the benchmark's table. Names on the command line choose files of this folder; the default is all.
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import type { Row } from "./row.ts";
@@ -28,25 +29,32 @@ function verdict({ ours, theirs, target, fault }: Row): { ratio: string; goal: s
   return { ratio: `${digits(ours / theirs)}×`, goal: target ? `≤ ${target.atMost}×` : "", met };
 }
 
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
-console.log(
-  "| Work | Musterline | Beside | Its figure | Ratio | Target | Met |\n|---|--:|---|--:|--:|--:|---|",
-);
-for (const name of chosen) {
+async function printRows(name: string): Promise<void> {
   const { rows } = (await import(`./${name}.ts`)) as { rows: () => Promise<Row[]> };
   for (const row of await rows()) {
     const { ratio, goal, met } = verdict(row);
     const outcome = met ? goal && "yes" : `NO${row.fault ? `: ${row.fault}` : ""}`;
-    const cells = [
-      row.work,
-      `${digits(row.ours)} ${row.unit}`,
-      row.beside,
-      `${digits(row.theirs)} ${row.unit}`,
-      ratio,
-      goal,
-      outcome,
-    ];
-    console.log(`| ${cells.join(" | ")} |`);
+    const figure = (value: number): string => `${digits(value)} ${row.unit}`;
+    console.log(
+      `| ${[row.work, figure(row.ours), row.beside, figure(row.theirs), ratio, goal, outcome].join(" | ")} |`,
+    );
     if (!met) process.exitCode = 1;
+  }
+}
+
+if (process.env.BENCH_FILE) await printRows(process.env.BENCH_FILE);
+else {
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}\n`);
+  console.log(
+    "| Work | Musterline | Beside | Its figure | Ratio | Target | Met |\n|---|--:|---|--:|--:|--:|---|",
+  );
+  // Each file has a process of its own, so that none inherits another's heap or compiled code.
+  for (const name of chosen) {
+    const env = { ...process.env, BENCH_FILE: name };
+    const { status } = spawnSync(process.execPath, [...process.execArgv, process.argv[1]], {
+      env,
+      stdio: "inherit",
+    });
+    if (status !== 0) process.exitCode = 1;
   }
 }

@@ -64,7 +64,7 @@ export type Anchor = {
   slotCount: number;
   /** Null where the shape asks nothing of its members. */
   terms: SlotTerms[] | null;
-  /** The layout as it lies on the ground or goes through a narrows. */
+  /** The layout as it lies on the ground or goes through a narrows. Often it is the same array: see `ownOffsets`. */
   offsets: Offsets;
   extent: Extent;
   /** The files that it has narrowed to, or 0. */
@@ -163,4 +163,10 @@ export const isMarching = (anchor: Anchor): boolean => anchor.march?.stage === "
 export function setOffsets(anchor: Anchor, offsets: Offsets): void {
   anchor.offsets = offsets;
   anchor.extent = extentOf(offsets);
+}
+
+/** Its offsets, to be changed in place. */
+export function ownOffsets(anchor: Anchor): Offsets {
+  if (anchor.offsets === anchor.layout) anchor.offsets = anchor.layout.slice();
+  return anchor.offsets;
 }

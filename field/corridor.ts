@@ -1,4 +1,4 @@
-import { advance, clamp, direction, distance, length, type Vec } from "../model/vec.ts";
+import { advance, clamp, direction, distance, type Vec } from "../model/vec.ts";
 import type { Extent } from "../rules/offsets.ts";
 import { pointAt, resample } from "../rules/polyline.ts";
 import { easeOffWalls } from "./easing.ts";
@@ -22,9 +22,6 @@ const RIGHT = 5;
 
 /** Metres of room lost for each metre nearer a narrows, which makes a funnel before it and after it. */
 const TAPER = 0.8;
-
-/** A place on a corridor, and the heading there. */
-export type Lane = { x: number; y: number; headingX: number; headingY: number };
 
 export function buildCorridor(ground: Ground, path: Vec[], extent: Extent, radius: number): Corridor {
   const eased = resample(easeOffWalls(ground, resample(path), extent.halfWidth + radius + 0.3));
@@ -56,31 +53,57 @@ export function buildCorridor(ground: Ground, path: Vec[], extent: Extent, radiu
   };
 }
 
-/** Finds the place `along` the corridor and `across` from its middle, for a squad that is squeezed to fit. */
-export function findLane(
-  { stations, step }: Corridor,
-  along: number,
-  across: number,
-  halfWidth: number,
-  lane: Lane,
-): void {
-  const last = stations.length / STRIDE - 1;
-  const position = clamp(along / step, 0, last);
-  const station = Math.min(Math.floor(position), last - 1);
-  const a = STRIDE * station;
-  const b = a + STRIDE;
-  const share = position - station;
-  const headingX = stations[a + 2] + (stations[b + 2] - stations[a + 2]) * share;
-  const headingY = stations[a + 3] + (stations[b + 3] - stations[a + 3]) * share;
-  const left = stations[a + LEFT] + (stations[b + LEFT] - stations[a + LEFT]) * share;
-  const right = stations[a + RIGHT] + (stations[b + RIGHT] - stations[a + RIGHT]) * share;
-  const half = Math.min(halfWidth, (left + right) / 2);
-  const aside = (half > 0 ? (across * half) / halfWidth : 0) + clamp(0, half - left, right - half);
-  const size = length(headingX, headingY);
-  lane.headingX = size > 1e-6 ? headingX / size : stations[a + 2];
-  lane.headingY = size > 1e-6 ? headingY / size : stations[a + 3];
-  lane.x = stations[a] + (stations[b] - stations[a]) * share + aside * lane.headingY;
-  lane.y = stations[a + 1] + (stations[b + 1] - stations[a + 1]) * share - aside * lane.headingX;
+/**
+ * A place on a corridor. `find` reads the first three fields and writes the rest: it runs for every unit at every
+ * step, and numbers passed to a function that is not inlined are allocated.
+ */
+export class Lane {
+  /** Metres along the corridor and across from its middle, for a squad of this half-width that is squeezed to fit. */
+  along = 0.5;
+  across = 0.5;
+  halfWidth = 0.5;
+  x = 0.5;
+  y = 0.5;
+  headingX = 0.5;
+  headingY = 0.5;
+
+  /** Finds a point of the middle line, or of a squad's lane. */
+  at(corridor: Corridor, along: number, across = 0, halfWidth = 0): this {
+    this.along = along;
+    this.across = across;
+    this.halfWidth = halfWidth;
+    this.find(corridor);
+    return this;
+  }
+
+  find({ stations, step }: Corridor): void {
+    const last = stations.length / STRIDE - 1;
+    const position = this.along <= 0 ? 0 : this.along / step;
+    const station = position >= last ? last - 1 : position | 0;
+    const share = position >= last ? 1 : position - station;
+    const a = (STRIDE * station) | 0;
+    const b = a + STRIDE;
+    const left = stations[a + LEFT] + (stations[b + LEFT] - stations[a + LEFT]) * share;
+    const right = stations[a + RIGHT] + (stations[b + RIGHT] - stations[a + RIGHT]) * share;
+    let aside = this.across;
+    let half = this.halfWidth;
+    if (2 * half > left + right) {
+      aside *= (left + right) / (2 * half);
+      half = (left + right) / 2;
+    }
+    if (half > left) aside += half - left;
+    else if (half > right) aside -= half - right;
+
+    let headingX = stations[a + 2] + (stations[b + 2] - stations[a + 2]) * share;
+    let headingY = stations[a + 3] + (stations[b + 3] - stations[a + 3]) * share;
+    const squared = headingX * headingX + headingY * headingY;
+    // Where the way doubles back, two headings can cancel out.
+    const scale = squared > 1e-12 ? 1 / Math.sqrt(squared) : 0;
+    this.headingX = headingX = scale > 0 ? headingX * scale : stations[a + 2];
+    this.headingY = headingY = scale > 0 ? headingY * scale : stations[a + 3];
+    this.x = stations[a] + (stations[b] - stations[a]) * share + aside * headingY;
+    this.y = stations[a + 1] + (stations[b + 1] - stations[a + 1]) * share - aside * headingX;
+  }
 }
 
 /** The least width, from one outermost member's centre to the other's, over a stretch. */

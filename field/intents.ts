@@ -1,6 +1,6 @@
 import { length } from "../model/vec.ts";
 import { stoppingSpeed, type Anchor, type March } from "./anchor.ts";
-import { findLane, type Corridor, type Lane } from "./corridor.ts";
+import { Lane, type Corridor } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import { Stalled } from "./progress.ts";
 import { Errand, type Units } from "./units.ts";
@@ -14,7 +14,7 @@ const LAST_STRIDE = 0.15;
 /** Metres from its slot beyond which a member faces the way it goes. */
 const FAR_OFF = 1.5;
 
-const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
+const lane = new Lane();
 
 /** Works out every member's intent and the step that it means to take. Returns whether any should move. */
 export function aim(field: Field, anchor: Anchor): boolean {
@@ -62,7 +62,8 @@ function placeRound({ units, seconds }: Field, anchor: Anchor): void {
 function placeAlong({ units, seconds }: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {
   const travel = anchor.speed * seconds;
   const { place, errand, intentX, intentY, facingX, facingY, stepX, stepY } = units;
-  const { rows, offsets, extent } = anchor;
+  const { rows, offsets } = anchor;
+  lane.halfWidth = anchor.extent.halfWidth;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
     const slot = place[row];
@@ -70,7 +71,9 @@ function placeAlong({ units, seconds }: Field, anchor: Anchor, { along }: March,
       placeApart(units, row);
       continue;
     }
-    findLane(corridor, along + offsets[2 * slot + 1], offsets[2 * slot], extent.halfWidth, lane);
+    lane.along = along + offsets[2 * slot + 1];
+    lane.across = offsets[2 * slot];
+    lane.find(corridor);
     intentX[row] = lane.x;
     intentY[row] = lane.y;
     facingX[row] = lane.headingX;
@@ -131,6 +134,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
   const { x, y, intentX, intentY, intentSpeed, facingX, facingY, shouldMove, stepX, stepY } = field.units;
   const { touching, errand, place, speedLimit, detouring, backsOff } = field.units;
   const { seconds } = field;
+  const perSecond = 1 / seconds;
   const { rows, march, speed: pace } = anchor;
   // After a short move near walls the slots jump ahead, and members keep the pace by themselves.
   const keepsPace = march !== null && march.end === 0 && march.pace > 0;
@@ -160,9 +164,10 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
       continue;
     }
 
-    const catchUp = Math.min(mostCatchUp, anchor.walks ? Math.sqrt(2 * BRAKING * gap) : stoppingSpeed(gap));
+    const braked = anchor.walks ? Math.sqrt(2 * BRAKING * gap) : stoppingSpeed(gap);
+    const catchUp = braked < mostCatchUp ? braked : mostCatchUp;
     if (detouring[row] === 0) {
-      const share = Math.min(1, (catchUp * seconds) / (gap + 1e-9));
+      const share = catchUp * seconds >= gap ? 1 : (catchUp * seconds) / gap;
       goX += gapX * share;
       goY += gapY * share;
     } else {
@@ -176,7 +181,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
     const allowed = (step > limit * seconds ? (limit * seconds) / step : 1) * (backsOff[row] > 0 ? -1 : 1);
     stepX[row] = goX * allowed;
     stepY[row] = goY * allowed;
-    intentSpeed[row] = Math.min(step / seconds, limit);
+    intentSpeed[row] = step * perSecond < limit ? step * perSecond : limit;
     shouldMove[row] = 1;
     moving = true;
     if (step > 1e-9 && (errand[row] === Errand.sent || (gap > FAR_OFF && anchor.facesTravel))) {

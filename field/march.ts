@@ -12,7 +12,7 @@ import {
   type March,
 } from "./anchor.ts";
 import { footprintAt, type Lattices } from "./claims.ts";
-import { buildCorridor, findLane, trackAlong, type Lane } from "./corridor.ts";
+import { buildCorridor, Lane, trackAlong } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import type { FoundPath } from "./ground/ground.ts";
 import { setPace } from "./pace.ts";
@@ -28,7 +28,7 @@ const STEPS_PER_METRE = 25;
 const STEPS_PER_TURN = 400;
 const STEPS_PER_MEMBER = 30;
 
-const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
+const lane = new Lane();
 
 /** Sends an anchor on its way, in place of any march that it is on. */
 export function beginMarch(field: Field, anchor: Anchor, ordered: Destination): void {
@@ -131,13 +131,13 @@ function setOut(field: Field, anchor: Anchor, march: March, end: Pose): void {
     const corridor = (march.corridor = buildCorridor(field.ground, march.path, extent, anchor.radius));
     march.along = Math.max(corridor.start, extent.rear);
     march.end = corridor.goal;
-    findLane(corridor, march.along, 0, 0, lane);
+    lane.at(corridor, march.along);
     turnTo(field, anchor, { x: lane.headingX, y: lane.headingY });
     const { x, y, along } = field.units;
     for (const row of anchor.rows) along[row] = trackAlong(corridor, corridor.start, x[row], y[row]);
   }
   // Otherwise the end is 0: the slots go straight to the goal, and each member finds its own way.
-  setOffsets(anchor, anchor.layout.slice());
+  setOffsets(anchor, anchor.layout);
   rouse(field, anchor);
   setPace(field, anchor, march);
 }
@@ -171,7 +171,7 @@ export function wayAhead(anchor: Anchor): Vec[] {
   if (!corridor) return [centreOf(anchor), { ...march.to }];
   const points: Vec[] = [];
   for (let along = march.along; along < corridor.goal; along += 2) {
-    findLane(corridor, along, 0, 0, lane);
+    lane.at(corridor, along);
     points.push({ x: lane.x, y: lane.y });
   }
   return [...points, { ...march.to }];
@@ -185,7 +185,7 @@ export function advanceAnchor({ seconds }: Field, anchor: Anchor, march: March):
   const step = anchor.speed * seconds;
   march.along = step >= left - 1e-9 ? Math.max(march.end, march.along) : march.along + step;
   if (march.corridor) {
-    findLane(march.corridor, march.along, 0, 0, lane);
+    lane.at(march.corridor, march.along);
     anchor.x = lane.x;
     anchor.y = lane.y;
     anchor.facingX = anchor.travelX = lane.headingX;

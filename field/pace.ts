@@ -30,7 +30,9 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   let counted = 0;
   for (const row of anchor.rows) {
     if (errand[row] === Errand.sent || errand[row] === Errand.held) continue;
-    slowest = Math.min(slowest, speedLimit[row]);
+    if (speedLimit[row] < slowest) slowest = speedLimit[row];
+    // Those who are in step do not lag.
+    if (anchor.inStep) continue;
     if (place[row] < 0 || isLost(field, row)) continue;
     if (errand[row] === Errand.fighting) {
       // It counts as far behind, so that a squad which has met the enemy does not march on without its members.

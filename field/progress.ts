@@ -1,6 +1,6 @@
 import { add, length, toOffset } from "../model/vec.ts";
 import { offsetAt, pack } from "../rules/offsets.ts";
-import { facingOf, isMarching, type Anchor } from "./anchor.ts";
+import { facingOf, isMarching, ownOffsets, type Anchor } from "./anchor.ts";
 import type { Field } from "./field.ts";
 import { forgetWay } from "./roll.ts";
 import { Errand, Touching } from "./units.ts";
@@ -88,7 +88,7 @@ function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
   )
     return false;
   const mine = anchor.offsets.slice(2 * place[row], 2 * place[row] + 2);
-  anchor.offsets.copyWithin(2 * place[row], 2 * place[other], 2 * place[other] + 2);
+  ownOffsets(anchor).copyWithin(2 * place[row], 2 * place[other], 2 * place[other] + 2);
   anchor.offsets.set(mine, 2 * place[other]);
   shouldMove[other] = 1;
   stalled[row] = 0;
@@ -108,7 +108,7 @@ export function giveWay({ units, adjustments }: Field, anchor: Anchor, row: numb
   if (errand[row] !== Errand.none || place[row] < 0) return;
   const adjustment = adjustments.get(row);
   if (adjustment?.offset) adjustment.offset = add(adjustment.offset, shift);
-  else anchor.offsets.set(pack([add(offsetAt(anchor.offsets, place[row]), shift)]), 2 * place[row]);
+  else ownOffsets(anchor).set(pack([add(offsetAt(anchor.offsets, place[row]), shift)]), 2 * place[row]);
 }
 
 /** Whether a squad has given up waiting for a member: it has long got nowhere, or no way leads to its slot. */

@@ -22,9 +22,11 @@ export function project(
   block: Block,
   settled: Offsets = new Float64Array(0),
 ): { offsets: Offsets; shortfall: number } {
+  const isInTheOpen = ground.clearance(pose.at.x, pose.at.y) >= reachOf(block);
+  if (isInTheOpen && settled.length === 0) return { offsets: block.layout, shortfall: 0 };
   const offsets = block.layout.slice();
   offsets.set(settled);
-  if (ground.clearance(pose.at.x, pose.at.y) >= reachOf(block)) return { offsets, shortfall: 0 };
+  if (isInTheOpen) return { offsets, shortfall: 0 };
 
   const points = unpack(offsets).map((offset) => toGround(pose, offset));
   const { good, bad } = sortOut(ground, pose.at, points, settled.length / 2, block);

@@ -51,7 +51,7 @@ export function anchorAt(field: Field, row: number): Anchor | undefined {
 /** Gives a unit a row. Its size and speed are set by `refresh`. */
 export function addRow(field: Field, record: UnitRecord, at: Vec, facing: Vec): number {
   const row = field.freeRows.pop() ?? field.records.length;
-  if (row === field.units.x.length) field.units = enlarge(field.units, Math.ceil(row * 1.25));
+  if (row === field.units.x.length) field.units = enlarge(field.units, row + Math.max(64, row >> 4));
   const { units } = field;
   field.records[row] = record;
   field.rows.set(record.id, row);

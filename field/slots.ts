@@ -36,7 +36,7 @@ export function setSlots(field: Field, anchor: Anchor, slots: readonly Slot[]): 
   const { place } = field.units;
   for (const row of anchor.rows) place[row] = Math.min(place[row], slots.length - 1);
   if (!isMarching(anchor)) return standAt(field, anchor, poseOf(anchor));
-  setOffsets(anchor, anchor.layout.slice());
+  setOffsets(anchor, anchor.layout);
   const { claim, march } = anchor;
   if (claim && march) field.claims.set(anchor, footprintAt(anchor, { at: march.to, facing: claim.facing }));
   rouse(field, anchor);
@@ -48,7 +48,7 @@ export function setRearPlaces(field: Field, anchor: Anchor, kept: number, places
   const settled = anchor.offsets.subarray(0, 2 * kept);
   anchor.layout = pack([...unpack(anchor.layout.subarray(0, 2 * kept)), ...places]);
   if (anchor.narrowedTo > 0) closeFiles(anchor, anchor.narrowedTo);
-  else if (isMarching(anchor)) setOffsets(anchor, anchor.layout.slice());
+  else if (isMarching(anchor)) setOffsets(anchor, anchor.layout);
   else setOffsets(anchor, project(field.ground, poseOf(anchor), anchor, settled).offsets);
 }
 
@@ -109,7 +109,7 @@ export function closeFiles(anchor: Anchor, files: number): void {
 export function openFiles(anchor: Anchor): void {
   if (anchor.narrowedTo === 0 || !anchor.march) return;
   const { front } = anchor.extent;
-  setOffsets(anchor, anchor.layout.slice());
+  setOffsets(anchor, anchor.layout);
   anchor.narrowedTo = 0;
   anchor.march.along += Math.max(0, front - anchor.extent.front);
 }

@@ -20,7 +20,7 @@ export type Units = {
   /** Its top speed, less what modifiers take off. */
   speedLimit: Float64Array;
   /** Index into its anchor's offsets, or -1. */
-  place: Int32Array;
+  place: Int16Array;
   errand: Uint8Array;
   goalX: Float64Array;
   goalY: Float64Array;
@@ -38,8 +38,8 @@ export type Units = {
   blockedBy: Int32Array;
   /** Whether it heads for (viaX, viaY), because a wall hides its slot. */
   detouring: Uint8Array;
-  viaX: Float64Array;
-  viaY: Float64Array;
+  viaX: Float32Array;
+  viaY: Float32Array;
   /** How far it can go before it must look for walls again. */
   room: Float32Array;
   /** How far it has come along its squad's corridor. */
@@ -59,7 +59,7 @@ export function createUnits(rows: number): Units {
     y: new Float64Array(rows),
     radius: new Float64Array(rows),
     speedLimit: new Float64Array(rows),
-    place: new Int32Array(rows),
+    place: new Int16Array(rows),
     errand: new Uint8Array(rows),
     goalX: new Float64Array(rows),
     goalY: new Float64Array(rows),
@@ -74,8 +74,8 @@ export function createUnits(rows: number): Units {
     touching: new Uint8Array(rows),
     blockedBy: new Int32Array(rows),
     detouring: new Uint8Array(rows),
-    viaX: new Float64Array(rows),
-    viaY: new Float64Array(rows),
+    viaX: new Float32Array(rows),
+    viaY: new Float32Array(rows),
     room: new Float32Array(rows),
     along: new Float32Array(rows),
     markX: new Float32Array(rows),

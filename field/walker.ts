@@ -11,13 +11,15 @@ const step: Vec = { x: 0, y: 0 };
 
 /** Moves an anchor's members by their steps, as far as other units and walls allow. */
 export function walk(field: Field, anchor: Anchor): void {
-  const { x, y, stepX, stepY, touching } = field.units;
+  const { x, y, stepX, stepY, touching, room, speedLimit } = field.units;
+  const { seconds } = field;
   const { rows } = anchor;
   const nearWalls = !field.ground.isOpen;
   let shoved = false;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
-    if (nearWalls || touching[row] !== 0) {
+    if (nearWalls) room[row] -= speedLimit[row] * seconds;
+    if (touching[row] !== 0 || (nearWalls && room[row] < 0)) {
       if (walkHindered(field, anchor, row)) shoved = true;
     } else {
       x[row] += stepX[row];
@@ -79,7 +81,7 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
     shortenStep(longest);
     if (isHemmedIn) skirtOthers(field, row);
   }
-  if (!ground.isOpen && (room[row] -= longest) < 0) {
+  if (!ground.isOpen && room[row] < 0) {
     room[row] = ground.clearance(x[row], y[row]) - units.radius[row] - longest;
     const slim = touched && units.stalled[row] >= Stalled.slim;
     if (room[row] < 0) ground.slide(x[row], y[row], step, units.radius[row] * (slim ? SLIM_BY_A_WALL : 1));

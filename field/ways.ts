@@ -1,6 +1,6 @@
 import { clamp, distance, length, type Vec } from "../model/vec.ts";
 import { isMarching, type Anchor } from "./anchor.ts";
-import { findLane, trackAlong, type Corridor, type Lane } from "./corridor.ts";
+import { Lane, trackAlong, type Corridor } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import type { FoundPath } from "./ground/ground.ts";
 import { Stalled } from "./progress.ts";
@@ -22,7 +22,7 @@ const CUTS_CORNERS = 12;
 /** Metres before the goal at which a member makes its own way to its slot, which may lie well to one side. */
 const LAST_STRETCH = 6;
 
-const lane: Lane = { x: 0, y: 0, headingX: 0, headingY: 0 };
+const lane = new Lane();
 
 /** Gives each member that cannot see where it should stand a point to head for. */
 export function findWays(field: Field, anchor: Anchor): void {
@@ -88,12 +88,11 @@ function followCorridor(
   for (const lead of CARROTS) {
     // Its own lane first, so that a column keeps its files; then the middle.
     for (let share = across === 0 ? 0 : 1; share >= 0; share--) {
-      findLane(
+      lane.at(
         corridor,
         along[row] + clamp(toGo, -lead, lead),
         across * share,
         anchor.extent.halfWidth * share,
-        lane,
       );
       if (length(lane.x - x[row], lane.y - y[row]) > 0.6 && sees(field, row, lane.x, lane.y))
         return headFor(field, row, lane);

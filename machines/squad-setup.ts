@@ -1,5 +1,5 @@
 import { assertEvent, assign, emit, setup } from "xstate";
-import type { Member } from "../model/member.ts";
+import { seated, type Member } from "../model/member.ts";
 import { isMovement, type Given, type Order, type Outcome } from "../model/orders.ts";
 import type { TroopClass } from "../model/troops.ts";
 import {
@@ -125,7 +125,7 @@ export const squadSetup = base.extend({
       assertEvent(event, "ASSIGNED");
       return {
         members: context.members.map((member, index) =>
-          member.slot === event.slots[index] ? member : { ...member, slot: event.slots[index] },
+          member.slot === event.slots[index] ? member : seated(member, event.slots[index]),
         ),
       };
     }),

@@ -58,3 +58,18 @@ export type SettingsInput = z.input<typeof settingsSchema>;
 /** Settings with every default filled in. */
 export type Settings = z.output<typeof settingsSchema>;
 export type Figures = Settings["figures"];
+
+/** The settings under `captain` that hold in every mode. */
+const IN_EVERY_MODE = ["captain.debugBroadcast", "captain.graceSeconds"];
+
+/** What is wrong, if a mode's settings would be ignored because `mode` was left out. */
+export function missingMode(settings: SettingsInput = {}): string | undefined {
+  if (settings.mode !== undefined) return undefined;
+  for (const mode of ["captain", "enlisted"] as const) {
+    for (const [field, value] of Object.entries<unknown>(settings[mode] ?? {})) {
+      const setting = `${mode}.${field}`;
+      if (value !== undefined && !IN_EVERY_MODE.includes(setting))
+        return `is left out, so ${setting} would be ignored; add mode: "${mode}"`;
+    }
+  }
+}

@@ -3,6 +3,7 @@ import type * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
 import { check, fieldName, firstIssue } from "../../model/problems.ts";
 import { requestSchema } from "../../model/requests.ts";
+import { missingMode } from "../../model/settings.ts";
 import { isNumbers } from "../state/typed-arrays.ts";
 import { readDocument, type Path } from "./document.ts";
 import { PLACEHOLDER } from "./expand.ts";
@@ -27,6 +28,8 @@ export function readScenario(text: string): Scenario {
   if (bare >= 0) fail(["timeline", bare, "type"], "a request's fields go inside `request`");
   const written = parse(scenarioSchema, data, fail);
   const { description, settings, map } = written;
+  const fault = missingMode((data as ScenarioData).settings);
+  if (fault) fail(["settings", "mode"], fault);
   const inTicks = (seconds?: number): number | undefined =>
     seconds === undefined ? undefined : Math.round(seconds * settings.tickRate);
 
