@@ -59,7 +59,7 @@ export async function rows(): Promise<Row[]> {
     },
     {
       work: "40 captains order at once: the calls and the worst tick, median of 99 volleys",
-      ours: best(30, allOrder),
+      ours: later.sort((a, b) => a - b)[later.length >> 1],
       target: { atMost: 5 },
       ...beside,
     },
