@@ -11,6 +11,8 @@ export type Contacts = {
   /** Steps for which the list holds. Set it to 0 after moving anyone by other means than a step. */
   stepsLeft: number;
   readonly grid: NeighbourGrid;
+  /** While listing, by row: a unit's radius and how far it can go before the next list. */
+  reach: Float32Array;
   /** For one step: the anchors whose members have yet to walk. */
   readonly walkers: Anchor[];
   /** For one step, by row: how far others push a unit, and the share of its own step that it gives up. */
@@ -37,6 +39,7 @@ export function createContacts(): Contacts {
     stepsLeft: 0,
     grid: new NeighbourGrid(),
     walkers: [],
+    reach: none,
     pushX: none,
     pushY: none,
     brake: none,
@@ -50,6 +53,7 @@ export function createContacts(): Contacts {
 export function keepContacts(field: Field): void {
   const { contacts, units } = field;
   if (contacts.brake.length < units.x.length) {
+    contacts.reach = new Float32Array(units.x.length);
     contacts.pushX = new Float32Array(units.x.length);
     contacts.pushY = new Float32Array(units.x.length);
     contacts.brake = new Float32Array(units.x.length);
@@ -63,25 +67,33 @@ export function keepContacts(field: Field): void {
 function listPairs(field: Field): void {
   const { contacts, units } = field;
   const { radius, speedLimit } = units;
+  const { reach } = contacts;
   const seconds = STEPS * field.seconds;
-  const crowded = findCrowded(field, seconds);
+  const { awake, asleep } = findCrowded(field, seconds);
   contacts.stepsLeft = STEPS;
   contacts.count = 0;
   let members = 0;
   let longestReach = 0;
-  for (const { rows } of crowded) {
+  for (const { rows } of [...asleep, ...awake]) {
     members += rows.length;
-    for (const row of rows) longestReach = Math.max(longestReach, radius[row] + speedLimit[row] * seconds);
+    for (let member = 0; member < rows.length; member++) {
+      const row = rows[member];
+      reach[row] = radius[row] + speedLimit[row] * seconds;
+      if (reach[row] > longestReach) longestReach = reach[row];
+    }
   }
   if (members === 0) return;
   contacts.grid.reset(members, units.x.length, 2 * longestReach);
-  for (const { rows } of crowded) addPairs(field, rows, seconds);
+  // Those who sleep are only there to be found: no two of them need a pair.
+  for (const { rows } of asleep)
+    for (const row of rows) contacts.grid.insert(row, units.x[row], units.y[row]);
+  for (const { rows } of awake) addPairs(field, rows);
 }
 
 /** Pairs each row with those already in the grid, and then puts it there. */
-function addPairs({ contacts, units }: Field, rows: number[], seconds: number): void {
-  const { x, y, radius, speedLimit } = units;
-  const { grid } = contacts;
+function addPairs({ contacts, units }: Field, rows: number[]): void {
+  const { x, y } = units;
+  const { grid, reach } = contacts;
   const { found } = grid;
   let count = contacts.count;
   if (contacts.pairs.length < count + 2 * MOST_NEIGHBOURS * rows.length) {
@@ -92,19 +104,22 @@ function addPairs({ contacts, units }: Field, rows: number[], seconds: number): 
   const { pairs } = contacts;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
-    const reach = radius[row] + speedLimit[row] * seconds;
-    const near = grid.gather(x[row], y[row]);
+    const atX = x[row];
+    const atY = y[row];
+    const own = reach[row];
+    const near = grid.gather(atX, atY);
     const full = count + 2 * MOST_NEIGHBOURS;
     for (let index = 0; index < near && count < full; index++) {
       const other = found[index];
-      const dx = x[other] - x[row];
-      const dy = y[other] - y[row];
-      const within = reach + radius[other] + speedLimit[other] * seconds;
-      if (dx * dx + dy * dy >= within * within) continue;
-      pairs[count++] = other;
-      pairs[count++] = row;
+      const dx = x[other] - atX;
+      const dy = y[other] - atY;
+      const within = own + reach[other];
+      // Written whether it is kept or not, since a branch here is mispredicted half the time.
+      pairs[count] = other;
+      pairs[count + 1] = row;
+      count += +(dx * dx + dy * dy < within * within) << 1;
     }
-    grid.insert(row, x[row], y[row]);
+    grid.insert(row, atX, atY);
   }
   contacts.count = count;
 }

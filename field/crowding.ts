@@ -6,7 +6,7 @@ import { fitBox } from "./sleep.ts";
  * The anchors whose members may touch anyone in the next `seconds`. A squad that is in step and has nobody near
  * is left out, which is most squads most of the time.
  */
-export function findCrowded(field: Field, seconds: number): Anchor[] {
+export function findCrowded(field: Field, seconds: number): { awake: Anchor[]; asleep: Anchor[] } {
   const awake: Anchor[] = [];
   const sleepers = new Set<Anchor>();
   const anyAsleep = field.awake.size < field.anchors.size;
@@ -23,7 +23,10 @@ export function findCrowded(field: Field, seconds: number): Anchor[] {
   }
   markOverlaps(awake);
   // The tree gives its results in an order that depends on its past, which a restored battle does not share.
-  return [...awake.filter((anchor) => anchor.crowded), ...[...sleepers].sort((a, b) => a.serial - b.serial)];
+  return {
+    awake: awake.filter((anchor) => anchor.crowded),
+    asleep: [...sleepers].sort((a, b) => a.serial - b.serial),
+  };
 }
 
 /** Sweeps along whichever axis the boxes are more spread out on. */

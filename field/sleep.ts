@@ -20,7 +20,8 @@ export function fitBox({ units }: Field, anchor: Anchor, seconds: number): void 
   let maxX = -Infinity;
   let maxY = -Infinity;
   let margin = 0;
-  for (const row of anchor.rows) {
+  for (let member = 0; member < anchor.rows.length; member++) {
+    const row = anchor.rows[member];
     const reach = radius[row] + speedLimit[row] * seconds;
     if (reach > margin) margin = reach;
     if (x[row] < minX) minX = x[row];

@@ -96,6 +96,10 @@ export const squadSetup = base.extend({
     hasNoStayBacks: ({ context }) => !context.members.some((member) => member.stayBack),
     toTheEnemy: ({ context, event }) => event.type === "HAND_OVER" && event.side !== context.side,
     replacesMovement: (now) => isMovement(givenIn(now).order) && !givenIn(now).order.queue,
+    isMoveAtOnce: (now) =>
+      givenIn(now).order.type === "move" &&
+      !givenIn(now).order.queue &&
+      now.context.orders.queue.length === 0,
     actsAtOnce: (now) => !isMovement(givenIn(now).order) && !givenIn(now).order.queue,
     nextIsMove: nextIs("move"),
     nextIsFollow: nextIs("follow"),

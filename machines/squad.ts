@@ -60,6 +60,8 @@ export const squadMachine = squadSetup.createMachine({
           initial: "deferring",
           on: {
             ORDER: [
+              // The commonest order goes straight there, which spares it a step through `holding`.
+              { guard: "isMoveAtOnce", target: ".underWay.moving", actions: "replace" },
               { guard: "replacesMovement", target: ".holding", actions: "replace" },
               { guard: "actsAtOnce", actions: "doNow" },
               { actions: "enqueue" },

@@ -7,7 +7,7 @@ import { quote } from "../../model/text.ts";
 import { isAfterSpawnPhase } from "./enlistment.ts";
 
 /** Squads whose stay-backs begin to fade in one tick, so that they do not all leave in one either. */
-const FADES_PER_TICK = 20;
+const FADES_PER_TICK = 8;
 
 export const staysBack = ({ squads }: World, { id, rank, squad }: UnitRecord): boolean =>
   rank === "companion" &&

@@ -13,7 +13,7 @@ import { Survey } from "./survey.ts";
 const PLACING = { present: { standing: "placing" } } as const;
 
 /** Work is counted in members moved. Once a tick has had its share, further attempts in it wait their turn. */
-const WORK_PER_TICK = 110;
+const WORK_PER_TICK = 64;
 const WORK_PER_PLAYER = 16;
 
 /** Up to this many players cost too little to be kept waiting. */

@@ -12,7 +12,7 @@ it("a hundred players who arrive in one tick take turns, and each is placed once
   }
   battle.tick(3);
   expect(of("peer.placed").length).toBeLessThan(20);
-  expectRestores(battle, 40);
+  expectRestores(battle, 100);
   expect(of("peer.placed").map((event) => event.outcome)).toEqual(Array(100).fill("teleported"));
   expect(leastGap(battle.units().map((unit) => unit.position))).toBeGreaterThan(0.3);
 });
