@@ -14,7 +14,7 @@ export function census(field: Field): NeighbourGrid {
 }
 
 /** Whether a disc at a point would overlap a unit. */
-export function isTaken(field: Field, at: Vec, radius: number): boolean {
+function isTaken(field: Field, at: Vec, radius: number): boolean {
   const { x, y, radius: radii } = field.units;
   const grid = census(field);
   for (let index = grid.gather(at.x, at.y) - 1; index >= 0; index--) {

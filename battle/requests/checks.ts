@@ -14,7 +14,7 @@ export const refuseUnknownSquad = (world: World, squad: string): Refusal | undef
 export const refuseUnknownUnit = (world: World, unit: string): Refusal | undefined =>
   world.field.rows.has(unit) ? undefined : noSuch("unit", unit);
 
-export const refuseUnknownPeer = (world: World, peer: string): Refusal | undefined =>
+const refuseUnknownPeer = (world: World, peer: string): Refusal | undefined =>
   world.peers.get(peer) ? undefined : noSuch("peer", peer);
 
 export const alreadyTaken = (kind: string, id: string): Refusal =>
