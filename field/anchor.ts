@@ -91,6 +91,8 @@ export type Anchor = {
   shovedFor: number;
   /** Whether every member is exactly on its slot, so that none can touch another. */
   inStep: boolean;
+  /** Whether its members, or their speeds, may have changed since its pace was set. */
+  isPaceStale: boolean;
   /** Its speed when intents were last worked out in full. */
   aimedAt: number;
   /** Whether its members are in the present list of contacts. */
@@ -136,6 +138,7 @@ export function createAnchor(id: string, serial: number, side: string, { at, fac
     quiet: 0,
     shovedFor: 0,
     inStep: false,
+    isPaceStale: true,
     aimedAt: 0,
     crowded: false,
     minX: 0,

@@ -26,7 +26,7 @@ export type Contacts = {
   firstClose: Int32Array;
 };
 
-const STEPS = 4;
+const STEPS = 5;
 
 /** The most pairs that one unit adds, so that a thousand on one spot do not make half a million. */
 const MOST_NEIGHBOURS = 96;

@@ -13,7 +13,9 @@ export function findCrowded(field: Field, seconds: number): { awake: Anchor[]; a
   for (const anchor of field.awake) {
     anchor.crowded = !anchor.inStep;
     if (anchor.rows.length === 0) continue;
-    fitBox(field, anchor, seconds);
+    if (anchor.inStep && anchor.march !== null && anchor.march.stage === "marching")
+      fitBoxInStep(anchor, anchor.march.pace * seconds);
+    else fitBox(field, anchor, seconds);
     awake.push(anchor);
     if (!anyAsleep) continue;
     for (const sleeper of field.asleep.search(anchor)) {
@@ -51,4 +53,16 @@ function markOverlaps(anchors: Anchor[]): void {
         a.crowded = b.crowded = true;
     }
   }
+}
+
+/** The same as `fitBox` for members who are all on their slots, without looking at any of them. */
+function fitBoxInStep(anchor: Anchor, travel: number): void {
+  const { x, y, facingX, facingY, extent } = anchor;
+  const depth = Math.max(extent.front, extent.rear);
+  const halfX = Math.abs(facingY) * extent.halfWidth + Math.abs(facingX) * depth + anchor.radius + travel;
+  const halfY = Math.abs(facingX) * extent.halfWidth + Math.abs(facingY) * depth + anchor.radius + travel;
+  anchor.minX = x - halfX;
+  anchor.maxX = x + halfX;
+  anchor.minY = y - halfY;
+  anchor.maxY = y + halfY;
 }

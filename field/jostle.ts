@@ -7,8 +7,8 @@ import { Touching } from "./units.ts";
 /** The share of an overlap that is pushed out in one step. Stiffer contacts jam. */
 const SOFTNESS = 0.7;
 
-/** The share of their two radii that a walker keeps from one who stands, so that it can pass between ranks. */
-const PAST_A_STANDER = 0.75;
+/** The share of their two radii that a walker keeps from one who stands or comes the other way, so that it can pass between files. */
+const IN_PASSING = 0.75;
 
 /** The same past one who walks, when either has turned sideways to squeeze through. */
 const SLIM = 0.66;
@@ -58,9 +58,9 @@ export function jostle(field: Field): void {
     const together = stepX[a] * stepX[b] + stepY[a] * stepY[b] > 1e-9;
     let kept = radii;
     if (movers === 0) kept -= TOLERATED;
-    else if (movers === 1) kept = stall >= Stalled.slim ? SLIM_GAP_PAST_A_STANDER : radii * PAST_A_STANDER;
+    else if (movers === 1) kept = stall >= Stalled.slim ? SLIM_GAP_PAST_A_STANDER : radii * IN_PASSING;
     // Those who go the same way queue. If they squeezed too, they would fill a gate that others must pass.
-    else if (!together && stall >= Stalled.slim) kept *= SLIM;
+    else if (!together) kept *= stall >= Stalled.slim ? SLIM : IN_PASSING;
     const nowX = x[b] - x[a];
     const nowY = y[b] - y[a];
     const within = LEAST_GAP + (speedLimit[a] + speedLimit[b]) * field.seconds;

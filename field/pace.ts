@@ -28,11 +28,10 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   let worstLag = 0;
   let totalLag = 0;
   let counted = 0;
-  for (const row of anchor.rows) {
+  for (let member = 0; member < anchor.rows.length; member++) {
+    const row = anchor.rows[member];
     if (errand[row] === Errand.sent || errand[row] === Errand.held) continue;
     if (speedLimit[row] < slowest) slowest = speedLimit[row];
-    // Those who are in step do not lag.
-    if (anchor.inStep) continue;
     if (place[row] < 0 || isLost(field, row)) continue;
     if (errand[row] === Errand.fighting) {
       // It counts as far behind, so that a squad which has met the enemy does not march on without its members.
@@ -50,6 +49,7 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
     totalLag += clamp(lag, 0, 2 * STRETCH);
     if (stalled[row] < Stalled.stuck) worstLag = Math.max(worstLag, lag);
   }
+  anchor.isPaceStale = false;
   const share = march.ordered.gait === "run" ? RUN : anchor.paceShare;
   march.pace = Math.min(
     march.ordered.speed,

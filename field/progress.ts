@@ -39,7 +39,8 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
   const { x, y, markX, markY, stepX, stepY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } =
     units;
   const { backsOff } = units;
-  for (const row of anchor.rows) {
+  for (let member = 0; member < anchor.rows.length; member++) {
+    const row = anchor.rows[member];
     const step = length(stepX[row], stepY[row]);
     const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
     const made =

@@ -5,6 +5,7 @@ import type { Field } from "./field.ts";
 export function wake(field: Field, anchor: Anchor): void {
   anchor.quiet = anchor.shovedFor = 0;
   anchor.inStep = false;
+  anchor.isPaceStale = true;
   if (!anchor.crowded) field.contacts.stepsLeft = 0;
   if (field.awake.has(anchor)) return;
   field.asleep.remove(anchor);

@@ -60,6 +60,7 @@ function review(field: Field, anchor: Anchor, seconds: number): void {
     if (!field.ground.isOpen) findWays(field, anchor);
   }
   if (march === null || march.stage !== "marching") return;
+  if (anchor.inStep && anchor.speed === march.pace && !anchor.isPaceStale) return;
   setPace(field, anchor, march, seconds);
   if (march.corridor) watchWidth(field, anchor, march, march.corridor);
 }

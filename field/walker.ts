@@ -121,7 +121,7 @@ export const isRigid = (anchor: Anchor): boolean =>
   anchor.inStep && !anchor.crowded && anchor.walks && anchor.speed === anchor.aimedAt;
 
 /** Takes a rigid squad's step, for intents and members at once. Most of any long march is spent here. */
-export function carry({ units, seconds }: Field, { rows, travelX, travelY, speed }: Anchor): void {
+export function carry({ units, seconds, ground }: Field, { rows, travelX, travelY, speed }: Anchor): void {
   const { x, y, intentX, intentY, room } = units;
   const dx = travelX * speed * seconds;
   const dy = travelY * speed * seconds;
@@ -129,6 +129,6 @@ export function carry({ units, seconds }: Field, { rows, travelX, travelY, speed
     const row = rows[member];
     x[row] = intentX[row] += dx;
     y[row] = intentY[row] += dy;
-    room[row] = 0;
   }
+  if (!ground.isOpen) for (let member = 0; member < rows.length; member++) room[rows[member]] = 0;
 }
