@@ -196,7 +196,13 @@ function start(costs: Costs, guess: Float64Array | null): boolean {
 export function leastCost(costs: Costs, guess: Float64Array | null): Int32Array {
   reserve(costs.columns);
   const guessed = start(costs, guess);
-  for (let row = 0; row < costs.rows; row++) if (columnOf[row] === FREE) seat(costs, row);
+  // Neighbours taken in turn each push the same long chain along again. Scattered rows find shorter ones.
+  // The stride is a prime that does not divide the count, so it visits every row.
+  const stride = costs.rows % 7919 === 0 ? 7907 : 7919;
+  for (let turn = 0; turn < costs.rows; turn++) {
+    const row = (turn * stride) % costs.rows;
+    if (columnOf[row] === FREE) seat(costs, row);
+  }
   // At plain prices the columns left free are already the best to leave empty.
   if (guessed) for (let spare = costs.rows; spare < costs.columns; spare++) seat(costs, IDLE);
   return columnOf;
