@@ -1,7 +1,7 @@
 import type { AnyEventObject, Snapshot } from "xstate";
 import type { BehaviourNews } from "../model/behaviour.ts";
 import type { Given, Outcome } from "../model/orders.ts";
-import { quote } from "../model/text.ts";
+import { printable, quote } from "../model/text.ts";
 import type { BehaviourActor, Effect } from "./behaviour-actor.ts";
 import { applyModifiers, changeHolds, dropHolds, type Hold, type Watch } from "./behaviour-holds.ts";
 import { addWish, grantWishes, isOutranked, settleWish, type Wish } from "./behaviour-orders.ts";
@@ -55,8 +55,13 @@ export class BehaviourRun {
     private readonly world: World,
     readonly state: RunState,
     readonly machine: BehaviourActor,
-    private readonly onEnd: () => void,
+    private readonly report: { onEnd(): void; onFault(cause: unknown): void },
   ) {}
+
+  /** The machine's state, as a sentence shows it. */
+  get stateName(): string {
+    return printable(JSON.stringify(this.machine.snapshot.value));
+  }
 
   /** The watches in force. */
   get watches(): Watch[] {
@@ -118,7 +123,7 @@ export class BehaviourRun {
     this.isOver = true;
     this.state.holds = dropHolds(this.world, this.state.holds, () => true);
     this.machine.stop();
-    this.onEnd();
+    this.report.onEnd();
   }
 
   private get isLive(): boolean {
@@ -132,27 +137,38 @@ export class BehaviourRun {
       if (hold.type !== "deadline" || hold.tick > this.world.clock.ticks || !state.holds.includes(hold))
         continue;
       state.holds = state.holds.filter((other) => other !== hold);
-      this.send({ type: hold.event });
+      this.send({ type: hold.event }, this.sendDeadline);
     }
   };
 
-  private send(news: AnyEventObject): void {
+  /** A deadline that nothing hears is most often a misspelt event, which leaves the machine waiting for ever. */
+  private readonly sendDeadline = (event: AnyEventObject): Effect[] => {
+    const { machine, state } = this;
+    const before = machine.snapshot;
+    const effects = machine.send(event);
+    if (machine.snapshot === before && !before.can(event)) {
+      const missed = `did not handle its deadline ${quote(event.type)} in the state ${this.stateName}`;
+      this.world.log.warning("Formation", `${nameBehaviour(state.name, state.squad)} ${missed}`);
+    }
+    return effects;
+  };
+
+  private send(news: AnyEventObject, deliver = (event: AnyEventObject) => this.machine.send(event)): void {
     const { world } = this;
     if (!this.isLive) return;
     const view = squadView(world, world.squads.of(this.state.squad));
     // The host hears the same events, and the machine must not be able to change them.
-    this.step(() => this.machine.send({ ...structuredClone(news), tick: world.clock.ticks, view }));
+    this.step(() => deliver({ ...structuredClone(news), tick: world.clock.ticks, view }));
   }
 
   /** Carries out a step of the machine. One that fails ends the behaviour, and halts the squad if it was the cause. */
   private step(run: () => Effect[]): void {
     const { world, state } = this;
     if (!this.isLive) return;
-    const effects = world.log.fence(
-      () => nameBehaviour(state.name, state.squad),
-      () => run().map((effect) => this.note(effect)),
-    );
-    if (!effects) {
+    try {
+      for (const effect of run()) this.note(effect);
+    } catch (cause) {
+      this.report.onFault(cause);
       cutShort(world, state.squad, "behaviour", "dropped");
       return this.end();
     }

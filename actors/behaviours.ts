@@ -7,6 +7,7 @@ import { accept, refuse, type Result } from "../model/result.ts";
 import { printable, quote } from "../model/text.ts";
 import { BehaviourActor, needPlainData, type Effect } from "./behaviour-actor.ts";
 import { markChart } from "./behaviour-chart.ts";
+import { BehaviourFaults, type SavedFault } from "./behaviour-faults.ts";
 import {
   BehaviourRun,
   freshRun,
@@ -28,9 +29,12 @@ const GLANCE = 0.2;
 /** The behaviours at work in a battle, by squad. */
 class Behaviours {
   readonly runs = new Map<string, BehaviourRun>();
+  readonly faults: BehaviourFaults;
   private readonly charts = new Map<string, AnyStateMachine>();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly world: World) {
+    this.faults = new BehaviourFaults(world);
+  }
 
   /** Starts a behaviour in place of any other. If `mayRefuse`, input that its machine rejects changes nothing. */
   start(squad: string, choice: Choice, mayRefuse = false): Result {
@@ -46,7 +50,7 @@ class Behaviours {
       machine.stop();
       if (mayRefuse && isRejection) return refuse("invalid", printable(cause.message));
       this.end(squad);
-      world.log.error(`${nameBehaviour(choice.name, squad)} threw`, cause);
+      this.faults.report(squad, choice.name, cause);
       return accept();
     }
     this.end(squad);
@@ -57,6 +61,7 @@ class Behaviours {
   /** Ends a squad's behaviour, and the march that it ordered. */
   end(squad: string): void {
     this.runs.get(squad)?.end();
+    this.faults.forget(squad);
     cutShort(this.world, squad, "behaviour", "dropped");
   }
 
@@ -73,7 +78,10 @@ class Behaviours {
   }
 
   private add(state: RunState, machine: BehaviourActor): BehaviourRun {
-    const run = new BehaviourRun(this.world, state, machine, () => this.runs.delete(state.squad));
+    const run = new BehaviourRun(this.world, state, machine, {
+      onEnd: () => this.runs.delete(state.squad),
+      onFault: (cause) => this.faults.report(state.squad, state.name, cause),
+    });
     this.runs.set(state.squad, run);
     return run;
   }
@@ -90,7 +98,7 @@ class Behaviours {
 export function behavioursPart(world: World): Part {
   const { squads, sequence } = world;
   const behaviours = new Behaviours(world);
-  const { runs } = behaviours;
+  const { runs, faults } = behaviours;
   const named = namedForSquads(world, "behaviour", world.catalogue.behaviours);
 
   // A new squad's behaviour starts in its turn in the sequence, once the request that founds it has had its say.
@@ -109,7 +117,10 @@ export function behavioursPart(world: World): Part {
     const name = before ? undefined : definitionOf(world, squad)?.behaviour;
     if (name !== undefined) choose(squad, { name, input: {} });
   });
-  squads.on("disbanded", (squad) => runs.get(squad)?.end());
+  squads.on("disbanded", (squad) => {
+    runs.get(squad)?.end();
+    faults.forget(squad);
+  });
   passOnNews(world, behaviours);
 
   return {
@@ -134,22 +145,33 @@ export function behavioursPart(world: World): Part {
         return behaviours.start(squad, { name: behaviour, input }, true);
       },
     },
-    save: () =>
-      [...runs.values()].map(({ state, machine }): SavedRun => ({ state, snapshot: machine.save() })),
-    restore: (saved: SavedRun[]) => saved.forEach((run) => behaviours.restore(run)),
+    save: () => [
+      ...[...runs.values()].map(({ state, machine }): SavedRun => ({ state, snapshot: machine.save() })),
+      ...faults.save(),
+    ],
+    restore: (saved: (SavedRun | SavedFault)[]) =>
+      saved.forEach((each) => ("snapshot" in each ? behaviours.restore(each) : faults.restore(each))),
     stop: () => runs.forEach(({ machine }) => machine.stop()),
     actor: (kind, squad) => (kind === "behaviour" ? runs.get(squad)?.machine.actor : undefined),
     squadView(view) {
       if (runs.has(view.id)) view.behaviour = runs.get(view.id)?.state.name;
     },
     explain(unit) {
-      const run = runs.get(recordOf(world.field, unit)?.squad ?? "");
-      if (!run) return [];
-      const state = printable(JSON.stringify(run.machine.snapshot.value));
-      const waits = run.state.outranked ? ", and waits while it is outranked" : "";
-      return [`Behaviour: ${quote(run.state.name)} is in the state ${state}${waits}.`];
+      const squad = recordOf(world.field, unit)?.squad ?? "";
+      const run = runs.get(squad);
+      return run ? [explainRun(run)] : faults.explain(squad);
     },
   };
+}
+
+function explainRun({ state: { name, outranked, holds }, stateName }: BehaviourRun): string {
+  const due = holds.flatMap((hold) =>
+    hold.type === "deadline" ? [`${quote(hold.event)} at tick ${hold.tick}`] : [],
+  );
+  const deadlines =
+    due.length === 0 ? "no deadline" : `the deadline${due.length > 1 ? "s" : ""} ${due.join(", ")}`;
+  const waits = outranked ? ", and its orders wait while it is outranked" : "";
+  return `Behaviour: ${quote(name)} is in the state ${stateName}${waits}; it waits for ${deadlines}.`;
 }
 
 /** Tells each behaviour what happens to its squad. */

@@ -6,14 +6,13 @@ import { present } from "../model/present.ts";
 import { accept } from "../model/result.ts";
 import { quote } from "../model/text.ts";
 import { definitionOf } from "./definitions.ts";
-import { SILENT } from "./logger.ts";
 import { namedForSquads, needRegistered } from "./named-for-squads.ts";
 import type { Part } from "./part.ts";
 import { isCoordinate, setPositions } from "./positions.ts";
 import { intentView } from "./views.ts";
 import { noteAccepted, ticksIn, type World } from "./world.ts";
 
-/** Seconds for which a squad's driver is not reported again after a throw. */
+/** Seconds for which a squad's driver is not reported again after a fault. */
 const QUIET_SECONDS = 60;
 
 /** A driver at work on one squad. Only its name is saved, so a replay with the driver off has the same hash. */
@@ -86,9 +85,9 @@ export function driversPart(world: World): Part {
     explain(unit) {
       const taken = seats.get(recordOf(field, unit)?.squad ?? "");
       if (!taken) return [];
-      const hasThrown = taken.quietUntil > world.clock.ticks;
+      const hasFailed = taken.quietUntil > world.clock.ticks;
       return [
-        `Driver: ${quote(taken.name)} moves it${hasThrown ? ", and has thrown lately: see the log" : ""}.`,
+        `Driver: ${quote(taken.name)} moves it${hasFailed ? ", and has failed lately: see the log" : ""}.`,
       ];
     },
   };
@@ -97,27 +96,29 @@ export function driversPart(world: World): Part {
 const membersOf = (world: World, squad: string): string[] =>
   world.squads.of(squad).context.members.map((member) => member.id);
 
-function fenced<Value>(world: World, seat: Seat, step: keyof Driver, run: () => Value): Value | undefined {
-  const { ticks } = world.clock;
-  const isQuiet = ticks < seat.quietUntil;
-  return (isQuiet ? SILENT : world.log).fence(() => {
-    if (!isQuiet) seat.quietUntil = ticks + ticksIn(world, QUIET_SECONDS);
-    return `The driver ${quote(seat.name)} of squad ${quote(seat.squad)}, in ${step},`;
-  }, run);
+function fenced<Value>(world: World, seat: Seat, fault: string, run: () => Value): Value | undefined {
+  try {
+    return run();
+  } catch (cause) {
+    const { ticks } = world.clock;
+    if (ticks < seat.quietUntil) return undefined;
+    seat.quietUntil = ticks + ticksIn(world, QUIET_SECONDS);
+    world.log.error(`The driver ${quote(seat.name)} of squad ${quote(seat.squad)} ${fault}`, cause);
+  }
 }
 
 function acquire(world: World, seat: Seat, units: Iterable<string>): void {
   for (const unit of units) {
     if (seat.acquired.has(unit)) continue;
     seat.acquired.add(unit);
-    fenced(world, seat, "acquire", () => seat.driver.acquire?.(unit, seat.squad));
+    fenced(world, seat, "threw in acquire", () => seat.driver.acquire?.(unit, seat.squad));
   }
 }
 
 function release(world: World, seat: Seat, units: Iterable<string>): void {
   for (const unit of units)
     if (seat.acquired.delete(unit))
-      fenced(world, seat, "release", () => seat.driver.release?.(unit, seat.squad));
+      fenced(world, seat, "threw in release", () => seat.driver.release?.(unit, seat.squad));
 }
 
 /** Runs every driver. What they wrote is one request, made after all else in the tick, which a replay makes again. */
@@ -142,7 +143,8 @@ function apply(world: World, seat: Seat, moves: Moves): void {
   }
   if (units.length === 0) return;
   const step = { squad, tick: world.clock.ticks, seconds: 1 / world.settings.tickRate };
-  const reported = fenced(world, seat, "apply", () => readMoves(seat.driver.apply(units, step)));
+  const returned = fenced(world, seat, "threw in apply", () => seat.driver.apply(units, step));
+  const reported = fenced(world, seat, "returned a bad value from apply", () => readMoves(returned));
   for (const { unit, at } of reported ?? []) {
     // A mover that reports late may speak of a unit that it has since released.
     const row = seat.acquired.has(unit) ? field.rows.get(unit) : undefined;

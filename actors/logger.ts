@@ -12,9 +12,13 @@ export type Logger = Record<"info" | "warning", (channel: LogChannel, message: s
 /** Characters of a thrown value that are logged. */
 const LONGEST_CAUSE = 300;
 
-function describe(cause: unknown): string {
+/** A thrown value on one short line, with no stack. It is yet to be made printable. */
+export function describeCause(cause: unknown): string {
   try {
-    return String(cause instanceof Error ? cause.message : cause).slice(0, LONGEST_CAUSE);
+    return String(cause instanceof Error ? cause.message : cause)
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, LONGEST_CAUSE);
   } catch {
     return "a value that cannot be shown";
   }
@@ -30,12 +34,12 @@ export function createLogger(publish: (event: Happening) => void, broadcast: boo
     info: (channel, message) => write("info", channel, message),
     warning: (channel, message) => write("warning", channel, message),
     error: (message, cause) =>
-      write("error", "Error", message, cause === undefined ? "" : `: ${describe(cause)}`),
+      write("error", "Error", message, cause === undefined ? "" : `: ${describeCause(cause)}`),
     fence(what, run) {
       try {
         return run();
       } catch (cause) {
-        write("error", "Error", `${what()} threw`, `: ${describe(cause)}`);
+        write("error", "Error", `${what()} threw`, `: ${describeCause(cause)}`);
         return undefined;
       }
     },

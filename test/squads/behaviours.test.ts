@@ -246,3 +246,52 @@ describe("a behaviour", () => {
     expect([battle.squad("a").state, errors()]).toEqual(["active", [expect.stringContaining('squad "a"')]]);
   });
 });
+
+describe("a behaviour's diagnostics", () => {
+  const rest = emit({ type: "deadline", event: "RESTED", ticks: 5 });
+  const resting = (more) =>
+    running({ initial: "resting", states: { resting: { entry: rest, ...more }, up: {} } });
+  const warnings = (of) => of("log").flatMap(({ level, message }) => (level === "warning" ? [message] : []));
+
+  it("name the deadline that it waits for, and warn when that goes unhandled", () => {
+    const { battle, of } = resting({ on: { RESTD: "up" } });
+    expect(battle.explain("unit-1")).toContain('it waits for the deadline "RESTED" at tick 5.');
+    battle.tick(20);
+    expect(warnings(of)).toEqual([expect.stringMatching(/squad "a".*deadline "RESTED".*state "resting"/)]);
+    expect(battle.explain("unit-1")).toContain("it waits for no deadline.");
+  });
+
+  it.each([
+    ["a transition", { on: { RESTED: "up" } }],
+    ["an action alone", { on: { RESTED: { actions: () => undefined } } }],
+    ["a wildcard", { on: { "*": { guard: ({ event }) => event.tick >= 5, target: "up" } } }],
+  ])("are silent about a deadline that %s handles", (_, state) => {
+    const { battle, of } = resting(state);
+    battle.tick(20);
+    expect(warnings(of)).toEqual([]);
+  });
+
+  const crashed = (words) => {
+    const crash = () => {
+      throw new Error(words);
+    };
+    const made = resting({ on: { RESTED: { actions: crash } } });
+    made.battle.tick(20);
+    return made;
+  };
+
+  it("say on one line why it stopped, until the squad is given another or none", () => {
+    const { battle, errors } = crashed("no\n  foe");
+    expect(errors()).toEqual(['The behaviour "mine" of squad "a" failed and was stopped: no foe']);
+    expect(battle.explain("unit-1")).toContain('"mine" failed and was stopped at tick 5: no foe.');
+    ok(battle.setBehaviour("a", null));
+    expect(battle.explain("unit-1")).not.toContain("Behaviour");
+  });
+
+  it("keep that it stopped through a restore, and the error's words out of the hash", () => {
+    const { battle, registry } = crashed("one engine's words");
+    const restored = restoreBattle(battle.snapshot(), { registry });
+    expect(restored.explain("unit-1")).toContain("stopped at tick 5: the log");
+    expect([restored.hash(), crashed("another's").battle.hash()]).toEqual([battle.hash(), battle.hash()]);
+  });
+});

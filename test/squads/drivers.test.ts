@@ -84,16 +84,16 @@ describe("a driver", () => {
   });
 
   it.each([
-    ["throws", () => JSON.parse("{")],
-    ["returns NaN", ([{ id }]) => [{ unit: id, at: at(NaN, 0) }]],
-    ["returns a promise", async () => []],
-  ])("that %s on every tick is reported once a minute, and other squads go on", (_, apply) => {
+    ["throws", () => JSON.parse("{"), "threw in apply"],
+    ["returns NaN", ([{ id }]) => [{ unit: id, at: at(NaN, 0) }], "returned a bad value"],
+    ["returns a promise", async () => [], "returned a bad value"],
+  ])("that %s on every tick is reported once a minute, and other squads go on", (_, apply, fault) => {
     const { battle, squad, command, errors, of } = company({ registry: { drivers: { bad: { apply } } } });
     squad("a", { driver: "bad" });
     squad("b", { at: at(20, 0) });
     command("b", move(20, 10));
     battle.tick(3600);
-    expect(errors()).toEqual([expect.stringContaining('driver "bad" of squad "a"')]);
+    expect(errors()).toEqual([expect.stringContaining(`driver "bad" of squad "a" ${fault}`)]);
     expect(of("squad.arrived")).toHaveLength(1);
     battle.tick();
     expect(errors()).toHaveLength(2);
