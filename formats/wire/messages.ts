@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { BattleEvent } from "../../model/events.ts";
-import type { Result } from "../../model/result.ts";
+import { refuse, type Refusal, type Result } from "../../model/result.ts";
 import { troopClass } from "../../model/troops.ts";
-import { fields, name, variants } from "../../model/values.ts";
+import { fields, name, PAST_LIMIT, variants } from "../../model/values.ts";
 import type { GroundPicture } from "../ground-picture.ts";
 
 /** The name under which `musterline serve` defines its room, and which the client asks for by default. */
@@ -10,6 +10,18 @@ export const ROOM_NAME = "battle";
 
 /** Colyseus message types. A client's messages, and the server's frames, go as bytes. */
 export const Channel = { bytes: 0, notice: 1 } as const;
+
+/** The most bytes in a client's message, with the two that Colyseus puts first. */
+export const MESSAGE_BYTES = 4096;
+
+/** The refusal of a larger one, from either end. */
+export const refuseOversized = (bytes: number): Refusal | undefined =>
+  bytes > MESSAGE_BYTES
+    ? refuse(
+        "overLimit",
+        `a message of ${bytes} bytes is ${PAST_LIMIT} ${MESSAGE_BYTES} bytes; send less at a time`,
+      )
+    : undefined;
 
 /** Codes with which a room closes a connection or turns one away. The reason comes with them as text. */
 export const Closed = {
@@ -37,6 +49,7 @@ const place = {
 export const greetingSchema = fields({
   ...place,
   name: name.optional().describe("What others see. It gives no rights."),
+  choosing: z.boolean().optional().describe("A lobby does not count this client until it has entered."),
   token: name.optional().describe("The secret of a ticket, to take a seat back."),
 });
 

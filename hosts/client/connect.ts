@@ -13,8 +13,10 @@ import type { GroundPicture } from "../../formats/ground-picture.ts";
 import { Closed, ROOM_NAME, type Greeting } from "../../formats/wire/messages.ts";
 import { Mirror } from "../../formats/wire/mirror.ts";
 import type { BattleEvent } from "../../model/events.ts";
+import { InputError } from "../../model/input-error.ts";
 import type { Order } from "../../model/orders.ts";
 import type { Result } from "../../model/result.ts";
+import { quote } from "../../model/text.ts";
 import type { TroopClass } from "../../model/troops.ts";
 import type { Preview } from "../../model/views.ts";
 import { OFFLINE, openLine, type Line, type Question } from "./line.ts";
@@ -27,6 +29,8 @@ export type ConnectOptions = {
   /** Leave it out to spectate. */
   side?: string;
   troop?: TroopClass;
+  /** True while a person is still picking a side: the lobby does not count this client until `enter`. */
+  choosing?: boolean;
   /** What others see. */
   name?: string;
   /** The id of one room. Default: any that has a seat, or a new one. */
@@ -95,7 +99,11 @@ const codeOf = (error: unknown): unknown => (error as { code?: unknown }).code;
 
 /** Joins a battle on a Colyseus server. It resolves once the mirror shows the battle, or throws the server's reason. */
 export async function connect(url: string, options: ConnectOptions = {}): Promise<BattleClient> {
-  const { side, troop, name, ticket, auth, roomName = ROOM_NAME, retrySeconds = 30 } = options;
+  if (!/^(http|ws)s?:\/\//i.test(url) || !URL.canParse(url))
+    throw new InputError(
+      `connect(url): ${quote(String(url))} is not a full address; give one such as http://127.0.0.1:2567`,
+    );
+  const { side, troop, name, choosing, ticket, auth, roomName = ROOM_NAME, retrySeconds = 30 } = options;
   const mirror = new Mirror();
   const frames$ = new Subject<number>();
   const events$ = new Subject<BattleEvent>();
@@ -161,7 +169,7 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   // Others may fill a room between its being offered and this client's arrival; the next offer is another room.
   const lostTheRace = (error: unknown): boolean => !roomId && codeOf(error) === Closed.full;
   let line = await firstValueFrom(
-    defer(() => open(url, roomId, { side, troop, name, token: ticket?.token })).pipe(
+    defer(() => open(url, roomId, { side, troop, name, choosing, token: ticket?.token })).pipe(
       retry({
         count: 5,
         delay: (error) => (lostTheRace(error) ? timer(RETRY_GAP) : throwError(() => error)),

@@ -1,5 +1,12 @@
 import type { Room } from "@colyseus/sdk";
-import { Channel, type Ask, type Greeting, type Notice, type Welcome } from "../../formats/wire/messages.ts";
+import {
+  Channel,
+  refuseOversized,
+  type Ask,
+  type Greeting,
+  type Notice,
+  type Welcome,
+} from "../../formats/wire/messages.ts";
 import { refuse, type Result } from "../../model/result.ts";
 
 /** Where to connect: a room by its id, or else any room of that name. */
@@ -12,6 +19,9 @@ const PATIENCE = { newcomer: 15_000, returning: 2000 };
 const LONGEST_SILENCE = 5;
 /** The one code for which the SDK does not wait for the other end to answer a close. */
 const MAY_TRY_RECONNECT = 4010;
+
+/** What the SDK puts before a message: its kind and its type. */
+const HEADER_BYTES = 2;
 
 type Listeners = {
   onFrame(frame: Uint8Array): void;
@@ -32,18 +42,34 @@ export type Line = Welcome & {
 
 export const OFFLINE = refuse("wrongState", "not connected to the server");
 
+function unreachable(url: string, error: Error): never {
+  const { code = error.message } = (error.cause ?? {}) as { code?: string };
+  const advice = "check the address, and that the server is running";
+  throw new Error(`no server answers at ${new URL(url).origin} (${code}); ${advice}`, { cause: error.cause });
+}
+
 async function takeSeat({ url, roomName, roomId, auth }: Address, greeting: Greeting): Promise<Room> {
   // Loaded here, so that a mirror can be used with no Colyseus installed.
   const { Client } = await import("@colyseus/sdk");
   const patience = greeting.token ? PATIENCE.returning : PATIENCE.newcomer;
-  const sdk = new Client(url, {
-    fetchFn: (input, init) => fetch(input, { ...init, signal: AbortSignal.timeout(patience) }),
+  class QuietClient extends Client {
+    protected override createRoom<State>(name: string): Room<never, State> {
+      const room = super.createRoom<State>(name) as Room<never, State>;
+      // Its tokens do not outlive their process, and a ticket does.
+      room.reconnection.enabled = false;
+      // The SDK warns on the console when a room that it never joined closes, though the refusal is thrown too.
+      room.onError(() => (room["joinedAtTime"] ||= Date.now()));
+      return room;
+    }
+  }
+  const sdk = new QuietClient(url, {
+    fetchFn: (input, init) =>
+      fetch(input, { ...init, signal: AbortSignal.timeout(patience) }).catch((error) =>
+        unreachable(url, error),
+      ),
   });
   if (auth) sdk.http.authToken = auth;
-  const room = await (roomId ? sdk.joinById(roomId, greeting) : sdk.joinOrCreate(roomName, greeting));
-  // Its tokens do not outlive their process, and a ticket does.
-  room.reconnection.enabled = false;
-  return room;
+  return roomId ? sdk.joinById(roomId, greeting) : sdk.joinOrCreate(roomName, greeting);
 }
 
 /** Resolves once the room has sent its welcome and a first frame. */
@@ -63,7 +89,10 @@ export async function openLine(address: Address, greeting: Greeting, listeners: 
   function ask(question: Question): Promise<Result> {
     if (!room.connection.isOpen) return Promise.resolve(OFFLINE);
     const id = asked++;
-    room.sendBytes(Channel.bytes, new TextEncoder().encode(JSON.stringify({ ...question, id })));
+    const bytes = new TextEncoder().encode(JSON.stringify({ ...question, id }));
+    const oversized = refuseOversized(HEADER_BYTES + bytes.length);
+    if (oversized) return Promise.resolve(oversized);
+    room.sendBytes(Channel.bytes, bytes);
     return new Promise((answer) => waiting.set(id, answer));
   }
 

@@ -1,6 +1,6 @@
 import { Protocol } from "@colyseus/core";
 import type * as z from "zod";
-import { askSchema, Channel } from "../../formats/wire/messages.ts";
+import { askSchema, Channel, refuseOversized } from "../../formats/wire/messages.ts";
 import type { Result } from "../../index.ts";
 import { refuseMalformed } from "../../model/problems.ts";
 import { refuse } from "../../model/result.ts";
@@ -16,8 +16,8 @@ const SEARCH_TIME = 2.5;
 
 /** Reads a client's whole WebSocket message. */
 export function readAsk(bytes: Buffer): Result<{ ask: Ask }> {
-  if (bytes.length > CLIENT_LIMITS.messageBytes)
-    return refuse("overLimit", `a message is ${PAST_LIMIT} ${CLIENT_LIMITS.messageBytes} bytes`);
+  const oversized = refuseOversized(bytes.length);
+  if (oversized) return oversized;
   const unreadable = refuse("invalid", `a message must be JSON, sent as bytes of type ${Channel.bytes}`);
   if (bytes[0] !== Protocol.ROOM_DATA_BYTES || bytes[1] !== Channel.bytes) return unreadable;
   try {
@@ -42,6 +42,7 @@ export function answer(ask: Ask, connection: Connection, matches: Matches, setti
     case "enter":
       return metered(connection, () => {
         const result = matches.move(seat, ask);
+        if (result.ok) seat.isChoosing = false;
         if (result.ok && ask.name && !seat.isNamedByHost) seat.name = ask.name;
         return result;
       });

@@ -1,4 +1,12 @@
-import { CloseCode, Protocol, Room, ServerError, type AuthContext, type Client } from "@colyseus/core";
+import {
+  CloseCode,
+  ErrorCode,
+  Protocol,
+  Room,
+  ServerError,
+  type AuthContext,
+  type Client,
+} from "@colyseus/core";
 import { groundPicture } from "../../formats/ground-picture.ts";
 import { Closed } from "../../formats/wire/messages.ts";
 import type { Battle } from "../../index.ts";
@@ -36,8 +44,14 @@ export function battleRoom(options: BattleRoomOptions): new () => Room {
       return running < settings.maxRooms;
     }
 
-    static override async onAuth(_token: string, _options: unknown, context: AuthContext): Promise<unknown> {
-      return authenticate ? authenticate(context) : true;
+    static override async onAuth(token: string, _options: unknown, context: AuthContext): Promise<unknown> {
+      const identity = authenticate ? await authenticate(context) : true;
+      if (identity) return identity;
+      const given = token ? "did not accept the token" : "was given no token";
+      throw new ServerError(
+        ErrorCode.AUTH_FAILED,
+        `the host's authentication ${given}; pass one that it knows as connect's "auth"`,
+      );
     }
 
     // What a client sends to `create` is never read.

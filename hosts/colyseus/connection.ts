@@ -1,12 +1,12 @@
 import { ClientState, type Client } from "@colyseus/core";
 import type { Feed, Viewer } from "../../formats/wire/feed.ts";
-import { Channel, type Notice } from "../../formats/wire/messages.ts";
+import { Channel, MESSAGE_BYTES, type Notice } from "../../formats/wire/messages.ts";
 import { Allowance } from "./allowance.ts";
 import type { Seat } from "./seats.ts";
 
 /** What a room puts up with from one client. */
 export const CLIENT_LIMITS = {
-  messageBytes: 4096,
+  messageBytes: MESSAGE_BYTES,
   /** At once, and again each second. */
   messages: 60,
   /** Previews and changes of side, at once and again each second. */

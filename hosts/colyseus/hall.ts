@@ -38,7 +38,7 @@ export class Hall {
   enter(client: Client, greeting: unknown, identity: Identity): Result {
     const parsed = greetingSchema.safeParse(greeting);
     if (!parsed.success) return refuseMalformed(parsed.error);
-    const { side, troop, name, token = newToken() } = parsed.data;
+    const { side, troop, name, choosing, token = newToken() } = parsed.data;
     const { peer = client.sessionId, enlistment } = identity;
     const digest = digestOf(token);
     const isNamedByHost = identity.name !== undefined;
@@ -50,6 +50,7 @@ export class Hall {
           troop,
           name: identity.name ?? name ?? peer,
           isNamedByHost,
+          isChoosing: choosing,
           digest,
           enlistment,
         });

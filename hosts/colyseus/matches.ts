@@ -127,7 +127,10 @@ export class Matches {
   }
 
   private countDown(): void {
-    if (this.seats.size - this.away.size < this.settings.quorum) this.dueAt = null;
+    const ready = [...this.seats.values()].filter(
+      ({ peer, isChoosing }) => !isChoosing && !this.away.has(peer),
+    );
+    if (ready.length < this.settings.quorum) this.dueAt = null;
     else this.dueAt ??= this.battle.ticks + this.ticksIn(this.settings.lobbySeconds);
     if (!this.isDue()) return;
     this.dueAt = null;

@@ -11,6 +11,8 @@ export type Seat = Place & {
   name: string;
   /** Whether the host's authentication gave the name, which the client then cannot change. */
   isNamedByHost: boolean;
+  /** Whether its holder has yet to pick a side or the spectators. No lobby counts it until then. */
+  isChoosing?: boolean;
   /** Of the token, which is itself never stored. */
   digest: string;
   enlistment?: Enlistment;

@@ -89,3 +89,21 @@ test("a player joins, places a line, sees only their own troops go, reloads, and
   await page.getByText("The server has shut down.").waitFor();
   expect(problems).toEqual([]);
 });
+
+test("a link to a room that has gone leads on to another, whose lobby waits for the choice of a side", async () => {
+  const server = await serve(
+    scenarioFile({ settings: { mode: "captain", captain: { botsPerSide: 4 } } }),
+    "--no-ai",
+  );
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const { page } = await openPage(browser);
+  await page.goto(`${server.url}?room=nope`);
+  await page.getByRole("button", { name: "Join another battle" }).click();
+  await page.getByRole("dialog").waitFor();
+  await page.reload();
+  await page.getByRole("dialog").waitFor();
+  expect(await page.textContent("#panels")).not.toContain("Starting in");
+  await page.getByRole("button", { name: "Join Attacker" }).click();
+  await page.getByText("Line · Holding").waitFor();
+});

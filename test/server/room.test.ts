@@ -1,9 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Closed } from "../../hosts/client/index.ts";
 import { battleRoom } from "../../hosts/colyseus/index.ts";
 import { readRecording, record, Replay } from "../../hosts/node/index.ts";
 import { gap, ok } from "../battles.ts";
-import { closing, commanding, hostRooms, selfOf, troopsOf, until } from "./hosting.ts";
+import { closing, commanding, hostRooms, player, selfOf, troopsOf, until } from "./hosting.ts";
 
 const define = hostRooms();
 
@@ -113,6 +115,32 @@ describe("a room", () => {
     await until(() => !selfOf(ann) && ann.mirror.orders.size === 0);
   });
 
+  test.each(["attacker", null])(
+    "keeps its lobby open until one who is choosing enters as %s",
+    async (side) => {
+      const room = define({ speed: 4 });
+      const ann = await room.join({ choosing: true });
+      await until(() => room.battles[0].ticks > 30);
+      expect(room.battles[0].state).toBe("lobby");
+      ok(await ann.enter(side));
+      await until(() => room.battles[0].state !== "lobby");
+    },
+  );
+
+  test("in open mode gives a player the squads that the host hands over", async () => {
+    const room = define({
+      battle: {},
+      onBattle(battle) {
+        battle.createSquad({ id: "pikes", side: "blue", at: { x: 0, y: 0 }, size: 20 });
+        battle.requests$.subscribe(({ request }) => {
+          if (request.type === "join" && request.side === "blue") battle.setOwner("pikes", request.peer);
+        });
+      },
+    });
+    const ann = await room.join({ side: "blue" });
+    ok(await ann.order({ type: "move", to: { x: 0, y: 9 } }));
+  });
+
   test("tells one who is over the cap why they spectate", async () => {
     const room = define({ battle: { mode: "captain", captain: { teamCap: 1 } }, quorum: 3 });
     await room.join({ side: "attacker" });
@@ -200,7 +228,10 @@ describe("a seat", () => {
       authenticate: ({ token }) =>
         token?.startsWith("key-") ? { peer: token.slice(4), name: "Sworn" } : false,
     });
-    await expect(room.join({ side: "attacker" })).rejects.toThrow(/onAuth failed/);
+    await expect(room.join({ side: "attacker" })).rejects.toThrow(
+      /authentication was given no token.*"auth"/,
+    );
+    await expect(room.join({ auth: "guess" })).rejects.toThrow(/did not accept the token/);
     expect(room.battles).toEqual([]);
     const ann = await room.join({ side: "attacker", auth: "key-__proto__", name: "Other" });
     expect(selfOf(ann)).toMatchObject({ id: "__proto__", name: "Sworn" });
@@ -219,5 +250,30 @@ describe("a seat", () => {
     await expect(room.join({ room: ann.ticket.room })).rejects.toMatchObject({ code: Closed.full });
     await expect(room.join()).rejects.toThrow(/limit of 2 rooms/);
     expect((await room.join({ ticket: ann.ticket })).peer).toBe(ann.peer);
+  });
+});
+
+describe("a client that cannot join", () => {
+  test.each(["127.0.0.1:2567", "localhost:2567"])("is shown what %s lacks", async (url) => {
+    await expect(player(url)).rejects.toThrow(`"${url}" is not a full address; give one such as http://`);
+  });
+
+  test("is told at which address nobody answers", async () => {
+    const gone = createServer().listen(0, "127.0.0.1");
+    await once(gone, "listening");
+    const url = `http://127.0.0.1:${gone.address().port}`;
+    await once(gone.close(), "close");
+    await expect(player(url)).rejects.toThrow(`no server answers at ${url} (ECONNREFUSED)`);
+  });
+
+  test("gets the room's reason, and nothing on the console", async () => {
+    const warn = vi.spyOn(console, "warn");
+    onTestFinished(() => warn.mockRestore());
+    const room = define({ speed: 4 });
+    await room.join();
+    await expect(room.join({ side: "nobody's" })).rejects.toThrow(/is not known/);
+    const { ticks } = room.battles[0];
+    await until(() => room.battles[0].ticks > ticks + 60);
+    expect(warn).not.toHaveBeenCalled();
   });
 });

@@ -20,8 +20,17 @@ test("a malformed or oversized order is refused with its cause, and the client p
     reason: "overLimit",
     message: expect.stringContaining("4096 bytes"),
   });
+  expect(await ann.send("x".repeat(100_000))).toMatchObject({ reason: "overLimit" });
   expect(await ann.send("hello")).toMatchObject({ reason: "invalid" });
   ok(await ann.order({ type: "advance" }));
+  expect(ann.links).toEqual([{ state: "connected" }]);
+});
+
+test("the room refuses an oversized message from a client that does not check", async () => {
+  const { socket, heard } = await define().joinBare({});
+  socket.send(asBytes({ type: "host", id: 1, data: "x".repeat(5000) }));
+  await until(() => heard.some((bytes) => bytes.includes("limit of 4096 bytes")));
+  socket.close();
 });
 
 test("a message cannot speak for another peer, or order their troops", async () => {

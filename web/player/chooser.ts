@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from "lit-html";
 import { LIMITS } from "../../model/limits.ts";
 import { TROOP_CLASSES, type TroopClass } from "../../model/troops.ts";
 import { cssOfSide, inWords, selfOf, type Page } from "./page.ts";
+import { askedRoom } from "./seat.ts";
 import { styled } from "./styled.ts";
 
 const NAME_KEY = "musterline.name";
@@ -80,5 +81,6 @@ export const farewell = (reason: string): TemplateResult =>
       <h1>Not connected</h1>
       <p>${inWords(reason)}.</p>
       <button class="quiet" @click=${() => location.reload()}>Connect again</button>
+      ${askedRoom() === undefined ? nothing : html`<button class="quiet" @click=${() => location.assign(location.pathname)}>Join another battle</button>`}
     </div>
   </div>`;

@@ -77,7 +77,7 @@ async function start(): Promise<void> {
   const screen: Screen = {
     link: { state: "connected" },
     chat: [],
-    isChoosing: !isBack,
+    isChoosing: !isBack || (client.mirror.status?.state === "lobby" && !selfOf(client)),
     menu: null,
     isSteering: false,
   };

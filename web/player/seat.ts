@@ -11,14 +11,18 @@ function unlessPassing(error: { code?: number }): null {
   throw error;
 }
 
+/** The room that the page's address names, if it does. */
+export const askedRoom = (): string | undefined =>
+  new URLSearchParams(location.search).get("room") ?? undefined;
+
 /** Takes this tab's seat back after a reload, or else a new one among the spectators. `?room=ID` chooses the room. */
 export async function takeSeat(): Promise<{ client: BattleClient; isBack: boolean }> {
   const url = new URL(".", location.href).href;
-  const room = new URLSearchParams(location.search).get("room") ?? undefined;
+  const room = askedRoom();
   const ticket = JSON.parse(sessionStorage.getItem(TICKET_KEY) ?? "null") as Ticket | null;
   const isWanted = ticket && (room ?? ticket.room) === ticket.room;
   const earlier = isWanted ? await connect(url, { ticket }).catch(unlessPassing) : null;
-  const client = earlier ?? (await connect(url, { room }));
+  const client = earlier ?? (await connect(url, { room, choosing: true }));
   sessionStorage.setItem(TICKET_KEY, JSON.stringify(client.ticket));
   return { client, isBack: earlier !== null };
 }
