@@ -11,8 +11,8 @@ export type ActorName = { kind: ActorKind; id: string };
 /** What a page has selected: an actor, and within a squad one unit. */
 export type Selection = ActorName & { unit?: string };
 
-/** An actor as the tree lists it. */
-export type ActorLine = ActorName & { value: StateValue };
+/** An actor as the tree lists it. A behaviour has its name in the registry. */
+export type ActorLine = ActorName & { value: StateValue; behaviour?: string };
 
 /** Stops at the end of the tick in which an actor enters a state. With no `id`, any actor of the kind will do. */
 export type Breakpoint = { kind: ActorKind; id: string | null; state: string[] };

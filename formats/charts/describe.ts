@@ -33,9 +33,10 @@ export type ChartTransition = {
   actions: string[];
 };
 
-/** Describes any XState 5 machine. */
-export function describeChart(machine: AnyStateMachine): Chart {
-  return { name: machine.id, root: describeState(machine.root) };
+/** Describes any XState 5 machine. One that has no id is titled `otherwise`. */
+export function describeChart(machine: AnyStateMachine, otherwise = machine.id): Chart {
+  const name = machine.config.id ?? otherwise;
+  return { name, root: { ...describeState(machine.root), key: name } };
 }
 
 /** A state and all those inside it, parents first. */

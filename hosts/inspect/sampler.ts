@@ -1,6 +1,6 @@
 import { dequal } from "dequal";
 import type { AnyMachineSnapshot } from "xstate";
-import { PLACE_COLUMNS, type ActorName, type Organisation, type Picture } from "../../formats/inspection.ts";
+import { PLACE_COLUMNS, type ActorLine, type Organisation, type Picture } from "../../formats/inspection.ts";
 import type { Battle, MatchView, Roster, SquadView, WatchedActor } from "../../index.ts";
 
 /** A battle at one tick: its picture, and a snapshot for each of the picture's actors. */
@@ -10,7 +10,7 @@ export type Moment = { picture: Picture; snapshots: AnyMachineSnapshot[] };
 type Census = Pick<Picture, "roster" | "organisation" | "paths" | "obstacles" | "flags" | "headline"> & {
   goodUntil: number;
   version: number;
-  names: ActorName[];
+  names: Omit<ActorLine, "value">[];
   actors: WatchedActor[];
 };
 
@@ -67,17 +67,17 @@ export class Sampler {
     const roster = battle.bulk.roster();
     const squads = battle.squads();
     const organisation = sameOr(before?.organisation, organise(battle, squads, roster));
-    const names: ActorName[] = [
+    const names: Census["names"] = [
       { kind: "battle", id: "battle" },
       ...[...new Set(squads.map((squad) => squad.formation))].map((id) => ({
         kind: "formation" as const,
         id,
       })),
-      ...squads.flatMap(({ id, behaviour }) =>
-        (["squad", "subFormation", "behaviour"] as const)
-          .slice(0, behaviour ? 3 : 2)
-          .map((kind) => ({ kind, id })),
-      ),
+      ...squads.flatMap(({ id, behaviour }) => [
+        { kind: "squad" as const, id },
+        { kind: "subFormation" as const, id },
+        ...(behaviour ? [{ kind: "behaviour" as const, id, behaviour }] : []),
+      ]),
       ...organisation.peers.map(({ id }) => ({ kind: "peer" as const, id })),
     ];
     const actors = names.map(({ kind, id }) => battle.actor(kind, id));

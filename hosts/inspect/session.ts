@@ -135,7 +135,7 @@ export class Session {
       last: reel.last,
       breakpoints: deck.breakpoints,
       stop: deck.stop,
-      chart: snapshot ? this.chartOf(snapshot.machine) : null,
+      chart: snapshot ? this.chartOf(snapshot.machine, moment.picture.actors[place].behaviour) : null,
       context,
       explanation: sameOr(told, explanation),
     };
@@ -168,8 +168,8 @@ export class Session {
     return text;
   }
 
-  private chartOf(machine: AnyStateMachine): Chart {
-    const chart = this.charts.get(machine) ?? describeChart(machine);
+  private chartOf(machine: AnyStateMachine, name: string | undefined): Chart {
+    const chart = this.charts.get(machine) ?? describeChart(machine, name);
     this.charts.set(machine, chart);
     return chart;
   }

@@ -1,6 +1,5 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { AnyStateMachine } from "xstate";
 import { describeChart, drawChart } from "../../formats/charts/index.ts";
 import { builtInBehaviours, createBattle, InputError, type Registry } from "../../index.ts";
 import * as machines from "../../machines/index.ts";
@@ -13,12 +12,12 @@ export async function writeCharts(folder: string, registry?: Registry): Promise<
   // A battle is what checks a registry.
   createBattle({ registry }).stop();
   const behaviours = new Map([...builtInBehaviours, ...Object.entries(registry?.behaviours ?? {})]);
-  const named: [string, AnyStateMachine][] = [
-    ...Object.values(machines).map((machine): [string, AnyStateMachine] => [kebab(machine.id), machine]),
-    ...[...behaviours].map(([name, machine]): [string, AnyStateMachine] => [
-      `behaviour-${encodeURIComponent(name)}`,
-      machine,
-    ]),
+  const named = [
+    ...Object.values(machines).map((machine) => ({ file: kebab(machine.id), chart: describeChart(machine) })),
+    ...[...behaviours].map(([name, machine]) => ({
+      file: `behaviour-${encodeURIComponent(name)}`,
+      chart: describeChart(machine, name),
+    })),
   ];
   const refuse = ({ code }: NodeJS.ErrnoException): never => {
     throw new InputError(
@@ -26,7 +25,7 @@ export async function writeCharts(folder: string, registry?: Registry): Promise<
     );
   };
   await mkdir(folder, { recursive: true }).catch(refuse);
-  for (const [name, machine] of named)
-    await writeFile(join(folder, `${name}.svg`), await drawChart(describeChart(machine))).catch(refuse);
-  return named.map(([name]) => join(folder, `${name}.svg`));
+  for (const { file, chart } of named)
+    await writeFile(join(folder, `${file}.svg`), await drawChart(chart)).catch(refuse);
+  return named.map(({ file }) => join(folder, `${file}.svg`));
 }

@@ -42,6 +42,19 @@ test("a squad waits for its formation, stops the battle as it becomes active, an
     .first()
     .waitFor({ state: "attached" });
   await reads("#timeline", "squad.activated");
+  const unseen = () =>
+    page.$eval("#chart", (pane) => {
+      const view = pane.getBoundingClientRect();
+      const pinned = document.getElementById("pins").textContent;
+      return [...pane.querySelectorAll("[data-state].lit:not(.nest)")]
+        .filter((state) => {
+          const { top, left, bottom, right } = state.getBoundingClientRect();
+          return top < view.top || left < view.left || bottom > view.bottom || right > view.right;
+        })
+        .map((state) => state.querySelector(".name").textContent)
+        .filter((name) => !pinned.includes(name));
+    });
+  await expect.poll(unseen).toEqual([]);
   const stopped = await tickShown();
   expect(await page.textContent("#notice p")).toContain(`at tick ${stopped}`);
 
@@ -103,6 +116,7 @@ test("a click on a soldier shows why it stands there, and its squad's own behavi
   expect((await page.locator(".why p").allTextContents()).join("\n")).toBe(battle.explain("tom"));
   await page.locator("nav").getByText("Behaviour").click();
   await isLit("dozing");
+  await reads("#chart .name", "nap");
   await page.getByText("Context").click();
   await reads("#footing pre", "snores: 3");
 });
@@ -122,7 +136,7 @@ test("search narrows the tree, and the selection narrows the timeline, refusals 
   );
   await page.locator("#tree .squad").click();
   await isLit("moving");
-  await reads("#timeline", "move to (0, 30), from ann");
+  await reads("#timeline", /order-\d+: move to \(0, 30\), from ann/);
   await reads("#timeline .trouble", "notOwner");
   expect(await page.locator("#timeline .name").allTextContents()).not.toContain("bows");
 });

@@ -3,6 +3,7 @@ import { statesIn, type Chart } from "../../formats/charts/describe.ts";
 import { activeStates, CHART_STYLE, drawChart, matchingTransitions } from "../../formats/charts/index.ts";
 import type { Breakpoint } from "../../formats/inspection.ts";
 import type { Transition } from "../../model/events.ts";
+import { ChartWindow } from "./chart-window.ts";
 import type { Page } from "./page.ts";
 
 /** The selected actor's last transition, up to the tick that is shown. */
@@ -30,7 +31,13 @@ export class ChartPane {
   /** What was lit when the pane last scrolled, so that it does not fight the user's own scrolling. */
   private followed = "";
 
-  constructor(private readonly container: HTMLElement) {
+  private readonly window: ChartWindow;
+
+  constructor(
+    private readonly container: HTMLElement,
+    pins: HTMLElement,
+  ) {
+    this.window = new ChartWindow(container, pins);
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(CHART_STYLE);
     document.adoptedStyleSheets.push(sheet);
@@ -43,10 +50,14 @@ export class ChartPane {
     if (chart !== this.chart) {
       this.chart = chart;
       this.drawing = null;
+      this.followed = "";
+      // A first drawing takes a moment, for which another actor's chart must not stand in.
+      this.container.replaceChildren();
+      this.window.follow([]);
       const drawing = chart && (await this.draw(chart));
       if (chart !== this.chart) return;
       this.drawing = drawing;
-      this.container.replaceChildren(...(drawing ? [drawing] : []));
+      if (drawing) this.container.append(drawing);
     }
     this.light(this.page);
   }
@@ -85,10 +96,9 @@ export class ChartPane {
     this.followed = view;
     const before = last ? activeStates(chart, last.from) : [];
     const leaves = [...drawing.querySelectorAll<SVGElement>("[data-state].lit:not(.nest)")];
-    // What was entered last is scrolled to last, so it wins where they do not all fit.
+    // What was entered last comes first, so it wins where they do not all fit.
     const entered = leaves.filter(({ dataset }) => !before.includes(dataset.state ?? ""));
-    for (const leaf of [...leaves.reverse(), ...entered.reverse()])
-      leaf.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.window.follow([...new Set([...entered, ...leaves])]);
   }
 
   private breakpointAt({ display, choices: { selection } }: Page, state: string): Breakpoint | undefined {

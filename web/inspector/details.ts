@@ -23,7 +23,7 @@ function relativesOf(page: Page): ActorName[] {
 }
 
 function paragraph(line: string): TemplateResult {
-  const [label = ""] = /^\w+:/.exec(line) ?? [];
+  const [label = ""] = /^\w+( \w+)?:/.exec(line) ?? [];
   return html`<p><b>${label}</b>${printable(line.slice(label.length))}</p>`;
 }
 

@@ -35,7 +35,7 @@ export function tell(entry: Entry): Told {
       return {
         topic: "Orders",
         who: entry.squad,
-        what: `${order}${entry.peer ? `, from ${entry.peer}` : ""}`,
+        what: `${entry.id}: ${order}${entry.peer ? `, from ${entry.peer}` : ""}`,
       };
     }
     case "order.ended":

@@ -16,7 +16,7 @@ const pane = (id: string): HTMLElement => document.getElementById(id) as HTMLEle
 // Not at the top level: the renderer's own chunks import this one, and would wait for it for ever.
 async function start(): Promise<void> {
   const field = await createFieldPane(pane("field"));
-  const chart = new ChartPane(pane("chart"));
+  const chart = new ChartPane(pane("chart"), pane("pins"));
   const panes = { controls, notice, tree, timeline, summary, footing, "field-tools": field.tools };
   const choices: Choices = {
     selection: WHOLE_BATTLE,
@@ -60,8 +60,10 @@ async function start(): Promise<void> {
     Object.assign(choices, changes);
     hasNewSelection ||= changes.selection !== undefined;
     // The panes are drawn once the inspector has told of the new selection.
-    if (changes.selection && isConnected) void connection.open();
-    else drawSoon();
+    if (!changes.selection || !isConnected) return drawSoon();
+    cancelAnimationFrame(request);
+    request = 0;
+    void connection.open();
   }
 
   function drawSoon(): void {

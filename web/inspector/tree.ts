@@ -126,7 +126,7 @@ export function tree(page: Page): TemplateResult {
     <input
       type="search"
       aria-label="Search actors"
-      placeholder="Search by name or state"
+      placeholder="Search by id or state"
       .value=${live(search)}
       @input=${(event: Event) => page.choose({ search: (event.target as HTMLInputElement).value })}
     />
