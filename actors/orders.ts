@@ -1,7 +1,7 @@
 import { poseOf } from "../field/anchor.ts";
 import { anchorOf } from "../field/roll.ts";
 import { LIMITS } from "../model/limits.ts";
-import { isMovement, type Given, type Order } from "../model/orders.ts";
+import { copyOrder, isMovement, type Given, type Order } from "../model/orders.ts";
 import { refuse, type Refusal, type Result } from "../model/result.ts";
 import { quote } from "../model/text.ts";
 import type { Pose } from "../model/vec.ts";
@@ -78,7 +78,7 @@ export function partsOf(world: World, squads: readonly string[], order: Order): 
 /** Shows an order on `orders$`. */
 export function showOrder({ outbox, clock }: World, squad: string, { id, peer, order }: Given): void {
   if (outbox.orders.isHeard())
-    outbox.orders.post({ tick: clock.ticks, id, squad, peer, order: structuredClone(order) });
+    outbox.orders.post({ tick: clock.ticks, id, squad, peer, order: copyOrder(order) });
 }
 
 /** Carries accepted orders to the squads' charts. */

@@ -4,7 +4,8 @@ import { wayAhead } from "../field/march.ts";
 import { isRiding, modifiersOf, topSpeedOf } from "../field/modifiers.ts";
 import { anchorAt, anchorOf, facingAt, positionAt, recordAt } from "../field/roll.ts";
 import type { peerMachine, squadMachine } from "../machines/index.ts";
-import type { IntentView, FormationView, PeerView, SquadView, UnitView } from "../model/views.ts";
+import { copyOrder } from "../model/orders.ts";
+import type { FormationView, IntentView, PeerView, SquadView, UnitView } from "../model/views.ts";
 import { isDelegated, mayFire } from "../rules/order-book.ts";
 import { termsOfRole } from "../rules/roles.ts";
 import { definitionOf } from "./definitions.ts";
@@ -99,8 +100,8 @@ export function squadView(world: World, { context, value }: SnapshotFrom<typeof 
     shape: world.subFormations.of(context.id).context.shape,
     centre: centreOf(anchor),
     facing: facingOf(anchor),
-    order: current && structuredClone(current.order),
-    queue: queue.map(({ order }) => structuredClone(order)),
+    order: current && copyOrder(current.order),
+    queue: queue.map(({ order }) => copyOrder(order)),
     mayFire: mayFire(context.orders),
     delegated: isDelegated(context.orders),
     path: wayAhead(anchor),

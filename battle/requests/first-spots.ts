@@ -33,12 +33,10 @@ export function planSpots(
   const layout = pack([...slots, ...rearPlaces(slots, members.length - slots.length, spacing)]);
   const { offsets, shortfall } = project(ground, pose, { layout, spacing, radius });
 
-  const seekers = members.map(({ id = "", role, tags = [], at }, index) => ({
-    ...(at ? toOffset(pose, at) : offsetAt(offsets, index)),
-    id,
-    role,
-    tags: [...tags, ...(termsOfRole(definition, role)?.tags ?? [])],
-  }));
+  const seekers = members.map(({ id = "", role, tags = [], at }, index) => {
+    const { x, y } = at ? toOffset(pose, at) : offsetAt(offsets, index);
+    return { x, y, id, role, tags: tags.concat(termsOfRole(definition, role)?.tags ?? []) };
+  });
   const seats = seatsFor(quiet, { id: "", definitionName: spec.definition, definition }, seekers, {
     slots,
     offsets,
