@@ -1,13 +1,14 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, InspectionEvent } from "xstate";
 import { describeChart, statesIn, type ChartTransition } from "../formats/charts/describe.ts";
-import { builtInBehaviours } from "../index.ts";
+import { builtInBehaviours, InputError } from "../index.ts";
 import * as machines from "../machines/index.ts";
+import { quote } from "../model/text.ts";
 
 /** Parts of a chart, in words. */
 export type Reach = { reached: string[]; missed: string[] };
 
 /** How much of one chart a run has seen. */
-export type ChartReport = { chart: string; states: Reach; transitions: Reach };
+export type ChartReport = { chart: string; builtIn: boolean; states: Reach; transitions: Reach };
 
 /** Every chart that a battle runs by itself, by name. */
 export const builtInCharts: Readonly<Record<string, AnyStateMachine>> = Object.fromEntries([
@@ -34,7 +35,13 @@ export class ChartCoverage {
   private readonly reached = new Map<string, Set<string>>();
 
   /** `charts` are those to report on, by name. */
-  constructor(private readonly charts: Readonly<Record<string, AnyStateMachine>> = builtInCharts) {}
+  constructor(private readonly charts: Readonly<Record<string, AnyStateMachine>> = builtInCharts) {
+    const stray = Object.entries(charts).find(([, chart]) => typeof chart?.getStateNodeById !== "function");
+    if (stray)
+      throw new InputError(
+        `ChartCoverage: ${quote(stray[0])} is not a machine; give machines by name, such as { ...registry.behaviours, ...builtInCharts }`,
+      );
+  }
 
   readonly inspect = (event: InspectionEvent): void => {
     if (event.type !== "@xstate.microstep" && event.type !== "@xstate.snapshot") return;
@@ -67,7 +74,12 @@ export class ChartCoverage {
         return { reached, missed };
       };
       const { states, transitions } = partsOf(machine);
-      return { chart, states: sort(states), transitions: sort(transitions) };
+      return {
+        chart,
+        builtIn: builtInCharts[chart] === machine,
+        states: sort(states),
+        transitions: sort(transitions),
+      };
     });
   }
 
@@ -113,15 +125,16 @@ function partsOf(machine: AnyStateMachine): { states: Part[]; transitions: Part[
   };
 }
 
-/** A line for each chart, and one for each state and transition that was not reached. */
+/** A line for each chart, and one for each part not reached. Beside the host's charts, a built-in one has only its line. */
 export const describeCoverage = (reports: readonly ChartReport[]): string =>
   reports
-    .flatMap(({ chart, states, transitions }) => {
+    .flatMap(({ chart, builtIn, states, transitions }) => {
+      const isBrief = builtIn && reports.some((other) => !other.builtIn);
       const share = ({ reached, missed }: Reach): string =>
         `${reached.length} of ${reached.length + missed.length}`;
       return [
         `${chart}: ${share(states)} states, ${share(transitions)} transitions`,
-        ...[...states.missed, ...transitions.missed].map((part) => `  not reached: ${part}`),
+        ...(isBrief ? [] : [...states.missed, ...transitions.missed]).map((part) => `  not reached: ${part}`),
       ];
     })
     .join("\n");

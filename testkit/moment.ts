@@ -47,7 +47,7 @@ export type Moment = Views &
     hash(): string;
   };
 
-/** Returns what is wrong as text, or throws. Anything else means that all is well. */
+/** Returns what is wrong as text, or throws. Nothing, or `false`, means that all is well. */
 export type Check = (now: Moment) => string | undefined | false | null;
 
 /** Something that must hold at every moment. One that needs a memory has `watch`, which is called for each battle. */

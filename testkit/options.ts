@@ -2,6 +2,8 @@ import * as z from "zod";
 import { requestSchema, type RequestType } from "../model/requests.ts";
 import { fields, oneOf, point } from "../model/values.ts";
 
+export const MODES = ["open", "captain", "enlisted"] as const;
+
 const REQUEST_TYPES: RequestType[] = requestSchema.options.map((option) => option.shape.type.value);
 
 const invariant = z.custom(
@@ -31,4 +33,11 @@ export const optionsSchema = fields({
       z.custom((value) => typeof Object(value).generate === "function", "must be a fast-check arbitrary"),
     )
     .optional(),
+});
+
+export const vocabularySchema = fields({
+  mode: oneOf(MODES).optional(),
+  registry: optionsSchema.shape.registry,
+  arena: optionsSchema.shape.arena,
+  inputs: optionsSchema.shape.inputs,
 });

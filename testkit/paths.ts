@@ -1,5 +1,6 @@
 import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue } from "xstate";
 import { getShortestPaths } from "xstate/graph";
+import { InputError } from "../model/input-error.ts";
 
 /** The fewest events that bring a chart to a state. */
 export type ChartPath = { state: StateValue; events: AnyEventObject[] };
@@ -13,11 +14,20 @@ export type PathOptions = {
   remember?: (context: never) => unknown;
 };
 
-/** A shortest path to each state of a chart that its events can reach, found by `xstate/graph`. */
-export function chartPaths(
-  machine: AnyStateMachine,
-  { input, events = [], remember }: PathOptions = {},
-): ChartPath[] {
+/** A shortest path to each state that a chart's events can reach, found by `xstate/graph`. Others are left out. */
+export function chartPaths(machine: AnyStateMachine, options: PathOptions = {}): ChartPath[] {
+  try {
+    return explore(machine, options);
+  } catch (cause) {
+    const error = new InputError(
+      "chartPaths: the chart threw. Events are sent with only `type` and `tick`, so give those whose fields it reads " +
+        `as \`events\`, such as { events: [{ type: "unit.died", view }] }, and its input as \`input\`.\n${String(cause)}`,
+    );
+    throw Object.assign(error, { cause });
+  }
+}
+
+function explore(machine: AnyStateMachine, { input, events = [], remember }: PathOptions): ChartPath[] {
   const bare = machine.events
     .filter((type) => !events.some((event) => event.type === type))
     .map((type) => ({ type }));
@@ -27,6 +37,8 @@ export function chartPaths(
     serializeState: ({ value, context }: AnyMachineSnapshot) =>
       JSON.stringify([value, remember?.(context as never)]),
   });
+  // XState keeps a throw at the start in the snapshot.
+  if (paths[0]?.state.status === "error") throw paths[0].state.error;
   // The first step of each is the actor's own start.
   return paths.map(({ state, steps }) => ({
     state: state.value,

@@ -1,5 +1,6 @@
 import {
   createBattle,
+  InputError,
   restoreBattle,
   type Battle,
   type BattleConfig,
@@ -9,6 +10,7 @@ import {
   type Request,
   type Result,
 } from "../index.ts";
+import { quote } from "../model/text.ts";
 import { invariants as builtIn, NOTHING_THROWS } from "./invariants/index.ts";
 import { viewsOf, Violation } from "./moment.ts";
 import type { Cause, Check, DriverCall, Invariant, News, Views } from "./moment.ts";
@@ -104,13 +106,32 @@ export class Referee {
       for (const [name, check] of this.checks) {
         blamed = name;
         fault = check(now);
-        if (typeof fault === "string") break;
+        if (fault && isAssertion(fault)) fault = undefined;
+        if (fault || fault === "") break;
       }
     } catch (cause) {
       throw new Violation(blamed, battle.ticks, String(cause), { cause });
     }
     if (typeof fault === "string") throw new Violation(blamed, battle.ticks, fault);
+    if (fault) throw notAVerdict(blamed, fault);
   }
+}
+
+/** What Chai's or Vitest's `expect` returns when it passes, as in `check: () => expect(a).toBe(b)`. */
+const isAssertion = (result: unknown): boolean => typeof Object(result).assert === "function";
+
+/** The error for a check whose result could mean either that it holds or that it does not. */
+function notAVerdict(invariant: string, result: unknown): InputError {
+  const refusal = (what: string, fix: string): InputError =>
+    new InputError(`The check of the invariant ${quote(invariant)} returned ${what}: ${fix}`);
+  const fix = "return what is wrong as text, and nothing or false when all is well";
+  if (result instanceof Promise) {
+    // Its rejection would otherwise end the process before this error is told.
+    result.catch(() => undefined);
+    return refusal("a promise", `it must not be async; ${fix}`);
+  }
+  if (Array.isArray(result)) return refusal("a list", `join it, or take its first item; ${fix}`);
+  return refusal(result === true ? "true" : `a value of type ${typeof result}`, fix);
 }
 
 /** The registry, with drivers that also tell `hear` of each acquire and release. */

@@ -1,27 +1,11 @@
 import fc, { type Arbitrary } from "fast-check";
-import {
-  builtInBehaviours,
-  type Box,
-  type Order,
-  type Registry,
-  type Request,
-  type Settings,
-} from "../index.ts";
+import { builtInBehaviours, type Order, type Registry, type Request } from "../index.ts";
 import type { RequestType } from "../model/requests.ts";
 import { ARENA } from "./grounds.ts";
+import { hasEntries, hostsNames, hostsSquad, mostly, mostlyNamed } from "./hosts-entries.ts";
 import { pickOf, shiftOf, type PickKind } from "./picks.ts";
 import { between, boxAt, facing, fields, listOf, oneIn, pointIn, side, troop, weighted } from "./values.ts";
-
-/** What generated requests may name, and where they happen. */
-export type Vocabulary = {
-  /** Default "open". It decides the fields of `join`. */
-  mode?: Settings["mode"];
-  registry?: Registry;
-  /** The box in which points lie. Default: from (0, 0) to (32, 32). */
-  arena?: Box;
-  /** What `setBehaviour` gives to the host's behaviours, by name. Default: no input. */
-  inputs?: Record<string, Arbitrary<unknown>>;
-};
+import { checkVocabulary, type Vocabulary } from "./vocabulary.ts";
 
 /** An arbitrary for each member of a union, by its `type`. A member that has none is a type error. */
 type ByType<Union extends { type: string }> = { [Type in Union["type"]]: Arbitrary<Union & { type: Type }> };
@@ -53,7 +37,7 @@ const unit = pick("unit", "unit", "unit", "player", "leader", "unready", "compan
 const squad = weighted([9, pick("squad")], [1, pick("pastSquad")]);
 const peer = pick("peer");
 const nothing = fc.constant({});
-const role = fc.constantFrom("soldier", "leader", "sergeant", "banner");
+const usualRole = fc.constantFrom("soldier", "leader", "sergeant", "banner");
 const files = between(1, 8);
 const speed = between(2, 8);
 const orNull = <Value>(arbitrary: Arbitrary<Value>): Arbitrary<Value | null> =>
@@ -63,10 +47,15 @@ const nameIn = (section: object = {}, builtIn: Iterable<string> = []): Arbitrary
   return names.length > 0 ? fc.constantFrom(...names) : fc.constant(undefined);
 };
 const shapeIn = (registry?: Registry): Arbitrary<string> =>
-  fc.constantFrom(...SHAPES, ...Object.keys(registry?.shapes ?? {}));
+  mostlyNamed(
+    hostsNames(registry, "shapes"),
+    fc.constantFrom(...SHAPES, ...Object.keys(registry?.shapes ?? {})),
+  );
 
 /** An arbitrary for each type of order. */
-export function orderArbitraries({ registry, arena = ARENA }: Vocabulary = {}): ByType<Order> {
+export function orderArbitraries(vocabulary: Vocabulary = {}): ByType<Order> {
+  checkVocabulary(vocabulary);
+  const { registry, arena = ARENA } = vocabulary;
   const point = pointIn(arena);
   return stamped<Order>({
     move: fields({ to: point, facing: oneIn(3, facing), files: oneIn(4, files), speed: oneIn(6, speed) }),
@@ -147,17 +136,27 @@ function behaviourBody({ registry, arena = ARENA, inputs }: Vocabulary): Bodies<
   ]);
   for (const name of Object.keys(registry?.behaviours ?? {})) known.set(name, fc.constant(undefined));
   for (const [name, input] of Object.entries(inputs ?? {})) known.set(name, input);
-  const starts = [...known].map(([name, input]) => fields({ squad, behaviour: fc.constant(name), input }));
-  return fc.oneof(
-    fields({ squad, behaviour: fc.constant(null) }),
-    ...starts,
+  const start = (name: string | null): Arbitrary<object> =>
+    name === null
+      ? fields({ squad, behaviour: fc.constant(null) })
+      : fields({ squad, behaviour: fc.constant(name), input: known.get(name) ?? fc.constant(undefined) });
+  return mostly(
+    hostsNames(registry, "behaviours").map(start),
+    fc.oneof(...[null, ...known.keys()].map(start)),
   ) as Bodies<Request>["setBehaviour"];
 }
 
 /** An arbitrary for each type of request. Ids in them are picks, such as `?squad:2`, which `aim` fills in. */
 export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request> {
-  const { registry, arena = ARENA, mode = "open" } = vocabulary;
+  checkVocabulary(vocabulary);
+  const { registry, arena = ARENA, mode = "open", inputs = {} } = vocabulary;
   const point = pointIn(arena);
+  const role = mostlyNamed(
+    hostsNames(registry, "definitions").flatMap((name) =>
+      Object.keys(registry?.definitions?.[name].roles ?? {}),
+    ),
+    usualRole,
+  );
   const member = fields({
     id: oneIn(8, id),
     at: oneIn(4, point),
@@ -180,9 +179,14 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     owner: oneIn(mode === "enlisted" ? 20 : 4, peer),
     lord: oneIn(6, fc.constant(true)),
     delay: oneIn(5, between(1, 20)),
-    behaviour: oneIn(10, nameIn(registry?.behaviours, builtInBehaviours.keys())),
+    behaviour: oneIn(10, nameIn(registry?.behaviours, builtInBehaviours.keys())).map((name) =>
+      name !== undefined && Object.hasOwn(inputs, name) ? undefined : name,
+    ),
     driver: oneIn(8, nameIn(registry?.drivers)),
   };
+  const { facing: faces, files: abreast, owner } = newSquad;
+  const placed = fields({ side, at: point, facing: faces, files: abreast, owner });
+  const hostsOwn = fc.tuple(placed, hostsSquad(vocabulary)).map(([place, named]) => ({ ...place, ...named }));
   const modifier = fields({
     id: oneIn(6, id),
     priority: oneIn(3, between(-2, 2)),
@@ -207,9 +211,12 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
   const shift = between(-20, 20).map(shiftOf);
   return stamped<Request>({
     start: nothing,
-    createSquad: fc.oneof(
-      fields({ ...newSquad, size: between(1, 8) }),
-      fields({ ...newSquad, members: listOf(member, 1, 4) }),
+    createSquad: mostly(
+      hasEntries(registry) ? [hostsOwn] : [],
+      fc.oneof(
+        fields({ ...newSquad, size: between(1, 8) }),
+        fields({ ...newSquad, members: listOf(member, 1, 4) }),
+      ),
     ),
     recruit: fields({ squad, members: listOf(member, 1, 3) }),
     dismiss: fields({ unit }),

@@ -1,7 +1,7 @@
 import type { Battle, Order, Request, SquadView, UnitView } from "../index.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
-import { Violation } from "./moment.ts";
+import { Violation, type Views } from "./moment.ts";
 import type { Referee } from "./referee.ts";
 
 /** Seconds of battle time for each order. Longer than the slowest march across the arena. */
@@ -43,14 +43,14 @@ function isBarred(battle: Battle, { position, radius, intent }: UnitView): boole
 /** What a squad has yet to finish, if anything. */
 function unfinished(
   { views, battle }: Referee,
-  { state, stayBacks, order, members }: SquadView,
+  { state, stayBacks, order, members, driver }: SquadView,
   isLed: boolean,
   waited: number,
 ): string | undefined {
   if (state !== "active") return `is ${state}`;
   if (stayBacks !== "none") return `has stay-backs who are ${stayBacks}`;
   if (isLed) return undefined;
-  if (order) return `has not ended its ${order.type}`;
+  if (order) return `has not ended its ${order.type}${blameDriver(views, driver, members)}`;
   // In a fight, those at rest step up to strike.
   if (battle.settings.combat === "builtin") return undefined;
   const restless = members.find((id) => {
@@ -58,7 +58,10 @@ function unfinished(
     // One who is cut off from its slot still should move, but at no speed once it is as near as it can get.
     return unit?.intent && unit.intent.speed > 0.01 && !(waited > BARRED_AFTER && isBarred(battle, unit));
   });
-  return restless && `has no order, but ${quote(restless)} does not stand still`;
+  return (
+    restless &&
+    `has no order, but ${quote(restless)} does not stand still${blameDriver(views, driver, [restless])}`
+  );
 }
 
 /** Stops the faults, and ticks until every squad has come to rest, or has been given new work by the battle's own AI. */
@@ -93,4 +96,19 @@ function waitingFor(referee: Referee, led: ReadonlySet<string>, waited: number):
     const what = unfinished(referee, squad, led.has(squad.id), waited);
     if (what) return `squad ${quote(squad.id)} ${what}`;
   }
+}
+
+/** For a driven squad: its driver, and which of `members` that has left furthest from its slot. */
+function blameDriver(views: Views, driver: string | undefined, members: string[]): string {
+  if (driver === undefined) return "";
+  const [furthest] = members
+    .flatMap((id) => {
+      const unit = views.units.get(id);
+      return unit?.intent ? [{ id, metres: distance(unit.position, unit.intent.position) }] : [];
+    })
+    .sort((a, b) => b.metres - a.metres);
+  const left = furthest
+    ? `, which has left ${quote(furthest.id)} ${furthest.metres.toFixed(2)} m from its slot`
+    : "";
+  return `; it is moved by the driver ${quote(driver)}${left}`;
 }

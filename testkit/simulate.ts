@@ -27,7 +27,7 @@ export type Report = { battles: number; ticks: number; coverage: ChartReport[]; 
 
 /** Plays battles by their seeds, and counts what they reach. */
 export class Simulator {
-  /** Of the built-in charts, and of the behaviours in the host's registry. */
+  /** Of the behaviours in the host's registry, and then of the built-in charts. */
   readonly coverage: ChartCoverage;
   ticks = 0;
   private readonly trials: Arbitrary<Trial>;
@@ -38,7 +38,8 @@ export class Simulator {
     const own = typeof registry === "function" ? registry() : registry;
     // A registry or settings that are wrong are refused here, in the battle's own words.
     createBattle({ ...options.settings, registry: own, terrain: options.terrain ?? undefined }).stop();
-    this.coverage = new ChartCoverage({ ...builtInCharts, ...own?.behaviours });
+    // The host's come first, and take the place of built-in ones of the same name.
+    this.coverage = new ChartCoverage({ ...own?.behaviours, ...builtInCharts, ...own?.behaviours });
     this.trials = anyTrial(options);
   }
 

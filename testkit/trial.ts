@@ -2,12 +2,15 @@ import fc, { type Arbitrary } from "fast-check";
 import type { Request, Settings, SettingsInput, Terrain } from "../index.ts";
 import type { RequestType } from "../model/requests.ts";
 import { anyGround, arenaOf, type Ground } from "./grounds.ts";
+import { hasEntries, hostsNames } from "./hosts-entries.ts";
 import type { Invariant } from "./moment.ts";
+import { MODES } from "./options.ts";
 import type { RefereeConfig } from "./referee.ts";
-import { anyRequest, malformed, requestArbitraries, type Vocabulary } from "./requests.ts";
+import { anyRequest, malformed, requestArbitraries } from "./requests.ts";
 import { anySettings } from "./settings.ts";
 import unruly from "./unruly.ts";
 import { between, fields, listOf, weighted } from "./values.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 /** A request, made `times` times; some ticks, cut short by the first event if `untilNews`; or a restore. */
 export type TrialStep =
@@ -31,8 +34,6 @@ export type TrialOptions = Pick<Vocabulary, "arena" | "inputs"> & {
   /** The host's own, checked after those that are built in. */
   invariants?: readonly Invariant[];
 };
-
-const MODES = ["open", "captain", "enlisted"] as const;
 
 /** Steps as they are generated: a wait in `seconds` becomes ticks once the tick rate is known. */
 type Drawn = TrialStep | { seconds: number; untilNews?: boolean };
@@ -69,9 +70,13 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
   const step = anyStep(vocabulary, options.requests);
   const mustered = (arbitrary: Arbitrary<Request>, least: number, most: number): Arbitrary<TrialStep[]> =>
     options.opening ? fc.constant([]) : listOf(arbitrary.map(once), least, most);
+  const [fewest, most] = hasEntries(vocabulary.registry) ? [2, 4] : mode === "captain" ? [0, 1] : [1, 4];
+  // Only `setBehaviour` can start a behaviour with an input.
+  const takesInput = hostsNames(vocabulary.registry, "behaviours").some((name) => inputs?.[name]);
   const steps = fc.tuple(
     mustered(join, mode === "open" ? 0 : 1, mode === "captain" ? 6 : 3),
-    mustered(createSquad, mode === "captain" ? 0 : 1, mode === "captain" ? 1 : 4),
+    mustered(createSquad, fewest, most),
+    takesInput ? mustered(setBehaviour, 2, 4) : fc.constant([]),
     listOf(step, 0, 3),
     fc.constant(mode === "open" ? [] : [once({ type: "start" })]),
     listOf(step, 5, 40),

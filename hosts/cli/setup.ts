@@ -20,6 +20,11 @@ export async function importSetup(file?: string): Promise<{ registry?: Registry;
         : `The module failed to load: ${error?.message ?? error}`,
     );
   })) as { default?: Registry; terrain?: Terrain };
+  if (typeof module.default === "function")
+    throw problem(
+      "Its default export must be a registry, not a function: export what the function returns. " +
+        "For `simulate`, give the function as `simulation.registry`: `export const simulation = { registry: makeRegistry }`",
+    );
   if (typeof module.default !== "object" || module.default === null)
     throw problem("Its default export must be a registry, such as `export default { shapes: { … } }`");
   return { registry: module.default, terrain: module.terrain };

@@ -5,11 +5,11 @@ import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { InputError } from "../../model/input-error.ts";
 import { printable } from "../../model/text.ts";
-import { describeCoverage, type Failure, type Simulator } from "../../testkit/index.ts";
+import { describeCoverage, Simulator, type Failure } from "../../testkit/index.ts";
 import { DELIBERATE } from "../../testkit/unruly.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";
-import { simulatorFor } from "./simulate-setup.ts";
+import { simulationIn } from "./simulate-setup.ts";
 import type { Job, WorkerNews } from "./simulate-worker.ts";
 
 export type SimulateCommandOptions = {
@@ -35,7 +35,7 @@ type Totals = { battles: number; ticks: number; failures: Failure[] };
 async function playAll(job: Job, { coverage }: Simulator): Promise<Totals> {
   const totals: Totals = { battles: 0, ticks: 0, failures: [] };
   const progress = showProgress(job.seeds, "battles");
-  const hear = (news: WorkerNews): void => {
+  const hear = (news: Exclude<WorkerNews, { type: "refused" }>): void => {
     if (news.type === "done") {
       totals.ticks += news.ticks;
       return coverage.merge(news.coverage);
@@ -50,7 +50,11 @@ async function playAll(job: Job, { coverage }: Simulator): Promise<Totals> {
   );
   const finish = (thread: Worker): Promise<unknown> =>
     new Promise((resolve, reject) => {
-      thread.on("message", (news: WorkerNews) => (hear(news), news.type === "done" && resolve(news)));
+      thread.on("message", (news: WorkerNews) => {
+        if (news.type === "refused") return reject(new InputError(news.message));
+        hear(news);
+        if (news.type === "done") resolve(news);
+      });
       thread.on("error", reject);
       thread.on("exit", (status) => reject(new CheckFailed(`A thread exited early, with status ${status}`)));
     });
@@ -87,11 +91,11 @@ function keep(
 
 /** What `musterline simulate` does. */
 export async function simulateSeeds(options: SimulateCommandOptions): Promise<void> {
-  const { seed, seeds = seed === undefined ? 1000 : 1, setup } = options;
-  const first = seed ?? 1;
-  const simulator = await simulatorFor(setup);
-  // An opening that is refused is bad input, which is told best from this thread.
-  if (setup !== undefined) simulator.play(first);
+  const { seed, setup } = options;
+  const simulation = await simulationIn(setup);
+  const simulator = new Simulator(simulation);
+  const seeds = options.seeds ?? (seed === undefined ? (simulation.seeds ?? 1000) : 1);
+  const first = seed ?? simulation.seed ?? 1;
   const taken = new Int32Array(new SharedArrayBuffer(4));
   const { battles, ticks, failures } = await playAll({ first, seeds, taken, setup }, simulator);
   const shrunk = failures

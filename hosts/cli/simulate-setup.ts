@@ -1,11 +1,23 @@
 import { pathToFileURL } from "node:url";
-import { Simulator, type TrialOptions } from "../../testkit/index.ts";
+import { InputError } from "../../model/input-error.ts";
+import { printable } from "../../model/text.ts";
+import type { SimulateOptions } from "../../testkit/index.ts";
 import { importSetup } from "./setup.ts";
 
-/** A simulator for the `--setup` module, which may export more of its options as `simulation`. */
-export async function simulatorFor(setup?: string): Promise<Simulator> {
-  if (setup === undefined) return new Simulator();
+/** Options that count only within `simulation`. Not `settings` or `seed`, which a game may export for itself. */
+const MISPLACED = ["invariants", "opening", "requests", "inputs", "arena"] as const;
+
+/** The options in the `--setup` module: its registry, its terrain, and what it exports as `simulation`. */
+export async function simulationIn(setup?: string): Promise<SimulateOptions> {
+  if (setup === undefined) return {};
   const hosts = await importSetup(setup);
-  const { simulation } = (await import(pathToFileURL(setup).href)) as { simulation?: TrialOptions };
-  return new Simulator({ ...hosts, ...simulation });
+  const module = (await import(pathToFileURL(setup).href)) as { simulation?: SimulateOptions };
+  const stray = MISPLACED.find((name) => name in module && module.simulation?.[name] === undefined);
+  if (stray)
+    throw new InputError(
+      printable(
+        `${setup}: Its export "${stray}" is not read: write \`export const simulation = { ${stray} }\``,
+      ),
+    );
+  return { ...hosts, ...module.simulation };
 }

@@ -31,12 +31,31 @@ it("prints a failure's seed, and writes a shrunk scenario that `run` plays to th
   });
 });
 
+it("takes its seeds from the setup module, unless the command gives them", () => {
+  const setup = setupOf("export default {}; export const simulation = { seeds: 2, seed: 50 }");
+  const report = (...words) =>
+    JSON.parse(musterline("simulate", "--json", "--setup", setup, ...words).stdout);
+  expect(report()).toMatchObject({ battles: 2, seed: 50 });
+  expect(report("--seed", "3")).toMatchObject({ battles: 1, seed: 3 });
+});
+
 it.each([
   [() => ["--seeds", "0"], /whole number from 1/],
   [() => ["--setup", setupOf("export default { shape: {} }")], /"shapes"/],
   [
     () => ["--setup", setupOf("export default {}; export const simulation = { requests: ['kil'] }")],
     /"kill"/,
+  ],
+  [
+    () => [
+      "--seeds",
+      "1",
+      "--setup",
+      setupOf(
+        "export default {}; export const simulation = { invariants: [{ name: 'x', check: () => true }] }",
+      ),
+    ],
+    /returned true/,
   ],
 ])("refuses bad input with status 2 and the cause (%#)", (words, message) => {
   expect(musterline("simulate", ...words())).toMatchObject({
