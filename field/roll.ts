@@ -22,8 +22,8 @@ export type UnitRecord = {
   /** Top speed on foot. */
   footSpeed: number;
   mount: Mount | null;
-  /** Where its player has sent it, or "here" while its squad follows it. */
-  steered: Vec | "here" | null;
+  /** Where its player has sent it and by which order, or "here" while its squad follows it. */
+  steered: (Vec & { order: string }) | "here" | null;
   /** What enlisted play knows it as. */
   rank: "lord" | "companion" | "retinue" | null;
 };

@@ -83,9 +83,11 @@ function steer(world: World, peer: string, order: Order & { type: "steer" }): Re
   const record = unit === null ? undefined : recordOf(field, unit);
   if (!record || record.squad === null)
     return refuse("wrongState", `${quote(peer)} has no unit in the ranks to steer yet`);
-  record.steered = order.to;
-  refresh(field, rowOf(field, record.id));
+  const was = record.steered === "here" ? null : record.steered;
+  if (was && was.x === order.to?.x && was.y === order.to.y) return { ok: true, order: was.order };
   const id = generateId(world, "order");
+  record.steered = order.to && { ...order.to, order: id };
+  refresh(field, rowOf(field, record.id));
   showOrder(world, record.squad, { id, order, peer, source: "explicit" });
   world.publish({ type: "order.ended", order: id, squad: record.squad, outcome: "done" });
   return { ok: true, order: id };

@@ -407,7 +407,9 @@ describe("a player's own unit", () => {
   it("goes where it is steered, alone, and back to its slot", () => {
     const battle = captain();
     const [home, ...others] = positions(battle);
-    ok(battle.order("ana", { type: "steer", to: { x: 0, y: 12 } }));
+    const steer = () => ok(battle.order("ana", { type: "steer", to: { x: 0, y: 12 } })).order;
+    const [order, hash] = [steer(), battle.hash()];
+    expect([steer(), battle.hash()]).toEqual([order, hash]);
     battle.tick(400);
     expect(gap(battle.unit("ana's").position, { x: 0, y: 12 })).toBeLessThan(0.15);
     expect(positions(battle).slice(1)).toEqual(others);
