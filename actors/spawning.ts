@@ -66,22 +66,40 @@ const NO_TAGS: readonly string[] = [];
 /** Puts units on the ground and into the squads that await them. Returns those that found room. */
 export function appear(world: World, spawns: readonly Spawn[]): Spawn[] {
   const { field, settings } = world;
-  const placed = spawns.filter(({ record, at, facing, exact }) => {
-    const radius = record.mount ? settings.figures.mountRadius : settings.figures.footRadius;
-    const spot = exact ? at : freeSpot(field, at, radius);
-    if (!spot) return false;
+  const radiusOf = ({ record }: Spawn): number =>
+    record.mount ? settings.figures.mountRadius : settings.figures.footRadius;
+  // Ground that was found full is not searched again for each who is next, and the queue's order decides who is left out.
+  const failed: Spawn[] = [];
+  const isInFullGround = (spawn: Spawn): boolean =>
+    !spawn.exact &&
+    spawn.record.peer === null &&
+    failed.some(
+      (other) =>
+        radiusOf(spawn) >= radiusOf(other) &&
+        field.ground.isClear(other.at.x, other.at.y, spawn.at.x, spawn.at.y, radiusOf(other) - 0.05),
+    );
+  const placed = spawns.filter((spawn) => {
+    const { record, at, facing, exact } = spawn;
+    if (isInFullGround(spawn)) return false;
+    const spot = exact ? at : freeSpot(field, at, radiusOf(spawn));
+    if (!spot) {
+      failed.push(spawn);
+      return false;
+    }
     refresh(field, addRow(field, record, spot, facing));
     world.publish({ type: "unit.spawned", unit: record.id });
     if (record.peer !== null) world.peers.send(record.peer, { type: "EMBODY", unit: record.id });
     return true;
   });
-  if (placed.length < spawns.length) {
+  const isLeftOut = (spawn: Spawn): boolean => spawn.due <= world.clock.ticks && isInFullGround(spawn);
+  const all = failed.length > 0 ? [...spawns, ...world.spawns.cancel(isLeftOut)] : spawns;
+  if (placed.length < all.length) {
     world.log.warning(
       "Spawn",
-      `Shortfall: there is no room on the ground for ${spawns.length - placed.length} of ${spawns.length} units`,
+      `Shortfall: there is no room on the ground for ${all.length - placed.length} of ${all.length} units`,
     );
   }
-  deliver(world, spawns, new Set(placed));
+  deliver(world, all, new Set(placed));
   world.signals.spawned.post(placed);
   return placed;
 }
