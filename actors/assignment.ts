@@ -8,6 +8,7 @@ import type { Slot } from "../model/shape.ts";
 import { quote } from "../model/text.ts";
 import { toOffset } from "../model/vec.ts";
 import type { Candidate } from "../rules/fill-slots.ts";
+import { offsetAt } from "../rules/offsets.ts";
 import { rearPlaces } from "../rules/reconcile.ts";
 import { seatAfresh, seatAgain, type Seats } from "../rules/seating.ts";
 import { applySlotRules } from "../rules/slot-rules.ts";
@@ -59,7 +60,11 @@ export function seatsFor(
 ): Seats {
   const { definition } = squad;
   const slots = definition?.slots ? applySlotRules(bare, definition.slots, spacing) : bare;
-  const lying = slots.map((slot, index) => ({ ...slot, x: offsets[2 * index], y: offsets[2 * index + 1] }));
+  const lying = slots.map((slot, index) =>
+    slot.x === offsets[2 * index] && slot.y === offsets[2 * index + 1]
+      ? slot
+      : { ...slot, ...offsetAt(offsets, index) },
+  );
   const score = definition?.score;
   const scores =
     score &&

@@ -53,6 +53,11 @@ export class Cast<Machine extends AnyStateMachine> {
   // With an observer of errors, XState leaves a chart's throw in its snapshot instead of raising it from a timer.
   private readonly quiet = { error: (): void => undefined };
 
+  /** The actor that is being run. Only one is at a time, so all can share one listener. */
+  private speaking = "";
+  private readonly hear = (effect: { type: string }): void =>
+    this.effects.get(effect.type)?.post({ id: this.speaking, effect: effect as never });
+
   constructor(
     readonly kind: ActorKind,
     private readonly machine: Machine,
@@ -95,6 +100,7 @@ export class Cast<Machine extends AnyStateMachine> {
     if (!actor || before?.status !== "active") return;
     const { clock, transitions, changes } = this.stage;
     const stamped = { ...event, tick: clock.ticks } as EventFromLogic<Machine>;
+    this.speaking = id;
     actor.send(stamped);
     const after = actor.getSnapshot() as AnyMachineSnapshot;
     if (after === before) return;
@@ -161,7 +167,8 @@ export class Cast<Machine extends AnyStateMachine> {
     const actor = createActor(this.machine, options as Parameters<typeof createActor<Machine>>[1]);
     this.actors.set(id, actor);
     actor.subscribe(this.quiet);
-    actor.on("*", (effect) => this.effects.get(effect.type)?.post({ id, effect: effect as never }));
+    actor.on("*", this.hear);
+    this.speaking = id;
     return actor.start();
   }
 

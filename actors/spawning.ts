@@ -52,7 +52,8 @@ export function createRecord(
     troop: belonging.troop,
     tags: member.tags ? [...member.tags] : NO_TAGS,
     peer: member.peer ?? null,
-    footSpeed: mounted ? Math.min(footSpeed, member.topSpeed ?? footSpeed) : (member.topSpeed ?? footSpeed),
+    footSpeed:
+      member.topSpeed === undefined || (mounted && member.topSpeed > footSpeed) ? null : member.topSpeed,
     mount: mounted
       ? { id: generateId(world, "mount"), topSpeed: member.topSpeed ?? mountSpeed, at: null, sought: false }
       : null,

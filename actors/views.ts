@@ -66,7 +66,7 @@ export function unitView(world: World, row: number): UnitView {
     troop: record.troop,
     tags: tagsAt(world, row),
     radius: field.units.radius[row],
-    topSpeed: topSpeedOf(record),
+    topSpeed: topSpeedOf(field, record),
     mount: mount && {
       id: mount.id,
       position: mount.at ? { ...mount.at } : positionAt(field, row),

@@ -67,7 +67,7 @@ export function explainSpeed(world: World, row: number): string {
   const { field } = world;
   const { intentSpeed, speedLimit, shouldMove } = field.units;
   const anchor = anchorAt(field, row);
-  const top = topSpeedOf(recordAt(field, row));
+  const top = topSpeedOf(field, recordAt(field, row));
   const limit = speedLimit[row];
   const speed = Math.min(intentSpeed[row], limit);
   const limiter = deciding(

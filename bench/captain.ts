@@ -30,7 +30,7 @@ function volleys(): number[] {
   const battle = twentyASide(false);
   battle.tick(60);
   const squads = battle.squads();
-  return Array.from({ length: 100 }, (_, volley) => {
+  return Array.from({ length: 400 }, (_, volley) => {
     const orders = squads.map(({ owner, centre, facing }) => ({
       peer: owner ?? "",
       order: { type: "move", to: { x: centre.x + (volley % 2 ? -30 : 30), y: centre.y - 20 * facing.y } },
@@ -49,7 +49,8 @@ export async function rows(): Promise<Row[]> {
     theirs: best(3, () => detourTick(1000)),
     unit: "ms",
   } as const;
-  const [first, ...later] = volleys();
+  const all = volleys();
+  const median = (figures: number[]): number => figures.toSorted((a, b) => a - b)[figures.length >> 1];
   return [
     {
       work: "A melee of 1,040, with AI captains: mean tick",
@@ -58,11 +59,16 @@ export async function rows(): Promise<Row[]> {
       ...beside,
     },
     {
-      work: "40 captains order at once: the calls and the worst tick, median of 99 volleys",
-      ours: later.sort((a, b) => a - b)[later.length >> 1],
+      work: "40 captains order at once: the calls and the worst tick, median of volleys 201 to 400",
+      ours: median(all.slice(200)),
       target: { atMost: 5 },
       ...beside,
     },
-    { work: "The first such volley, before the code is compiled", ours: first, ...beside },
+    {
+      work: "The same, volleys 1 to 100, while the code is being compiled",
+      ours: median(all.slice(0, 100)),
+      ...beside,
+    },
+    { work: "The same, the first volley in the process", ours: all[0], ...beside },
   ];
 }

@@ -57,8 +57,8 @@ export const modifiersOf = ({ modifiers }: Field, record: UnitRecord): readonly 
     : [...modifiers.on("squad", record.squad), ...modifiers.on("unit", record.id)];
 
 export const isRiding = (record: UnitRecord): boolean => record.mount !== null && record.mount.at === null;
-export const topSpeedOf = (record: UnitRecord): number =>
-  record.mount && isRiding(record) ? record.mount.topSpeed : record.footSpeed;
+export const topSpeedOf = ({ settings }: Field, record: UnitRecord): number =>
+  record.mount && isRiding(record) ? record.mount.topSpeed : (record.footSpeed ?? settings.figures.footSpeed);
 
 /** Works a unit's size, speed and errand out again from its record and its modifiers. */
 export function refresh(field: Field, row: number): void {
@@ -70,7 +70,10 @@ export function refresh(field: Field, row: number): void {
       if (value !== undefined) Object.assign(sum, { [key]: value });
   }
   units.radius[row] = isRiding(record) ? settings.figures.mountRadius : settings.figures.footRadius;
-  units.speedLimit[row] = Math.min(topSpeedOf(record) * (sum.speedShare ?? 1), sum.maxSpeed ?? Infinity);
+  units.speedLimit[row] = Math.min(
+    topSpeedOf(field, record) * (sum.speedShare ?? 1),
+    sum.maxSpeed ?? Infinity,
+  );
   if (sum.offset || sum.facing) field.adjustments.set(row, { offset: sum.offset, facing: sum.facing });
   else field.adjustments.delete(row);
   const fetched = record.mount?.sought ? record.mount.at : null;

@@ -19,8 +19,8 @@ export type UnitRecord = {
   troop: TroopClass;
   tags: readonly string[];
   peer: string | null;
-  /** Top speed on foot. */
-  footSpeed: number;
+  /** Top speed on foot, where it is not the usual one. */
+  footSpeed: number | null;
   mount: Mount | null;
   /** Where its player has sent it and by which order, or "here" while its squad follows it. */
   steered: (Vec & { order: string }) | "here" | null;

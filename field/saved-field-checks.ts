@@ -28,7 +28,6 @@ const RECORD = {
   role: "",
   troop: "",
   tags: [],
-  footSpeed: 0,
 } satisfies Partial<Record<keyof UnitRecord, unknown>>;
 const POINT = { x: 0, y: 0 };
 const MARCH = { ordered: { to: POINT }, wanted: POINT, to: POINT, path: [] } satisfies Partial<

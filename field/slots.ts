@@ -1,5 +1,6 @@
 import type { Slot } from "../model/shape.ts";
 import { dot, type Pose, type Vec } from "../model/vec.ts";
+import { hasTerms } from "../rules/fill-slots.ts";
 import { narrow } from "../rules/narrow.ts";
 import { offsetAt, pack, unpack } from "../rules/offsets.ts";
 import { centreOf, facingOf, isMarching, poseOf, setOffsets, type Anchor } from "./anchor.ts";
@@ -28,9 +29,7 @@ export function slotsOf({ layout, slotCount, terms }: Anchor): Slot[] {
 export function setSlots(field: Field, anchor: Anchor, slots: readonly Slot[]): void {
   anchor.layout = pack(slots);
   anchor.slotCount = slots.length;
-  anchor.terms = slots.some((slot) => Object.keys(slot).length > 2)
-    ? slots.map((slot) => ({ ...slot }))
-    : null;
+  anchor.terms = slots.some(hasTerms) ? slots.map((slot) => ({ ...slot })) : null;
   anchor.narrowedTo = 0;
   // Slots are assigned again before anyone takes a step; until then each place need only exist.
   const { place } = field.units;

@@ -12,7 +12,8 @@ type Score = (member: number, slot: number) => number;
 /** Square metres past which sums of scores could overflow. */
 const VAST = 1e300;
 
-const hasTerms = (slot: Slot): boolean =>
+/** Whether a slot asks anything of its holder. */
+export const hasTerms = (slot: Slot): boolean =>
   Boolean(
     slot.roles || slot.tags || slot.preferredRoles || slot.preferredTags || slot.priority || slot.score,
   );

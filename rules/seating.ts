@@ -1,6 +1,6 @@
 import type { Slot } from "../model/shape.ts";
 import { assignSlots } from "./assign-slots.ts";
-import { fillSlots, fits, type Candidate } from "./fill-slots.ts";
+import { fillSlots, fits, hasTerms, type Candidate } from "./fill-slots.ts";
 import { frontToRear, stepUp } from "./reconcile.ts";
 
 /** A squad's slots, as they are to be given out. */
@@ -14,8 +14,7 @@ export type Seats = {
 };
 
 /** Whether it matters who stands where, beyond how far each has to go. */
-export const isChoosy = ({ slots, score }: Seats): boolean =>
-  score !== undefined || slots.some((slot) => Object.keys(slot).length > 2);
+export const isChoosy = ({ slots, score }: Seats): boolean => score !== undefined || slots.some(hasTerms);
 
 /** Each member's slot, or -1, at least cost. Where slots are to spare, the gaps are at the rear. */
 export function seatAfresh(members: readonly Candidate[], seats: Seats): number[] {
