@@ -1,4 +1,3 @@
-import type { Anchor } from "./anchor.ts";
 import { findCrowded } from "./crowding.ts";
 import type { Field } from "./field.ts";
 import { NeighbourGrid } from "./neighbour-grid.ts";
@@ -13,8 +12,6 @@ export type Contacts = {
   readonly grid: NeighbourGrid;
   /** While listing, by row: a unit's radius and how far it can go before the next list. */
   reach: Float32Array;
-  /** For one step: the anchors whose members have yet to walk. */
-  readonly walkers: Anchor[];
   /** For one step, by row: how far others push a unit, and the share of its own step that it gives up. */
   pushX: Float32Array;
   pushY: Float32Array;
@@ -38,7 +35,6 @@ export function createContacts(): Contacts {
     count: 0,
     stepsLeft: 0,
     grid: new NeighbourGrid(),
-    walkers: [],
     reach: none,
     pushX: none,
     pushY: none,

@@ -69,17 +69,19 @@ function review(field: Field, anchor: Anchor, seconds: number): void {
 export function move(field: Field): void {
   if (field.awake.size === 0) return;
   field.camps = null;
-  for (let count = 0; count < field.stepsPerTick; count++) step(field);
-  for (const anchor of field.awake) {
+  let aimed: Anchor[] = [];
+  for (let count = 0; count < field.stepsPerTick; count++) aimed = step(field);
+  for (const anchor of aimed) {
     const { march } = anchor;
     if (march !== null && march.stage === "settling") checkArrival(field, anchor, march);
     else if (anchor.quiet >= QUIET_STEPS) fallAsleep(field, anchor);
   }
 }
 
-function step(field: Field): void {
+/** Returns the anchors that were not simply carried, which are all that can have arrived or gone quiet. */
+function step(field: Field): Anchor[] {
   const walking = field.settings.movement === "builtin";
-  const { walkers } = field.contacts;
+  const aimed: Anchor[] = [];
   if (walking) keepContacts(field);
   for (const anchor of field.awake) {
     const { march } = anchor;
@@ -91,11 +93,11 @@ function step(field: Field): void {
       }
     }
     anchor.quiet = aim(field, anchor) || march !== null ? 0 : anchor.quiet + 1;
-    if (anchor.walks) walkers.push(anchor);
+    aimed.push(anchor);
   }
-  if (!walking) return;
+  if (!walking) return aimed;
   jostle(field);
-  for (const anchor of walkers) walk(field, anchor);
-  walkers.length = 0;
+  for (const anchor of aimed) if (anchor.walks) walk(field, anchor);
   field.census = null;
+  return aimed;
 }
