@@ -1,12 +1,12 @@
+import * as z from "zod";
 import { definitionOf } from "../actors/definitions.ts";
 import { squadView, tagsAt, unitView } from "../actors/views.ts";
 import type { World } from "../actors/world.ts";
-import { anchorOf, positionAt, recordAt } from "../field/roll.ts";
+import { anchorOf, liveRows, positionAt, recordAt } from "../field/roll.ts";
 import { readOrThrow } from "../model/problems.ts";
 import { fields, name, point } from "../model/values.ts";
 import { distance, type Vec } from "../model/vec.ts";
 import type { Query, SquadView, UnitView } from "../model/views.ts";
-import * as z from "zod";
 
 const querySchema = fields({
   side: name.optional(),
@@ -45,10 +45,8 @@ function select<Key>(keys: Key[], query: Query | undefined, facts: Facts<Key>): 
 /** The units that match, by row unless the query is by distance. A unit has its squad's owner and tags. */
 export function findUnits(world: World, query?: Query): UnitView[] {
   const { field } = world;
-  const rows: number[] = [];
-  field.records.forEach((record, row) => record && rows.push(row));
   const squadAt = (row: number): string | null => recordAt(field, row).squad;
-  return select(rows, query, {
+  return select(liveRows(field), query, {
     side: (row) => recordAt(field, row).side,
     owner: (row) => world.squads.get(squadAt(row) ?? "")?.context.owner ?? null,
     hasTag: (row, tag) => tagsAt(world, row).includes(tag) || squadHasTag(world, squadAt(row), tag),

@@ -1,6 +1,6 @@
 import { length } from "../model/vec.ts";
 import type { Field } from "./field.ts";
-import { Stalled } from "./progress.ts";
+import { LONGEST_SHOVING, Stalled } from "./progress.ts";
 import { anchorAt } from "./roll.ts";
 import { Touching } from "./units.ts";
 
@@ -22,9 +22,6 @@ export const LEAST_GAP = 0.34;
 /** Metres of overlap at which a unit stops pressing, and which two who stand will put up with. */
 const FULL_BRAKE = 0.12;
 const TOLERATED = 0.06;
-
-/** Seconds after which those who stand put up with any overlap. Among others who cannot move, it may never clear. */
-const LONGEST_SHOVING = 4;
 
 /** Above 1, a unit is stopped by another who is only partly in its way, which keeps a queue from being crushed. */
 const BRAKING = 1.3;

@@ -7,7 +7,7 @@ import { freeSpot } from "./free-spots.ts";
 import { beginMarch, wayAhead } from "./march.ts";
 import { refresh } from "./modifiers.ts";
 import { reachOf } from "./projection.ts";
-import { forgetWay, positionAt, recordAt, teleport } from "./roll.ts";
+import { forgetWay, liveRows, positionAt, recordAt, teleport } from "./roll.ts";
 import { standAt } from "./slots.ts";
 
 const gapTo = ({ min, max }: Box, { x, y }: Vec): number =>
@@ -24,7 +24,7 @@ export function addObstacle(field: Field, obstacle: Obstacle): void {
     },
     obstacle,
   );
-  for (const row of field.rows.values()) {
+  for (const row of liveRows(field)) {
     const at = positionAt(field, row);
     const spot = gapTo(obstacle, at) === 0 && freeSpot(field, at, field.units.radius[row]);
     if (spot) teleport(field, row, spot);
@@ -46,7 +46,7 @@ function changeGround(field: Field, mustSearch: (anchor: Anchor) => boolean, cha
   field.squadSearches.restart();
   field.memberSearches.restart();
   field.units.room.fill(0);
-  for (const row of field.rows.values()) if (field.units.detouring[row]) forgetWay(field, row);
+  for (const row of liveRows(field)) if (field.units.detouring[row]) forgetWay(field, row);
   for (const anchor of field.anchors.values()) {
     const { march } = anchor;
     if (march && mustSearch(anchor)) beginMarch(field, anchor, march.ordered);

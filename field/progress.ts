@@ -33,6 +33,9 @@ const BACKING_REVIEWS = 30;
 /** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
 export const PATIENCE = 30;
 
+/** Seconds after which those who stand put up with where they are. Among others who cannot move, it may never clear. */
+export const LONGEST_SHOVING = 4;
+
 /** Notes how far each member has come in the `seconds` since its last review. */
 export function noteProgress(field: Field, anchor: Anchor, seconds: number): void {
   const { units } = field;
@@ -88,6 +91,11 @@ function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
     )
   )
     return false;
+  if (!anchor.march) {
+    // With no march to end it, two who are both barred could change places for ever, so it counts as shoving.
+    if (anchor.shovedFor >= LONGEST_SHOVING) return false;
+    anchor.shovedFor += 1 / anchor.rows.length;
+  }
   const mine = anchor.offsets.slice(2 * place[row], 2 * place[row] + 2);
   ownOffsets(anchor).copyWithin(2 * place[row], 2 * place[other], 2 * place[other] + 2);
   anchor.offsets.set(mine, 2 * place[other]);

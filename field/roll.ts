@@ -38,6 +38,13 @@ export const facingAt = ({ units }: Field, row: number): Vec => ({
 export const anchorOf = (field: Field, squad: string): Anchor =>
   present(field.anchors.get(squad), "a squad's anchor");
 
+/** Every unit's row, in order. The order of `field.rows` depends on history, which a restored battle does not share. */
+export function liveRows({ records }: Field): number[] {
+  const rows: number[] = [];
+  records.forEach((record, row) => record && rows.push(row));
+  return rows;
+}
+
 export function recordOf(field: Field, unit: string): UnitRecord | undefined {
   const row = field.rows.get(unit);
   return row === undefined ? undefined : recordAt(field, row);

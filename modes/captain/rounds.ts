@@ -2,6 +2,7 @@ import { disbandSquad, removeUnits } from "../../actors/departures.ts";
 import type { Part } from "../../actors/part.ts";
 import { cancelSpawns } from "../../actors/spawning.ts";
 import { BATTLE, type World } from "../../actors/world.ts";
+import { liveRows, recordAt } from "../../field/roll.ts";
 import { SIDES, type BySide, type RoundEnd, type Side } from "../../model/captain.ts";
 import { leaderOf, scoreOf } from "../../rules/score.ts";
 import { callUp } from "./admission.ts";
@@ -31,7 +32,11 @@ function clearField(world: World): void {
     for (const captain of captainsOf(world, side)) world.peers.send(captain, { type: "STAND_DOWN" });
   cancelSpawns(world, () => true);
   for (const squad of world.squads.ids()) disbandSquad(world, squad);
-  removeUnits(world, [...world.field.rows.keys()], "dismissed");
+  removeUnits(
+    world,
+    liveRows(world.field).map((row) => recordAt(world.field, row).id),
+    "dismissed",
+  );
 }
 
 /** Readies the field and the places for each round, tells the battle's chart of a wipe-out, and reports results. */

@@ -188,3 +188,14 @@ it("a battle restored at every tick reaches the original's hash", () => {
 it("listening for an event that does not exist is an error", () => {
   expect(() => createBattle().on("squad.arived", () => undefined)).toThrow('did you mean "squad.arrived"?');
 });
+
+it("a restored battle moves units off an obstacle in the same order, after rows have been used again", () => {
+  const battle = createBattle();
+  battle.createSquad({ ...spec, spacing: 0.8 });
+  battle.kill("unit-1");
+  battle.recruit("s", [{ at: { x: 0, y: 0.8 } }]);
+  const copy = restoreBattle(battle.snapshot());
+  for (const each of [battle, copy]) ok(each.addObstacle({ min: { x: -9, y: -9 }, max: { x: 9, y: 1 } }));
+  expect(copy.units()).toEqual(battle.units());
+  expect(copy.hash()).toBe(battle.hash());
+});

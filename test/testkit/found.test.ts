@@ -182,3 +182,23 @@ it("lets a rider rest whose slot was shoved nearer to a wall than it can stand",
     { type: "setPosition", unit: "unit-1", at: at(5, 10) },
   );
 });
+
+it("lets two comrades rest who are stopped in a passage among other squads", () => {
+  const settings = {
+    mode: "captain",
+    tickRate: 10,
+    figures: { spawnsPerTick: 4 },
+    captain: { teamCap: 3, botsPerSide: 4, deal: "blocks", aiCaptains: true },
+  };
+  expectSound(
+    settings,
+    grid([12, 3, 15, 5], [20, 4, 23, 7], [0, 14, 14, 17], [15, 14, 32, 17]),
+    join("ann", "attacker"),
+    join("bo", "defender"),
+    start,
+    { type: "leave", peer: "ann" },
+    22,
+    { type: "kill", unit: "unit-2" },
+    60,
+  );
+});
