@@ -1,3 +1,5 @@
+// Loaded with the page rather than at the first chart: the host may be gone by then, and a browser tries a module only once.
+import "elkjs/lib/elk.bundled.js";
 import { dequal } from "dequal";
 import { render } from "lit-html";
 import { MOST_ENTRIES, type Display, type Entry, type Update } from "../../formats/inspection.ts";
