@@ -12,6 +12,12 @@ const CORNER = 8;
 const HEAD = { length: 7, halfWidth: 3.5 };
 const BASELINE = LINE - 4;
 
+/** Whether a file begins as one from `drawChart` does. */
+export const startsAsChart = (bytes: Uint8Array): boolean =>
+  new TextDecoder()
+    .decode(bytes)
+    .startsWith('<svg xmlns="http://www.w3.org/2000/svg" class="statechart" role="img"');
+
 /**
  * A chart as a standalone SVG. Find a state with `[data-state="ID"]`, and a transition's arrow and label with
  * `[data-transition~="ID"]`. A page that forbids inline styles passes `style: false` and adopts `CHART_STYLE`.

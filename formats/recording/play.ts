@@ -1,12 +1,11 @@
 import * as z from "zod";
 import type { Request } from "../../model/requests.ts";
 import type { Result } from "../../model/result.ts";
-import { firstAt } from "../first-at.ts";
 import { decode } from "../state/bytes.ts";
 import { differingGroups } from "../state/hash.ts";
 import { readingContent } from "../state/versions.ts";
 import type { Frame } from "./frames.ts";
-import { bodyOf, type Recording } from "./recording.ts";
+import type { Recording } from "./recording.ts";
 
 /** What a recording needs of the battle that it is played on. */
 export type Replayed = { readonly ticks: number; request(request: Request): Result; hash(): string };
@@ -27,25 +26,26 @@ const requestsSchema = z.array(z.custom<Request>());
  * state. `after` is the keyframe that the battle has just been restored from, if it has.
  */
 export function playRecorded(recording: Recording, battle: Replayed, after?: Frame): Divergence | undefined {
-  const { frames, isOlder } = recording;
+  const { index, isOlder, firstTick } = recording;
   const tick = battle.ticks;
   let divergence: Divergence | undefined;
-  for (
-    let index = after ? frames.indexOf(after) : firstAt(frames, tick);
-    frames[index]?.tick === tick;
-    index++
-  ) {
-    const what = playFrame(recording, frames[index], battle);
-    if (what === undefined || isOlder || divergence) continue;
-    const agreed = frames.findLast((frame, place) => place < index && frame.kind === "hash");
-    divergence = { tick, agreedAt: agreed?.tick ?? recording.firstTick, what };
+  let lastHash: Frame | undefined;
+  for (const frame of index.between(tick, tick)) {
+    const what = frame.start > (after?.start ?? 0) ? playFrame(recording, frame, battle) : undefined;
+    if (what !== undefined && !isOlder)
+      divergence ??= {
+        tick,
+        agreedAt: (lastHash ?? index.lastUpTo("hash", tick - 1))?.tick ?? firstTick,
+        what,
+      };
+    if (frame.kind === "hash") lastHash = frame;
   }
   return divergence;
 }
 
 function playFrame(recording: Recording, frame: Frame, battle: Replayed): string | undefined {
   const read = <Value>(schema: z.ZodType<Value>): Value =>
-    readingContent("recording", () => schema.parse(decode(bodyOf(recording, frame))));
+    readingContent("recording", () => schema.parse(decode(recording.index.bodyOf(frame))));
   if (frame.kind === "requests") {
     const refusal = read(requestsSchema)
       .map((request) => battle.request(request))

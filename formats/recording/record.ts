@@ -6,10 +6,12 @@ import type { Settings } from "../../model/settings.ts";
 import type { Terrain } from "../../model/terrain.ts";
 import { fields } from "../../model/values.ts";
 import type { SquadView } from "../../model/views.ts";
+import { callHost, printFailureOf } from "../host-callback.ts";
 import type { GridMap } from "../maps/grid-map.ts";
 import { createEncoder } from "../state/bytes.ts";
 import { frameWriter, type FrameKind } from "./frames.ts";
 import { encodeGrid } from "./grid.ts";
+import { SinkWriter, type Sink } from "./sink-writer.ts";
 
 /** What a recorder needs of a battle. */
 export type Recorded = {
@@ -42,9 +44,6 @@ const optionsSchema = fields({
 /** How a battle is recorded. */
 export type RecordOptions = z.input<typeof optionsSchema>;
 
-/** Where a recording's bytes go, in order. */
-export type Sink = { write(bytes: Uint8Array): void; close?(): void };
-
 /** Records a battle from now until it is stopped, or until the function returned is called. */
 export function record(battle: Recorded, sink: Sink, options: RecordOptions = {}): () => void {
   const {
@@ -53,7 +52,12 @@ export function record(battle: Recorded, sink: Sink, options: RecordOptions = {}
     onError = console.error,
   } = readOrThrow(optionsSchema, options, "options");
   const encoder = createEncoder(true);
-  const writeFrame = frameWriter((bytes) => sink.write(bytes));
+  const listening = new Subscription();
+  const writer = new SinkWriter(sink, (error) => {
+    listening.unsubscribe();
+    callHost(() => onError(error), printFailureOf("The recording's onError"));
+  });
+  const writeFrame = frameWriter((bytes) => writer.write(bytes));
   const grid = battle.terrain?.toGrid?.();
   if (grid) writeFrame("grid", battle.ticks, encodeGrid(grid));
   const drivers = new Set(battle.squads().flatMap((squad) => squad.driver ?? []));
@@ -125,8 +129,7 @@ export function record(battle: Recorded, sink: Sink, options: RecordOptions = {}
       try {
         hear(value);
       } catch (error) {
-        listening.unsubscribe();
-        onError(error);
+        writer.fail(error);
       }
     };
   const stop = fenced<unknown>(() => {
@@ -136,7 +139,7 @@ export function record(battle: Recorded, sink: Sink, options: RecordOptions = {}
     take("end");
   }) as () => void;
 
-  const listening = new Subscription(() => sink.close?.());
+  listening.add(() => writer.end());
   listening.add(battle.requests$.subscribe(fenced(hearRequest)));
   listening.add(battle.ticks$.subscribe({ next: fenced(hearTick), complete: stop }));
   return stop;

@@ -1,8 +1,9 @@
+import { describeLoss } from "../../formats/recording/recording.ts";
 import { printable } from "../../model/text.ts";
 import { logToConsole } from "../node/console-log.ts";
 import { aboutFile } from "../node/read-file.ts";
 import { loadRecording } from "../node/recording-files.ts";
-import { Replay } from "../node/replay.ts";
+import { Replay } from "../recording/replay.ts";
 import type { Verbosity } from "../node/verbosity.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";
@@ -14,7 +15,7 @@ export type ReplayOptions = { setup?: string; log: Verbosity; json?: true };
 /** What `musterline replay` does. */
 export async function replayRecording(file: string, options: ReplayOptions): Promise<void> {
   const recording = await loadRecording(file);
-  const { firstTick, lastTick, isCutShort, isOlder } = recording;
+  const { firstTick, lastTick, isCutShort, isOlder, damage, hashCount } = recording;
   const setup = await importSetup(options.setup);
   const progress = showProgress(lastTick, "ticks");
   const tally = new Tally();
@@ -27,23 +28,22 @@ export async function replayRecording(file: string, options: ReplayOptions): Pro
     const outcome = tally.outcome(replay.battle, firstTick);
     const divergence = replay.divergence && { ...replay.divergence, detail: replay.compareAtKeyframe() };
     replay.battle.stop();
-    return { ...outcome, firstTick, cutShort: isCutShort, checked: !isOlder, divergence };
+    return { ...outcome, firstTick, cutShort: isCutShort, damage, checked: !isOlder, divergence };
   }).finally(progress.stop);
 
-  const cut = isCutShort ? `the recording was cut short, and plays up to tick ${lastTick}` : "";
+  const loss = describeLoss(recording);
   const older = isOlder
     ? "unchecked: it is from an older simulation version, and plays from its keyframes"
     : "";
   const { divergence } = report;
   if (options.json) {
     console.log(JSON.stringify(report));
-    for (const note of [cut, older]) if (note) console.error(`note: ${note}`);
+    for (const note of [loss, older]) if (note) console.error(`note: ${note}`);
   } else if (!divergence) {
-    const hashes = recording.frames.filter((frame) => frame.kind === "hash").length;
-    const matching = hashes > 0 ? `${hashes} checked, and none differs` : "none had been written yet";
+    const matching = hashCount > 0 ? `${hashCount} checked, and none differs` : "none had been written yet";
     console.log(
       describeOutcome(file, report, [
-        ["Cut", cut],
+        [damage ? "Damage" : "Cut", loss],
         ["Hashes", older || matching],
       ]),
     );

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { fstatSync, statSync } from "node:fs";
 import { advance, endingOf, playSteps, type Surprise } from "../../formats/scenario/index.ts";
 import { createBattle, InputError } from "../../index.ts";
 import { printable } from "../../model/text.ts";
@@ -21,6 +21,11 @@ export type RunOptions = ScenarioOverrides & {
 
 const ENDINGS = { time: "its time was up", settled: "all had settled", ended: "the battle had ended" };
 
+function isStandardOutput(path: string): boolean {
+  const [file, output] = [statSync(path, { throwIfNoEntry: false }), fstatSync(process.stdout.fd)];
+  return file?.dev === output.dev && file.ino === output.ino && !file.isCharacterDevice();
+}
+
 /** What `musterline run` does. */
 export async function runScenario(source: string, options: RunOptions): Promise<void> {
   const scenario = await loadScenario(source, options);
@@ -28,11 +33,6 @@ export async function runScenario(source: string, options: RunOptions): Promise<
   const battle = createBattle({ ...scenario.settings, terrain, registry });
   const tally = new Tally();
   tally.watch(battle);
-  const inputs = [scenario.file, options.map, options.setup].map((file) => file && resolve(file));
-  if (options.record && inputs.includes(resolve(options.record)))
-    throw new InputError(
-      `${printable(options.record)}: The recording would be written over this input; name another file`,
-    );
   const failures: unknown[] = [];
   if (options.record !== undefined)
     recordToFile(battle, options.record, {
@@ -62,12 +62,13 @@ export async function runScenario(source: string, options: RunOptions): Promise<
   if (failures.length > 0) throw failures[0];
   const stepsLeft = scenario.timeline.filter((step) => step.tick > battle.ticks).length;
   const report = { scenario: source, seed: battle.settings.seed, ending, stepsLeft, ...result };
-  if (options.json) return console.log(JSON.stringify(report));
+  const print = options.record && isStandardOutput(options.record) ? console.error : console.log;
+  if (options.json) return print(JSON.stringify(report));
   const unmet =
     ending === "time" && scenario.end.when !== "time" ? `, before it had ${scenario.end.when}` : "";
   const left = stepsLeft > 0 ? `, with ${stepsLeft} of the timeline's steps still to come` : "";
   const title = [source, scenario.description.trim().replace(/\s+/g, " ")].filter(Boolean).join(": ");
-  console.log(
+  print(
     describeOutcome(title, report, [
       ["Stopped", `${ENDINGS[ending]}${unmet}${left}`],
       ["Recorded", options.record ?? ""],

@@ -1,12 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { InputError } from "../../model/input-error.ts";
 import { printable } from "../../model/text.ts";
 import { describeCoverage, Simulator, type Failure } from "../../testkit/index.ts";
 import { DELIBERATE } from "../../testkit/unruly.ts";
+import { writeUnderFreeName } from "../node/output-file.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";
 import { simulationIn } from "./simulate-setup.ts";
@@ -75,13 +74,12 @@ function keep(
   { out, setup }: SimulateCommandOptions,
 ): Failure & { file: string; run: string } {
   const { scenario, message } = simulator.shrink(failure);
-  const file = join(out, `seed-${failure.seed}.yaml`);
+  let file: string;
   try {
-    mkdirSync(out, { recursive: true });
-    writeFileSync(file, scenario);
+    file = writeUnderFreeName(out, `seed-${failure.seed}`, ".yaml", scenario);
   } catch (error) {
     throw new InputError(
-      printable(`${file} cannot be written (${(error as Error).message}); choose another --out`),
+      printable(`${out} cannot be written to (${(error as Error).message}); choose another --out`),
     );
   }
   const unruly = fileURLToPath(new URL("../../testkit/unruly.js", import.meta.url));

@@ -1,4 +1,6 @@
+import { inspect } from "node:util";
 import { NEVER, type Subscription } from "rxjs";
+import { callHost, printFailureOf } from "../../formats/host-callback.ts";
 import type { Breakpoint, Control, Display } from "../../formats/inspection.ts";
 import type { Transition } from "../../index.ts";
 import { runInRealTime } from "../node/real-time.ts";
@@ -20,6 +22,7 @@ export class Deck {
 
   constructor(private readonly reel: Reel) {
     this.watching = reel.transitions$.subscribe((transition) => this.check(transition));
+    this.watching.add(reel.failures$.subscribe((error) => this.fail(error)));
   }
 
   control(control: Control): void {
@@ -66,14 +69,17 @@ export class Deck {
     this.halt = () => clearTimeout(timer);
   }
 
-  /** A tick that throws stops the clock and is shown, so that what led up to it can still be inspected. */
   private work(run: () => void): void {
-    try {
-      run();
-    } catch (error) {
-      this.stop = { error: error instanceof Error ? error.message : String(error) };
-      this.setRunning(false);
-    }
+    callHost(run, (error) => this.fail(error));
+  }
+
+  /** A tick that fails stops the clock and is shown, so that what led up to it can still be inspected. */
+  private fail(error: unknown): void {
+    printFailureOf("A tick of the inspector")(error);
+    this.stop = {
+      error: error instanceof Error ? error.message : typeof error === "string" ? error : inspect(error),
+    };
+    this.setRunning(false);
   }
 
   private check(transition: Transition): void {

@@ -1,4 +1,5 @@
-import type { Observable, Subscription } from "rxjs";
+import { Subject, type Observable, type Subscription } from "rxjs";
+import { callHost } from "../../formats/host-callback.ts";
 import type { Entry } from "../../formats/inspection.ts";
 import type { Battle, Transition } from "../../index.ts";
 import { History } from "./history.ts";
@@ -20,6 +21,7 @@ export class LiveReel implements Reel {
   readonly mode: Reel["mode"];
   readonly entries$: Observable<Entry>;
   readonly transitions$: Observable<Transition>;
+  readonly failures$ = new Subject<unknown>();
   private readonly sampler: Sampler;
   private readonly history: History;
   private readonly sampling: Subscription;
@@ -68,7 +70,10 @@ export class LiveReel implements Reel {
   }
 
   advance(): boolean {
-    this.tick?.();
+    callHost(
+      () => this.tick?.(),
+      (error) => this.failures$.next(error),
+    );
     return this.tick !== undefined;
   }
 

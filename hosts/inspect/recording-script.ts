@@ -1,6 +1,6 @@
-import type { Recording } from "../../formats/recording/recording.ts";
+import { describeLoss, type Recording } from "../../formats/recording/recording.ts";
 import type { BattleOptions } from "../../index.ts";
-import { Replay } from "../node/replay.ts";
+import { Replay } from "../recording/replay.ts";
 import type { Audience, Script } from "./script.ts";
 
 /** A recording, which has keyframes of its own. */
@@ -12,8 +12,8 @@ export function recordingScript(
   const replay = new Replay(recording, options, watch);
   if (recording.isOlder)
     surprise("The recording is from an older simulation version: it plays from its keyframes, unchecked");
-  if (recording.isCutShort)
-    surprise(`The recording was cut short, and plays up to tick ${recording.lastTick}`);
+  const loss = describeLoss(recording);
+  if (loss) surprise(loss);
   return {
     last: recording.lastTick,
     advance() {

@@ -15,6 +15,8 @@ export interface Reel {
   readonly entries$: Observable<Entry>;
   /** Each transition that the playhead passes as it plays or steps forward. */
   readonly transitions$: Observable<Transition>;
+  /** What the host's own tick throws, or rejects with. */
+  readonly failures$: Observable<unknown>;
 
   /** The battle at the playhead. */
   moment(): Moment;

@@ -1,4 +1,4 @@
-import { filter, ReplaySubject, Subject, type Subscription } from "rxjs";
+import { filter, NEVER, ReplaySubject, Subject, type Subscription } from "rxjs";
 import { MOST_ENTRIES, type Entry } from "../../formats/inspection.ts";
 import type { Battle, Transition } from "../../index.ts";
 import { entriesOf } from "./journal.ts";
@@ -13,6 +13,7 @@ export class ScriptedReel implements Reel {
   // The first tick's entries come before anyone can subscribe.
   readonly entries$ = new ReplaySubject<Entry>(MOST_ENTRIES);
   readonly transitions$ = new Subject<Transition>();
+  readonly failures$ = NEVER;
   battle!: Battle;
   private readonly script: Script;
   private sampler!: Sampler;

@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import type { Writable } from "node:stream";
 import { inspect } from "node:util";
 import { Encoder } from "@msgpack/msgpack";
-import type { Subscription } from "rxjs";
+import { filter, type Subscription } from "rxjs";
 import type { AnyMachineSnapshot, AnyStateMachine } from "xstate";
 import { describeChart, type Chart } from "../../formats/charts/describe.ts";
 import { groundPicture } from "../../formats/ground-picture.ts";
+import { callHost, printFailureOf } from "../../formats/host-callback.ts";
 import {
   boxAround,
   GLANCE,
@@ -17,6 +18,7 @@ import {
   type Update,
   type Viewpoint,
 } from "../../formats/inspection.ts";
+import { logToConsole } from "../node/console-log.ts";
 import { Deck } from "./deck.ts";
 import { Journal } from "./journal.ts";
 import type { Reel } from "./reel.ts";
@@ -47,6 +49,10 @@ export class Session {
   ) {
     this.deck = new Deck(reel);
     this.listening = reel.entries$.subscribe((entry) => this.journal.add(entry));
+    // A battle prints its errors only while nobody listens to its log, and the inspector does.
+    this.listening.add(
+      logToConsole({ events$: reel.entries$.pipe(filter((it) => it.type === "log")) }, "error"),
+    );
   }
 
   get pageCount(): number {
@@ -90,7 +96,14 @@ export class Session {
   }
 
   private updateAll(): void {
-    for (const page of this.pages) this.update(page);
+    for (const page of this.pages)
+      callHost(
+        () => this.update(page),
+        (error) => {
+          printFailureOf("An update of the inspector's page")(error);
+          page.stream.destroy();
+        },
+      );
   }
 
   private update(page: Page): void {
@@ -157,7 +170,12 @@ export class Session {
 
   private describe({ picture }: Moment): Setting {
     const { mode, battle } = this.reel;
-    const ground = groundPicture(battle.terrain, boxAround(picture, rowsIn(picture.roster), SURROUNDINGS));
+    const around = boxAround(picture, rowsIn(picture.roster), SURROUNDINGS);
+    let ground: Setting["ground"] = null;
+    callHost(
+      () => (ground = groundPicture(battle.terrain, around)),
+      printFailureOf("The terrain, which the inspector leaves out,"),
+    );
     return { session: this.id, title: this.title, mode, tickRate: battle.settings.tickRate, ground };
   }
 

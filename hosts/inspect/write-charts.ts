@@ -1,9 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describeChart, drawChart } from "../../formats/charts/index.ts";
+import { describeChart } from "../../formats/charts/describe.ts";
+import { drawChart, startsAsChart } from "../../formats/charts/draw.ts";
 import { builtInBehaviours, createBattle, InputError, type Registry } from "../../index.ts";
 import * as machines from "../../machines/index.ts";
 import { printable } from "../../model/text.ts";
+import { checkReplaceable } from "../node/output-file.ts";
 
 const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -19,13 +21,17 @@ export async function writeCharts(folder: string, registry?: Registry): Promise<
       chart: describeChart(machine, name),
     })),
   ];
-  const refuse = ({ code }: NodeJS.ErrnoException): never => {
+  const paths = named.map(({ file }) => join(folder, `${file}.svg`));
+  try {
+    await mkdir(folder, { recursive: true });
+    for (const path of paths) checkReplaceable(path, "Musterline chart", startsAsChart);
+    for (const [at, { chart }] of named.entries()) await writeFile(paths[at], await drawChart(chart));
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
     throw new InputError(
       `${printable(folder)}: The charts cannot be written there (${code}): name a folder that you may write to`,
     );
-  };
-  await mkdir(folder, { recursive: true }).catch(refuse);
-  for (const { file, chart } of named)
-    await writeFile(join(folder, `${file}.svg`), await drawChart(chart)).catch(refuse);
-  return named.map(({ file }) => join(folder, `${file}.svg`));
+  }
+  return paths;
 }

@@ -1,3 +1,4 @@
+import { callHost, printFailureOf } from "../../formats/host-callback.ts";
 import type { Battle } from "../../index.ts";
 import { readOrThrow } from "../../model/problems.ts";
 import { printable, quote } from "../../model/text.ts";
@@ -11,15 +12,23 @@ export function logToConsole(
   print: (line: string) => void = console.error,
 ): () => void {
   const most = VERBOSITIES.indexOf(readOrThrow(oneOf(VERBOSITIES), level, "level"));
+  const show = (line: string): void =>
+    callHost(
+      () => print(line),
+      (error) => {
+        console.error(line);
+        printFailureOf("logToConsole's print")(error);
+      },
+    );
   const subscription = battle.events$.subscribe((event) => {
     if (event.type === "log" && VERBOSITIES.indexOf(event.level) <= most)
-      print(`[Musterline][${event.channel}] ${event.message}`);
+      show(`[Musterline][${event.channel}] ${event.message}`);
     if (level !== "verbose") return;
     // Chat to everyone repeats the log.
     if (event.type === "chat" && event.to !== null)
-      print(`[Musterline][Chat] To ${quote(event.to)}: ${printable(event.message)}`);
+      show(`[Musterline][Chat] To ${quote(event.to)}: ${printable(event.message)}`);
     if (event.type === "order.refused")
-      print(`[Musterline][Order] Refused for ${quote(event.peer)}: ${printable(event.message)}`);
+      show(`[Musterline][Order] Refused for ${quote(event.peer)}: ${printable(event.message)}`);
   });
   return () => subscription.unsubscribe();
 }

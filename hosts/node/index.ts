@@ -1,7 +1,5 @@
-export { playRecorded, type Divergence } from "../../formats/recording/play.ts";
-export { record, type RecordOptions, type Sink } from "../../formats/recording/record.ts";
-export { firstKeyframe, readRecording, type Recording } from "../../formats/recording/recording.ts";
 export * from "../../formats/scenario/index.ts";
+export * from "../recording/index.ts";
 export { logToConsole } from "./console-log.ts";
 export { loadMap, type MapOptions } from "./load-map.ts";
 export {
@@ -13,4 +11,3 @@ export {
 export { runInRealTime, type RealTimeOptions } from "./real-time.ts";
 export type { Verbosity } from "./verbosity.ts";
 export { isRecording, loadRecording, recordToFile } from "./recording-files.ts";
-export { Replay, replayOptions } from "./replay.ts";

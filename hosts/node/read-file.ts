@@ -12,11 +12,8 @@ const CAUSES = new Map([
 ]);
 
 /** Reads a file and parses it. Every InputError, the parser's included, begins with the file's path. */
-export const readFile = <T>(
-  path: string,
-  parse: (bytes: Uint8Array) => T | Promise<T>,
-  limit: number = LIMITS.fileBytes,
-): Promise<T> => aboutFile(path, async () => parse(await readBytes(path, limit)));
+export const readFile = <T>(path: string, parse: (bytes: Uint8Array) => T | Promise<T>): Promise<T> =>
+  aboutFile(path, async () => parse(await readBytes(path, LIMITS.fileBytes)));
 
 /** Runs something, and puts a place, such as a file's path, before any InputError that it throws. */
 export async function aboutFile<T>(place: string, run: () => T | Promise<T>): Promise<T> {
@@ -28,14 +25,19 @@ export async function aboutFile<T>(place: string, run: () => T | Promise<T>): Pr
   }
 }
 
+/** An error of the file system, in a user's words. */
+export function unreadable(error: unknown): InputError {
+  const { code = "" } = error as NodeJS.ErrnoException;
+  return new InputError(CAUSES.get(code) ?? `The file cannot be read (${code})`);
+}
+
 async function readBytes(path: string, limit: number): Promise<Uint8Array> {
   let bytes: Uint8Array;
   try {
     // One byte past the limit is enough to refuse, and a pipe has no size to ask for.
     bytes = await buffer(createReadStream(path, { end: limit, highWaterMark: 1 << 20 }));
   } catch (error) {
-    const { code = "" } = error as NodeJS.ErrnoException;
-    throw new InputError(CAUSES.get(code) ?? `The file cannot be read (${code})`);
+    throw unreadable(error);
   }
   if (bytes.length > limit) {
     throw new InputError(`The file is larger than the limit of ${limit >> 20} MiB`);

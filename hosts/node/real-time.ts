@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import { callHost, printFailureOf } from "../../formats/host-callback.ts";
 import type { Battle } from "../../index.ts";
 import { InputError } from "../../model/input-error.ts";
 
@@ -5,7 +7,7 @@ import { InputError } from "../../model/input-error.ts";
 export type RealTimeOptions = {
   /** Seconds of battle time in a second. Default 1. */
   speed?: number;
-  /** Runs one tick. Default: `battle.tick()`. */
+  /** Runs one tick. If it fails, that is printed, and the loop goes on. Default: `battle.tick()`. */
   step?: () => void;
 };
 
@@ -18,7 +20,7 @@ const LONGEST_BURST = 8;
 /** Ticks a battle at its tick rate until it is stopped, or until the function returned is called. */
 export function runInRealTime(
   battle: Pick<Battle, "settings" | "tick" | "ticks$">,
-  { speed = 1, step = () => battle.tick() }: RealTimeOptions = {},
+  { speed = 1, step }: RealTimeOptions = {},
 ): () => void {
   if (!(speed > 0 && speed < Infinity)) throw new InputError("speed must be a number above 0");
   const period = 1000 / battle.settings.tickRate / speed;
@@ -28,12 +30,23 @@ export function runInRealTime(
   const running = battle.ticks$.subscribe();
   running.add(() => clearTimeout(timer));
 
+  const tick = step ?? ((): void => battle.tick());
+  let lastFailure: { error: unknown } | undefined;
+
+  function onFailure(error: unknown): void {
+    // A battle whose own tick throws is in no state to go on.
+    if (!step) running.unsubscribe();
+    // A step that fails at every tick must not flood the log.
+    if (!isDeepStrictEqual(lastFailure, { error })) printFailureOf("A tick of runInRealTime")(error);
+    lastFailure = { error };
+  }
+
   function wake(): void {
     const woken = performance.now();
     due = Math.max(due, woken - MOST_LATE);
     while (!running.closed && due <= woken && performance.now() - woken < LONGEST_BURST) {
       due += period;
-      step();
+      callHost(tick, onFailure);
     }
     if (!running.closed) timer = setTimeout(wake, Math.max(0, Math.ceil(due - performance.now())));
   }

@@ -1,12 +1,14 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
 import { scratch } from "../scratch.ts";
 
 const SKIRMISH = "test/fixtures/skirmish.yaml";
-const start = (...words) => spawn(process.execPath, ["--import", "tsx", "hosts/cli/main.ts", ...words]);
+const MAIN = "dist/hosts/cli/main.js";
+const start = (...words) => spawn(process.execPath, [MAIN, ...words]);
 
 async function musterline(...words) {
   const child = start(...words);
@@ -47,6 +49,8 @@ test.each([
   [["run", SKIRMISH, "--seed", "1.5"], /--seed.*whole number/],
   [["run", SKIRMISH, "--sead", "1"], /Did you mean --seed/],
   [["run", SKIRMISH, "--record", "no/such/folder/a"], /its folder does not exist/],
+  [["run", SKIRMISH, "--record", "/dev/full"], /the disk is full/],
+  [["run", SKIRMISH, "--record", "test"], /it is a folder/],
   [["run", SKIRMISH, "--setup", "absent.js"], /absent.js: There is no such file/],
   [["replay", SKIRMISH], /skirmish.yaml: This is not a Musterline recording/],
 ])("%j exits 2 with one message and no stack", async (words, message) => {
@@ -72,10 +76,63 @@ test("a refused request exits 2 with its line, and a missed expectation exits 1"
   expect(missed).toMatchObject({ status: 1, err: expect.stringMatching(/b.yaml: Line 2: .*was accepted/) });
 });
 
-test("a recording is not written over the scenario that it comes from", async () => {
-  const file = scratch("mine.yaml", "description: mine");
-  expect(await musterline("run", file, "--record", file)).toMatchObject({ status: 2 });
-  expect(readFileSync(file, "utf8")).toBe("description: mine");
+test("a recording is not written over notes, the scenario or its map", async () => {
+  const scenario = scratch("mine.yaml", "map: { file: field.map }");
+  const [map, notes] = ["field.map", "notes.txt"].map((name) => join(dirname(scenario), name));
+  writeFileSync(map, "type octile\nheight 1\nwidth 2\nmap\n..\n");
+  writeFileSync(notes, "Buy milk");
+  for (const file of [scenario, map, notes]) {
+    const before = readFileSync(file, "utf8");
+    expect(await musterline("run", scenario, "--record", file)).toMatchObject({
+      status: 2,
+      err: expect.stringContaining(`${file}: This file is not a recording`),
+    });
+    expect(readFileSync(file, "utf8")).toBe(before);
+  }
+});
+
+test.each([
+  ["a pipe", 'm run "$2" --record /dev/stdout --json | m replay /dev/stdin --json'],
+  ["a file", 'm run "$2" --record /dev/stdout --json > "$3" && m replay "$3" --json'],
+])("a recording to standard output goes whole into %s, and the summary to standard error", (_, line) => {
+  const script = `main=$1; m() { "$0" "$main" "$@"; }; ${line}`;
+  const words = ["-c", script, process.execPath, MAIN, SKIRMISH, scratch("out.rec")];
+  const { stdout, stderr } = spawnSync("sh", words, { encoding: "utf8" });
+  expect(JSON.parse(stdout)).toMatchObject({ hash: JSON.parse(stderr).hash, cutShort: false });
+});
+
+test("a damaged recording plays up to the damage, and says where that is", async () => {
+  const file = scratch("damaged.rec");
+  const { hash } = JSON.parse((await musterline("run", SKIRMISH, "--record", file, "--json")).out);
+  const bytes = readFileSync(file);
+  appendFileSync(file, Buffer.alloc(64));
+  const padded = await musterline("replay", file, "--json");
+  expect(padded).toMatchObject({
+    status: 0,
+    err: expect.stringContaining(`damaged at byte ${bytes.length}`),
+  });
+  expect(JSON.parse(padded.out)).toMatchObject({ hash, cutShort: false, damage: { byte: bytes.length } });
+  writeFileSync(file, bytes.fill(0, bytes.length - 200, bytes.length - 100));
+  expect(await musterline("replay", file)).toMatchObject({
+    status: 0,
+    out: expect.stringMatching(/damaged at byte \d+ \(a checksum is wrong\), and plays up to tick 480/),
+  });
+});
+
+test("simulate writes beside a scenario that has been edited, and does not write one twice", async () => {
+  const setup = scratch(
+    "setup.mjs",
+    'export default { drivers: { lame: { apply() { throw "no legs"; } } } };',
+  );
+  const fileOf = async (...words) =>
+    JSON.parse(
+      (await musterline("simulate", "--setup", setup, "--out", dirname(setup), "--json", ...words)).out,
+    ).shrunk[0];
+  const { file, seed } = await fileOf("--seeds", "10");
+  expect((await fileOf("--seed", seed)).file).toBe(file);
+  writeFileSync(file, "# My notes");
+  expect((await fileOf("--seed", seed)).file).toBe(file.replace(".yaml", "-2.yaml"));
+  expect(readFileSync(file, "utf8")).toBe("# My notes");
 });
 
 test("--version prints the package's, and a closed pipe is no error", async () => {

@@ -2,7 +2,48 @@ import { afterEach, expect, test, vi } from "vitest";
 import { logToConsole, runInRealTime } from "../../hosts/node/index.ts";
 import { createBattle } from "../../index.ts";
 
-afterEach(() => vi.useRealTimers());
+afterEach(() => vi.useRealTimers().restoreAllMocks());
+
+const FAULTS = [
+  [
+    "throws",
+    () => {
+      throw new Error("out of ink");
+    },
+  ],
+  ["rejects", () => Promise.reject(new Error("out of ink"))],
+];
+const silenced = () => vi.spyOn(console, "error").mockImplementation(() => undefined);
+
+test.each(FAULTS)("a step that %s at every tick is printed once, and the loop goes on", async (_, fail) => {
+  vi.useFakeTimers();
+  const [battle, printed] = [createBattle({ tickRate: 100 }), silenced()];
+  runInRealTime(battle, { step: () => (battle.tick(), fail()) });
+  await vi.advanceTimersByTimeAsync(500);
+  expect(battle.ticks).toBe(50);
+  expect(printed.mock.calls).toEqual([[expect.stringContaining("runInRealTime"), new Error("out of ink")]]);
+});
+
+test("a battle whose own tick throws is printed, and is ticked no more", () => {
+  vi.useFakeTimers();
+  const [{ settings, ticks$ }, printed] = [createBattle(), silenced()];
+  runInRealTime({ settings, ticks$, tick: FAULTS[0][1] });
+  vi.advanceTimersByTime(500);
+  expect([printed.mock.calls.length, vi.getTimerCount()]).toEqual([1, 0]);
+});
+
+test.each(FAULTS)("a line whose print %s goes to the console, with the cause", async (_, print) => {
+  const [battle, printed] = [createBattle(), silenced()];
+  logToConsole(battle, "error", print);
+  battle.on("unit.died", FAULTS[0][1]);
+  battle.createSquad({ side: "a", size: 1, at: { x: 0, y: 0 } });
+  battle.kill("unit-1");
+  await vi.waitUntil(() => printed.mock.calls.length > 0);
+  expect(printed.mock.calls).toEqual([
+    [expect.stringMatching(/^\[Musterline\]\[Error\] The handler/)],
+    [expect.stringContaining("print"), new Error("out of ink")],
+  ]);
+});
 
 test("the real-time loop does not drift, though a tick is not a whole number of milliseconds", () => {
   vi.useFakeTimers();

@@ -1,4 +1,12 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
@@ -34,6 +42,23 @@ test("a host's behaviour gets a chart, inside the folder whatever its name", asy
   );
   expect(await musterline("charts", join(folder, "own"), "--setup", setup)).toMatchObject({ status: 0 });
   expect(readFileSync(join(folder, "own", "behaviour-..%2Fnap.svg"), "utf8")).toContain("dozing");
+});
+
+test("a chart replaces an earlier chart, but no other drawing", async () => {
+  const [out, drawing] = [join(folder, "again"), '<svg xmlns="http://www.w3.org/2000/svg"></svg>'];
+  mkdirSync(out);
+  const [earlier, own] = [join(out, "battle.svg"), join(out, "squad.svg")];
+  copyFileSync(join(ROOT, "docs", "charts", "peer.svg"), earlier);
+  writeFileSync(own, drawing);
+  const { status, stderr } = await musterline("charts", out);
+  expect([status, stderr]).toEqual([
+    2,
+    expect.stringContaining(`${own}: This file is not a Musterline chart`),
+  ]);
+  expect([readFileSync(own, "utf8"), readdirSync(out).length]).toEqual([drawing, 2]);
+  rmSync(own);
+  expect(await musterline("charts", out)).toMatchObject({ status: 0 });
+  expect(readFileSync(earlier, "utf8")).toContain("The battle statechart");
 });
 
 test("a file in the folder's place is refused", async () => {

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { text } from "node:stream/consumers";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { MOST_ENTRIES, placesIn } from "../../formats/inspection.ts";
 import { inspect } from "../../hosts/inspect/index.ts";
 import { createBattle, InputError } from "../../index.ts";
@@ -19,7 +19,29 @@ function army(squads = 1, size = 10) {
 }
 const march = (battle, y = 500) => ok(battle.command({ squad: "s0" }, { type: "move", to: { x: 0, y } }));
 
+const silenced = () => vi.spyOn(console, "error").mockImplementation(() => undefined);
+const fail = () => {
+  throw new Error("out of arrows");
+};
+afterEach(() => vi.restoreAllMocks());
+
 describe("a watched battle", () => {
+  test("still has its errors printed, once", async () => {
+    const [battle, printed] = [army(), silenced()];
+    await inspected(battle);
+    battle.on("unit.died", fail);
+    battle.kill("unit-1");
+    expect(printed.mock.calls).toEqual([[expect.stringContaining("out of arrows")]]);
+  });
+
+  test("is shown without its ground if the host's terrain throws", async () => {
+    const printed = silenced();
+    const terrain = { id: "broken", isWalkable: fail, findPath: fail };
+    const link = await linked((await inspected(createBattle({ terrain }))).url);
+    expect(link.shown.setting.ground).toBeNull();
+    expect(printed.mock.calls).toEqual([[expect.stringContaining("terrain"), new Error("out of arrows")]]);
+  });
+
   test("has the same hash as an unwatched one, whatever a page asks for", async () => {
     const control = fc.oneof(
       fc.constantFrom({ type: "play" }, { type: "pause" }, { type: "speed", speed: 16 }),
@@ -129,14 +151,16 @@ describe("a battle whose tick is handed over", () => {
     expect(battle.ticks).toBe(paused + 1);
   });
 
-  test("stops at a tick that throws, and shows why", async () => {
-    const tick = () => {
-      throw new Error("out of arrows");
-    };
+  test.each([
+    ["throws", fail],
+    ["rejects", async () => fail()],
+  ])("stops at a tick that %s, and shows and prints why", async (_, tick) => {
+    const printed = silenced();
     const link = await linked((await inspected(army(), { tick })).url);
     await eventually(() =>
       expect(link.shown).toMatchObject({ running: false, stop: { error: "out of arrows" } }),
     );
+    expect(printed).toHaveBeenCalledWith(expect.any(String), new Error("out of arrows"));
   });
 });
 

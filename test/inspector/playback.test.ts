@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -79,6 +79,16 @@ test("a request that a scenario did not expect to be refused shows in the timeli
     tick: 0,
     message: expect.stringMatching(/Line 1.*nobody/),
   });
+});
+
+test("a damaged recording plays up to the damage, and the timeline says where that is", async () => {
+  const [file, bytes] = [join(folder, "damaged.rec"), readFileSync(recording)];
+  writeFileSync(file, Buffer.concat([bytes, Buffer.alloc(64)]));
+  const { entries, shown } = await linked(await served(file));
+  expect(shown.last).toBe(LAST);
+  expect(entries.map((entry) => entry.message)).toContainEqual(
+    expect.stringContaining(`damaged at byte ${bytes.length}`),
+  );
 });
 
 test("bad input to the command exits 2 with its cause", async () => {

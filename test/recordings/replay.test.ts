@@ -161,22 +161,45 @@ test("a recording cut anywhere after its first keyframe plays up to the cut", ()
   }
 });
 
-test("any changed bit, lost frame or added byte refuses the whole recording", () => {
-  const { bytes } = sample();
+test("any changed bit is found, and the recording plays up to its frame, or is refused if that leaves nothing", () => {
+  const { bytes, hashes } = sample();
   const { frames } = readRecording(bytes);
+  const opening = frames.find((frame) => frame.kind === "keyframe").end;
   const inHeaders = fc
     .tuple(fc.constantFrom(...frames), fc.integer({ min: 1, max: 21 }))
     .map(([{ start }, back]) => start - back);
   fc.assert(
     fc.property(fc.oneof(fc.nat(bytes.length - 1), inHeaders), fc.nat(7), (at, bit) => {
-      expect(() => readRecording(bytes.with(at, bytes[at] ^ (1 << bit)))).toThrow(/damaged|not a Musterline/);
+      const open = () => readRecording(bytes.with(at, bytes[at] ^ (1 << bit)));
+      if (at < opening) return void expect(open).toThrow(/damaged at byte|not a Musterline/);
+      const whole = frames.findLast((frame) => frame.end <= at);
+      expect(open()).toMatchObject({ damage: { byte: whole.end }, lastTick: whole.tick, isCutShort: true });
     }),
     { seed: 1, numRuns: 500 },
   );
-  const lost = Buffer.concat([bytes.subarray(0, frames[3].end), bytes.subarray(frames[4].end)]);
-  expect(() => readRecording(lost)).toThrow(/damaged at byte/);
-  expect(() => readRecording(Buffer.concat([bytes, Buffer.of(0)]))).toThrow(/more after its end/);
+  const lost = frames.findLast((frame) => frame.tick === 90);
+  const { recording, battle, divergence } = replayed(
+    Buffer.concat([bytes.subarray(0, lost.start - 21), bytes.subarray(lost.end)]),
+  );
+  expect([recording.damage.byte, battle.hash(), divergence]).toEqual([
+    lost.start - 21,
+    hashes[80],
+    undefined,
+  ]);
 });
+
+test.each([1, 64])(
+  "a recording with %i zeros after its end plays whole, and says where they begin",
+  (count) => {
+    const { bytes, hashes } = sample();
+    const { recording, battle } = replayed(Buffer.concat([bytes, Buffer.alloc(count)]));
+    expect([recording.damage, recording.isCutShort, battle.hash()]).toEqual([
+      { byte: bytes.length, cause: "there is more after its end" },
+      false,
+      hashes[130],
+    ]);
+  },
+);
 
 test("a snapshot, and a recording from a newer version, are refused as what they are", () => {
   const { bytes } = sample();

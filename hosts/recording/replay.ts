@@ -1,8 +1,8 @@
+import { callHost, printFailureOf } from "../../formats/host-callback.ts";
 import { describeDifference } from "../../formats/recording/difference.ts";
 import type { Frame } from "../../formats/recording/frames.ts";
 import { playRecorded, type Divergence } from "../../formats/recording/play.ts";
-import { bodyOf, type Recording } from "../../formats/recording/recording.ts";
-import { firstAt } from "../../formats/first-at.ts";
+import type { Recording } from "../../formats/recording/recording.ts";
 import { gridTerrain, InputError, restoreBattle, type Battle, type BattleOptions } from "../../index.ts";
 
 /** What `restoreBattle` needs for a recording's battle: its map, and the registry with every driver turned off. */
@@ -24,17 +24,15 @@ export class Replay {
   /** The earliest tick at which the replay has been seen to differ. */
   divergence: Divergence | undefined;
   private readonly options: BattleOptions;
-  private readonly keyframes: Frame[];
 
-  /** `watch` is given each new battle before anything happens in it. */
+  /** `watch` is given each new battle before anything happens in it. If it fails, that is printed. */
   constructor(
     readonly recording: Recording,
     options: BattleOptions = {},
     private readonly watch: (battle: Battle) => void = () => undefined,
   ) {
     this.options = replayOptions(recording, options);
-    this.keyframes = recording.frames.filter((frame) => frame.kind === "keyframe");
-    this.restore(this.keyframes[0]);
+    this.restore(recording.opening);
   }
 
   /** Runs one tick and makes its requests. False once there is no tick left. */
@@ -58,10 +56,10 @@ export class Replay {
 
   /** Runs on to the next keyframe, and names the first value that differs from it. */
   compareAtKeyframe(): string | undefined {
-    const keyframe = this.keyframes.at(firstAt(this.keyframes, this.battle.ticks));
+    const keyframe = this.recording.index.firstFrom("keyframe", this.battle.ticks);
     if (!keyframe) return undefined;
     // The keyframe may lie between two requests of its tick, so it is brought to the end of that tick too.
-    const recorded = restoreBattle(bodyOf(this.recording, keyframe), this.options);
+    const recorded = restoreBattle(this.recording.index.bodyOf(keyframe), this.options);
     playRecorded(this.recording, recorded, keyframe);
     while (this.battle.ticks < keyframe.tick && this.advance());
     const difference = describeDifference(recorded.snapshot(), this.battle.snapshot());
@@ -70,16 +68,16 @@ export class Replay {
   }
 
   private keyframeFor(tick: number): Frame {
-    return this.keyframes[Math.max(0, firstAt(this.keyframes, tick + 1) - 1)];
+    return this.recording.index.lastUpTo("keyframe", tick) ?? this.recording.opening;
   }
 
   private restore(keyframe: Frame): void {
-    const battle = restoreBattle(bodyOf(this.recording, keyframe), this.options);
+    const battle = restoreBattle(this.recording.index.bodyOf(keyframe), this.options);
     if (battle.ticks !== keyframe.tick)
       throw new InputError("The recording is damaged: a keyframe is out of place");
     this.battle?.stop();
     this.battle = battle;
-    this.watch(battle);
+    callHost(() => this.watch(battle), printFailureOf("The replay's watch"));
     this.play(keyframe);
   }
 
