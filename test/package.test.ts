@@ -1,9 +1,11 @@
 import { execFile } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { build } from "vite";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { launchChromium, openPage } from "./web/chromium.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "musterline-"));
 const run = (command, args, cwd = folder) => promisify(execFile)(command, args, { cwd });
@@ -51,6 +53,75 @@ it("installing it pulls in no server, and serve says what to install", async () 
   await expect(musterline("serve", "--port", "0")).rejects.toMatchObject({
     stderr: expect.stringMatching(/npm install .*@colyseus\/core/),
   });
+});
+
+it.each([
+  "express@4 pino@9 ioredis@6 ws@7",
+  "@colyseus/core@0.16 @colyseus/ws-transport@0.16 @colyseus/redis-presence@0.16 @colyseus/redis-driver@0.16",
+  "@colyseus/core@0.17 @colyseus/ws-transport@0.17 @colyseus/sdk@0.17",
+])("it installs in a project that has %s", async (packages) => {
+  const project = mkdtempSync(join(folder, "project-"));
+  const dependencies = Object.fromEntries(packages.split(" ").map((spec) => spec.split(/(?<=.)@/)));
+  writeFileSync(join(project, "package.json"), JSON.stringify({ dependencies }));
+  // A conflict shows while versions are chosen, so nothing need be unpacked.
+  await run("npm", ["install", "--package-lock-only", "--prefer-offline", "--no-audit", tarball], project);
+  const lock = JSON.parse(readFileSync(join(project, "package-lock.json"), "utf8"));
+  expect(lock.packages["node_modules/musterline"]).toBeDefined();
+});
+
+it("every entry's types check with skipLibCheck off", async () => {
+  const tsc = resolve("node_modules/typescript/bin/tsc");
+  const options = "--ignoreConfig --noEmit --strict --target es2023 --module nodenext".split(" ");
+  const errorsOf = async (words, cwd) =>
+    (await run(process.execPath, [tsc, ...options, ...words], cwd).catch((error) => error)).stdout
+      .split("\n")
+      .filter((line) => line.includes("error TS"));
+  const { "./colyseus": server, ...entries } = JSON.parse(readFileSync("package.json", "utf8")).exports;
+  const names = Object.keys(entries).filter((entry) => entries[entry].endsWith(".js"));
+  writeFileSync(
+    join(folder, "all.ts"),
+    names.map((name) => `import "musterline${name.slice(1)}";`).join("\n"),
+  );
+  expect(await errorsOf(["all.ts"], folder)).toEqual([]);
+  // That entry needs Colyseus, whose own types need @types/debug.
+  const errors = await errorsOf(["--types", "node", server.replace(/js$/, "d.ts")], ".");
+  expect(errors.filter((line) => !line.includes("node_modules/@colyseus/"))).toEqual([]);
+});
+
+it("a battle that a browser records replays there, and in the command", async () => {
+  const entry = join(folder, "page/main.js");
+  mkdirSync(join(folder, "page"));
+  writeFileSync(
+    entry,
+    `import { createBattle } from "musterline";
+     import { readRecording, record, Replay } from "musterline/recording";
+     const [battle, bytes] = [createBattle(), []];
+     const stop = record(battle, { write: (piece) => bytes.push(...piece) }, { keyframeEvery: 50 });
+     battle.createSquad({ id: "s", side: "a", size: 6, at: { x: 0, y: 0 } });
+     battle.command({ squad: "s" }, { type: "move", to: { x: 9, y: 9 } });
+     battle.tick(120);
+     stop();
+     const replay = new Replay(readRecording(Uint8Array.from(bytes)));
+     for (const tick of [110, 20]) replay.seek(tick);
+     while (replay.advance());
+     globalThis.result = { bytes, recorded: battle.hash(), replayed: replay.battle.hash() };`,
+  );
+  const [{ output }] = await build({
+    root: folder,
+    configFile: false,
+    logLevel: "silent",
+    build: { write: false, minify: false, lib: { entry, name: "page", formats: ["iife"] } },
+  });
+  expect(output[0].moduleIds.filter((id) => /browser-external|^node:/.test(id))).toEqual([]);
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const { page, problems } = await openPage(browser);
+  await page.addScriptTag({ content: output[0].code });
+  expect(problems).toEqual([]);
+  const { bytes, recorded, replayed } = await page.evaluate("result");
+  writeFileSync(join(folder, "page.rec"), Uint8Array.from(bytes));
+  const { hash } = JSON.parse((await musterline("replay", "page.rec", "--json")).stdout);
+  expect([replayed, hash]).toEqual([recorded, recorded]);
 });
 
 it.each([

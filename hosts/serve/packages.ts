@@ -18,7 +18,7 @@ function isInstalled(name: string): boolean {
 export function requireServerPackages(withRedis: boolean): void {
   const missing = [...ALWAYS, ...(withRedis ? FOR_REDIS : [])].filter((name) => !isInstalled(name));
   if (missing.length === 0) return;
-  const ranges: Record<string, string> = require("musterline/package.json").peerDependencies;
+  const ranges: Record<string, string> = require("musterline/package.json").devDependencies;
   // Every shell takes `name@5` as it stands, and some eat a caret.
   const wanted = missing.map((name) => `${name}@${/0\.\d+|\d+/.exec(ranges[name])}`);
   throw new InputError(
