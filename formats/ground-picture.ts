@@ -24,9 +24,9 @@ export const WALL = 0;
 /** Steps of height from the lowest ground, which is 1, to the highest. */
 export const HEIGHT_STEPS = 254;
 
-const MOST_CELLS = 512 * 512;
+const MAX_CELLS = 512 * 512;
 /** Every WebGL device takes a texture this wide. */
-const LONGEST_SIDE = 2048;
+const MAX_SIDE = 2048;
 const FINEST_CELL = 0.25;
 
 type Grid = Pick<GroundPicture, "origin" | "cellSize" | "columns" | "rows">;
@@ -66,7 +66,7 @@ function gridOver({ min, max }: Box): Grid {
     const origin = { x: Math.floor(min.x / cellSize) * cellSize, y: Math.floor(min.y / cellSize) * cellSize };
     const columns = Math.max(1, Math.ceil((max.x - origin.x) / cellSize));
     const rows = Math.max(1, Math.ceil((max.y - origin.y) / cellSize));
-    if (columns * rows <= MOST_CELLS && Math.max(columns, rows) <= LONGEST_SIDE) {
+    if (columns * rows <= MAX_CELLS && Math.max(columns, rows) <= MAX_SIDE) {
       return { origin, cellSize, columns, rows };
     }
   }

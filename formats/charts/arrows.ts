@@ -1,4 +1,4 @@
-import { staysPut } from "./captions.ts";
+import { isInternal } from "./captions.ts";
 import { isInside, statesIn, type ChartState, type ChartTransition } from "./describe.ts";
 
 /** A small stand-in inside a state, where an arrow starts or ends that would otherwise meet that state's border. */
@@ -27,7 +27,7 @@ export function arrowsOf(root: ChartState): { arrows: Arrow[]; markers: Marker[]
   for (const state of statesIn(root)) {
     const initial = state.children.find((child) => child.initial);
     if (initial) arrow(marker(state.id, "start"), initial.id);
-    for (const transition of state.transitions.filter((each) => !staysPut(each))) {
+    for (const transition of state.transitions.filter((each) => !isInternal(each))) {
       for (const target of transition.targets.filter((each) => each !== state.id)) {
         const from = isInside(target, state.id) ? marker(state.id, "any") : state.id;
         const to = isInside(state.id, target) ? marker(target, "again") : target;

@@ -5,7 +5,7 @@ import type { ChartState, ChartTransition } from "./describe.ts";
 export type Size = { width: number; height: number };
 
 /** Words at a place within their caption. `y` is the top of the line. */
-export type Run = {
+export type TextRun = {
   kind: "name" | "note" | "event" | "automatic" | "guard";
   text: string;
   x: number;
@@ -14,18 +14,18 @@ export type Run = {
 };
 
 /** A block of text: a state's name or one transition in each entry. */
-export type Caption = Size & { entries: { transition?: ChartTransition; runs: Run[] }[] };
+export type Caption = Size & { entries: { transition?: ChartTransition; runs: TextRun[] }[] };
 
 /** Pixels from one line to the next. */
-export const LINE = 16;
+export const LINE_HEIGHT = 16;
 /** Pixels. */
 export const FONT_SIZE = { name: 14, other: 12 };
 
-const MOST_CHARACTERS = 64;
+const MAX_CHARACTERS = 64;
 const WORD_GAP = 4;
 const COLUMN_GAP = 12;
 /** A guard that would make an arrow's label wider than this goes on a line of its own. */
-const WIDEST_LABEL = 140;
+const MAX_LABEL_WIDTH = 140;
 
 /** Rough widths of Helvetica's letters, in ems. The drawing pins each run to its sum, so any font fits. */
 const WIDTHS: [RegExp, number][] = [
@@ -41,26 +41,30 @@ const WIDTHS: [RegExp, number][] = [
   [/[ -\u052f]/, 0.56],
 ];
 
-function run(kind: Run["kind"], words: string, x: number, y: number): Run {
+function run(kind: TextRun["kind"], words: string, x: number, y: number): TextRun {
   const letters = [...printable(words)];
-  if (letters.length > MOST_CHARACTERS) letters.splice(MOST_CHARACTERS, Infinity, "…");
+  if (letters.length > MAX_CHARACTERS) letters.splice(MAX_CHARACTERS, Infinity, "…");
   const ems = letters.reduce((sum, letter) => sum + (WIDTHS.find(([set]) => set.test(letter))?.[1] ?? 1), 0);
   const width = Math.ceil(ems * (kind === "name" ? FONT_SIZE.name * 1.09 : FONT_SIZE.other));
   return { kind, text: letters.join(""), x, y, width };
 }
 
-const endOf = ({ x, width }: Run): number => x + width;
+const endOf = ({ x, width }: TextRun): number => x + width;
 
-function transitionRuns(transition: ChartTransition, x: number, y: number, widest: number): Run[] {
+function transitionRuns(transition: ChartTransition, x: number, y: number, widest: number): TextRun[] {
   const event = run(transition.automatic ? "automatic" : "event", transition.trigger, x, y);
   if (transition.guard === null) return [event];
   const guard = run("guard", `[${transition.guard}]`, endOf(event) + WORD_GAP, y);
-  return [event, endOf(guard) - x > widest ? { ...guard, x, y: y + LINE } : guard];
+  return [event, endOf(guard) - x > widest ? { ...guard, x, y: y + LINE_HEIGHT } : guard];
 }
 
 function captionOf(entries: Caption["entries"]): Caption {
   const runs = entries.flatMap((entry) => entry.runs);
-  return { entries, width: Math.max(...runs.map(endOf)), height: Math.max(...runs.map(({ y }) => y)) + LINE };
+  return {
+    entries,
+    width: Math.max(...runs.map(endOf)),
+    height: Math.max(...runs.map(({ y }) => y)) + LINE_HEIGHT,
+  };
 }
 
 /** A few small words, such as a marker's. */
@@ -71,15 +75,15 @@ export function arrowCaption(transitions: ChartTransition[], isWide: boolean): C
   let y = 0;
   return captionOf(
     transitions.map((transition) => {
-      const runs = transitionRuns(transition, 0, y, isWide ? Infinity : WIDEST_LABEL);
-      y = runs[runs.length - 1].y + LINE;
+      const runs = transitionRuns(transition, 0, y, isWide ? Infinity : MAX_LABEL_WIDTH);
+      y = runs[runs.length - 1].y + LINE_HEIGHT;
       return { transition, runs };
     }),
   );
 }
 
 /** Whether a transition stays in its state, and so is listed there and has no arrow. */
-export const staysPut = ({ source, targets }: ChartTransition): boolean =>
+export const isInternal = ({ source, targets }: ChartTransition): boolean =>
   targets.every((target) => target === source);
 
 /** A state's name, over the transitions that stay in it, in as few rows as fit in `room` pixels. */
@@ -87,14 +91,14 @@ export function stateCaption(state: ChartState, room: number): Caption {
   if (state.history) return noteCaption(`${state.history === "deep" ? "H*" : "H"} ${state.key}`);
   const name = run("name", state.key, 0, 0);
   const title = state.type === "parallel" ? [name, run("note", "parallel", name.width + 8, 0)] : [name];
-  const listed = state.transitions.filter(staysPut);
+  const listed = state.transitions.filter(isInternal);
   for (let rows = 1; ; rows++) {
     const entries: Caption["entries"] = [];
     let x = 0;
     let right = 0;
-    listed.forEach((transition, place) => {
-      if (place > 0 && place % rows === 0) x = right + COLUMN_GAP;
-      const y = LINE + 3 + (place % rows) * LINE;
+    listed.forEach((transition, index) => {
+      if (index > 0 && index % rows === 0) x = right + COLUMN_GAP;
+      const y = LINE_HEIGHT + 3 + (index % rows) * LINE_HEIGHT;
       const sign = run("note", transition.targets.length > 0 ? "↻" : "•", x, y);
       const runs = [sign, ...transitionRuns(transition, endOf(sign) + WORD_GAP, y, Infinity)];
       right = Math.max(right, ...runs.map(endOf));

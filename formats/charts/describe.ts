@@ -59,7 +59,7 @@ function describeState(node: AnyStateNode): ChartState {
     ...(node.type === "history" && { history: node.history || "shallow" }),
     children: Object.values(node.states).map(describeState),
     transitions: [...node.transitions, ["", node.always ?? []] as const].flatMap(([event, candidates]) =>
-      candidates.map((candidate, place) => describeTransition(node, event, candidate, place)),
+      candidates.map((candidate, index) => describeTransition(node, event, candidate, index)),
     ),
   };
 }
@@ -68,10 +68,10 @@ function describeTransition(
   node: AnyStateNode,
   event: string,
   { target, guard, actions }: AnyTransitionDefinition,
-  place: number,
+  index: number,
 ): ChartTransition {
   return {
-    id: `${idOf(node)}:${encode(event)}:${place}`,
+    id: `${idOf(node)}:${encode(event)}:${index}`,
     source: idOf(node),
     targets: (target ?? []).map(idOf),
     event,
@@ -102,7 +102,7 @@ function nameOf(reference: unknown): string {
   };
   // Minifying renames a combinator's function, so it is known by what it answers.
   if (guards) return combined(reference as Combinator, guards);
-  if (stateValue) return `in ${plain(stateValue)}`;
+  if (stateValue) return `in ${formatValue(stateValue)}`;
   if (typeof reference === "function") {
     return (
       type?.replace("xstate.", "") ?? (!name || name === "guard" || name === "actions" ? "inline" : name)
@@ -110,7 +110,7 @@ function nameOf(reference: unknown): string {
   }
   if (params === undefined || typeof params === "function") return String(type);
   const values = typeof params === "object" && params ? Object.values(params) : [params];
-  return `${type}(${values.map(plain).join(", ")})`;
+  return `${type}(${values.map(formatValue).join(", ")})`;
 }
 
 type Combinator = { check(snapshot: object, args: object, self: { guards: (() => boolean)[] }): boolean };
@@ -124,4 +124,5 @@ function combined(combinator: Combinator, guards: unknown[]): string {
   return answer(false) ? `not ${names[0]}` : names.join(answer(true, false) ? " or " : " and ");
 }
 
-const plain = (value: unknown): string => (typeof value === "object" ? JSON.stringify(value) : String(value));
+const formatValue = (value: unknown): string =>
+  typeof value === "object" ? JSON.stringify(value) : String(value);

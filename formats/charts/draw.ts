@@ -1,8 +1,8 @@
 import { printable } from "../../model/text.ts";
 import { advance, direction, distance, toGround, type Vec } from "../../model/vec.ts";
-import { LINE, type Caption, type Run } from "./captions.ts";
+import { LINE_HEIGHT, type Caption, type TextRun } from "./captions.ts";
 import type { Chart } from "./describe.ts";
-import { INSET, type Figure, type Line } from "./figure.ts";
+import { INSET, type ChartBox, type ArrowRoute } from "./box.ts";
 import { layOut } from "./layout.ts";
 import { CHART_STYLE } from "./style.ts";
 
@@ -10,7 +10,7 @@ import { CHART_STYLE } from "./style.ts";
 const MARGIN = 2;
 const CORNER = 8;
 const HEAD = { length: 7, halfWidth: 3.5 };
-const BASELINE = LINE - 4;
+const BASELINE = LINE_HEIGHT - 4;
 
 /** Whether a file begins as one from `drawChart` does. */
 export const startsAsChart = (bytes: Uint8Array): boolean =>
@@ -29,7 +29,7 @@ export async function drawChart(chart: Chart, { style = true }: { style?: boolea
   const body = [
     `<title>${escape(`The ${chart.name} statechart`)}</title>`,
     style ? `<style>${CHART_STYLE}</style>` : "",
-    drawFigure({ ...root, at: { x: MARGIN, y: MARGIN } }, 0, false),
+    drawBox({ ...root, at: { x: MARGIN, y: MARGIN } }, 0, false),
   ];
   return `${element("svg", { ...svg, viewBox: `0 0 ${width} ${height}` }, body)}\n`;
 }
@@ -55,31 +55,31 @@ function element(
   return `<${name}${written.join("")}${inner ? `>${inner}</${name}>` : "/>"}`;
 }
 
-function drawFigure(figure: Figure, depth: number, isRegion: boolean): string {
-  const { subject, width, height, caption } = figure;
+function drawBox(box: ChartBox, depth: number, isRegion: boolean): string {
+  const { subject, width, height, caption } = box;
   const state = "kind" in subject ? null : subject;
   const isPill = !state || state.type === "history";
   const classes = Object.entries({
     marker: !state,
     start: !caption,
-    nest: figure.figures.length > 0,
-    even: figure.figures.length > 0 && depth % 2 === 0,
+    nest: box.boxes.length > 0,
+    even: box.boxes.length > 0 && depth % 2 === 0,
     region: isRegion && !isPill,
   }).flatMap(([name, applies]) => (applies ? [name] : []));
-  const transform = `translate(${pair(figure.at)})`;
+  const transform = `translate(${pair(box.at)})`;
   return element("g", { class: classes.join(" "), "data-state": state?.id ?? "", transform }, [
     element("rect", { width, height, rx: isPill ? height / 2 : CORNER }),
     state?.type === "final"
       ? element("rect", { x: 3, y: 3, width: width - 6, height: height - 6, rx: CORNER - 3 })
       : "",
     caption ? drawCaption(caption, { x: INSET.x, y: isPill ? (height - caption.height) / 2 : INSET.y }) : "",
-    ...figure.figures.map((inner) => drawFigure(inner, depth + 1, state?.type === "parallel")),
-    ...figure.lines.map(drawLine),
+    ...box.boxes.map((inner) => drawBox(inner, depth + 1, state?.type === "parallel")),
+    ...box.lines.map(drawLine),
   ]);
 }
 
 function drawCaption({ entries }: Caption, at: Vec): string {
-  const drawRun = ({ kind, text, x, y, width }: Run): string =>
+  const drawRun = ({ kind, text, x, y, width }: TextRun): string =>
     element(
       "text",
       {
@@ -102,7 +102,7 @@ function drawCaption({ entries }: Caption, at: Vec): string {
     .join("\n");
 }
 
-function drawLine({ arrow, points, label }: Line): string {
+function drawLine({ arrow, points, label }: ArrowRoute): string {
   const tip = points[points.length - 1];
   const pose = { at: tip, facing: direction(points[points.length - 2], tip, { x: 1, y: 0 }) };
   const [left, base, right] = [-HEAD.halfWidth, 0, HEAD.halfWidth].map((x) =>
@@ -121,10 +121,10 @@ function drawLine({ arrow, points, label }: Line): string {
 /** A path through the points, with its corners rounded. */
 function rounded(points: Vec[]): string {
   return points
-    .map((point, place) => {
-      if (place === 0) return `M${pair(point)}`;
-      if (place === points.length - 1) return `L${pair(point)}`;
-      const neighbours = [points[place - 1], points[place + 1]];
+    .map((point, index) => {
+      if (index === 0) return `M${pair(point)}`;
+      if (index === points.length - 1) return `L${pair(point)}`;
+      const neighbours = [points[index - 1], points[index + 1]];
       const radius = Math.min(CORNER, ...neighbours.map((other) => distance(point, other) / 2));
       const [before, after] = neighbours.map((other) =>
         advance(point, direction(point, other, { x: 0, y: 0 }), radius),

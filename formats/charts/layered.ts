@@ -2,19 +2,19 @@ import type { ELK, ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api.js";
 import type { Arrow, Marker } from "./arrows.ts";
 import { arrowCaption, noteCaption, stateCaption } from "./captions.ts";
 import type { ChartState } from "./describe.ts";
-import { framed, leaf, LIST_ROOM, PADDING, type Figure, type Line } from "./figure.ts";
+import { withBorder, leaf, LIST_WIDTH, PADDING, type ChartBox, type ArrowRoute } from "./box.ts";
 
 /** Which way the arrows flow, and whether a long guard stays on its event's line. */
-export type Manner = { direction: "RIGHT" | "DOWN"; wideLabels: boolean };
+export type LayoutStyle = { direction: "RIGHT" | "DOWN"; wideLabels: boolean };
 
 /** What there is to place besides states, and the engine to do it. */
-export type Plan = { arrows: Arrow[]; markers: Marker[]; elk: ELK };
+export type LayoutInput = { arrows: Arrow[]; markers: Marker[]; elk: ELK };
 
-const MARKER_WORDS = { any: "any state", again: "start again" };
+const MARKER_TEXT = { any: "any state", again: "start again" };
 
-/** Past this many arrows, the tidiest strategies take seconds, and then overflow the stack. */
-export const MOST_TIDY_ARROWS = 60;
-const TIDY = {
+/** Past this many arrows, the best layout strategies take seconds, and then overflow the stack. */
+export const MAX_HIGH_QUALITY_ARROWS = 60;
+const HIGH_QUALITY = {
   "elk.layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
   "elk.layered.cycleBreaking.strategy": "DEPTH_FIRST",
 };
@@ -30,34 +30,34 @@ const SPACING = {
   "elk.layered.edgeLabels.sideSelection": "ALWAYS_UP",
 };
 
-/** One run of ELK over a state's contents, with each sealed state as a box of known size. */
+/** One run of ELK over a state's contents, with each self-contained state as a box of known size. */
 export async function layered(
   state: ChartState,
-  plan: Plan,
-  sealed: Map<string, Figure[]>,
-  manner: Manner,
-): Promise<Figure> {
-  const figures = new Map<string, Figure>();
-  const spacing = { ...SPACING, ...(plan.arrows.length <= MOST_TIDY_ARROWS && TIDY) };
+  input: LayoutInput,
+  selfContained: Map<string, ChartBox[]>,
+  style: LayoutStyle,
+): Promise<ChartBox> {
+  const boxes = new Map<string, ChartBox>();
+  const spacing = { ...SPACING, ...(input.arrows.length <= MAX_HIGH_QUALITY_ARROWS && HIGH_QUALITY) };
 
-  function nodeOf(figure: Figure): ElkNode {
-    figures.set(figure.subject.id, figure);
-    return { id: figure.subject.id, width: figure.width, height: figure.height };
+  function nodeOf(box: ChartBox): ElkNode {
+    boxes.set(box.subject.id, box);
+    return { id: box.subject.id, width: box.width, height: box.height };
   }
 
   function contentsOf(parent: ChartState): ElkNode[] {
-    const markers = plan.markers
+    const markers = input.markers
       .filter((marker) => marker.parent === parent.id)
-      .map((marker) => leaf(marker, marker.kind === "start" ? null : noteCaption(MARKER_WORDS[marker.kind])));
+      .map((marker) => leaf(marker, marker.kind === "start" ? null : noteCaption(MARKER_TEXT[marker.kind])));
     return [...markers.map(nodeOf), ...parent.children.map(childNode)];
   }
 
   function childNode(child: ChartState): ElkNode {
-    const ready = sealed.get(child.id);
+    const ready = selfContained.get(child.id);
     if (ready) return nodeOf(ready[0]);
-    // Arrows cross the two sides that face along the flow, so the caption gets one of the other two to itself.
-    const isBeside = manner.direction === "DOWN";
-    const header = leaf(child, stateCaption(child, isBeside ? 0 : LIST_ROOM));
+    // Arrows enter and leave on two opposite sides, so the caption goes on one of the other two.
+    const isBeside = style.direction === "DOWN";
+    const header = leaf(child, stateCaption(child, isBeside ? 0 : LIST_WIDTH));
     const [top, left] = isBeside ? [PADDING, header.width] : [header.height + 4, PADDING];
     const layoutOptions = {
       ...spacing,
@@ -69,20 +69,20 @@ export async function layered(
     return { ...nodeOf(header), layoutOptions, children: contentsOf(child) };
   }
 
-  const captions = plan.arrows.map(({ transitions }) =>
-    transitions.length > 0 ? arrowCaption(transitions, manner.wideLabels) : null,
+  const captions = input.arrows.map(({ transitions }) =>
+    transitions.length > 0 ? arrowCaption(transitions, style.wideLabels) : null,
   );
-  const edges = plan.arrows.map(({ from, to }, place): ElkExtendedEdge => {
-    const caption = captions[place];
+  const edges = input.arrows.map(({ from, to }, index): ElkExtendedEdge => {
+    const caption = captions[index];
     const labels = caption ? [{ text: "label", width: caption.width + 4, height: caption.height }] : [];
-    return { id: `arrow ${place}`, sources: [from], targets: [to], labels };
+    return { id: `arrow ${index}`, sources: [from], targets: [to], labels };
   });
-  const graph: ElkNode = await plan.elk.layout({
+  const graph: ElkNode = await input.elk.layout({
     id: state.id,
     layoutOptions: {
       ...spacing,
       "elk.algorithm": "layered",
-      "elk.direction": manner.direction,
+      "elk.direction": style.direction,
       "elk.hierarchyHandling": "INCLUDE_CHILDREN",
       "elk.json.edgeCoords": "ROOT",
       "elk.padding": "[top=0,left=0,bottom=0,right=0]",
@@ -91,16 +91,16 @@ export async function layered(
     edges,
   });
 
-  function placed({ id, x = 0, y = 0, width = 0, height = 0, children }: ElkNode): Figure {
-    const figure = figures.get(id) as Figure;
-    return { ...figure, at: { x, y }, width, height, figures: children?.map(placed) ?? figure.figures };
+  function placed({ id, x = 0, y = 0, width = 0, height = 0, children }: ElkNode): ChartBox {
+    const box = boxes.get(id) as ChartBox;
+    return { ...box, at: { x, y }, width, height, boxes: children?.map(placed) ?? box.boxes };
   }
 
-  const lines = (graph.edges ?? []).map(({ sections = [], labels = [] }, place): Line => {
-    const caption = captions[place];
+  const lines = (graph.edges ?? []).map(({ sections = [], labels = [] }, index): ArrowRoute => {
+    const caption = captions[index];
     const { x = 0, y = 0 } = labels[0] ?? {};
     return {
-      arrow: plan.arrows[place],
+      arrow: input.arrows[index],
       points: sections.flatMap(({ startPoint, bendPoints = [], endPoint }) => [
         startPoint,
         ...bendPoints,
@@ -110,5 +110,5 @@ export async function layered(
     };
   });
   const { width = 0, height = 0, children = [] } = graph;
-  return framed(state, { width, height, figures: children.map(placed), lines });
+  return withBorder(state, { width, height, boxes: children.map(placed), lines });
 }

@@ -1,14 +1,14 @@
 import type { Size } from "./captions.ts";
-import type { Content, Figure } from "./figure.ts";
+import type { Content, ChartBox } from "./box.ts";
 
 const REGION_GAP = 8;
 
 /** Parallel regions in rows or in columns, stretched to tile a rectangle. */
-export function tilings(regions: Figure[][]): Content[] {
+export function tilings(regions: ChartBox[][]): Content[] {
   // Every mix of the first few regions' layouts, and the best of each of the rest.
-  const mixes = regions.reduce<Figure[][]>(
-    (sofar, layouts, place) =>
-      sofar.flatMap((mix) => layouts.slice(0, place < 4 ? undefined : 1).map((layout) => [...mix, layout])),
+  const mixes = regions.reduce<ChartBox[][]>(
+    (soFar, layouts, index) =>
+      soFar.flatMap((mix) => layouts.slice(0, index < 4 ? undefined : 1).map((layout) => [...mix, layout])),
     [[]],
   );
   return mixes.flatMap((mix) =>
@@ -22,17 +22,17 @@ export function tilings(regions: Figure[][]): Content[] {
   );
 }
 
-function shelved(regions: Figure[], along: keyof Size, limit: number): Content {
+function shelved(regions: ChartBox[], along: keyof Size, limit: number): Content {
   const across = along === "width" ? "height" : "width";
-  const lengthOf = (shelf: Figure[]): number =>
+  const lengthOf = (shelf: ChartBox[]): number =>
     shelf.reduce((sum, region) => sum + region[along] + REGION_GAP, -REGION_GAP);
-  const shelves: Figure[][] = [];
+  const shelves: ChartBox[][] = [];
   for (const region of regions) {
     const shelf = shelves.find((each) => lengthOf([...each, region]) <= limit);
     if (shelf) shelf.push(region);
     else shelves.push([region]);
   }
-  const figures: Figure[] = [];
+  const boxes: ChartBox[] = [];
   let depth = 0;
   for (const shelf of shelves) {
     const thickness = Math.max(...shelf.map((region) => region[across]));
@@ -40,10 +40,10 @@ function shelved(regions: Figure[], along: keyof Size, limit: number): Content {
     let run = 0;
     for (const region of shelf) {
       const at = along === "width" ? { x: run, y: depth } : { x: depth, y: run };
-      figures.push({ ...region, at, [along]: region[along] + spare, [across]: thickness });
+      boxes.push({ ...region, at, [along]: region[along] + spare, [across]: thickness });
       run += region[along] + spare + REGION_GAP;
     }
     depth += thickness + REGION_GAP;
   }
-  return { width: limit, height: limit, [across]: depth - REGION_GAP, figures, lines: [] };
+  return { width: limit, height: limit, [across]: depth - REGION_GAP, boxes, lines: [] };
 }

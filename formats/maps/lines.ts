@@ -1,5 +1,5 @@
 /** The lines that are not blank, trimmed, each with its number from 1. */
-export function* filledLines(text: string): Generator<{ line: string; number: number }, void> {
+export function* nonEmptyLines(text: string): Generator<{ line: string; number: number }, void> {
   const lineEnd = /\r\n?|\n/g;
   for (let number = 1, start = 0; start < text.length; number++) {
     const end = lineEnd.exec(text);

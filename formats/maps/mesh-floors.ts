@@ -1,7 +1,7 @@
 import type { Heightfield } from "navcat";
 
 /** Square metres. A surface smaller than this that leads nowhere, such as a table top, is not ground. */
-const SMALLEST_FLOOR = 4;
+const MIN_FLOOR_AREA = 4;
 
 /** The walkable surfaces of a heightfield: those of cell c are numbered from `first[c]` up to `first[c + 1]`. */
 type Surfaces = { first: Int32Array; heights: number[] };
@@ -14,7 +14,7 @@ export function chooseFloors(field: Heightfield, climb: number): Float32Array {
   const surfaces = listSurfaces(field);
   const sizes = joinedSizes(surfaces, field.width, climb);
   const floors = new Float32Array(field.width * field.height).fill(NaN);
-  const smallest = SMALLEST_FLOOR / (field.cellSize * field.cellSize);
+  const smallest = MIN_FLOOR_AREA / (field.cellSize * field.cellSize);
   for (let cell = 0; cell < floors.length; cell++) {
     let most = smallest - 1;
     for (let surface = surfaces.first[cell]; surface < surfaces.first[cell + 1]; surface++) {

@@ -1,11 +1,11 @@
 import { InputError } from "../../model/input-error.ts";
 import { quote } from "../../model/text.ts";
 import { checkSize, type GridMap } from "./grid-map.ts";
-import { filledLines } from "./lines.ts";
+import { nonEmptyLines } from "./lines.ts";
 
 /** A grid in the format of the Moving AI path-finding benchmarks. */
 export function readMovingAi(text: string, cellSize = 1): GridMap {
-  const lines = filledLines(text);
+  const lines = nonEmptyLines(text);
   const { width, height } = readHeader(lines);
   const rows: string[] = [];
   for (const { line, number } of lines) {
@@ -33,7 +33,7 @@ export function readMovingAi(text: string, cellSize = 1): GridMap {
   return { rows, cellSize };
 }
 
-function readHeader(lines: ReturnType<typeof filledLines>): { width: number; height: number } {
+function readHeader(lines: ReturnType<typeof nonEmptyLines>): { width: number; height: number } {
   const size = { width: 0, height: 0 };
   for (let next = lines.next(); !next.done; next = lines.next()) {
     const { line, number } = next.value;

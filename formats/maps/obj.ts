@@ -2,18 +2,18 @@ import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/text.ts";
 import { triangulate } from "./faces.ts";
-import { filledLines } from "./lines.ts";
+import { nonEmptyLines } from "./lines.ts";
 
 /** Triangles: x, y and z of each vertex, with y up, and three vertex numbers for each triangle. */
 export type Mesh = { positions: number[]; indices: number[] };
 
-const MOST_CORNERS = 512;
+const MAX_CORNERS = 512;
 
 /** The faces of a Wavefront OBJ file. All else in it is passed over. */
 export function parseObj(text: string): Mesh {
   const mesh: Mesh = { positions: [], indices: [] };
   let carried = "";
-  for (const { line, number } of filledLines(text)) {
+  for (const { line, number } of nonEmptyLines(text)) {
     if (line.endsWith("\\") && !line.startsWith("#")) {
       carried += `${line.slice(0, -1)} `;
       continue;
@@ -59,9 +59,9 @@ function addFace({ positions, indices }: Mesh, fields: string[], line: number): 
       `Line ${line}: the face uses vertex ${quote(field)}, but there are ${count} before it`,
     );
   });
-  if (corners.length > MOST_CORNERS) {
+  if (corners.length > MAX_CORNERS) {
     throw new InputError(
-      `Line ${line}: the face is past the limit of ${MOST_CORNERS} vertices: export the mesh triangulated`,
+      `Line ${line}: the face is past the limit of ${MAX_CORNERS} vertices: export the mesh triangulated`,
     );
   }
   indices.push(...(corners.length === 3 ? corners : triangulate(positions, corners)));

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
 import { quote } from "../../model/text.ts";
 import { decodeText } from "../text.ts";

@@ -3,17 +3,17 @@ import { quote } from "../../model/text.ts";
 import type { TiledLayer } from "./tiled-schema.ts";
 
 /** Names that mark a layer as the one that blocks, surest first: a "walls" beside a "collisions" is only art. */
-const TELLING_NAMES = [
+const COLLISION_LAYER_NAMES = [
   /^(collisions?|colliders?|collides?|blocked|blocking)$/i,
   /^(walls?|obstacles?|solids?)$/i,
 ];
-const MOST_LISTED = 40;
+const MAX_LISTED = 40;
 
 /** The layers that block: those that were named, or else the one whose name says so. A group stands for all in it. */
 export function blockingLayers(layers: TiledLayer[], names: string[] | undefined): TiledLayer[] {
   if (layers.length === 0) throw new InputError("The map has no tile or object layers");
   if (names) return [...new Set(names.flatMap((name) => named(layers, name)))];
-  for (const telling of TELLING_NAMES) {
+  for (const telling of COLLISION_LAYER_NAMES) {
     const found = matching(layers, (name) => telling.test(name.trim()));
     if (found.size === 1) return [...found.values()][0];
     if (found.size > 1) break;
@@ -42,7 +42,7 @@ function matching(layers: TiledLayer[], passes: (name: string) => boolean): Map<
 }
 
 function choose(cause: string, layers: TiledLayer[]): InputError {
-  const listed = layers.slice(0, MOST_LISTED).map(({ path }) => quote(path.join("/")));
-  if (layers.length > MOST_LISTED) listed.push(`and ${layers.length - MOST_LISTED} more`);
+  const listed = layers.slice(0, MAX_LISTED).map(({ path }) => quote(path.join("/")));
+  if (layers.length > MAX_LISTED) listed.push(`and ${layers.length - MAX_LISTED} more`);
   return new InputError(`${cause}. Set the layer option to one of: ${listed.join(", ")}`);
 }

@@ -4,14 +4,14 @@ import { fillPolygon } from "./scanline.ts";
 import { type TiledMap, type TiledObject, tileNumber } from "./tiled-schema.ts";
 
 /** An object's edge, in cells. */
-export type Outline = { corners: Vec[]; isClosed: boolean };
+export type ObjectOutline = { corners: Vec[]; isClosed: boolean };
 
 const ELLIPSE_CORNERS = 64;
 /** Cells. An object that reaches no further than this into a cell leaves it free. */
-const TOUCH = 1e-3;
+const TOLERANCE = 1e-3;
 
 /** The outline of an object in a layer that is moved by `shift` cells. Points and text have none. */
-export function outline(object: TiledObject, map: TiledMap, shift: Vec): Outline | undefined {
+export function outline(object: TiledObject, map: TiledMap, shift: Vec): ObjectOutline | undefined {
   if (object.template !== undefined) {
     throw new InputError(
       `Object ${object.id ?? "?"} takes its shape from a template in another file: detach it in Tiled, or export with "Detach templates"`,
@@ -65,7 +65,7 @@ function tileAnchor(gid: number, { tilesets }: TiledMap): Vec {
 
 /** Calls `run` for every cell that an outline covers any part of, so that a thin wall has no holes. */
 export function cover(
-  { corners, isClosed }: Outline,
+  { corners, isClosed }: ObjectOutline,
   width: number,
   height: number,
   run: (row: number, from: number, to: number) => void,
@@ -75,7 +75,7 @@ export function cover(
     isClosed && corners.some(({ x }) => x !== corners[0].x) && corners.some(({ y }) => y !== corners[0].y);
   // A line along the edge between cells takes those after it; a shape's edge there takes none.
   const end = (first: number, high: number): number =>
-    Math.max(Math.ceil(high - TOUCH), hasArea ? first : first + 1);
+    Math.max(Math.ceil(high - TOLERANCE), hasArea ? first : first + 1);
   for (let index = isClosed ? 0 : 1; index < corners.length; index++) {
     const a = corners.at(index - 1) as Vec;
     const b = corners[index];
@@ -86,12 +86,12 @@ export function cover(
         : y >= lower.y
           ? lower.x
           : upper.x + ((y - upper.y) / (lower.y - upper.y)) * (lower.x - upper.x);
-    const top = Math.floor(upper.y + TOUCH);
+    const top = Math.floor(upper.y + TOLERANCE);
     const bottom = end(top, lower.y);
     for (let row = Math.max(0, top); row < Math.min(height, bottom); row++) {
       const enters = row === top ? upper.x : xAt(row);
       const leaves = row === bottom - 1 ? lower.x : xAt(row + 1);
-      const left = Math.floor(Math.min(enters, leaves) + TOUCH);
+      const left = Math.floor(Math.min(enters, leaves) + TOLERANCE);
       run(row, Math.max(0, left), Math.max(0, Math.min(width, end(left, Math.max(enters, leaves)))));
     }
   }

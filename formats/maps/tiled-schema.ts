@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
 import { printable } from "../../model/text.ts";
 
@@ -70,7 +70,7 @@ export type TiledObject = z.infer<typeof object>;
 export const tileNumber = (gid: number): number => gid & 0x0fffffff;
 
 /** How deep groups may nest. */
-export const DEEPEST_GROUP = 32;
+export const MAX_GROUP_DEPTH = 32;
 
 /** Checks a map in the shape of Tiled's JSON. */
 export function checkTiled(document: unknown): TiledMap {
@@ -83,8 +83,8 @@ function flatten(
   group: Pick<TiledLayer, "path" | "offsetx" | "offsety">,
   field: PropertyKey[],
 ): TiledLayer[] {
-  if (group.path.length > DEEPEST_GROUP)
-    throw new InputError(`Groups nest past the limit of ${DEEPEST_GROUP}`);
+  if (group.path.length > MAX_GROUP_DEPTH)
+    throw new InputError(`Groups nest past the limit of ${MAX_GROUP_DEPTH}`);
   return layers.flatMap((unchecked, index) => {
     const here = [...field, "layers", index];
     const own = check(layer, unchecked, here);

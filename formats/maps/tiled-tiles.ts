@@ -4,7 +4,7 @@ import { quote } from "../../model/text.ts";
 import { type TiledChunk, type TiledLayer, tileNumber } from "./tiled-schema.ts";
 
 /** Bytes unpacked at a time. Deflate grows at most about 1,000 times, so a bomb is caught early. */
-const SIP = 8192;
+const INFLATE_CHUNK = 8192;
 
 /** For each cell of a chunk, row by row, 1 where it holds a tile. */
 export function readTiles({ data, width, height }: TiledChunk, layer: TiledLayer): Uint8Array {
@@ -73,8 +73,8 @@ function unpack(
     length += piece.length;
   });
   try {
-    for (let at = 0; at < packed.length && length <= size; at += SIP) {
-      stream.push(packed.subarray(at, at + SIP), at + SIP >= packed.length);
+    for (let at = 0; at < packed.length && length <= size; at += INFLATE_CHUNK) {
+      stream.push(packed.subarray(at, at + INFLATE_CHUNK), at + INFLATE_CHUNK >= packed.length);
     }
   } catch {
     refuse(`has ${compression} data that is cut short or damaged`);

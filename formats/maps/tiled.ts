@@ -4,7 +4,7 @@ import { printable, quote } from "../../model/text.ts";
 import { add, type Vec } from "../../model/vec.ts";
 import { checkSize, type GridMap, toRows } from "./grid-map.ts";
 import { blockingLayers } from "./tiled-layers.ts";
-import { cover, type Outline, outline } from "./tiled-objects.ts";
+import { cover, type ObjectOutline, outline } from "./tiled-objects.ts";
 import { checkTiled, type TiledChunk, type TiledLayer, type TiledMap } from "./tiled-schema.ts";
 import { readTiles } from "./tiled-tiles.ts";
 
@@ -12,8 +12,8 @@ import { readTiles } from "./tiled-tiles.ts";
 type Area = { x: number; y: number; width: number; height: number };
 
 /** Rows that the edges of all objects may cross, and cells that they may cover, overlaps counted. */
-const MOST_EDGE_ROWS = 8_000_000;
-const MOST_COVERED = 64 * LIMITS.gridSide * LIMITS.gridSide;
+const MAX_EDGE_ROWS = 8_000_000;
+const MAX_COVERED = 64 * LIMITS.gridSide * LIMITS.gridSide;
 
 /** The document in a Tiled JSON file. */
 export function parseTiledJson(text: string): unknown {
@@ -74,7 +74,7 @@ function chunksOf(layer: TiledLayer, map: TiledMap): TiledChunk[] {
 }
 
 /** An infinite map ends where the chunks of all its layers, and the objects that block, do. */
-function extent(map: TiledMap, outlines: Outline[]): Area {
+function extent(map: TiledMap, outlines: ObjectOutline[]): Area {
   const chunks = map.layers.flatMap((layer) => chunksOf(layer, map));
   const corners = [
     ...chunks.flatMap((chunk) => [chunk, add(chunk, { x: chunk.width, y: chunk.height })]),
@@ -108,7 +108,7 @@ function blockTiles(blocked: Uint8Array, area: Area, layers: TiledLayer[], map: 
   }
 }
 
-function blockObjects(blocked: Uint8Array, { x, y, width, height }: Area, outlines: Outline[]): void {
+function blockObjects(blocked: Uint8Array, { x, y, width, height }: Area, outlines: ObjectOutline[]): void {
   const tooMany = (): InputError =>
     new InputError(
       "The objects that block are past the limit of what can be drawn: paint them as a tile layer",
@@ -120,7 +120,7 @@ function blockObjects(blocked: Uint8Array, { x, y, width, height }: Area, outlin
         (edgeRows += Math.min(height, Math.abs(corner.y - (corners.at(index - 1) as Vec).y))),
     );
   }
-  if (edgeRows > MOST_EDGE_ROWS) throw tooMany();
+  if (edgeRows > MAX_EDGE_ROWS) throw tooMany();
   let covered = 0;
   for (const { corners, isClosed } of outlines) {
     cover(
@@ -130,7 +130,7 @@ function blockObjects(blocked: Uint8Array, { x, y, width, height }: Area, outlin
       (row, from, to) => {
         blocked.fill(1, row * width + from, row * width + to);
         covered += Math.max(0, to - from);
-        if (covered > MOST_COVERED) throw tooMany();
+        if (covered > MAX_COVERED) throw tooMany();
       },
     );
   }

@@ -1,7 +1,7 @@
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { InputError } from "../../model/input-error.ts";
 import { printable } from "../../model/text.ts";
-import { DEEPEST_GROUP } from "./tiled-schema.ts";
+import { MAX_GROUP_DEPTH } from "./tiled-schema.ts";
 
 /** An element: its attributes under "@", its text under "#text", and its children in lists by name. */
 type Element = { "@"?: Record<string, string>; "#text"?: string } & { [child: string]: unknown };
@@ -17,7 +17,7 @@ const parser = new XMLParser({
   alwaysCreateTextNode: true,
   // Numeric references, such as &#233;, are decoded only with this.
   htmlEntities: true,
-  maxNestedTags: DEEPEST_GROUP + 16,
+  maxNestedTags: MAX_GROUP_DEPTH + 16,
   // Tiles are megabytes of plain text, which the parser would otherwise gather a character at a time.
   stopNodes: ["*.data"],
   isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,

@@ -19,11 +19,11 @@ export function describeDifference(recorded: Uint8Array, replayed: Uint8Array): 
   return `${fieldName(difference.path)}${whose} was ${show(difference.recorded)}, and is ${show(difference.replayed)} in the replay`;
 }
 
-const isWhole = (value: unknown): value is Record<string, unknown> =>
+const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null;
 
 function firstDifference(recorded: unknown, replayed: unknown, path: PropertyKey[]): Difference | undefined {
-  if (!isWhole(recorded) || !isWhole(replayed))
+  if (!isObject(recorded) || !isObject(replayed))
     return Object.is(recorded, replayed) ? undefined : { path: [...path], recorded, replayed };
   const isList = Array.isArray(recorded) || ArrayBuffer.isView(recorded);
   for (const key of new Set([...Object.keys(recorded), ...Object.keys(replayed)])) {
@@ -39,6 +39,6 @@ const show = (value: unknown): string =>
     ? quote(value)
     : value === undefined
       ? "absent"
-      : isWhole(value)
+      : isObject(value)
         ? "present"
         : String(value);

@@ -1,4 +1,4 @@
-import { firstAt } from "../first-at.ts";
+import { firstIndexAtTick } from "../tick-search.ts";
 import { readBody, readFrames, type ByteSource, type Frame, type FrameKind } from "./frames.ts";
 
 const FRAMES_PER_PAGE = 256;
@@ -26,9 +26,13 @@ export class FrameIndex {
 
   /** The frames from tick `from` to tick `to`, both included. */
   *between(from: number, to = Infinity): Generator<Frame> {
-    for (let place = Math.max(0, firstAt(this.pages, from) - 1); this.pages[place]?.tick <= to; place++) {
+    for (
+      let place = Math.max(0, firstIndexAtTick(this.pages, from) - 1);
+      this.pages[place]?.tick <= to;
+      place++
+    ) {
       const frames = this.framesOf(this.pages[place]);
-      for (let at = firstAt(frames, from); frames[at]?.tick <= to; at++) yield frames[at];
+      for (let at = firstIndexAtTick(frames, from); frames[at]?.tick <= to; at++) yield frames[at];
     }
   }
 
@@ -40,7 +44,7 @@ export class FrameIndex {
 
   /** The last frame of a kind at or before a tick. */
   lastUpTo(kind: FrameKind, tick: number): Frame | undefined {
-    const page: Page | undefined = this.pages[firstAt(this.pages, tick + 1) - 1];
+    const page: Page | undefined = this.pages[firstIndexAtTick(this.pages, tick + 1) - 1];
     if (!page) return undefined;
     return this.framesOf(page).findLast((it) => it.kind === kind && it.tick <= tick) ?? page.before[kind];
   }

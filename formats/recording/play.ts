@@ -8,7 +8,7 @@ import type { Frame } from "./frames.ts";
 import type { Recording } from "./recording.ts";
 
 /** What a recording needs of the battle that it is played on. */
-export type Replayed = { readonly ticks: number; request(request: Request): Result; hash(): string };
+export type ReplayableBattle = { readonly ticks: number; request(request: Request): Result; hash(): string };
 
 /** Where a replay is first known to differ from its recording. */
 export type Divergence = {
@@ -25,7 +25,11 @@ const requestsSchema = z.array(z.custom<Request>());
  * Makes the requests that were recorded at the battle's present tick, and checks that tick's hashes. It keeps no
  * state. `after` is the keyframe that the battle has just been restored from, if it has.
  */
-export function playRecorded(recording: Recording, battle: Replayed, after?: Frame): Divergence | undefined {
+export function playRecorded(
+  recording: Recording,
+  battle: ReplayableBattle,
+  after?: Frame,
+): Divergence | undefined {
   const { index, isOlder, firstTick } = recording;
   const tick = battle.ticks;
   let divergence: Divergence | undefined;
@@ -43,7 +47,7 @@ export function playRecorded(recording: Recording, battle: Replayed, after?: Fra
   return divergence;
 }
 
-function playFrame(recording: Recording, frame: Frame, battle: Replayed): string | undefined {
+function playFrame(recording: Recording, frame: Frame, battle: ReplayableBattle): string | undefined {
   const read = <Value>(schema: z.ZodType<Value>): Value =>
     readingContent("recording", () => schema.parse(decode(recording.index.bodyOf(frame))));
   if (frame.kind === "requests") {

@@ -14,7 +14,7 @@ import { encodeGrid } from "./grid.ts";
 import { SinkWriter, type Sink } from "./sink-writer.ts";
 
 /** What a recorder needs of a battle. */
-export type Recorded = {
+export type RecordableBattle = {
   readonly ticks: number;
   readonly accepted: number;
   readonly settings: Settings;
@@ -45,16 +45,16 @@ const optionsSchema = fields({
 export type RecordOptions = z.input<typeof optionsSchema>;
 
 /** Records a battle from now until it is stopped, or until the function returned is called. */
-export function record(battle: Recorded, sink: Sink, options: RecordOptions = {}): () => void {
+export function record(battle: RecordableBattle, sink: Sink, options: RecordOptions = {}): () => void {
   const {
     hashEvery,
     keyframeEvery,
     onError = console.error,
   } = readOrThrow(optionsSchema, options, "options");
   const encoder = createEncoder(true);
-  const listening = new Subscription();
+  const subscription = new Subscription();
   const writer = new SinkWriter(sink, (error) => {
-    listening.unsubscribe();
+    subscription.unsubscribe();
     callHost(() => onError(error), printFailureOf("The recording's onError"));
   });
   const writeFrame = frameWriter((bytes) => writer.write(bytes));
@@ -64,36 +64,36 @@ export function record(battle: Recorded, sink: Sink, options: RecordOptions = {}
   if (drivers.size > 0) writeFrame("drivers", battle.ticks, encoder.encode([...drivers]));
   writeFrame("keyframe", battle.ticks, battle.snapshot());
 
-  let heard = battle.accepted;
+  let lastSerial = battle.accepted;
   let batch: Checked[] = [];
   let batchTick = battle.ticks;
   const last = { keyframe: battle.ticks, hash: battle.ticks, mark: battle.ticks };
-  // A handler's request changes the battle at once but is heard later, so what is taken of the battle waits for it.
-  const waiting: { kind: FrameKind; tick: number; body?: Uint8Array; after: number }[] = [];
+  // A handler's request changes the battle at once but reaches requests$ later. A hash or keyframe is written after it.
+  const pending: { kind: FrameKind; tick: number; body?: Uint8Array; after: number }[] = [];
 
   function writeBatch(): void {
     if (batch.length > 0) writeFrame("requests", batchTick, encoder.encodeSharedRef(batch));
     batch = [];
   }
 
-  function writeWaiting(): void {
-    while (waiting[0]?.after <= heard && !listening.closed) {
-      const [{ kind, tick, body }] = waiting.splice(0, 1);
+  function writePending(): void {
+    while (pending[0]?.after <= lastSerial && !subscription.closed) {
+      const [{ kind, tick, body }] = pending.splice(0, 1);
       writeBatch();
       writeFrame(kind, tick, body);
-      if (kind === "end") listening.unsubscribe();
+      if (kind === "end") subscription.unsubscribe();
     }
   }
 
-  function take(kind: FrameKind, body?: Uint8Array): void {
-    waiting.push({ kind, tick: battle.ticks, body, after: battle.accepted });
-    writeWaiting();
+  function queueFrame(kind: FrameKind, body?: Uint8Array): void {
+    pending.push({ kind, tick: battle.ticks, body, after: battle.accepted });
+    writePending();
   }
 
-  function hearRequest({ tick, serial, request }: { tick: number; serial: number; request: Checked }): void {
+  function onRequest({ tick, serial, request }: { tick: number; serial: number; request: Checked }): void {
     // The first keyframe holds what was accepted before the recording began.
-    if (serial <= heard) return;
-    heard = serial;
+    if (serial <= lastSerial) return;
+    lastSerial = serial;
     if (tick !== batchTick) writeBatch();
     batchTick = tick;
     if ("driver" in request && request.driver && !drivers.has(request.driver)) {
@@ -103,44 +103,44 @@ export function record(battle: Recorded, sink: Sink, options: RecordOptions = {}
     batch.push(request);
     // A host may report each unit in each tick. Any other request is written at once, since it may be the last.
     if (request.type !== "setPosition" || batch.length >= 1000) writeBatch();
-    writeWaiting();
+    writePending();
   }
 
-  function hearTick(): void {
+  function onTick(): void {
     const { ticks } = battle;
     if (batch.length > 0) writeBatch();
     if (ticks - last.hash >= hashEvery || ticks - last.keyframe >= keyframeEvery) {
       last.hash = last.mark = ticks;
-      take("hash", encoder.encode(battle.hash()));
+      queueFrame("hash", encoder.encode(battle.hash()));
     }
     if (ticks - last.keyframe >= keyframeEvery) {
       last.keyframe = ticks;
-      take("keyframe", battle.snapshot());
+      queueFrame("keyframe", battle.snapshot());
     }
     if (ticks - last.mark >= battle.settings.tickRate) {
       last.mark = ticks;
-      take("mark");
+      queueFrame("mark");
     }
   }
 
-  const fenced =
-    <Value>(hear: (value: Value) => void) =>
+  const guarded =
+    <Value>(handle: (value: Value) => void) =>
     (value: Value): void => {
       try {
-        hear(value);
+        handle(value);
       } catch (error) {
         writer.fail(error);
       }
     };
-  const stop = fenced<unknown>(() => {
-    if (listening.closed) return;
-    take("hash", encoder.encode(battle.hash()));
-    take("keyframe", battle.snapshot());
-    take("end");
+  const stop = guarded<unknown>(() => {
+    if (subscription.closed) return;
+    queueFrame("hash", encoder.encode(battle.hash()));
+    queueFrame("keyframe", battle.snapshot());
+    queueFrame("end");
   }) as () => void;
 
-  listening.add(() => writer.end());
-  listening.add(battle.requests$.subscribe(fenced(hearRequest)));
-  listening.add(battle.ticks$.subscribe({ next: fenced(hearTick), complete: stop }));
+  subscription.add(() => writer.end());
+  subscription.add(battle.requests$.subscribe(guarded(onRequest)));
+  subscription.add(battle.ticks$.subscribe({ next: guarded(onTick), complete: stop }));
   return stop;
 }

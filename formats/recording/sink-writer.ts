@@ -14,7 +14,7 @@ export class SinkWriter {
   private isEnding = false;
   private isClosed = false;
 
-  /** `onFailure` hears the first failure, after the sink has been closed. */
+  /** `onFailure` is given the first failure, after the sink has been closed. */
   constructor(
     private readonly sink: Sink,
     private readonly onFailure: (error: unknown) => void,
@@ -45,7 +45,7 @@ export class SinkWriter {
   /** Closes the sink now, and drops what has not been written. */
   fail(error: unknown): void {
     if (this.isClosed) return;
-    // A sink that could not be written often cannot be closed, and the first cause is the one to tell.
+    // A sink that could not be written often cannot be closed, and only the first error is reported.
     this.close(() => undefined);
     this.onFailure(error);
   }

@@ -16,15 +16,15 @@ import { printable, quote } from "../../model/text.ts";
 export type Path = readonly PropertyKey[];
 
 /** Values that aliases may add, in all, to those that are written out. */
-const MOST_REPEATED = 1_000_000;
+const MAX_REPEATED = 1_000_000;
 
 /** Words, marks and runs of space. The parser needs some 300 bytes for each, where a map's row needs its length. */
-const MOST_TOKENS = 2_000_000;
+const MAX_TOKENS = 2_000_000;
 
 /** Lists and objects inside one another. */
-const DEEPEST = 64;
+const MAX_DEPTH = 64;
 
-const TOO_DEEP = `Lists and objects are nested past the limit of ${DEEPEST} deep`;
+const TOO_DEEP = `Lists and objects are nested past the limit of ${MAX_DEPTH} deep`;
 
 const CAUSES = new Map([
   ["MULTIPLE_DOCS", "A scenario is one document: remove the second, from its ---"],
@@ -36,7 +36,7 @@ export function readDocument(written: string): { data: unknown; lineOf: (path: P
   if (written.length > LIMITS.fileBytes)
     throw new InputError(`The scenario is larger than the limit of ${LIMITS.fileBytes >> 20} MiB`);
   const text = written.replace(/\r\n?/g, "\n");
-  if (text.length > MOST_TOKENS / 2) checkTokens(text);
+  if (text.length > MAX_TOKENS / 2) checkTokens(text);
   const lineCounter = new LineCounter();
   const fail = (offset: number, cause: string): never => {
     throw new InputError(`Line ${lineCounter.linePos(offset).line}: ${cause}`);
@@ -67,9 +67,9 @@ export function readDocument(written: string): { data: unknown; lineOf: (path: P
 function checkTokens(text: string): void {
   const tokens = new Lexer().lex(text);
   for (let count = 0; !tokens.next().done; count++) {
-    if (count === MOST_TOKENS)
+    if (count === MAX_TOKENS)
       throw new InputError(
-        `The scenario is past the limit of ${MOST_TOKENS} words and marks: use \`count\` and \`each\` to repeat a step`,
+        `The scenario is past the limit of ${MAX_TOKENS} words and marks: use \`count\` and \`each\` to repeat a step`,
       );
   }
 }
@@ -83,14 +83,14 @@ function dataOf(root: unknown, fail: (offset: number, cause: string) => never): 
 
   function convert(node: unknown, depth: number): unknown {
     const failHere = (cause: string): never => fail(startOf(node) ?? 0, cause);
-    if (depth > DEEPEST) failHere(TOO_DEEP);
+    if (depth > MAX_DEPTH) failHere(TOO_DEEP);
     if (isAlias(node)) {
       const named =
         anchors.get(node.source) ?? failHere(`There is no anchor ${quote(node.source)} above this alias`);
       if (named === "open") return failHere(`The anchor ${quote(node.source)} holds itself`);
       size += named.size;
-      if ((repeated += named.size) > MOST_REPEATED)
-        failHere(`Aliases repeat past the limit of ${MOST_REPEATED} values: use \`count\` to repeat a step`);
+      if ((repeated += named.size) > MAX_REPEATED)
+        failHere(`Aliases repeat past the limit of ${MAX_REPEATED} values: use \`count\` to repeat a step`);
       return named.data;
     }
     const before = size++;

@@ -1,7 +1,7 @@
 import type { Request } from "../../model/requests.ts";
 import { advance, mean, toGround, type Pose, type Vec } from "../../model/vec.ts";
 import type { Step } from "./schema.ts";
-import type { Stage } from "./stage.ts";
+import type { ScenarioBattle } from "./scenario-battle.ts";
 
 /** What `count` and `each` fill in. */
 export const PLACEHOLDER = /\$(?:n|peer|squad)(?![a-z])/g;
@@ -9,17 +9,17 @@ export const PLACEHOLDER = /\$(?:n|peer|squad)(?![a-z])/g;
 const ORIGIN = { x: 0, y: 0 };
 
 /** The requests that a step stands for. Each is worked out once the one before it has been made. */
-export function* expand(step: Step, battle: Stage): Generator<Request> {
-  for (const [index, words] of copiesOf(step, battle).entries()) {
-    let request = (words ? fillIn(step.request, words) : step.request) as Request;
+export function* expand(step: Step, battle: ScenarioBattle): Generator<Request> {
+  for (const [index, placeholders] of copiesOf(step, battle).entries()) {
+    let request = (placeholders ? fillIn(step.request, placeholders) : step.request) as Request;
     if (step.shift) request = shifted(request, step.shift, index);
     yield step.relative ? fromOwnPose(request, battle) : request;
   }
 }
 
-type Words = { $n: number; $peer?: string | null; $squad?: string };
+type Placeholders = { $n: number; $peer?: string | null; $squad?: string };
 
-function copiesOf({ count, each, side }: Step, battle: Stage): (Words | undefined)[] {
+function copiesOf({ count, each, side }: Step, battle: ScenarioBattle): (Placeholders | undefined)[] {
   if (count) return Array.from({ length: count }, (_, index) => ({ $n: index + 1 }));
   if (each === "squad")
     return battle
@@ -33,12 +33,12 @@ function copiesOf({ count, each, side }: Step, battle: Stage): (Words | undefine
     .map(({ id, squads }, index) => ({ $n: index + 1, $peer: id, $squad: squads[0] }));
 }
 
-function fillIn(value: unknown, words: Words): unknown {
+function fillIn(value: unknown, placeholders: Placeholders): unknown {
   if (typeof value === "string")
-    return value.replace(PLACEHOLDER, (word) => String(words[word as keyof Words] ?? word));
-  if (Array.isArray(value)) return value.map((item) => fillIn(item, words));
+    return value.replace(PLACEHOLDER, (word) => String(placeholders[word as keyof Placeholders] ?? word));
+  if (Array.isArray(value)) return value.map((item) => fillIn(item, placeholders));
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillIn(item, words)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillIn(item, placeholders)]));
 }
 
 function shifted(request: Request, shift: Vec, times: number): Request {
@@ -47,7 +47,7 @@ function shifted(request: Request, shift: Vec, times: number): Request {
   return { ...request, order: { ...request.order, to: advance(request.order.to, shift, times) } };
 }
 
-function fromOwnPose(request: Request, battle: Stage): Request {
+function fromOwnPose(request: Request, battle: ScenarioBattle): Request {
   if (request.type !== "order" && request.type !== "command") return request;
   const pose = poseOf(request, battle);
   // With nobody to address, the battle refuses the request and says why.
@@ -60,7 +60,7 @@ function fromOwnPose(request: Request, battle: Stage): Request {
 }
 
 /** The middle of the squads that a request addresses, facing as the first does. */
-function poseOf(request: Request & { type: "order" | "command" }, battle: Stage): Pose | undefined {
+function poseOf(request: Request & { type: "order" | "command" }, battle: ScenarioBattle): Pose | undefined {
   const formation = request.type === "order" ? request.order.formation : request.formation;
   const ids =
     request.type === "order"

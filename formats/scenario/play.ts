@@ -2,10 +2,10 @@ import type { Request } from "../../model/requests.ts";
 import type { Refusal } from "../../model/result.ts";
 import { suggest } from "../../model/spelling.ts";
 import { printable, quote } from "../../model/text.ts";
-import { firstAt } from "../first-at.ts";
+import { firstIndexAtTick } from "../tick-search.ts";
 import { expand } from "./expand.ts";
 import type { Scenario, Step } from "./schema.ts";
-import type { Stage } from "./stage.ts";
+import type { ScenarioBattle } from "./scenario-battle.ts";
 
 /** A step that did not go as its scenario says. `message` begins with its line. */
 export type Surprise = {
@@ -20,9 +20,13 @@ export type Surprise = {
 export type Ending = Scenario["end"]["when"];
 
 /** Makes the requests of the battle's present tick. Call it once on a new battle; `advance` does the rest. */
-export function playSteps({ timeline }: Scenario, battle: Stage): Surprise[] {
+export function playSteps({ timeline }: Scenario, battle: ScenarioBattle): Surprise[] {
   const surprises: Surprise[] = [];
-  for (let index = firstAt(timeline, battle.ticks); timeline[index]?.tick === battle.ticks; index++) {
+  for (
+    let index = firstIndexAtTick(timeline, battle.ticks);
+    timeline[index]?.tick === battle.ticks;
+    index++
+  ) {
     const step = timeline[index];
     const { line, tick, expect, each, side } = step;
     const report = (what: string, refusal?: Refusal): number =>
@@ -52,13 +56,13 @@ export function playSteps({ timeline }: Scenario, battle: Stage): Surprise[] {
 }
 
 /** Runs one tick and makes its requests. It keeps no state, so it goes on from a battle restored after any call. */
-export function advance(scenario: Scenario, battle: Stage): Surprise[] {
+export function advance(scenario: Scenario, battle: ScenarioBattle): Surprise[] {
   battle.tick();
   return playSteps(scenario, battle);
 }
 
 /** Why the scenario is over, or undefined while it goes on. */
-export function endingOf({ end, timeline }: Scenario, battle: Stage): Ending | undefined {
+export function endingOf({ end, timeline }: Scenario, battle: ScenarioBattle): Ending | undefined {
   const { ticks } = battle;
   if (end.when !== "time" && battle.state === "ended") return "ended";
   // Views of every squad cost many ticks, so they are read once a second.
@@ -71,16 +75,16 @@ const nameOf = ({ type }: Request): string =>
   typeof type === "string" ? printable(type.slice(0, 64)) : "it";
 
 /** Orders that stay in force while a squad stands still. */
-const STANDING = new Set([undefined, "stop", "follow"]);
+const STATIONARY_ORDERS = new Set([undefined, "stop", "follow"]);
 
-const hasSettled = (battle: Stage): boolean =>
+const hasSettled = (battle: ScenarioBattle): boolean =>
   battle.state === "lobby" ||
   (battle.state === "fighting" &&
     battle
       .squads()
       .every(
         ({ state, stayBacks, order }) =>
-          state === "active" && stayBacks === "none" && STANDING.has(order?.type),
+          state === "active" && stayBacks === "none" && STATIONARY_ORDERS.has(order?.type),
       ) &&
     battle.peers().every((peer) => peer.state !== "placing") &&
     battle.units().every((unit) => !unit.intent?.shouldMove));

@@ -10,7 +10,7 @@ import { PLACEHOLDER } from "./expand.ts";
 import { scenarioSchema, type Scenario, type ScenarioData, type Step } from "./schema.ts";
 
 /** Seconds after its last step at which a scenario that gives no length is cut off. */
-const DEFAULT_BOUND = 600;
+const DEFAULT_TIME_LIMIT = 600;
 
 type Written = z.output<typeof scenarioSchema>;
 type Fail = (path: Path, message: string) => never;
@@ -49,7 +49,10 @@ export function readScenario(text: string): Scenario {
   const late = timeline.findIndex((step) => step.tick > (length ?? Infinity));
   if (late >= 0) fail(["timeline", late], `it comes after the end, at tick ${length}; lengthen \`end\``);
   timeline.sort((a, b) => a.tick - b.tick);
-  const end = { when, ticks: length ?? (timeline.at(-1)?.tick ?? 0) + DEFAULT_BOUND * settings.tickRate };
+  const end = {
+    when,
+    ticks: length ?? (timeline.at(-1)?.tick ?? 0) + DEFAULT_TIME_LIMIT * settings.tickRate,
+  };
   return {
     description,
     settings,

@@ -9,7 +9,7 @@ export function addCommand(program: Command): void {
     .addOption(setupOption())
     .action(async (folder: string, { setup }: { setup?: string }) => {
       const { loadSetup } = await import("./setup.ts");
-      const { writeCharts } = await import("../inspect/write-charts.ts");
+      const { writeCharts } = await import("./write-charts.ts");
       for (const file of await writeCharts(folder, await loadSetup(setup))) console.log(file);
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { FileOptions } from "../inspect/inspect-file.ts";
+import type { InspectFileOptions } from "../inspect/inspect-file.ts";
 import { portOption, seedOption, setupOption } from "./options.ts";
 
 export function addCommand(program: Command): void {
@@ -11,7 +11,7 @@ export function addCommand(program: Command): void {
     .addOption(seedOption())
     .option("--map <file>", "in place of the scenario's map")
     .addOption(setupOption())
-    .action(async (source: string, { setup, ...options }: FileOptions & { setup?: string }) => {
+    .action(async (source: string, { setup, ...options }: InspectFileOptions & { setup?: string }) => {
       const { importSetup } = await import("./setup.ts");
       const { inspectFile } = await import("../inspect/inspect-file.ts");
       const { url } = await inspectFile(source, { ...options, ...(await importSetup(setup)) });

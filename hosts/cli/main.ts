@@ -11,7 +11,7 @@ import * as simulate from "./simulate.ts";
 
 const { version, description } = createRequire(import.meta.url)("musterline/package.json");
 
-// A reader that has had enough, such as `head`, is no fault.
+// A reader that closes the pipe early, such as `head`, is not an error.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;

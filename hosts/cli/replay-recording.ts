@@ -1,14 +1,14 @@
 import { describeLoss } from "../../formats/recording/recording.ts";
 import { printable } from "../../model/text.ts";
 import { logToConsole } from "../node/console-log.ts";
-import { aboutFile } from "../node/read-file.ts";
+import { withErrorPrefix } from "../node/read-file.ts";
 import { loadRecording } from "../node/recording-files.ts";
 import { Replay } from "../recording/replay.ts";
 import type { Verbosity } from "../node/verbosity.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";
 import { importSetup } from "./setup.ts";
-import { describeOutcome, Tally } from "./summary.ts";
+import { formatSummary, EventCounter } from "./summary.ts";
 
 export type ReplayOptions = { setup?: string; log: Verbosity; json?: true };
 
@@ -18,17 +18,17 @@ export async function replayRecording(file: string, options: ReplayOptions): Pro
   const { firstTick, lastTick, isCutShort, isOlder, damage, hashCount } = recording;
   const setup = await importSetup(options.setup);
   const progress = showProgress(lastTick, "ticks");
-  const tally = new Tally();
-  const report = await aboutFile(file, () => {
+  const counter = new EventCounter();
+  const report = await withErrorPrefix(file, () => {
     const replay = new Replay(recording, setup, (battle) => {
-      tally.watch(battle);
+      counter.watch(battle);
       logToConsole(battle, options.log, progress.print);
     });
     while (!replay.divergence && replay.advance()) progress.update(replay.battle.ticks);
-    const outcome = tally.outcome(replay.battle, firstTick);
+    const summary = counter.summary(replay.battle, firstTick);
     const divergence = replay.divergence && { ...replay.divergence, detail: replay.compareAtKeyframe() };
     replay.battle.stop();
-    return { ...outcome, firstTick, cutShort: isCutShort, damage, checked: !isOlder, divergence };
+    return { ...summary, firstTick, cutShort: isCutShort, damage, checked: !isOlder, divergence };
   }).finally(progress.stop);
 
   const loss = describeLoss(recording);
@@ -42,7 +42,7 @@ export async function replayRecording(file: string, options: ReplayOptions): Pro
   } else if (!divergence) {
     const matching = hashCount > 0 ? `${hashCount} checked, and none differs` : "none had been written yet";
     console.log(
-      describeOutcome(file, report, [
+      formatSummary(file, report, [
         [damage ? "Damage" : "Cut", loss],
         ["Hashes", older || matching],
       ]),

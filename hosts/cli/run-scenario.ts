@@ -9,7 +9,7 @@ import type { Verbosity } from "../node/verbosity.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";
 import { importSetup } from "./setup.ts";
-import { describeOutcome, Tally } from "./summary.ts";
+import { formatSummary, EventCounter } from "./summary.ts";
 
 export type RunOptions = ScenarioOverrides & {
   record?: string;
@@ -31,8 +31,8 @@ export async function runScenario(source: string, options: RunOptions): Promise<
   const scenario = await loadScenario(source, options);
   const { registry, terrain = scenario.terrain } = await importSetup(options.setup);
   const battle = createBattle({ ...scenario.settings, terrain, registry });
-  const tally = new Tally();
-  tally.watch(battle);
+  const counter = new EventCounter();
+  counter.watch(battle);
   const failures: unknown[] = [];
   if (options.record !== undefined)
     recordToFile(battle, options.record, {
@@ -56,7 +56,7 @@ export async function runScenario(source: string, options: RunOptions): Promise<
     }
   } finally {
     progress.stop();
-    result = tally.outcome(battle);
+    result = counter.summary(battle);
     battle.stop();
   }
   if (failures.length > 0) throw failures[0];
@@ -69,7 +69,7 @@ export async function runScenario(source: string, options: RunOptions): Promise<
   const left = stepsLeft > 0 ? `, with ${stepsLeft} of the timeline's steps still to come` : "";
   const title = [source, scenario.description.trim().replace(/\s+/g, " ")].filter(Boolean).join(": ");
   print(
-    describeOutcome(title, report, [
+    formatSummary(title, report, [
       ["Stopped", `${ENDINGS[ending]}${unmet}${left}`],
       ["Recorded", options.record ?? ""],
     ]),

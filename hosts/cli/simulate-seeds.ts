@@ -9,7 +9,7 @@ import { writeUnderFreeName } from "../node/output-file.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";
 import { simulationIn } from "./simulate-setup.ts";
-import type { Job, WorkerNews } from "./simulate-worker.ts";
+import type { SimulationJob, WorkerMessage } from "./simulate-worker.ts";
 
 export type SimulateCommandOptions = {
   seeds?: number;
@@ -20,39 +20,39 @@ export type SimulateCommandOptions = {
 };
 
 /** Fewer battles than this are not worth a thread's start. */
-const SEEDS_A_THREAD = 20;
+const SEEDS_PER_THREAD = 20;
 
 /** Failures that are printed as they are found. */
-const MOST_SHOWN = 20;
+const MAX_SHOWN = 20;
 
-/** A battle makes much short-lived garbage, and a thread has little room for that by default. */
+/** A battle makes much short-lived garbage, and a thread's young generation is small by default. */
 const resourceLimits = { maxYoungGenerationSizeMb: 128 };
 
 type Totals = { battles: number; ticks: number; failures: Failure[] };
 
 /** Plays the seeds on every core. What they reach is added to the simulator's coverage. */
-async function playAll(job: Job, { coverage }: Simulator): Promise<Totals> {
+async function playAll(job: SimulationJob, { coverage }: Simulator): Promise<Totals> {
   const totals: Totals = { battles: 0, ticks: 0, failures: [] };
   const progress = showProgress(job.seeds, "battles");
-  const hear = (news: Exclude<WorkerNews, { type: "refused" }>): void => {
-    if (news.type === "done") {
-      totals.ticks += news.ticks;
-      return coverage.merge(news.coverage);
+  const onMessage = (received: Exclude<WorkerMessage, { type: "refused" }>): void => {
+    if (received.type === "done") {
+      totals.ticks += received.ticks;
+      return coverage.merge(received.coverage);
     }
     progress.update(++totals.battles);
-    if (news.failure && totals.failures.push(news.failure) <= MOST_SHOWN)
-      progress.print(printable(`Seed ${news.failure.seed} broke ${news.failure.message}`));
+    if (received.failure && totals.failures.push(received.failure) <= MAX_SHOWN)
+      progress.print(printable(`Seed ${received.failure.seed} broke ${received.failure.message}`));
   };
   const threads = Array.from(
-    { length: Math.min(availableParallelism(), Math.ceil(job.seeds / SEEDS_A_THREAD)) },
+    { length: Math.min(availableParallelism(), Math.ceil(job.seeds / SEEDS_PER_THREAD)) },
     () => new Worker(new URL("./simulate-worker.js", import.meta.url), { workerData: job, resourceLimits }),
   );
   const finish = (thread: Worker): Promise<unknown> =>
     new Promise((resolve, reject) => {
-      thread.on("message", (news: WorkerNews) => {
-        if (news.type === "refused") return reject(new InputError(news.message));
-        hear(news);
-        if (news.type === "done") resolve(news);
+      thread.on("message", (received: WorkerMessage) => {
+        if (received.type === "refused") return reject(new InputError(received.message));
+        onMessage(received);
+        if (received.type === "done") resolve(received);
       });
       thread.on("error", reject);
       thread.on("exit", (status) => reject(new CheckFailed(`A thread exited early, with status ${status}`)));
@@ -68,7 +68,7 @@ async function playAll(job: Job, { coverage }: Simulator): Promise<Totals> {
 }
 
 /** Shrinks a failure and writes its scenario. `run` is the command that plays that. */
-function keep(
+function saveFailure(
   failure: Failure,
   simulator: Simulator,
   { out, setup }: SimulateCommandOptions,
@@ -98,7 +98,7 @@ export async function simulateSeeds(options: SimulateCommandOptions): Promise<vo
   const { battles, ticks, failures } = await playAll({ first, seeds, taken, setup }, simulator);
   const shrunk = failures
     .filter((failure) => failure === failures.find(({ invariant }) => invariant === failure.invariant))
-    .map((failure) => keep(failure, simulator, options));
+    .map((failure) => saveFailure(failure, simulator, options));
   const coverage = simulator.coverage.report();
   const violations = failures.length;
   if (options.json)

@@ -10,14 +10,14 @@ const MISPLACED = ["invariants", "opening", "requests", "inputs", "arena"] as co
 /** The options in the `--setup` module: its registry, its terrain, and what it exports as `simulation`. */
 export async function simulationIn(setup?: string): Promise<SimulateOptions> {
   if (setup === undefined) return {};
-  const hosts = await importSetup(setup);
+  const setupExports = await importSetup(setup);
   const module = (await import(pathToFileURL(setup).href)) as { simulation?: SimulateOptions };
-  const stray = MISPLACED.find((name) => name in module && module.simulation?.[name] === undefined);
-  if (stray)
+  const misplaced = MISPLACED.find((name) => name in module && module.simulation?.[name] === undefined);
+  if (misplaced)
     throw new InputError(
       printable(
-        `${setup}: Its export "${stray}" is not read: write \`export const simulation = { ${stray} }\``,
+        `${setup}: Its export "${misplaced}" is not read: write \`export const simulation = { ${misplaced} }\``,
       ),
     );
-  return { ...hosts, ...module.simulation };
+  return { ...setupExports, ...module.simulation };
 }

@@ -2,7 +2,7 @@ import type { Battle, MatchView } from "../../index.ts";
 import { printable } from "../../model/text.ts";
 
 /** What happened in a run or a replay. */
-export type Outcome = {
+export type RunSummary = {
   ticks: number;
   battleSeconds: number;
   realSeconds: number;
@@ -19,7 +19,7 @@ export type Outcome = {
 };
 
 /** Counts events, and the time since it was made. */
-export class Tally {
+export class EventCounter {
   private readonly counts = new Map<string, number>();
   private readonly started = performance.now();
 
@@ -30,7 +30,7 @@ export class Tally {
     });
   }
 
-  outcome(battle: Battle, firstTick = 0): Outcome {
+  summary(battle: Battle, firstTick = 0): RunSummary {
     const realSeconds = Math.round(performance.now() - this.started) / 1000;
     const sides = new Map<string, number>();
     for (const side of battle.bulk.roster().sides)
@@ -57,17 +57,17 @@ export class Tally {
   }
 }
 
-export type Line = [label: string, text: string];
+export type SummaryRow = [label: string, text: string];
 
-const figure = (value: number, decimals = 0): string =>
+const formatNumber = (value: number, decimals = 0): string =>
   value.toLocaleString("en-GB", { maximumFractionDigits: decimals });
 
-function describeMatch(match: MatchView | undefined): Line[] {
+function describeMatch(match: MatchView | undefined): SummaryRow[] {
   if (!match || match.results.length === 0) return [];
   const { results, score, over, winner } = match;
   const verdict = !over ? "not yet decided" : winner === null ? "a draw" : `the ${winner} wins`;
   return [
-    ...results.map(({ round, winner, by, survivors }): Line => [
+    ...results.map(({ round, winner, by, survivors }): SummaryRow => [
       `Round ${round}`,
       `${winner ?? "drawn"}, by ${by}; survivors ${survivors.attacker} to ${survivors.defender}`,
     ]),
@@ -76,25 +76,25 @@ function describeMatch(match: MatchView | undefined): Line[] {
 }
 
 /** An outcome as a small table for a terminal. */
-export function describeOutcome(title: string, outcome: Outcome, more: Line[]): string {
-  const { ticks, battleSeconds, realSeconds, survivors, errors } = outcome;
+export function formatSummary(title: string, summary: RunSummary, more: SummaryRow[]): string {
+  const { ticks, battleSeconds, realSeconds, survivors, errors } = summary;
   const speed = battleSeconds / realSeconds;
-  const pace = speed > 0 && speed < Infinity ? `, ${figure(speed, speed < 10 ? 1 : 0)}× real time` : "";
-  const lines: Line[] = [
+  const pace = speed > 0 && speed < Infinity ? `, ${formatNumber(speed, speed < 10 ? 1 : 0)}× real time` : "";
+  const lines: SummaryRow[] = [
     [
       "Ran",
-      `to tick ${figure(ticks)}: ${figure(battleSeconds, 1)} s of battle in ${figure(realSeconds, 2)} s${pace}`,
+      `to tick ${formatNumber(ticks)}: ${formatNumber(battleSeconds, 1)} s of battle in ${formatNumber(realSeconds, 2)} s${pace}`,
     ],
     ...more,
-    ["Units", `${figure(outcome.unitsSpawned)} spawned, ${figure(outcome.unitsDied)} died`],
-    ["Standing", survivors.map(({ side, units }) => `${side} ${figure(units)}`).join(", ") || "nobody"],
+    ["Units", `${formatNumber(summary.unitsSpawned)} spawned, ${formatNumber(summary.unitsDied)} died`],
+    ["Standing", survivors.map(({ side, units }) => `${side} ${formatNumber(units)}`).join(", ") || "nobody"],
     [
       "Squads",
-      `${figure(outcome.squads)}; moves: ${figure(outcome.arrivals)} arrived, ${figure(outcome.blockages)} blocked`,
+      `${formatNumber(summary.squads)}; moves: ${formatNumber(summary.arrivals)} arrived, ${formatNumber(summary.blockages)} blocked`,
     ],
-    ...describeMatch(outcome.match),
-    ["Errors", errors > 0 ? `${figure(errors)} logged` : ""],
-    ["Hash", outcome.hash],
+    ...describeMatch(summary.match),
+    ["Errors", errors > 0 ? `${formatNumber(errors)} logged` : ""],
+    ["Hash", summary.hash],
   ];
   const table = lines.filter(([, text]) => text).map(([label, text]) => `  ${label.padEnd(10)}${text}`);
   return [title, ...table].map(printable).join("\n");

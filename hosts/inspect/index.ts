@@ -3,7 +3,7 @@ import type { Battle } from "../../index.ts";
 import { InputError } from "../../model/input-error.ts";
 import { readOrThrow } from "../../model/problems.ts";
 import { fields } from "../../model/values.ts";
-import { LiveReel } from "./live-reel.ts";
+import { LiveTimeline } from "./live-timeline.ts";
 import { serve, type Inspector } from "./serve.ts";
 
 export type { Inspector };
@@ -36,5 +36,5 @@ export async function inspect(battle: Battle, options: InspectOptions = {}): Pro
     throw new InputError("inspect(battle): the battle has been stopped; inspect it before stop()");
   probe.unsubscribe();
   const { port, title, history, tick } = readOrThrow(optionsSchema, options, "options");
-  return serve(new LiveReel(battle, history * 2 ** 20, tick), title, port);
+  return serve(new LiveTimeline(battle, history * 2 ** 20, tick), title, port);
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { SPEEDS, type Control, type Viewpoint } from "../../formats/inspection.ts";
+import { SPEEDS, type Control, type UpdateRequest } from "../../formats/inspector-protocol.ts";
 import { fields, formationId, list, name, oneOf, variants } from "../../model/values.ts";
 
 const kind = oneOf(["battle", "peer", "formation", "subFormation", "squad", "behaviour"]);
@@ -7,7 +7,7 @@ const kind = oneOf(["battle", "peer", "formation", "subFormation", "squad", "beh
 const id = formationId;
 const type = z.literal;
 
-export const viewpointSchema: z.ZodType<Viewpoint> = fields({
+export const updateRequestSchema: z.ZodType<UpdateRequest> = fields({
   selection: fields({ kind, id, unit: name.optional() }),
   session: z.string(),
   through: z.int().min(0),

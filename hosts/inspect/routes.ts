@@ -3,12 +3,12 @@ import { text } from "node:stream/consumers";
 import { InputError } from "../../model/input-error.ts";
 import { readOrThrow } from "../../model/problems.ts";
 import { PAST_LIMIT } from "../../model/values.ts";
-import { controlSchema, viewpointSchema } from "./messages.ts";
+import { controlSchema, updateRequestSchema } from "./messages.ts";
 import type { PageFile } from "./page-files.ts";
-import type { Session } from "./session.ts";
+import type { InspectorSession } from "./session.ts";
 
-const MOST_PAGES = 16;
-const MOST_BODY_BYTES = 8192;
+const MAX_PAGES = 16;
+const MAX_BODY_BYTES = 8192;
 // Any port will do, since a tunnel may forward another one.
 const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
@@ -32,10 +32,10 @@ function isForeign({ headers, url }: IncomingMessage): boolean {
 }
 
 /** Answers one request: for the page's files, the stream of updates, or a control. */
-export async function answer(
+export async function handleRequest(
   request: IncomingMessage,
   response: ServerResponse,
-  session: Session,
+  session: InspectorSession,
   files: Map<string, PageFile>,
 ): Promise<void> {
   const refuse = (status: number, message: string): void =>
@@ -49,23 +49,23 @@ export async function answer(
   if (file) return void response.writeHead(200, { "content-type": file.type }).end(file.body);
   if (request.method !== "POST" || (path !== "/updates" && path !== "/control"))
     return refuse(404, "Not found.");
-  if (!(Number(request.headers["content-length"]) <= MOST_BODY_BYTES))
-    return refuse(413, `A request must state its length, which is at most ${MOST_BODY_BYTES} bytes.`);
+  if (!(Number(request.headers["content-length"]) <= MAX_BODY_BYTES))
+    return refuse(413, `A request must state its length, which is at most ${MAX_BODY_BYTES} bytes.`);
   try {
     const body: unknown = JSON.parse(await text(request));
     if (path === "/control") {
       session.control(readOrThrow(controlSchema, body, "control"));
       return void response.writeHead(204).end();
     }
-    const viewpoint = readOrThrow(viewpointSchema, body, "viewpoint");
-    if (session.pageCount >= MOST_PAGES) return refuse(503, `${PAST_LIMIT} ${MOST_PAGES} open pages`);
+    const updateRequest = readOrThrow(updateRequestSchema, body, "viewpoint");
+    if (session.pageCount >= MAX_PAGES) return refuse(503, `${PAST_LIMIT} ${MAX_PAGES} open pages`);
     if (response.destroyed) return;
     // Unchunked, an update is one write instead of four.
     response.removeHeader("transfer-encoding");
     response
       .writeHead(200, { "content-type": "application/vnd.msgpack", connection: "close" })
       .flushHeaders();
-    session.show(response, viewpoint);
+    session.show(response, updateRequest);
   } catch (error) {
     if (response.headersSent) response.destroy();
     else refuse(error instanceof InputError || error instanceof SyntaxError ? 400 : 500, String(error));

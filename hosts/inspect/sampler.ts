@@ -1,53 +1,59 @@
 import { dequal } from "dequal";
 import type { AnyMachineSnapshot } from "xstate";
-import { PLACE_COLUMNS, type ActorLine, type Organisation, type Picture } from "../../formats/inspection.ts";
+import {
+  PLACE_COLUMNS,
+  type ActorSummary,
+  type Organisation,
+  type Picture,
+} from "../../formats/inspector-protocol.ts";
 import type { Battle, MatchView, Roster, SquadView, WatchedActor } from "../../index.ts";
 
 /** A battle at one tick: its picture, and a snapshot for each of the picture's actors. */
-export type Moment = { picture: Picture; snapshots: AnyMachineSnapshot[] };
+export type Sample = { picture: Picture; snapshots: AnyMachineSnapshot[] };
 
 /** What is read from views, which cost many ticks, and so is read again only when it may have changed. */
-type Census = Pick<Picture, "roster" | "organisation" | "paths" | "obstacles" | "flags" | "headline"> & {
-  goodUntil: number;
+type ViewCache = Pick<Picture, "roster" | "organisation" | "paths" | "obstacles" | "flags" | "headline"> & {
+  validUntil: number;
   version: number;
-  names: Omit<ActorLine, "value">[];
+  names: Omit<ActorSummary, "value">[];
   actors: WatchedActor[];
 };
 
 /** The earlier of two equal values, so that it is neither kept nor sent twice. */
-export const sameOr = <Value>(before: Value | undefined, after: Value): Value =>
+export const reuseIfEqual = <Value>(before: Value | undefined, after: Value): Value =>
   before !== undefined && dequal(before, after) ? before : after;
 
 const awaitsPath = ({ order, path }: SquadView): boolean => order?.type === "move" && path.length === 0;
 
-/** Takes moments of a battle, through its public face alone. They share all that has not changed. */
+/** Samples a battle through its public API. Samples share all that has not changed. */
 export class Sampler {
-  private census: Census | undefined;
-  private latest: Moment | undefined;
+  private cache: ViewCache | undefined;
+  private latest: Sample | undefined;
   private accepted = -1;
 
-  /** Paths and the match's clock change with no actor knowing, and may be `stale` ticks old. */
+  /** Paths and the match's clock change without any actor's transition, and may be `maxAge` ticks old. */
   constructor(
     private readonly battle: Battle,
-    private readonly stale: number,
+    private readonly maxAge: number,
   ) {}
 
-  sample(): Moment {
+  sample(): Sample {
     const { battle, latest } = this;
     const { ticks: tick, accepted } = battle;
     if (latest?.picture.tick === tick && accepted === this.accepted) return latest;
-    const isQuiet =
+    const isUnchanged =
       accepted === this.accepted &&
-      this.census?.version === battle.bulk.version &&
-      tick < this.census.goodUntil &&
-      this.census.actors.every((actor, at) => actor.getSnapshot() === latest?.snapshots[at]);
+      this.cache?.version === battle.bulk.version &&
+      tick < this.cache.validUntil &&
+      this.cache.actors.every((actor, at) => actor.getSnapshot() === latest?.snapshots[at]);
     this.accepted = accepted;
     const places = this.readPlaces();
-    if (isQuiet && latest) return (this.latest = { ...latest, picture: { ...latest.picture, tick, places } });
-    const { names, actors, roster, organisation, paths, obstacles, flags, headline } = (this.census =
-      this.takeCensus());
+    if (isUnchanged && latest)
+      return (this.latest = { ...latest, picture: { ...latest.picture, tick, places } });
+    const { names, actors, roster, organisation, paths, obstacles, flags, headline } = (this.cache =
+      this.readViews());
     const snapshots: AnyMachineSnapshot[] = actors.map((actor) => actor.getSnapshot());
-    const lines = sameOr(
+    const lines = reuseIfEqual(
       latest?.picture.actors,
       names.map((name, at) => ({ ...name, value: snapshots[at].value })),
     );
@@ -62,12 +68,12 @@ export class Sampler {
     return new Uint8Array(floats.buffer);
   }
 
-  private takeCensus(): Census {
-    const { battle, census: before } = this;
+  private readViews(): ViewCache {
+    const { battle, cache: before } = this;
     const roster = battle.bulk.roster();
     const squads = battle.squads();
-    const organisation = sameOr(before?.organisation, organise(battle, squads, roster));
-    const names: Census["names"] = [
+    const organisation = reuseIfEqual(before?.organisation, organise(battle, squads, roster));
+    const names: ViewCache["names"] = [
       { kind: "battle", id: "battle" },
       ...[...new Set(squads.map((squad) => squad.formation))].map((id) => ({
         kind: "formation" as const,
@@ -84,8 +90,8 @@ export class Sampler {
     const match = battle.match();
     const { radius } = battle.settings.captain.capture;
     return {
-      // A way is found some ticks after its order is given.
-      goodUntil: battle.ticks + (squads.some(awaitsPath) ? 0 : this.stale),
+      // A path is found some ticks after its order is given.
+      validUntil: battle.ticks + (squads.some(awaitsPath) ? 0 : this.maxAge),
       version: roster.version,
       names: names.filter((_, at) => actors[at]),
       actors: actors.filter((actor) => actor !== undefined),
@@ -120,8 +126,8 @@ function headlineOf({ state }: Battle, { ids }: Roster, match: MatchView | undef
   return [state, `${units.toLocaleString("en-GB")} ${units === 1 ? "unit" : "units"}`, ...round].join(" · ");
 }
 
-/** About how many bytes a moment holds that the one before it does not. The figures err on the large side. */
-export function weightOf({ picture, snapshots }: Moment, before: Moment | undefined): number {
+/** About how many bytes a sample holds that the one before it does not. It overestimates. */
+export function estimateBytes({ picture, snapshots }: Sample, before: Sample | undefined): number {
   const own = picture.places.length + 600;
   if (snapshots === before?.snapshots) return own;
   const known = new Set(before?.snapshots);

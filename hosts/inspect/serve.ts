@@ -3,9 +3,9 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { InputError } from "../../model/input-error.ts";
 import { readPageFiles } from "./page-files.ts";
-import type { Reel } from "./reel.ts";
-import { answer } from "./routes.ts";
-import { Session } from "./session.ts";
+import type { Timeline } from "./timeline.ts";
+import { handleRequest } from "./routes.ts";
+import { InspectorSession } from "./session.ts";
 
 /** A running inspector. */
 export type Inspector = {
@@ -17,17 +17,17 @@ export type Inspector = {
 
 const HOST = "127.0.0.1";
 
-/** Serves a reel on loopback until it is closed or its battle is stopped. Port 0 is any free one. */
-export async function serve(reel: Reel, title: string, port: number): Promise<Inspector> {
-  const session = new Session(reel, title);
+/** Serves a timeline on loopback until it is closed or its battle is stopped. Port 0 is any free one. */
+export async function serve(timeline: Timeline, title: string, port: number): Promise<Inspector> {
+  const session = new InspectorSession(timeline, title);
   const server = createServer({ noDelay: true });
   try {
     const files = await readPageFiles();
-    server.on("request", (request, response) => void answer(request, response, session, files));
+    server.on("request", (request, response) => void handleRequest(request, response, session, files));
     await once(server.listen(port, HOST), "listening");
   } catch (error) {
     session.close();
-    throw explained(error as NodeJS.ErrnoException, port);
+    throw listenError(error as NodeJS.ErrnoException, port);
   }
   const url = `http://${HOST}:${(server.address() as AddressInfo).port}/`;
   const closed = new Promise<void>((resolve) => server.on("close", resolve));
@@ -41,13 +41,13 @@ export async function serve(reel: Reel, title: string, port: number): Promise<In
     return closed;
   }
 
-  if (reel.mode !== "scripted") session.control({ type: "play" });
-  const ending = reel.entries$.subscribe({ complete: () => void close() });
+  if (timeline.mode !== "scripted") session.control({ type: "play" });
+  const ending = timeline.entries$.subscribe({ complete: () => void close() });
   server.on("close", () => ending.unsubscribe());
   return { url, close };
 }
 
-function explained(error: NodeJS.ErrnoException, port: number): Error {
+function listenError(error: NodeJS.ErrnoException, port: number): Error {
   if (error.syscall !== "listen") return error;
   const cause = error.code === "EADDRINUSE" ? "is in use" : `cannot be opened (${error.code})`;
   return new InputError(`Port ${port} ${cause}; choose another, or 0 for any free one`);

@@ -9,49 +9,49 @@ import { groundPicture } from "../../formats/ground-picture.ts";
 import { callHost, printFailureOf } from "../../formats/host-callback.ts";
 import {
   boxAround,
-  GLANCE,
+  UPDATE_INTERVAL,
   rowsIn,
   type Control,
-  type Display,
+  type DisplayState,
   type Selection,
-  type Setting,
+  type SessionInfo,
   type Update,
-  type Viewpoint,
-} from "../../formats/inspection.ts";
+  type UpdateRequest,
+} from "../../formats/inspector-protocol.ts";
 import { logToConsole } from "../node/console-log.ts";
-import { Deck } from "./deck.ts";
-import { Journal } from "./journal.ts";
-import type { Reel } from "./reel.ts";
-import { sameOr, type Moment } from "./sampler.ts";
+import { PlaybackControls } from "./playback-controls.ts";
+import { EventLog } from "./event-log.ts";
+import type { Timeline } from "./timeline.ts";
+import { reuseIfEqual, type Sample } from "./sampler.ts";
 
 /** Metres around the units that are pictured, of a terrain that has no bounds. */
-const SURROUNDINGS = 150;
+const GROUND_MARGIN = 150;
 
 /** An open page, and what it was last sent. */
-type Page = { stream: Writable; selection: Selection; has: Partial<Display>; through: number };
+type OpenPage = { stream: Writable; selection: Selection; sent: Partial<DisplayState>; through: number };
 
 /** One inspected battle, and the pages that show it. */
-export class Session {
-  private readonly deck: Deck;
+export class InspectorSession {
+  private readonly controls: PlaybackControls;
   private readonly id = randomUUID();
-  private readonly journal = new Journal();
-  private readonly pages = new Set<Page>();
+  private readonly eventLog = new EventLog();
+  private readonly pages = new Set<OpenPage>();
   private readonly charts = new WeakMap<AnyStateMachine, Chart>();
   private readonly contexts = new WeakMap<AnyMachineSnapshot, string>();
   private readonly encoder = new Encoder({ ignoreUndefined: true });
-  private readonly listening: Subscription;
-  private setting: Setting | undefined;
-  private glances: NodeJS.Timeout | undefined;
+  private readonly subscription: Subscription;
+  private setting: SessionInfo | undefined;
+  private updateTimer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly reel: Reel,
+    private readonly timeline: Timeline,
     private readonly title: string,
   ) {
-    this.deck = new Deck(reel);
-    this.listening = reel.entries$.subscribe((entry) => this.journal.add(entry));
+    this.controls = new PlaybackControls(timeline);
+    this.subscription = timeline.entries$.subscribe((entry) => this.eventLog.add(entry));
     // A battle prints its errors only while nobody listens to its log, and the inspector does.
-    this.listening.add(
-      logToConsole({ events$: reel.entries$.pipe(filter((it) => it.type === "log")) }, "error"),
+    this.subscription.add(
+      logToConsole({ events$: timeline.entries$.pipe(filter((it) => it.type === "log")) }, "error"),
     );
   }
 
@@ -60,39 +60,39 @@ export class Session {
   }
 
   control(control: Control): void {
-    this.deck.control(control);
+    this.controls.control(control);
     this.updateAll();
   }
 
   /** Keeps a page up to date until its stream closes. */
-  show(stream: Writable, { selection, session, through }: Viewpoint): void {
+  show(stream: Writable, { selection, session, through }: UpdateRequest): void {
     const isKnown = session === this.id;
-    const page: Page = {
+    const page: OpenPage = {
       stream,
       selection,
-      has: isKnown ? { setting: this.setting } : {},
-      through: isKnown ? Math.min(through, this.journal.through) : 0,
+      sent: isKnown ? { setting: this.setting } : {},
+      through: isKnown ? Math.min(through, this.eventLog.through) : 0,
     };
     this.pages.add(page);
-    this.glances ??= setInterval(() => this.updateAll(), GLANCE[this.reel.mode]);
+    this.updateTimer ??= setInterval(() => this.updateAll(), UPDATE_INTERVAL[this.timeline.mode]);
     stream.on("close", () => {
       this.pages.delete(page);
       if (this.pages.size > 0) return;
-      clearInterval(this.glances);
-      this.glances = undefined;
+      clearInterval(this.updateTimer);
+      this.updateTimer = undefined;
     });
     this.update(page);
   }
 
-  /** Each page is left with the last that there was to see. */
+  /** Each page gets one last update first. */
   close(): void {
-    clearInterval(this.glances);
+    clearInterval(this.updateTimer);
     this.updateAll();
     for (const { stream } of this.pages) stream.end();
     this.pages.clear();
-    this.listening.unsubscribe();
-    this.deck.close();
-    this.reel.close();
+    this.subscription.unsubscribe();
+    this.controls.close();
+    this.timeline.close();
   }
 
   private updateAll(): void {
@@ -106,58 +106,58 @@ export class Session {
       );
   }
 
-  private update(page: Page): void {
+  private update(page: OpenPage): void {
     // Nothing is queued for a slow page: once it has caught up, it gets the latest.
     if (page.stream.writableLength > 0) return;
     const display = this.display(page);
-    const parts = Object.keys(display) as (keyof Display)[];
+    const parts = Object.keys(display) as (keyof DisplayState)[];
     const update: Update = Object.fromEntries(
-      parts.filter((part) => display[part] !== page.has[part]).map((part) => [part, display[part]]),
+      parts.filter((part) => display[part] !== page.sent[part]).map((part) => [part, display[part]]),
     );
-    if (page.through < this.journal.through) {
-      update.entries = this.journal.after(page.through);
-      update.through = page.through = this.journal.through;
+    if (page.through < this.eventLog.through) {
+      update.entries = this.eventLog.after(page.through);
+      update.through = page.through = this.eventLog.through;
     }
-    page.has = display;
+    page.sent = display;
     if (Object.keys(update).length > 0) page.stream.write(this.encoder.encode(update));
   }
 
-  private display({ selection, has }: Page): Display {
-    const { reel, deck } = this;
-    const moment = reel.moment();
-    const place = moment.picture.actors.findIndex(
+  private display({ selection, sent }: OpenPage): DisplayState {
+    const { timeline, controls } = this;
+    const sample = timeline.sample();
+    const index = sample.picture.actors.findIndex(
       ({ kind, id }) => kind === selection.kind && id === selection.id,
     );
-    const snapshot = moment.snapshots[place] as AnyMachineSnapshot | undefined;
+    const snapshot = sample.snapshots[index] as AnyMachineSnapshot | undefined;
     const context = snapshot ? this.contextOf(snapshot) : null;
-    const told = has.explanation;
-    // On the march, explaining costs a host as much as all the rest, so it is done once a second.
+    const previous = sent.explanation;
+    // While units march, `explain` costs as much as the rest of an update, so it is done once a second.
     const isRecent =
-      reel.mode === "watched" &&
-      deck.running &&
-      has.context === context &&
-      has.tick !== reel.last &&
-      reel.last - (told?.tick ?? -Infinity) < reel.battle.settings.tickRate;
-    const explanation = isRecent && told ? told : this.explain(selection, moment);
+      timeline.mode === "watched" &&
+      controls.running &&
+      sent.context === context &&
+      sent.tick !== timeline.last &&
+      timeline.last - (previous?.tick ?? -Infinity) < timeline.battle.settings.tickRate;
+    const explanation = isRecent && previous ? previous : this.explain(selection, sample);
     return {
-      ...moment.picture,
-      setting: (this.setting ??= this.describe(moment)),
-      running: deck.running,
-      speed: deck.speed,
-      first: reel.first,
-      last: reel.last,
-      breakpoints: deck.breakpoints,
-      stop: deck.stop,
-      chart: snapshot ? this.chartOf(snapshot.machine, moment.picture.actors[place].behaviour) : null,
+      ...sample.picture,
+      setting: (this.setting ??= this.describe(sample)),
+      running: controls.running,
+      speed: controls.speed,
+      first: timeline.first,
+      last: timeline.last,
+      breakpoints: controls.breakpoints,
+      stop: controls.stop,
+      chart: snapshot ? this.chartOf(snapshot.machine, sample.picture.actors[index].behaviour) : null,
       context,
-      explanation: sameOr(told, explanation),
+      explanation: reuseIfEqual(previous, explanation),
     };
   }
 
   /** Of the selected unit, or else of the first member of the selected squad or a peer's own unit. */
-  private explain({ kind, id, unit }: Selection, { picture }: Moment): Display["explanation"] {
+  private explain({ kind, id, unit }: Selection, { picture }: Sample): DisplayState["explanation"] {
     const { squads, peers } = picture.organisation;
-    const { battle } = this.reel;
+    const { battle } = this.timeline;
     const row =
       kind === "peer"
         ? peers.find((peer) => peer.id === id)?.row
@@ -168,10 +168,10 @@ export class Session {
     return chosen ? { unit: chosen, tick: battle.ticks, text: battle.explain(chosen) } : null;
   }
 
-  private describe({ picture }: Moment): Setting {
-    const { mode, battle } = this.reel;
-    const around = boxAround(picture, rowsIn(picture.roster), SURROUNDINGS);
-    let ground: Setting["ground"] = null;
+  private describe({ picture }: Sample): SessionInfo {
+    const { mode, battle } = this.timeline;
+    const around = boxAround(picture, rowsIn(picture.roster), GROUND_MARGIN);
+    let ground: SessionInfo["ground"] = null;
     callHost(
       () => (ground = groundPicture(battle.terrain, around)),
       printFailureOf("The terrain, which the inspector leaves out,"),

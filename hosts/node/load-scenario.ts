@@ -7,7 +7,7 @@ import { gridTerrain, InputError, type GridTerrain } from "../../index.ts";
 import { suggest } from "../../model/spelling.ts";
 import { quote } from "../../model/text.ts";
 import { loadMap } from "./load-map.ts";
-import { aboutFile, readFile } from "./read-file.ts";
+import { withErrorPrefix, readFile } from "./read-file.ts";
 
 /** A scenario with its map: give `settings` and `terrain` to `createBattle`. */
 export type LoadedScenario = Scenario & { file: string; terrain: GridTerrain | undefined };
@@ -48,7 +48,7 @@ function locate(source: string): string {
 async function terrainOf({ map }: Scenario, scenarioFile: string): Promise<GridTerrain | undefined> {
   if (!map) return undefined;
   const { file = "", rows, cellSize, layer, line } = map;
-  return aboutFile(`Line ${line}: map`, () =>
+  return withErrorPrefix(`Line ${line}: map`, () =>
     rows
       ? gridTerrain(rows, { cellSize })
       : loadMap(resolve(dirname(scenarioFile), file), { cellSize, layer }),

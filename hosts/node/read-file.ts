@@ -13,10 +13,10 @@ const CAUSES = new Map([
 
 /** Reads a file and parses it. Every InputError, the parser's included, begins with the file's path. */
 export const readFile = <T>(path: string, parse: (bytes: Uint8Array) => T | Promise<T>): Promise<T> =>
-  aboutFile(path, async () => parse(await readBytes(path, LIMITS.fileBytes)));
+  withErrorPrefix(path, async () => parse(await readBytes(path, LIMITS.fileBytes)));
 
 /** Runs something, and puts a place, such as a file's path, before any InputError that it throws. */
-export async function aboutFile<T>(place: string, run: () => T | Promise<T>): Promise<T> {
+export async function withErrorPrefix<T>(place: string, run: () => T | Promise<T>): Promise<T> {
   try {
     return await run();
   } catch (error) {

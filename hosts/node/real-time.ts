@@ -12,10 +12,10 @@ export type RealTimeOptions = {
 };
 
 /** Milliseconds of lateness that are made up. Time lost beyond them stays lost, so a slow battle only runs slowly. */
-const MOST_LATE = 250;
+const MAX_CATCH_UP = 250;
 
-/** Milliseconds of ticks after which sockets and timers get their turn. */
-const LONGEST_BURST = 8;
+/** Milliseconds of ticks after which the loop yields to sockets and timers. */
+const MAX_BURST = 8;
 
 /** Ticks a battle at its tick rate until it is stopped, or until the function returned is called. */
 export function runInRealTime(
@@ -43,8 +43,8 @@ export function runInRealTime(
 
   function wake(): void {
     const woken = performance.now();
-    due = Math.max(due, woken - MOST_LATE);
-    while (!running.closed && due <= woken && performance.now() - woken < LONGEST_BURST) {
+    due = Math.max(due, woken - MAX_CATCH_UP);
+    while (!running.closed && due <= woken && performance.now() - woken < MAX_BURST) {
       due += period;
       callHost(tick, onFailure);
     }

@@ -12,7 +12,7 @@ import { InputError, type Battle } from "../../index.ts";
 import { printable } from "../../model/text.ts";
 import { withFileSource } from "./file-source.ts";
 import { checkReplaceable } from "./output-file.ts";
-import { aboutFile } from "./read-file.ts";
+import { withErrorPrefix } from "./read-file.ts";
 
 const CAUSES = new Map([
   ["ENOENT", "its folder does not exist"],
@@ -49,7 +49,9 @@ export function recordToFile(battle: Battle, path: string, options?: RecordOptio
 
 /** Opens a recording's file, of any size, to be read as it plays. One with nothing to play is refused with the cause. */
 export const loadRecording = (path: string): Promise<Recording> =>
-  aboutFile(path, () => withFileSource(path, openRecording, (start) => readHeader(sourceOfBytes(start))));
+  withErrorPrefix(path, () =>
+    withFileSource(path, openRecording, (start) => readHeader(sourceOfBytes(start))),
+  );
 
 /** Whether there is a file at `path` that begins as a recording does. */
 export const isRecording = (path: string): Promise<boolean> =>

@@ -115,7 +115,7 @@ test("names stay text", async () => {
   expect(await page.locator("script").count()).toBe(0);
 });
 
-test("a page that forbids inline styles lights a state and a transition with one class", async () => {
+test("a page that forbids inline styles highlights a state and a transition with one class", async () => {
   await page.setContent(`<meta http-equiv="Content-Security-Policy" content="default-src 'none'">`);
   await mount(await drawChart(describeChart(sentryMachine), { style: false }));
   const strokes = await page.evaluate((style) => {
@@ -135,7 +135,7 @@ test("a page that forbids inline styles lights a state and a transition with one
   expect(problems).toEqual([]);
 });
 
-test("a tangle of a hundred states is drawn whole", async () => {
+test("a dense chart of a hundred states is drawn whole", async () => {
   const state = (n) => [`s${n}`, { on: { NEXT: `s${(n + 1) % 100}`, JUMP: `s${(n * 7 + 3) % 100}` } }];
   const states = Object.fromEntries(Array.from({ length: 100 }, (_, n) => state(n)));
   const svg = await drawChart(describeChart(createMachine({ initial: "s0", states })));

@@ -15,7 +15,7 @@ describe("a chart's description", () => {
     expect(JSON.parse(JSON.stringify(chart))).toStrictEqual(chart);
   });
 
-  test("tells each kind of state", () => {
+  test("describes each kind of state", () => {
     expect(state("root.asleep")).toMatchObject({ type: "atomic", initial: true });
     expect(state("root.onDuty")).toMatchObject({ type: "parallel", initial: false });
     expect(state("root.onDuty.before")).toMatchObject({ type: "history", history: "deep" });

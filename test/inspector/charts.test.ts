@@ -10,7 +10,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { musterline, ROOT } from "./link.ts";
+import { musterline, ROOT } from "./client.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "musterline-"));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -3,7 +3,7 @@ import { createMachine } from "xstate";
 import { createBattle } from "../../index.ts";
 import { ok } from "../battles.ts";
 import { launchChromium, openPage } from "../web/chromium.ts";
-import { eventually, inspected, served } from "./link.ts";
+import { eventually, startInspector, startInspectCommand } from "./client.ts";
 
 let browser, page, problems;
 beforeAll(async () => void (browser = await launchChromium()));
@@ -27,7 +27,7 @@ const scrubTo = async (tick) => {
 };
 
 test("a squad waits for its formation, stops the battle as it becomes active, and waits again when scrubbed back", async () => {
-  await page.goto(await served("captain-march"));
+  await page.goto(await startInspectCommand("captain-march"));
   await page.locator("#tree .squad").first().click();
   await isLit("waitingForFormation");
   await reads("#tree .counts", /waitingForFormation\s+40/);
@@ -80,7 +80,7 @@ test("a retry window counts up on one line", async () => {
   const battle = createBattle({ mode: "enlisted" });
   ok(battle.createSquad({ side: "crown", at: { x: 0, y: 0 }, size: 20, delay: 90 }));
   ok(battle.join({ peer: "ann", side: "crown", at: { x: 0, y: -80 } }));
-  await page.goto((await inspected(battle)).url);
+  await page.goto((await startInspector(battle)).url);
   await page.locator("#tree .peer").click();
   let attempt;
   battle.retryWindows$.subscribe((latest) => (attempt = latest.attempt));
@@ -109,7 +109,7 @@ test("a click on a soldier shows why it stands there, and its squad's own behavi
       behaviour: "nap",
     }),
   );
-  await page.goto((await inspected(battle)).url);
+  await page.goto((await startInspector(battle)).url);
   await isLit("fighting");
   await page.click("#field");
   await reads("#selected", "lone");
@@ -118,12 +118,12 @@ test("a click on a soldier shows why it stands there, and its squad's own behavi
   await isLit("dozing");
   await reads("#chart .name", "nap");
   await page.getByText("Context").click();
-  await reads("#footing pre", "snores: 3");
+  await reads("#footer pre", "snores: 3");
 });
 
 test("search narrows the tree, and the selection narrows the timeline, refusals included", async () => {
   const battle = createBattle();
-  await page.goto((await inspected(battle)).url);
+  await page.goto((await startInspector(battle)).url);
   ok(battle.join({ peer: "ann", side: "blue" }));
   ok(battle.createSquad({ id: "pikes", side: "blue", at: { x: 0, y: 0 }, size: 4, owner: "ann" }));
   ok(battle.createSquad({ id: "bows", side: "blue", at: { x: 20, y: 0 }, size: 4 }));
@@ -144,7 +144,7 @@ test("search narrows the tree, and the selection narrows the timeline, refusals 
 test("names stay text", async () => {
   const battle = createBattle();
   const ids = ["__proto__", "<b>x</b>", "<img src=x>", "Åsa 李", "a\n\u001b[2J"];
-  await page.goto((await inspected(battle, { title: "<u>war</u>" })).url);
+  await page.goto((await startInspector(battle, { title: "<u>war</u>" })).url);
   for (const [place, id] of ids.entries()) {
     ok(battle.join({ peer: id, side: id }));
     ok(battle.createSquad({ id, side: id, owner: id, at: { x: 9 * place, y: 0 }, members: [{ id }] }));
@@ -161,13 +161,13 @@ test("names stay text", async () => {
 
 test("a page reconnects by itself, to whichever battle is there", async () => {
   const first = createBattle();
-  const { url, close } = await inspected(first, { title: "First" });
+  const { url, close } = await startInspector(first, { title: "First" });
   ok(first.createSquad({ id: "old", side: "blue", at: { x: 0, y: 0 }, size: 2 }));
   await page.goto(url);
   await reads("#timeline", "old");
   await close();
   await reads("#notice p", "Reconnecting");
-  await inspected(createBattle(), { title: "Second", port: Number(new URL(url).port) });
+  await startInspector(createBattle(), { title: "Second", port: Number(new URL(url).port) });
   await reads("h1", "Second");
   expect(await page.textContent("#timeline")).not.toContain("old");
   // Chromium logs each try that finds the port closed.

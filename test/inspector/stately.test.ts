@@ -3,7 +3,7 @@ import { createWebSocketInspector } from "@statelyai/inspect";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { createBattle } from "../../index.ts";
-import { eventually } from "./link.ts";
+import { eventually } from "./client.ts";
 
 test("Stately's inspector hears of each actor and its states, and changes no hash", async () => {
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });

@@ -2,12 +2,12 @@ import type { Box } from "../../model/terrain.ts";
 import type { Vec } from "../../model/vec.ts";
 import { Camera } from "./camera.ts";
 import { followGestures, type Button, type Click, type Drag } from "./gestures.ts";
-import { Ground } from "./ground.ts";
-import { Lettering } from "./lettering.ts";
-import { createPainter } from "./painter.ts";
-import { EMPTY_SCENE, nearestUnit, type Scene } from "./scene.ts";
+import { GroundLayer } from "./ground-layer.ts";
+import { LabelLayer } from "./label-layer.ts";
+import { createSceneRenderer } from "./scene-renderer.ts";
+import { EMPTY_SCENE, nearestUnit, type BattlefieldScene } from "./scene.ts";
 
-/** What a page wants to hear of the pointer. The wheel always zooms. */
+/** A page's pointer handlers. The wheel always zooms. */
 export type BattlefieldOptions = {
   /** The button whose drags go to `onDrag`. Every other button pans. Escape cancels a drag. */
   dragButton?: Button;
@@ -19,7 +19,7 @@ export type BattlefieldOptions = {
 /** A view of a battle from above, with y growing downward. */
 export type Battlefield = {
   /** Replaces the named parts of the scene and keeps the rest. They are read at the next animation frame. */
-  show(parts: Partial<Scene>): void;
+  show(parts: Partial<BattlefieldScene>): void;
   /** Brings a box into view, and keeps it there through resizes until the user pans or zooms. */
   fit(box: Box): void;
   /** Metres to CSS pixels from the container's top left. */
@@ -32,18 +32,18 @@ export type Battlefield = {
 };
 
 /** Pixels by which a click may miss a unit. */
-const PICK_REACH = 12;
+const PICK_RADIUS = 12;
 
 /** Fills `container`, which needs a height of its own, and follows its size. */
 export async function createBattlefield(
   container: HTMLElement,
   options: BattlefieldOptions = {},
 ): Promise<Battlefield> {
-  const painter = await createPainter();
-  const ground = new Ground();
-  const lettering = new Lettering();
+  const sceneRenderer = await createSceneRenderer();
+  const ground = new GroundLayer();
+  const labelLayer = new LabelLayer();
   const camera = new Camera();
-  const root = stack(container, [ground.canvas, painter.canvas, lettering.element]);
+  const root = stack(container, [ground.canvas, sceneRenderer.canvas, labelLayer.element]);
   const lifetime = new AbortController();
   const scene = { ...EMPTY_SCENE };
   let groundIsStale = true;
@@ -57,11 +57,11 @@ export async function createBattlefield(
     request = 0;
     if (groundIsStale) {
       ground.draw(scene.ground, scene.obstacles, camera, devicePixelRatio);
-      lettering.drawScaleBar(camera);
+      labelLayer.drawScaleBar(camera);
       groundIsStale = false;
     }
-    painter.draw(scene, camera, devicePixelRatio);
-    lettering.drawLabels(scene.labels, camera);
+    sceneRenderer.draw(scene, camera, devicePixelRatio);
+    labelLayer.drawLabels(scene.labels, camera);
     frames++;
   }
 
@@ -78,10 +78,15 @@ export async function createBattlefield(
   }
 
   const onClick = (click: Click): void =>
-    options.onClick?.({ ...click, unit: nearestUnit(scene.units, click.at, PICK_REACH / camera.scale) });
+    options.onClick?.({ ...click, unit: nearestUnit(scene.units, click.at, PICK_RADIUS / camera.scale) });
   const { signal } = lifetime;
-  followGestures(painter.canvas, camera, { ...options, onClick, onCameraMove: () => drawSoon(true) }, signal);
-  painter.canvas.addEventListener("webglcontextrestored", () => drawSoon(true), { signal });
+  followGestures(
+    sceneRenderer.canvas,
+    camera,
+    { ...options, onClick, onCameraMove: () => drawSoon(true) },
+    signal,
+  );
+  sceneRenderer.canvas.addEventListener("webglcontextrestored", () => drawSoon(true), { signal });
   const observer = new ResizeObserver(resize);
   observer.observe(root);
   resize();
@@ -107,7 +112,7 @@ export async function createBattlefield(
       lifetime.abort();
       observer.disconnect();
       cancelAnimationFrame(request);
-      painter.destroy();
+      sceneRenderer.destroy();
       root.remove();
     },
   };

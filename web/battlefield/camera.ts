@@ -2,10 +2,10 @@ import type { Box } from "../../model/terrain.ts";
 import { clamp, mean, type Vec } from "../../model/vec.ts";
 
 /** Pixels to the metre: the whole of the largest field at one end, a few units at the other. */
-const LEAST_SCALE = 0.02;
-const MOST_SCALE = 120;
+const MIN_SCALE = 0.02;
+const MAX_SCALE = 120;
 /** A fit to one unit still shows what is around it. */
-const MOST_FITTED_SCALE = 40;
+const MAX_FITTED_SCALE = 40;
 const FIT_MARGIN = 0.06;
 
 /** Which part of the ground is on the screen. Screen points are CSS pixels from the top left. */
@@ -41,7 +41,7 @@ export class Camera {
 
   zoom(factor: number, screen: Vec): void {
     const ground = this.toGround(screen);
-    this.scale = clamp(this.scale * factor, LEAST_SCALE, MOST_SCALE);
+    this.scale = clamp(this.scale * factor, MIN_SCALE, MAX_SCALE);
     this.pin(ground, screen);
   }
 
@@ -50,7 +50,7 @@ export class Camera {
     // The box around no units at all is infinite.
     if (![min.x, min.y, max.x, max.y].every(Number.isFinite)) return;
     const tight = Math.min(this.width / (max.x - min.x), this.height / (max.y - min.y));
-    this.scale = clamp(tight * (1 - 2 * FIT_MARGIN), LEAST_SCALE, MOST_FITTED_SCALE);
+    this.scale = clamp(tight * (1 - 2 * FIT_MARGIN), MIN_SCALE, MAX_FITTED_SCALE);
     this.centre = mean([min, max]);
     this.fitted = box;
   }

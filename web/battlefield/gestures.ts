@@ -18,8 +18,8 @@ type Listeners = {
 };
 
 const BUTTONS: Button[] = ["left", "middle", "right"];
-/** Pixels that a hand may slip during a click. */
-const SLIP = 4;
+/** Pixels that the pointer may move during a click. */
+const CLICK_TOLERANCE = 4;
 /** The zoom's exponent for a wheel's pixel, line and page. */
 const WHEEL_RATES = [0.0015, 0.05, 0.5];
 
@@ -50,7 +50,7 @@ export function followGestures(
   function move(event: PointerEvent): void {
     if (press?.pointer !== event.pointerId) return;
     const screen = screenOf(event);
-    press.moved ||= distance(screen, press.screen) > SLIP;
+    press.moved ||= distance(screen, press.screen) > CLICK_TOLERANCE;
     if (press.button === listeners.dragButton) {
       reportDrag("move", camera.toGround(screen), event.shiftKey);
     } else if (press.moved) {

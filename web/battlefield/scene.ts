@@ -32,7 +32,7 @@ export type UnitFrame = {
 };
 
 /** All that a battlefield shows. Each `colour` is an index into the palette. */
-export type Scene = {
+export type BattlefieldScene = {
   /** Null for an endless plain. */
   ground: GroundPicture | null;
   obstacles: readonly Box[];
@@ -50,7 +50,7 @@ export type Scene = {
 };
 
 /** A plain with nothing on it. */
-export const EMPTY_SCENE: Readonly<Scene> = {
+export const EMPTY_SCENE: Readonly<BattlefieldScene> = {
   ground: null,
   obstacles: [],
   flags: [],

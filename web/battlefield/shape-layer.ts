@@ -11,7 +11,7 @@ export class ShapeLayer {
   private floats = new Float32Array(4 * WORDS * 64);
   private words = new Uint32Array(this.floats.buffer);
   private count = 0;
-  private readonly pen = { a: 0, b: 0, c: 0, colour: 0 };
+  private readonly context = { a: 0, b: 0, c: 0, colour: 0 };
   private readonly vertices = new Buffer({
     data: this.floats,
     usage: BufferUsage.VERTEX | BufferUsage.COPY_DST,
@@ -34,18 +34,18 @@ export class ShapeLayer {
 
   /** Sets the colour (0xRRGGBB), the opacity and the shader's `form` for the shapes that follow. */
   style(rgb: number, opacity: number, a: number, b = 0, c = 0): void {
-    const { pen } = this;
-    pen.colour = ((opacity * 255) << 24) | ((rgb & 0xff) << 16) | (rgb & 0xff00) | (rgb >> 16);
-    pen.a = a;
-    pen.b = b;
-    pen.c = c;
+    const { context } = this;
+    context.colour = ((opacity * 255) << 24) | ((rgb & 0xff) << 16) | (rgb & 0xff00) | (rgb >> 16);
+    context.a = a;
+    context.b = b;
+    context.c = c;
   }
 
   /** Adds a shape at the shader's `place`. */
   add(x: number, y: number, z = 0, w = 0): void {
     let at = this.count++ * 4 * WORDS;
     if (at === this.floats.length) this.grow();
-    const { floats, words, pen } = this;
+    const { floats, words, context } = this;
     for (let corner = 0; corner < CORNERS.length; corner += 2) {
       floats[at++] = CORNERS[corner];
       floats[at++] = CORNERS[corner + 1];
@@ -53,10 +53,10 @@ export class ShapeLayer {
       floats[at++] = y;
       floats[at++] = z;
       floats[at++] = w;
-      floats[at++] = pen.a;
-      floats[at++] = pen.b;
-      floats[at++] = pen.c;
-      words[at++] = pen.colour;
+      floats[at++] = context.a;
+      floats[at++] = context.b;
+      floats[at++] = context.c;
+      words[at++] = context.colour;
     }
   }
 

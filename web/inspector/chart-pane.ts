@@ -1,13 +1,17 @@
 import { dequal } from "dequal";
 import { statesIn, type Chart } from "../../formats/charts/describe.ts";
 import { activeStates, CHART_STYLE, drawChart, matchingTransitions } from "../../formats/charts/index.ts";
-import type { Breakpoint } from "../../formats/inspection.ts";
+import type { Breakpoint } from "../../formats/inspector-protocol.ts";
 import type { Transition } from "../../model/events.ts";
-import { ChartWindow } from "./chart-window.ts";
-import type { Page } from "./page.ts";
+import { ChartViewport } from "./chart-viewport.ts";
+import type { InspectorPage } from "./page.ts";
 
 /** The selected actor's last transition, up to the tick that is shown. */
-export const lastTransition = ({ entries, display, choices: { selection } }: Page): Transition | undefined =>
+export const lastTransition = ({
+  entries,
+  display,
+  choices: { selection },
+}: InspectorPage): Transition | undefined =>
   entries.findLast(
     (entry): entry is typeof entry & Transition =>
       entry.type === "transition" &&
@@ -22,44 +26,44 @@ const pathTo = (chart: Chart, id: string): string[] =>
     .filter((state) => state !== chart.root && `${id}.`.startsWith(`${state.id}.`))
     .map(({ key }) => key);
 
-/** The selected actor's statechart, lit as it stands. A click on a state sets or clears a breakpoint. */
+/** The selected actor's statechart, with its active states highlighted. A click on a state sets or clears a breakpoint. */
 export class ChartPane {
   private readonly drawings = new Map<string, Promise<Element>>();
-  private page: Page | undefined;
+  private page: InspectorPage | undefined;
   private chart: Chart | null = null;
   private drawing: Element | null = null;
-  /** What was lit when the pane last scrolled, so that it does not fight the user's own scrolling. */
+  /** What was highlighted when the pane last scrolled, so that it does not fight the user's own scrolling. */
   private followed = "";
 
-  private readonly window: ChartWindow;
+  private readonly viewport: ChartViewport;
 
   constructor(
     private readonly container: HTMLElement,
     pins: HTMLElement,
   ) {
-    this.window = new ChartWindow(container, pins);
+    this.viewport = new ChartViewport(container, pins);
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(CHART_STYLE);
     document.adoptedStyleSheets.push(sheet);
     container.addEventListener("click", ({ target }) => this.toggleBreakpoint(target as Element));
   }
 
-  async show(page: Page): Promise<void> {
+  async show(page: InspectorPage): Promise<void> {
     this.page = page;
     const { chart } = page.display;
     if (chart !== this.chart) {
       this.chart = chart;
       this.drawing = null;
       this.followed = "";
-      // A first drawing takes a moment, for which another actor's chart must not stand in.
+      // The first layout is slow, and the previous actor's chart must not show meanwhile.
       this.container.replaceChildren();
-      this.window.follow([]);
+      this.viewport.follow([]);
       const drawing = chart && (await this.draw(chart));
       if (chart !== this.chart) return;
       this.drawing = drawing;
       if (drawing) this.container.append(drawing);
     }
-    this.light(this.page);
+    this.highlight(this.page);
   }
 
   private draw(chart: Chart): Promise<Element> {
@@ -76,32 +80,38 @@ export class ChartPane {
     return drawing;
   }
 
-  private light(page: Page): void {
+  private highlight(page: InspectorPage): void {
     const { chart, drawing } = this;
     const { kind, id } = page.choices.selection;
     const actor = page.display.actors.find((each) => each.kind === kind && each.id === id);
     if (!chart || !drawing || !actor) return;
     const last = lastTransition(page);
-    const lit = [...activeStates(chart, actor.value), ...(last ? matchingTransitions(chart, last) : [])];
+    const highlighted = [
+      ...activeStates(chart, actor.value),
+      ...(last ? matchingTransitions(chart, last) : []),
+    ];
     for (const element of drawing.querySelectorAll<SVGElement>("[data-state], [data-transition]")) {
       const { state, transition = "" } = element.dataset;
       element.classList.toggle(
         "lit",
-        (state ?? transition).split(" ").some((each) => lit.includes(each)),
+        (state ?? transition).split(" ").some((each) => highlighted.includes(each)),
       );
       if (state) element.classList.toggle("breakpoint", this.breakpointAt(page, state) !== undefined);
     }
-    const view = `${id} ${page.choices.isChartLarge} ${lit}`;
+    const view = `${id} ${page.choices.isChartLarge} ${highlighted}`;
     if (view === this.followed) return;
     this.followed = view;
     const before = last ? activeStates(chart, last.from) : [];
     const leaves = [...drawing.querySelectorAll<SVGElement>("[data-state].lit:not(.nest)")];
     // What was entered last comes first, so it wins where they do not all fit.
     const entered = leaves.filter(({ dataset }) => !before.includes(dataset.state ?? ""));
-    this.window.follow([...new Set([...entered, ...leaves])]);
+    this.viewport.follow([...new Set([...entered, ...leaves])]);
   }
 
-  private breakpointAt({ display, choices: { selection } }: Page, state: string): Breakpoint | undefined {
+  private breakpointAt(
+    { display, choices: { selection } }: InspectorPage,
+    state: string,
+  ): Breakpoint | undefined {
     const near = display.breakpoints.filter(
       ({ kind, id }) => kind === selection.kind && (id ?? selection.id) === selection.id,
     );

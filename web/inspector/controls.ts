@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import { SPEEDS, type Breakpoint } from "../../formats/inspection.ts";
+import { SPEEDS, type Breakpoint } from "../../formats/inspector-protocol.ts";
 import { printable } from "../../model/text.ts";
-import { KIND_NAMES, type Page } from "./page.ts";
+import { KIND_NAMES, type InspectorPage } from "./page.ts";
 
 const ICONS = {
   play: "M4 2v12l10-6z",
@@ -15,11 +15,11 @@ const icon = (name: keyof typeof ICONS): TemplateResult =>
 
 const valueOf = (event: Event): number => Number((event.target as HTMLInputElement).value);
 
-/** The scrubber leaves its thumb to the hand that holds it. */
+/** While the user drags the time slider, updates do not move it. */
 let isDragging = false;
 
 /** The title, and the controls of time. */
-export function controls(page: Page): TemplateResult {
+export function controls(page: InspectorPage): TemplateResult {
   const { display, send } = page;
   const { setting, running, tick, first, last, speed } = display;
   const isWatched = setting.mode === "watched";
@@ -73,7 +73,7 @@ export const describeBreakpoint = ({ kind, id, state }: Breakpoint, verb = "ente
   printable(`${id ?? `any ${KIND_NAMES[kind].toLowerCase()}`} ${verb} ${state.at(-1)}`);
 
 /** What needs the user's attention, if anything does. */
-export function notice({ isConnected, display: { stop } }: Page): TemplateResult | typeof nothing {
+export function notice({ isConnected, display: { stop } }: InspectorPage): TemplateResult | typeof nothing {
   if (!isConnected) return html`<p>The battle cannot be reached. Reconnecting…</p>`;
   if (!stop) return nothing;
   if ("error" in stop) return html`<p>Stopped by an error: ${printable(stop.error)}</p>`;
@@ -83,7 +83,7 @@ export function notice({ isConnected, display: { stop } }: Page): TemplateResult
 }
 
 /** Space plays and pauses, and the arrows step, unless a control has a use for the key. */
-export function pressKey({ display, send }: Page, event: KeyboardEvent): void {
+export function pressKey({ display, send }: InspectorPage, event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   if (target.matches("input:not([type=range]), select") || event.altKey || event.ctrlKey || event.metaKey)
     return;

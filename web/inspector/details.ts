@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit-html";
-import type { ActorName } from "../../formats/inspection.ts";
+import type { ActorName } from "../../formats/inspector-protocol.ts";
 import { printable } from "../../model/text.ts";
 import { lastTransition } from "./chart-pane.ts";
 import { describeBreakpoint } from "./controls.ts";
-import { KIND_NAMES, squadsOf, WHOLE_BATTLE, type Page } from "./page.ts";
+import { KIND_NAMES, squadsOf, WHOLE_BATTLE, type InspectorPage } from "./page.ts";
 import { describeChange, leavesOf } from "./state-names.ts";
 
 /** The actors that work with the selected one: those of one squad, its formation and its owner. */
-function relativesOf(page: Page): ActorName[] {
+function relatedActors(page: InspectorPage): ActorName[] {
   const { selection } = page.choices;
   const [squad] = selection.kind === "formation" ? [] : squadsOf(page);
   if (!squad) return selection.kind === "battle" ? [WHOLE_BATTLE] : [WHOLE_BATTLE, selection];
@@ -27,9 +27,9 @@ function paragraph(line: string): TemplateResult {
   return html`<p><b>${label}</b>${printable(line.slice(label.length))}</p>`;
 }
 
-function explanation({ display, choices }: Page): TemplateResult | typeof nothing {
-  const { explanation: told, tick } = display;
-  if (!told) {
+function explanation({ display, choices }: InspectorPage): TemplateResult | typeof nothing {
+  const { explanation: current, tick } = display;
+  if (!current) {
     return choices.selection.kind === "battle"
       ? html`<p class="welcome">
           <b>Click a soldier on the field</b>, or an actor in the list, to see its statechart and why it is
@@ -38,20 +38,20 @@ function explanation({ display, choices }: Page): TemplateResult | typeof nothin
       : nothing;
   }
   return html`<div class="why">
-    <h3>Why? <small>${told.tick === tick ? "" : `at tick ${told.tick}`}</small></h3>
-    ${told.text.split("\n").map(paragraph)}
+    <h3>Why? <small>${current.tick === tick ? "" : `at tick ${current.tick}`}</small></h3>
+    ${current.text.split("\n").map(paragraph)}
   </div>`;
 }
 
 /** Above the chart: who is selected, their state, and why their unit does what it does. */
-export function summary(page: Page): TemplateResult {
+export function summary(page: InspectorPage): TemplateResult {
   const { display, choices, choose } = page;
   const { kind, id, unit } = choices.selection;
   const actor = display.actors.find((each) => each.kind === kind && each.id === id);
   const last = lastTransition(page);
   return html`
     <nav>
-      ${relativesOf(page).map(
+      ${relatedActors(page).map(
         (other) =>
           html`<button
             aria-current=${other.kind === kind}
@@ -87,7 +87,7 @@ export function summary(page: Page): TemplateResult {
 }
 
 /** Below the chart: the breakpoints, and the actor's context. */
-export function footing({ display, choices, choose, send }: Page): TemplateResult {
+export function footer({ display, choices, choose, send }: InspectorPage): TemplateResult {
   const { kind } = choices.selection;
   return html`
     <div class="chips">

@@ -1,24 +1,24 @@
-import type { Entry } from "../../formats/inspection.ts";
+import type { TimelineEntry } from "../../formats/inspector-protocol.ts";
 import { describeChange } from "./state-names.ts";
 
 export const TOPICS = ["States", "Orders", "Spawns", "Retries", "Events", "Log"] as const;
 
 /** An entry as a line of the timeline. */
-export type Told = { topic: (typeof TOPICS)[number]; who: string; what: string; isTrouble?: boolean };
+export type EntryText = { topic: (typeof TOPICS)[number]; who: string; what: string; isProblem?: boolean };
 
-function inWords(value: unknown): string {
+function formatValue(value: unknown): string {
   if (typeof value === "number") return String(Math.round(value * 10) / 10);
   if (typeof value !== "object" || value === null) return String(value);
-  return `(${"x" in value || Array.isArray(value) ? Object.values(value).map(inWords).join(", ") : listed(value)})`;
+  return `(${"x" in value || Array.isArray(value) ? Object.values(value).map(formatValue).join(", ") : formatFields(value)})`;
 }
 
-const listed = (fields: object, omitted: string[] = []): string =>
+const formatFields = (fields: object, omitted: string[] = []): string =>
   Object.entries(fields)
     .filter(([key]) => !omitted.includes(key))
-    .map(([key, value]) => `${key} ${inWords(value)}`)
+    .map(([key, value]) => `${key} ${formatValue(value)}`)
     .join(", ");
 
-export function tell(entry: Entry): Told {
+export function describeEntry(entry: TimelineEntry): EntryText {
   switch (entry.type) {
     case "transition": {
       const part = { subFormation: "sub-formation: ", behaviour: "behaviour: " }[entry.kind as string] ?? "";
@@ -31,7 +31,7 @@ export function tell(entry: Entry): Told {
     case "order": {
       const { type } = entry.order;
       // "shape wedge", not "shape shape wedge".
-      const order = `${type} ${listed(entry.order, ["type", "squads"]).replace(`${type} `, "")}`.trim();
+      const order = `${type} ${formatFields(entry.order, ["type", "squads"]).replace(`${type} `, "")}`.trim();
       return {
         topic: "Orders",
         who: entry.squad,
@@ -45,23 +45,23 @@ export function tell(entry: Entry): Told {
         topic: "Orders",
         who: entry.peer,
         what: `refused as ${entry.reason}: ${entry.message}`,
-        isTrouble: true,
+        isProblem: true,
       };
     case "surprise":
-      return { topic: "Orders", who: "file", what: entry.message, isTrouble: true };
+      return { topic: "Orders", who: "file", what: entry.message, isProblem: true };
     case "spawnTick":
       return { topic: "Spawns", who: "spawn tick", what: `${entry.count} spawned` };
     case "retry":
       return { topic: "Retries", who: entry.peer, what: `retry window: attempt ${entry.attempt}` };
     case "log":
-      return { topic: "Log", who: entry.channel, what: entry.message, isTrouble: entry.level !== "info" };
+      return { topic: "Log", who: entry.channel, what: entry.message, isProblem: entry.level !== "info" };
     case "chat":
       return { topic: "Log", who: "chat", what: `to ${entry.to ?? "everyone"}: ${entry.message}` };
     default: {
       const [subject = "", who = "battle"] =
         Object.entries(entry).find(([key]) => ["unit", "squad", "peer"].includes(key)) ?? [];
-      const what = `${entry.type} ${listed(entry, ["type", "tick", "last", subject])}`;
-      return { topic: "Events", who: String(who), what, isTrouble: entry.type === "squad.blocked" };
+      const what = `${entry.type} ${formatFields(entry, ["type", "tick", "last", subject])}`;
+      return { topic: "Events", who: String(who), what, isProblem: entry.type === "squad.blocked" };
     }
   }
 }

@@ -1,16 +1,16 @@
 import { html, type TemplateResult } from "lit-html";
 import type { GroundPicture } from "../../formats/ground-picture.ts";
-import { boxAround } from "../../formats/inspection.ts";
+import { boxAround } from "../../formats/inspector-protocol.ts";
 import type { Box } from "../../model/terrain.ts";
 import { createBattlefield } from "../battlefield/index.ts";
-import { gliding } from "./gliding.ts";
-import { toggled, WHOLE_BATTLE, type Page } from "./page.ts";
+import { createInterpolator } from "./interpolation.ts";
+import { toggled, WHOLE_BATTLE, type InspectorPage } from "./page.ts";
 import { LAYERS, sceneOf, selectedRows } from "./scene.ts";
 
 /** Metres of ground shown around the units. */
 const MARGIN = 6;
 
-const holds = (outer: Box, { min, max }: Box): boolean =>
+const contains = (outer: Box, { min, max }: Box): boolean =>
   outer.min.x <= min.x && outer.min.y <= min.y && max.x <= outer.max.x && max.y <= outer.max.y;
 
 const extentOf = ({ origin, cellSize, columns, rows }: GroundPicture): Box => ({
@@ -21,8 +21,8 @@ const extentOf = ({ origin, cellSize, columns, rows }: GroundPicture): Box => ({
 /** The battlefield. Its camera keeps the whole battle, or the selection, in view until the user moves it. */
 export async function createFieldPane(
   container: HTMLElement,
-): Promise<{ draw(page: Page): void; tools(page: Page): TemplateResult }> {
-  let shown: { page: Page; rows: number[] } | undefined;
+): Promise<{ draw(page: InspectorPage): void; tools(page: InspectorPage): TemplateResult }> {
+  let shown: { page: InspectorPage; rows: number[] } | undefined;
   let following: "battle" | "selection" | null = "battle";
   let fitted: Box | undefined;
 
@@ -40,11 +40,11 @@ export async function createFieldPane(
       page.choose({ selection: { ...(actor ?? WHOLE_BATTLE), unit: roster.ids[rows[unit]] ?? undefined } });
     },
   });
-  const show = gliding(battlefield);
+  const show = createInterpolator(battlefield);
   container.addEventListener("wheel", () => (following = null), { passive: true });
   container.addEventListener("pointermove", ({ buttons }) => buttons > 0 && (following = null));
 
-  function draw(page: Page): void {
+  function draw(page: InspectorPage): void {
     const { scene, rows } = sceneOf(page);
     shown = { page, rows };
     const { setting, running, roster } = page.display;
@@ -58,17 +58,17 @@ export async function createFieldPane(
       fitted = undefined;
       return ground ? battlefield.fit(extentOf(ground)) : undefined;
     }
-    if (fitted && holds(fitted, around(0))) return;
+    if (fitted && contains(fitted, around(0))) return;
     battlefield.fit((fitted = around(MARGIN)));
   }
 
-  function follow(page: Page, what: typeof following): void {
+  function follow(page: InspectorPage, what: typeof following): void {
     following = what;
     fitted = undefined;
     draw(page);
   }
 
-  function tools(page: Page): TemplateResult {
+  function tools(page: InspectorPage): TemplateResult {
     const { hiddenLayers, colourBy, selection } = page.choices;
     const other = colourBy === "side" ? "captain" : "side";
     return html`

@@ -2,15 +2,20 @@
 import "elkjs/lib/elk.bundled.js";
 import { dequal } from "dequal";
 import { render } from "lit-html";
-import { MOST_ENTRIES, type Display, type Entry, type Update } from "../../formats/inspection.ts";
+import {
+  MAX_ENTRIES,
+  type DisplayState,
+  type TimelineEntry,
+  type Update,
+} from "../../formats/inspector-protocol.ts";
 import { printable } from "../../model/text.ts";
 import { ChartPane } from "./chart-pane.ts";
-import { Connection } from "./connection.ts";
+import { InspectorClient } from "./client.ts";
 import { controls, notice, pressKey } from "./controls.ts";
-import { footing, summary } from "./details.ts";
+import { footer, summary } from "./details.ts";
 import { createFieldPane } from "./field-pane.ts";
-import { WHOLE_BATTLE, type Choices, type Page } from "./page.ts";
-import { timeline } from "./timeline.ts";
+import { WHOLE_BATTLE, type Choices, type InspectorPage } from "./page.ts";
+import { timeline } from "./timeline-pane.ts";
 import { tree } from "./tree.ts";
 
 const pane = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
@@ -19,7 +24,7 @@ const pane = (id: string): HTMLElement => document.getElementById(id) as HTMLEle
 async function start(): Promise<void> {
   const field = await createFieldPane(pane("field"));
   const chart = new ChartPane(pane("chart"), pane("pins"));
-  const panes = { controls, notice, tree, timeline, summary, footing, "field-tools": field.tools };
+  const panes = { controls, notice, tree, timeline, summary, footer, "field-tools": field.tools };
   const choices: Choices = {
     selection: WHOLE_BATTLE,
     search: "",
@@ -29,16 +34,16 @@ async function start(): Promise<void> {
     breakOnAny: false,
     isChartLarge: false,
   };
-  let display: Display | undefined;
-  let entries: Entry[] = [];
+  let display: DisplayState | undefined;
+  let entries: TimelineEntry[] = [];
   let through = 0;
   let isConnected = false;
-  let page: Page | undefined;
+  let page: InspectorPage | undefined;
   let request = 0;
   let hasNewSelection = false;
 
-  const connection = new Connection({
-    viewpoint: () => ({ selection: choices.selection, session: display?.setting.session ?? "", through }),
+  const client = new InspectorClient({
+    updateRequest: () => ({ selection: choices.selection, session: display?.setting.session ?? "", through }),
     onUpdate,
     onLost() {
       isConnected = false;
@@ -48,11 +53,11 @@ async function start(): Promise<void> {
 
   function onUpdate({ entries: added = [], through: latest, ...parts }: Update): void {
     if (parts.setting) [entries, through] = [[], 0];
-    if (added.length > 0) entries = entries.concat(added).slice(-MOST_ENTRIES);
+    if (added.length > 0) entries = entries.concat(added).slice(-MAX_ENTRIES);
     through = latest ?? through;
     const { stop } = parts;
     const isNewStop = stop && "id" in stop && !dequal(stop, display?.stop);
-    display = { ...display, ...parts } as Display;
+    display = { ...display, ...parts } as DisplayState;
     isConnected = true;
     if (isNewStop) choose({ selection: { kind: stop.breakpoint.kind, id: stop.id } });
     else drawSoon();
@@ -61,11 +66,11 @@ async function start(): Promise<void> {
   function choose(changes: Partial<Choices>): void {
     Object.assign(choices, changes);
     hasNewSelection ||= changes.selection !== undefined;
-    // The panes are drawn once the inspector has told of the new selection.
+    // The panes are drawn once the inspector has sent an update for the new selection.
     if (!changes.selection || !isConnected) return drawSoon();
     cancelAnimationFrame(request);
     request = 0;
-    void connection.open();
+    void client.open();
   }
 
   function drawSoon(): void {
@@ -81,7 +86,7 @@ async function start(): Promise<void> {
       isConnected,
       choices,
       choose,
-      send: (control) => void connection.send(control),
+      send: (control) => void client.send(control),
     };
     document.title = `${printable(display.setting.title)} · Musterline inspector`;
     document.body.classList.toggle("large-chart", choices.isChartLarge);
@@ -95,7 +100,7 @@ async function start(): Promise<void> {
   }
 
   addEventListener("keydown", (event) => page && pressKey(page, event));
-  await connection.open();
+  await client.open();
 }
 
 void start();

@@ -1,4 +1,4 @@
-import type { Control, Display, Entry, Selection } from "../../formats/inspection.ts";
+import type { Control, DisplayState, TimelineEntry, Selection } from "../../formats/inspector-protocol.ts";
 
 /** The choices that belong to one page, not to the battle. */
 export type Choices = {
@@ -13,10 +13,10 @@ export type Choices = {
 };
 
 /** What each pane is drawn from, and what it can do. */
-export type Page = {
-  display: Display;
+export type InspectorPage = {
+  display: DisplayState;
   /** Oldest first. Some may lie after the tick that is shown. */
-  entries: readonly Entry[];
+  entries: readonly TimelineEntry[];
   isConnected: boolean;
   choices: Choices;
   choose(changes: Partial<Choices>): void;
@@ -39,7 +39,7 @@ export const toggled = (list: string[], item: string): string[] =>
   list.includes(item) ? list.filter((each) => each !== item) : [...list, item];
 
 /** The squads that a selection stands for. */
-export function squadsOf({ display, choices }: Page): Display["organisation"]["squads"] {
+export function squadsOf({ display, choices }: InspectorPage): DisplayState["organisation"]["squads"] {
   const { kind, id } = choices.selection;
   if (kind === "battle") return [];
   const field = kind === "peer" ? "owner" : kind === "formation" ? "formation" : "id";

@@ -1,35 +1,35 @@
-import { placesIn, rowsIn, type Places } from "../../formats/inspection.ts";
+import { placesIn, rowsIn, type Places } from "../../formats/inspector-protocol.ts";
 import { distance, type Vec } from "../../model/vec.ts";
-import { Mark, NEUTRAL, type Scene } from "../battlefield/index.ts";
+import { Mark, NEUTRAL, type BattlefieldScene } from "../battlefield/index.ts";
 import { colourOf, colourOfSide } from "./colours.ts";
-import { squadsOf, type Page } from "./page.ts";
+import { squadsOf, type InspectorPage } from "./page.ts";
 
 export const LAYERS = ["Slots", "Intents", "Paths", "Teleports", "Names"];
 
 /** Seconds for which a teleport is drawn. */
 const TELEPORT_TRAIL = 3;
 /** Metres. A unit any wider is drawn as a rider. */
-const WIDEST_ON_FOOT = 0.5;
+const MAX_FOOT_RADIUS = 0.5;
 /** Metres from a squad's centre. */
-const FURTHEST_NAME = 10;
+const MAX_LABEL_OFFSET = 10;
 /** With more players than this, their marks would hide the troops, so only the selected are marked. */
-const MOST_MARKED = 8;
+const MAX_MARKED = 8;
 
 /** The rows of the units that a selection stands for. */
-export function selectedRows(page: Page): number[] {
+export function selectedRows(page: InspectorPage): number[] {
   const { kind, id } = page.choices.selection;
   const own = kind === "peer" ? page.display.organisation.peers.find((peer) => peer.id === id)?.row : null;
   return [...squadsOf(page).flatMap(({ rows }) => rows), ...(typeof own === "number" ? [own] : [])];
 }
 
 /** What the battlefield shows. `rows` gives the battle's row of each of the scene's units. */
-export function sceneOf(page: Page): { scene: Omit<Scene, "ghost">; rows: number[] } {
+export function sceneOf(page: InspectorPage): { scene: Omit<BattlefieldScene, "ghost">; rows: number[] } {
   const { display, choices } = page;
   const places = placesIn(display.places);
   const rows = rowsIn(display.roster);
   const pairs = (x: Float32Array, y: Float32Array): number[] => rows.flatMap((row) => [x[row], y[row]]);
   const shows = (layer: string): boolean => !choices.hiddenLayers.includes(layer);
-  const { colours, marks } = looksOf(page, places);
+  const { colours, marks } = stylesOf(page, places);
   const intents = pairs(places.intentX, places.intentY);
   const scene = {
     ground: display.setting.ground,
@@ -52,7 +52,7 @@ export function sceneOf(page: Page): { scene: Omit<Scene, "ghost">; rows: number
   return { scene, rows };
 }
 
-function looksOf(page: Page, { radius }: Places): { colours: number[]; marks: number[] } {
+function stylesOf(page: InspectorPage, { radius }: Places): { colours: number[]; marks: number[] } {
   const { roster, organisation, explanation } = page.display;
   const colours = roster.sides.map(colourOfSide);
   for (const { side, owner, rows } of organisation.squads) {
@@ -61,12 +61,12 @@ function looksOf(page: Page, { radius }: Places): { colours: number[]; marks: nu
   const chosen = new Set(selectedRows(page));
   const marks = roster.ids.map(
     (id, row) =>
-      (radius[row] > WIDEST_ON_FOOT ? Mark.mounted : 0) |
+      (radius[row] > MAX_FOOT_RADIUS ? Mark.mounted : 0) |
       (chosen.size > 0 && !chosen.has(row) ? Mark.dimmed : 0) |
       (id === explanation?.unit ? Mark.selected : 0),
   );
   for (const { row } of organisation.peers) {
-    if (row !== null && (organisation.peers.length <= MOST_MARKED || chosen.has(row))) marks[row] |= Mark.own;
+    if (row !== null && (organisation.peers.length <= MAX_MARKED || chosen.has(row))) marks[row] |= Mark.own;
   }
   return { colours, marks };
 }
@@ -80,24 +80,24 @@ function centreOf(rows: number[], { x, y }: Places): Vec {
 /** Just above a squad, but not above a straggler. */
 function topOf(rows: number[], places: Places): Vec {
   const { x, y } = centreOf(rows, places);
-  return { x, y: Math.max(y - FURTHEST_NAME, Math.min(...rows.map((row) => places.y[row]))) };
+  return { x, y: Math.max(y - MAX_LABEL_OFFSET, Math.min(...rows.map((row) => places.y[row]))) };
 }
 
-function pathsOf(page: Page, places: Places): Scene["paths"] {
-  const ways = new Map(page.display.paths.map(({ squad, points }) => [squad, points]));
+function pathsOf(page: InspectorPage, places: Places): BattlefieldScene["paths"] {
+  const paths = new Map(page.display.paths.map(({ squad, points }) => [squad, points]));
   const squads = page.choices.selection.kind === "battle" ? page.display.organisation.squads : squadsOf(page);
   return squads.flatMap(({ id, side, owner, rows }) => {
-    const way = ways.get(id);
-    if (!way || rows.length === 0) return [];
+    const path = paths.get(id);
+    if (!path || rows.length === 0) return [];
     // A live battle's paths are read seldom, so the squad may have passed their first points.
     const centre = centreOf(rows, places);
-    const gaps = way.slice(0, -1).map((point) => distance(point, centre));
-    const ahead = way.slice(gaps.indexOf(Math.min(...gaps)) + 1);
+    const gaps = path.slice(0, -1).map((point) => distance(point, centre));
+    const ahead = path.slice(gaps.indexOf(Math.min(...gaps)) + 1);
     return { points: [centre, ...ahead], colour: colourOf(page, side, owner) };
   });
 }
 
-function teleportsOf({ entries, display: { tick, setting } }: Page): Scene["teleports"] {
+function teleportsOf({ entries, display: { tick, setting } }: InspectorPage): BattlefieldScene["teleports"] {
   const since = entries.findLastIndex((entry) => entry.tick <= tick - TELEPORT_TRAIL * setting.tickRate);
   return entries
     .slice(since + 1)
@@ -107,7 +107,7 @@ function teleportsOf({ entries, display: { tick, setting } }: Page): Scene["tele
 }
 
 /** The selection is always named, and first, so that no other name hides it. */
-function labelsOf(page: Page, places: Places, namesAll: boolean): Scene["labels"] {
+function labelsOf(page: InspectorPage, places: Places, namesAll: boolean): BattlefieldScene["labels"] {
   const chosen = page.choices.selection.kind === "formation" ? [] : squadsOf(page);
   return [...chosen, ...(namesAll ? page.display.organisation.squads : [])]
     .filter(({ rows }) => rows.length > 0)

@@ -1,21 +1,21 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import type { ActorLine } from "../../formats/inspection.ts";
+import type { ActorSummary } from "../../formats/inspector-protocol.ts";
 import type { ActorKind } from "../../model/events.ts";
 import { printable } from "../../model/text.ts";
 import { cssColour, NEUTRAL } from "../battlefield/index.ts";
 import { colourOf, colourOfSide } from "./colours.ts";
-import { KIND_NAMES, type Page } from "./page.ts";
+import { KIND_NAMES, type InspectorPage } from "./page.ts";
 import { leavesOf } from "./state-names.ts";
 
-const MOST_ROWS = 300;
-const MOST_LETTERS = 20;
+const MAX_ROWS = 300;
+const MAX_LETTERS = 20;
 const COUNTED: ActorKind[] = ["squad", "behaviour", "subFormation", "formation", "peer"];
 
-type Row = { actor: ActorLine; depth: number; colour: number; owner?: string | null };
+type Row = { actor: ActorSummary; depth: number; colour: number; owner?: string | null };
 
 /** Every actor: the battle, its formations with their squads, and its players. */
-function rowsOf(page: Page): Row[] {
+function rowsOf(page: InspectorPage): Row[] {
   const { actors, organisation } = page.display;
   const byName = new Map(actors.map((actor) => [`${actor.kind} ${actor.id}`, actor]));
   const row = (kind: ActorKind, id: string, rest: Omit<Row, "actor">): Row[] => {
@@ -52,7 +52,7 @@ function matches({ actor, owner }: Row, words: string[]): boolean {
 type Count = { region: string; name: string; count: number };
 
 /** How many are in each state, by region and name. A parent state that holds them all says nothing, and is left out. */
-function tally(actors: ActorLine[]): Count[] {
+function countStates(actors: ActorSummary[]): Count[] {
   const found = new Map<string, Count & { isParent: boolean }>();
   const regions = new Set<string>();
   for (const { region, path, name: leaf } of actors.flatMap(({ value }) => leavesOf(value))) {
@@ -62,13 +62,16 @@ function tally(actors: ActorLine[]): Count[] {
       found.set(key, { region, name, count: (found.get(key)?.count ?? 0) + 1, isParent: name !== leaf });
     }
   }
-  const told = [...found.values()]
+  const shown = [...found.values()]
     .filter(({ isParent, count }) => !isParent || count < actors.length)
     .sort((a, b) => a.name.localeCompare(b.name));
-  return [...regions].flatMap((region) => told.filter((each) => each.region === region));
+  return [...regions].flatMap((region) => shown.filter((each) => each.region === region));
 }
 
-function counts({ display, choices, choose }: Page, kind: ActorKind): TemplateResult | typeof nothing {
+function counts(
+  { display, choices, choose }: InspectorPage,
+  kind: ActorKind,
+): TemplateResult | typeof nothing {
   const actors = display.actors.filter((actor) => actor.kind === kind);
   const chip = ({ region, name, count }: Count): TemplateResult => {
     const search = `${KIND_NAMES[kind].toLowerCase()} ${name}`;
@@ -84,12 +87,12 @@ function counts({ display, choices, choose }: Page, kind: ActorKind): TemplateRe
   if (actors.length === 0) return nothing;
   return html`<div class="chips" role="group" aria-label="${KIND_NAMES[kind]}s">
     <h3>${KIND_NAMES[kind]}s</h3>
-    ${tally(actors).map(chip)}
+    ${countStates(actors).map(chip)}
   </div>`;
 }
 
 function line(
-  { choices: { selection }, choose }: Page,
+  { choices: { selection }, choose }: InspectorPage,
   { actor, depth, colour }: Row,
   isFlat: boolean,
 ): TemplateResult {
@@ -97,7 +100,7 @@ function line(
   // A second region's state is shown where it fits, so that rows keep their height as states change.
   const [first, second] = leavesOf(value).map((leaf) => leaf.name);
   const both = `${first} · ${second}`;
-  const states = second && both.length <= MOST_LETTERS ? both : first;
+  const states = second && both.length <= MAX_LETTERS ? both : first;
   const name =
     depth < 3 ? id : isFlat ? `${id} ${KIND_NAMES[kind].toLowerCase()}` : KIND_NAMES[kind].toLowerCase();
   return html`<button
@@ -113,7 +116,7 @@ function line(
 }
 
 /** The tree of actors, with its search and a count for each state. */
-export function tree(page: Page): TemplateResult {
+export function tree(page: InspectorPage): TemplateResult {
   const { search, selection } = page.choices;
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const rows = rowsOf(page).filter((row) =>
@@ -131,8 +134,8 @@ export function tree(page: Page): TemplateResult {
       @input=${(event: Event) => page.choose({ search: (event.target as HTMLInputElement).value })}
     />
     <div class="rows">
-      ${rows.slice(0, MOST_ROWS).map((row) => line(page, row, words.length > 0))}
-      ${rows.length > MOST_ROWS ? html`<p class="hint">And ${rows.length - MOST_ROWS} more: search to find them.</p>` : nothing}
+      ${rows.slice(0, MAX_ROWS).map((row) => line(page, row, words.length > 0))}
+      ${rows.length > MAX_ROWS ? html`<p class="hint">And ${rows.length - MAX_ROWS} more: search to find them.</p>` : nothing}
       ${rows.length === 0 ? html`<p class="hint">No actor matches.</p>` : nothing}
     </div>
     <div class="counts">${COUNTED.map((kind) => counts(page, kind))}</div>

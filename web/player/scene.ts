@@ -1,7 +1,7 @@
 import type { BattleClient, SeenUnit } from "../../hosts/client/index.ts";
 import type { Box } from "../../model/terrain.ts";
 import { mean, type Vec } from "../../model/vec.ts";
-import { Mark, type Scene } from "../battlefield/index.ts";
+import { Mark, type BattlefieldScene as Scene } from "../battlefield/index.ts";
 import { colourOfSide, OWN_COLOUR, selfOf } from "./page.ts";
 
 /** The player's own unit, and those that they command. */

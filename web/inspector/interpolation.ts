@@ -1,16 +1,16 @@
-import { GLANCE, type Roster } from "../../formats/inspection.ts";
-import type { Battlefield, Scene } from "../battlefield/index.ts";
+import { UPDATE_INTERVAL, type PictureRoster } from "../../formats/inspector-protocol.ts";
+import type { Battlefield, BattlefieldScene } from "../battlefield/index.ts";
 
-/** Metres. A unit that has gone further between two pictures was teleported, and does not glide. */
-const LONGEST_GLIDE = 5;
+/** Metres. A unit that has gone further between two pictures was teleported, and is not interpolated. */
+const MAX_INTERPOLATED = 5;
 
 /**
- * Shows scenes so that units glide between the few pictures that a watched battle gives each second. A scene that
+ * Shows scenes so that units move smoothly between the few pictures that a watched battle gives each second. A scene that
  * comes with no roster is shown at once.
  */
-export function gliding(
+export function createInterpolator(
   battlefield: Battlefield,
-): (scene: Omit<Scene, "ghost">, roster: Roster | null) => void {
+): (scene: Omit<BattlefieldScene, "ghost">, roster: PictureRoster | null) => void {
   let drawn = new Map<string | null, number>();
   let [position, slots]: ArrayLike<number>[] = [[], []];
   let request = 0;
@@ -23,11 +23,11 @@ export function gliding(
     drawn = new Map(ids.map((id, unit) => [id, unit]));
 
     function frame(): void {
-      const share = roster ? Math.min(1, (performance.now() - start) / GLANCE.watched) : 1;
+      const share = roster ? Math.min(1, (performance.now() - start) / UPDATE_INTERVAL.watched) : 1;
       const between = (before: ArrayLike<number>, after: ArrayLike<number>): number[] =>
         Array.from(after, (to, at) => {
           const gap = to - before[was[at]];
-          return Math.abs(gap) < LONGEST_GLIDE ? to - gap * (1 - share) : to;
+          return Math.abs(gap) < MAX_INTERPOLATED ? to - gap * (1 - share) : to;
         });
       position = between(from.position, scene.units.position);
       slots = between(from.slots, scene.slots);

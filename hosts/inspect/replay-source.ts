@@ -1,7 +1,7 @@
 import type { Battle } from "../../index.ts";
 
 /** A battle that gives the same result each time that it is run: a scenario or a recording. */
-export type Script = {
+export type ReplaySource = {
   /** Its last tick, as far as is known. */
   readonly last: number;
   /** Runs one tick and its requests. */
@@ -10,10 +10,10 @@ export type Script = {
   rewind(tick: number): void;
 };
 
-/** Who hears a script. */
-export type Audience = {
+/** What a source reports to. */
+export type SourceListener = {
   /** Is given each new battle before anything happens in it. */
   watch(battle: Battle): void;
-  /** Something has not gone as it was written. */
-  surprise(message: string): void;
+  /** Reports an unexpected refusal, a divergence or damage. */
+  onProblem(message: string): void;
 };

@@ -36,13 +36,13 @@ export function matchingTransitions(
   }
 
   /** The transition and those that carry on from it to where the step ended, or none if it leads elsewhere. */
-  function trail(transition: ChartTransition, seen = new Set<ChartTransition>()): ChartTransition[] {
+  function chainFrom(transition: ChartTransition, seen = new Set<ChartTransition>()): ChartTransition[] {
     if (seen.has(transition)) return [];
     seen.add(transition);
     const passed = transition.targets.flatMap((id) => entered(byId.get(id) as ChartState));
     const onward = automatic.filter((next) => passed.some((id) => leaves(next, id)));
     const direct = onward.filter(({ targets }) => targets.every(isReached));
-    const rest = (direct.length > 0 ? direct : onward).flatMap((next) => trail(next, seen));
+    const rest = (direct.length > 0 ? direct : onward).flatMap((next) => chainFrom(next, seen));
     return rest.length > 0 || transition.targets.every(isReached) ? [transition, ...rest] : [];
   }
 
@@ -50,28 +50,28 @@ export function matchingTransitions(
     return targets.some((target) => isReached(target) && !from.has(target));
   }
 
-  const unprompted = automatic
+  const eventless = automatic
     .filter(({ source }) => from.has(source))
-    .map((transition) => trail(transition))
+    .map((transition) => chainFrom(transition))
     .filter((steps) => steps.some(enters))
     .flat();
 
-  /** Whether only the event can account for where this trail ends. */
+  /** Whether only the event can account for where this chain of transitions ends. */
   function isNeeded(steps: ChartTransition[]): boolean {
-    return steps.some((each) => enters(each) && !unprompted.includes(each));
+    return steps.some((each) => enters(each) && !eventless.includes(each));
   }
 
-  /** As in XState, a state hears an event only if no active state inside it took it. */
+  /** As in XState, a state handles an event only if no active state inside it did. */
   function taken(state: ChartState): ChartTransition[] {
     const inner = state.children.filter(({ id }) => from.has(id)).flatMap(taken);
     if (isNeeded(inner) || inner.some(({ guard }) => guard === null)) return inner;
-    const trails = state.transitions
-      .filter(({ event }) => hears(event, step.event))
-      .map((each) => trail(each));
-    return (trails.some(isNeeded) ? trails.filter(isNeeded) : [inner, ...trails]).flat();
+    const chains = state.transitions
+      .filter(({ event }) => matchesEvent(event, step.event))
+      .map((each) => chainFrom(each));
+    return (chains.some(isNeeded) ? chains.filter(isNeeded) : [inner, ...chains]).flat();
   }
 
-  return [...new Set([...taken(chart.root), ...unprompted].map(({ id }) => id))];
+  return [...new Set([...taken(chart.root), ...eventless].map(({ id }) => id))];
 }
 
 function activeIn(state: ChartState, value: StateValue | undefined): ChartState[] {
@@ -80,7 +80,7 @@ function activeIn(state: ChartState, value: StateValue | undefined): ChartState[
   return [state, ...active.flatMap((child) => activeIn(child, inner.get(child.key)))];
 }
 
-const hears = (pattern: string, event: string): boolean =>
+const matchesEvent = (pattern: string, event: string): boolean =>
   pattern === event ||
   pattern === "*" ||
   (pattern.endsWith(".*") && `${event}.`.startsWith(pattern.slice(0, -1)));

@@ -1,23 +1,23 @@
 import { printable } from "../../model/text.ts";
 import type { Camera } from "./camera.ts";
 import { cssColour } from "./palette.ts";
-import type { Scene } from "./scene.ts";
+import type { BattlefieldScene } from "./scene.ts";
 
 const FONT = "600 11px/16px system-ui, sans-serif";
 /** Pixels. */
 const LABEL_HEIGHT = 16;
 const LABEL_PADDING = 5;
-const LONGEST_BAR = 140;
+const MAX_BAR = 140;
 
 /** The labels and the scale bar. They are elements, so their text is sharp and a screen reader finds it. */
-export class Lettering {
+export class LabelLayer {
   readonly element = document.createElement("div");
   private readonly bar = this.element.appendChild(document.createElement("div"));
   private readonly labels: HTMLElement[] = [];
-  private readonly ruler = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  private readonly measurer = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
 
   constructor() {
-    this.ruler.font = FONT;
+    this.measurer.font = FONT;
     Object.assign(this.element.style, { font: FONT, pointerEvents: "none", whiteSpace: "pre" });
     this.bar.className = "battlefield-scale";
     Object.assign(this.bar.style, {
@@ -31,18 +31,18 @@ export class Lettering {
   }
 
   drawScaleBar({ scale }: Camera): void {
-    const most = LONGEST_BAR / scale;
+    const most = MAX_BAR / scale;
     const power = 10 ** Math.floor(Math.log10(most));
     const metres = power * ([5, 2].find((step) => step * power <= most) ?? 1);
     this.bar.textContent = `${metres} m`;
     this.bar.style.width = `${metres * scale}px`;
   }
 
-  drawLabels(labels: Scene["labels"], camera: Camera): void {
+  drawLabels(labels: BattlefieldScene["labels"], camera: Camera): void {
     const placed: { x: number; y: number; width: number }[] = [];
     for (const label of labels) {
       const text = printable(label.text);
-      const width = this.ruler.measureText(text).width + 2 * LABEL_PADDING;
+      const width = this.measurer.measureText(text).width + 2 * LABEL_PADDING;
       const anchor = camera.toScreen(label.at);
       const x = Math.round(anchor.x - width / 2);
       const y = Math.round(anchor.y - LABEL_HEIGHT - LABEL_PADDING);

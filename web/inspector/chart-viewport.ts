@@ -12,8 +12,8 @@ function around(one: DOMRect, other: DOMRect): DOMRect {
 
 const boxOf = (state: Element): DOMRect => (state.querySelector("rect") ?? state).getBoundingClientRect();
 
-/** Keeps a chart's lit states in sight. One that does not fit the pane is pinned to the edge beyond which it lies. */
-export class ChartWindow {
+/** Keeps a chart's highlighted states in view. One that does not fit the pane is pinned to the edge beyond which it lies. */
+export class ChartViewport {
   private states: Element[] = [];
 
   constructor(

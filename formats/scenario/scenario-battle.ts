@@ -4,7 +4,7 @@ import type { Settings } from "../../model/settings.ts";
 import type { PeerView, Query, SquadView, UnitView } from "../../model/views.ts";
 
 /** What a scenario needs of the battle that it is played on. */
-export type Stage = {
+export type ScenarioBattle = {
   readonly state: string;
   readonly ticks: number;
   readonly settings: Settings;

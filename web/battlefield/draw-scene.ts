@@ -1,6 +1,6 @@
 import { mean, type Vec } from "../../model/vec.ts";
 import { NEUTRAL, rgb } from "./palette.ts";
-import { Mark, type Scene, type UnitFrame } from "./scene.ts";
+import { Mark, type BattlefieldScene, type UnitFrame } from "./scene.ts";
 import type { ShapeLayer } from "./shape-layer.ts";
 
 const WHITE = 0xffffff;
@@ -47,7 +47,7 @@ export function drawSlots(rings: ShapeLayer, slots: ArrayLike<number>, opacity: 
   for (let at = 0; at < slots.length; at += 2) rings.add(slots[at], slots[at + 1], 0.5);
 }
 
-export function drawFlags(rings: ShapeLayer, flags: Scene["flags"]): void {
+export function drawFlags(rings: ShapeLayer, flags: BattlefieldScene["flags"]): void {
   for (const { at, radius, colour } of flags) {
     rings.style(rgb(colour), 0.7, radius, 1.5, 0.13);
     rings.add(at.x, at.y);
@@ -58,7 +58,11 @@ export function drawFlags(rings: ShapeLayer, flags: Scene["flags"]): void {
   }
 }
 
-export function drawRoutes(lines: ShapeLayer, rings: ShapeLayer, { paths, teleports }: Scene): void {
+export function drawRoutes(
+  lines: ShapeLayer,
+  rings: ShapeLayer,
+  { paths, teleports }: BattlefieldScene,
+): void {
   function route(points: readonly Vec[], colour: number, gaps: number, endPixels: number): void {
     lines.style(rgb(colour), 0.8, 1.5, gaps);
     points.slice(1).forEach((to, step) => lines.add(points[step].x, points[step].y, to.x, to.y));

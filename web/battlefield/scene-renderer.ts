@@ -2,19 +2,19 @@
 import "pixi.js/unsafe-eval";
 import { Container, UniformGroup, WebGLRenderer } from "pixi.js";
 import type { Camera } from "./camera.ts";
-import { drawFlags, drawIntents, drawRoutes, drawSelection, drawSlots, drawUnits } from "./figures.ts";
-import type { Scene } from "./scene.ts";
+import { drawFlags, drawIntents, drawRoutes, drawSelection, drawSlots, drawUnits } from "./draw-scene.ts";
+import type { BattlefieldScene } from "./scene.ts";
 import { LINE, RING, UNIT } from "./shaders.ts";
 import { ShapeLayer } from "./shape-layer.ts";
 
 /** Draws all that moves, on a clear WebGL canvas. */
-export type Painter = {
+export type SceneRenderer = {
   canvas: HTMLCanvasElement;
-  draw(scene: Scene, camera: Camera, density: number): void;
+  draw(scene: BattlefieldScene, camera: Camera, density: number): void;
   destroy(): void;
 };
 
-export async function createPainter(): Promise<Painter> {
+export async function createSceneRenderer(): Promise<SceneRenderer> {
   const renderer = new WebGLRenderer<HTMLCanvasElement>();
   await renderer.init({ backgroundAlpha: 0, antialias: false, skipExtensionImports: true });
   const view = new UniformGroup({

@@ -13,7 +13,7 @@ const MAIN = `${ROOT}dist/hosts/cli/main.js`;
 export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });
 
 /** An inspector that closes with the test. */
-export async function inspected(battle, options?) {
+export async function startInspector(battle, options?) {
   const inspector = await inspect(battle, options);
   onTestFinished(inspector.close);
   return inspector;
@@ -30,7 +30,7 @@ export const node = (...words) =>
 export const musterline = (...words) => node(MAIN, ...words);
 
 /** The address that `musterline inspect` prints. It runs until the test ends. */
-export async function served(...words) {
+export async function startInspectCommand(...words) {
   const child = spawn(process.execPath, [MAIN, "inspect", ...words], {
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -40,7 +40,7 @@ export async function served(...words) {
 }
 
 /** One request with any headers. Its response is left unread. */
-export async function ask(url, path, { body, headers } = {}) {
+export async function sendRequest(url, path, { body, headers } = {}) {
   const asked = request(url, { path, method: body ? "POST" : "GET", headers, agent: false });
   onTestFinished(() => void asked.destroy());
   const [response] = await once(
@@ -50,34 +50,34 @@ export async function ask(url, path, { body, headers } = {}) {
   return response.on("error", () => undefined);
 }
 
-export const viewpoint = (selection = { kind: "battle", id: "battle" }) => ({
+export const updateRequest = (selection = { kind: "battle", id: "battle" }) => ({
   selection,
   session: "",
   through: 0,
 });
 
 /** What a page would have, without a browser. `read` starts it reading. */
-export async function stalledLink(url, selection?) {
-  const response = await ask(url, "/updates", { body: viewpoint(selection) });
-  const link = {
+export async function stalledClient(url, selection?) {
+  const response = await sendRequest(url, "/updates", { body: updateRequest(selection) });
+  const client = {
     shown: {},
     entries: [],
     updates: 0,
-    send: async (body) => (await ask(url, "/control", { body })).statusCode,
+    send: async (body) => (await sendRequest(url, "/control", { body })).statusCode,
     async read() {
       for await (const { entries = [], ...parts } of decodeMultiStream(response)) {
-        Object.assign(link.shown, parts);
-        link.entries = link.entries.concat(entries);
-        link.updates++;
+        Object.assign(client.shown, parts);
+        client.entries = client.entries.concat(entries);
+        client.updates++;
       }
     },
   };
-  return link;
+  return client;
 }
 
-export async function linked(url, selection?) {
-  const link = await stalledLink(url, selection);
-  link.read().catch(() => undefined);
-  await vi.waitUntil(() => link.updates > 0, { timeout: 30_000, interval: 5 });
-  return link;
+export async function connectedClient(url, selection?) {
+  const client = await stalledClient(url, selection);
+  client.read().catch(() => undefined);
+  await vi.waitUntil(() => client.updates > 0, { timeout: 30_000, interval: 5 });
+  return client;
 }

@@ -12,13 +12,13 @@ export type ActorName = { kind: ActorKind; id: string };
 export type Selection = ActorName & { unit?: string };
 
 /** An actor as the tree lists it. A behaviour has its name in the registry. */
-export type ActorLine = ActorName & { value: StateValue; behaviour?: string };
+export type ActorSummary = ActorName & { value: StateValue; behaviour?: string };
 
 /** Stops at the end of the tick in which an actor enters a state. With no `id`, any actor of the kind will do. */
 export type Breakpoint = { kind: ActorKind; id: string | null; state: string[] };
 
 /** One line of the timeline. */
-export type Entry =
+export type TimelineEntry =
   | BattleEvent
   | ({ type: "transition" } & Transition)
   | ({ type: "order" } & RoutedOrder)
@@ -27,10 +27,10 @@ export type Entry =
   | { type: "surprise"; tick: number; message: string };
 
 /** The timeline keeps this many of the latest entries. */
-export const MOST_ENTRIES = 20_000;
+export const MAX_ENTRIES = 20_000;
 
 /** Who is on the field. Each list has an item for each row of the battle; an empty row's id is null. */
-export type Roster = { ids: readonly (string | null)[]; sides: readonly (string | null)[] };
+export type PictureRoster = { ids: readonly (string | null)[]; sides: readonly (string | null)[] };
 
 /** How the units are organised. A squad's `rows` are its members'. */
 export type Organisation = {
@@ -49,9 +49,9 @@ export type Picture = {
   tick: number;
   /** 32-bit floats: every row of the first of `PLACE_COLUMNS`, then of the next. */
   places: Uint8Array;
-  roster: Roster;
+  roster: PictureRoster;
   organisation: Organisation;
-  actors: ActorLine[];
+  actors: ActorSummary[];
   paths: { squad: string; points: Vec[] }[];
   obstacles: Box[];
   flags: { at: Vec; radius: number; owner: string | null }[];
@@ -68,7 +68,8 @@ export function placesIn(bytes: Uint8Array): Places {
 }
 
 /** The rows that hold a unit. */
-export const rowsIn = ({ ids }: Roster): number[] => ids.flatMap((id, row) => (id === null ? [] : [row]));
+export const rowsIn = ({ ids }: PictureRoster): number[] =>
+  ids.flatMap((id, row) => (id === null ? [] : [row]));
 
 /** The box around some rows, or around the origin if there are none, with `margin` metres to spare. */
 export function boxAround({ places }: Picture, rows: number[], margin: number): Box {
@@ -82,8 +83,8 @@ export function boxAround({ places }: Picture, rows: number[], margin: number): 
 }
 
 /** What does not change while one inspector runs. */
-export type Setting = {
-  /** Tells a page that reconnects whether it has met this battle. */
+export type SessionInfo = {
+  /** Lets a page that reconnects see whether this is the same battle. */
   session: string;
   title: string;
   /** Who runs the clock: the host, the inspector for the host, or the inspector from a file. */
@@ -93,8 +94,8 @@ export type Setting = {
 };
 
 /** Everything that a page shows, but for the timeline. */
-export type Display = Picture & {
-  setting: Setting;
+export type DisplayState = Picture & {
+  setting: SessionInfo;
   running: boolean;
   speed: number;
   /** The ticks that can be scrubbed to. */
@@ -111,10 +112,10 @@ export type Display = Picture & {
 };
 
 /** One message to a page: the parts that have changed, and the entries up to the serial number `through`. */
-export type Update = Partial<Display> & { entries?: Entry[]; through?: number };
+export type Update = Partial<DisplayState> & { entries?: TimelineEntry[]; through?: number };
 
 /** What a page asks for when it connects. `session` and `through` say what it already has. */
-export type Viewpoint = { selection: Selection; session: string; through: number };
+export type UpdateRequest = { selection: Selection; session: string; through: number };
 
 /** What a page can ask of the inspector. */
 export type Control =
@@ -125,8 +126,8 @@ export type Control =
   | { type: "speed"; speed: number }
   | { type: "breakpoint"; breakpoint: Breakpoint; on: boolean };
 
-/** Milliseconds between updates to a page. A host's battle is looked at less often, to keep out of its way. */
-export const GLANCE = { watched: 400, driven: 33, scripted: 33 };
+/** Milliseconds between updates to a page. A host's battle is sampled less often, so as not to slow it. */
+export const UPDATE_INTERVAL = { watched: 400, driven: 33, scripted: 33 };
 
 /** Multiples of real time. */
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];

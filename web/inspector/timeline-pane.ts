@@ -1,14 +1,14 @@
 import { html, nothing, type TemplateResult } from "lit-html";
-import type { Entry } from "../../formats/inspection.ts";
+import type { TimelineEntry } from "../../formats/inspector-protocol.ts";
 import { printable, quote } from "../../model/text.ts";
-import { tell, TOPICS, type Told } from "./entry-text.ts";
-import { squadsOf, toggled, type Page } from "./page.ts";
+import { describeEntry, TOPICS, type EntryText } from "./entry-text.ts";
+import { squadsOf, toggled, type InspectorPage } from "./page.ts";
 import { selectedRows } from "./scene.ts";
 
-const MOST_LINES = 100;
+const MAX_LINES = 100;
 
 /** Tells which entries are about the selection, its squads, their members or their owner's orders. */
-function concernOf(page: Page): (entry: Entry) => boolean {
+function entryFilterOf(page: InspectorPage): (entry: TimelineEntry) => boolean {
   const { kind, id } = page.choices.selection;
   if (kind === "battle") return () => true;
   const found = squadsOf(page);
@@ -34,27 +34,27 @@ function concernOf(page: Page): (entry: Entry) => boolean {
 }
 
 /** The latest first. A retry window is one line, which counts up. */
-function linesOf(page: Page): (Told & { tick: number })[] {
+function linesOf(page: InspectorPage): (EntryText & { tick: number })[] {
   const { entries, display, choices } = page;
-  const concerns = concernOf(page);
-  const lines: (Told & { tick: number })[] = [];
+  const isRelevant = entryFilterOf(page);
+  const lines: (EntryText & { tick: number })[] = [];
   const openWindows = new Set<string>();
-  for (let at = entries.length - 1; at >= 0 && lines.length < MOST_LINES; at--) {
+  for (let at = entries.length - 1; at >= 0 && lines.length < MAX_LINES; at--) {
     const entry = entries[at];
-    if (entry.tick > display.tick || !concerns(entry)) continue;
+    if (entry.tick > display.tick || !isRelevant(entry)) continue;
     if (entry.type === "retry") {
-      const isTold = openWindows.has(entry.peer);
+      const isListed = openWindows.has(entry.peer);
       openWindows[entry.attempt > 1 ? "add" : "delete"](entry.peer);
-      if (isTold) continue;
+      if (isListed) continue;
     }
-    const told = tell(entry);
-    if (!choices.hiddenTopics.includes(told.topic)) lines.push({ ...told, tick: entry.tick });
+    const text = describeEntry(entry);
+    if (!choices.hiddenTopics.includes(text.topic)) lines.push({ ...text, tick: entry.tick });
   }
   return lines;
 }
 
 /** What has happened to the selection, up to the tick that is shown. */
-export function timeline(page: Page): TemplateResult {
+export function timeline(page: InspectorPage): TemplateResult {
   const { hiddenTopics, selection } = page.choices;
   const lines = linesOf(page);
   return html`
@@ -73,9 +73,9 @@ export function timeline(page: Page): TemplateResult {
     </div>
     <div class="rows">
       ${lines.map(
-        ({ tick, topic, who, what, isTrouble }) =>
+        ({ tick, topic, who, what, isProblem }) =>
           html`<button
-            class="row ${topic} ${isTrouble ? "trouble" : ""}"
+            class="row ${topic} ${isProblem ? "trouble" : ""}"
             title="Go to tick ${tick}"
             @click=${() => page.send({ type: "seek", tick })}
           >

@@ -1,13 +1,13 @@
 import { advance, endingOf, playSteps, type Scenario, type Surprise } from "../../formats/scenario/index.ts";
 import { createBattle, restoreBattle, type Battle, type BattleOptions } from "../../index.ts";
-import type { Audience, Script } from "./script.ts";
+import type { SourceListener, ReplaySource } from "./replay-source.ts";
 
-/** Ticks between keyframes, until they outgrow their room and every other one is dropped. */
+/** Ticks between keyframes, at first. When they pass KEYFRAME_BYTES, every other one is dropped. */
 const FIRST_INTERVAL = 300;
 const KEYFRAME_BYTES = 64 * 2 ** 20;
 
 /** A scenario that keeps keyframes as it plays, so that it can go back. */
-export class ScenarioScript implements Script {
+export class ScenarioSource implements ReplaySource {
   last: number;
   private battle: Battle;
   private keyframes: { tick: number; snapshot: Uint8Array }[] = [];
@@ -16,11 +16,11 @@ export class ScenarioScript implements Script {
   constructor(
     private readonly scenario: Scenario,
     private readonly options: BattleOptions,
-    private readonly audience: Audience,
+    private readonly listener: SourceListener,
   ) {
     this.battle = createBattle({ ...scenario.settings, ...options });
     this.last = scenario.end.ticks;
-    audience.watch(this.battle);
+    listener.watch(this.battle);
     this.endTick(playSteps(scenario, this.battle));
   }
 
@@ -33,7 +33,7 @@ export class ScenarioScript implements Script {
     const keyframe = this.keyframes.findLast((each) => each.tick <= tick) ?? this.keyframes[0];
     if (keyframe.tick <= battle.ticks && battle.ticks <= tick) return;
     this.battle = restoreBattle(keyframe.snapshot, this.options);
-    this.audience.watch(this.battle);
+    this.listener.watch(this.battle);
     battle.stop();
   }
 
@@ -41,7 +41,7 @@ export class ScenarioScript implements Script {
     const { ticks } = this.battle;
     if (endingOf(this.scenario, this.battle)) this.last = ticks;
     if (ticks >= (this.keyframes.at(-1)?.tick ?? -Infinity) + this.interval) this.keepKeyframe();
-    for (const { message } of surprises) this.audience.surprise(message);
+    for (const { message } of surprises) this.listener.onProblem(message);
   }
 
   private keepKeyframe(): void {

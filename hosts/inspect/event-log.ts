@@ -1,13 +1,13 @@
 import { filter, map, merge, type Observable } from "rxjs";
-import { MOST_ENTRIES, type Entry } from "../../formats/inspection.ts";
+import { MAX_ENTRIES, type TimelineEntry } from "../../formats/inspector-protocol.ts";
 import type { Battle } from "../../index.ts";
 
-/** All that a battle tells of itself. One entry for each spawn tick stands for its `unit.spawned` events. */
-export function entriesOf(battle: Battle): Observable<Entry> {
+/** All of a battle's streams as one. A spawn tick's entry replaces its `unit.spawned` events. */
+export function entriesOf(battle: Battle): Observable<TimelineEntry> {
   const squadsOf = (units: string[]): string[] => [
     ...new Set(units.flatMap((unit) => battle.unit(unit)?.squad ?? [])),
   ];
-  return merge<Entry[]>(
+  return merge<TimelineEntry[]>(
     battle.events$.pipe(filter(({ type }) => type !== "unit.spawned")),
     battle.transitions$.pipe(map((transition) => ({ type: "transition", ...transition }))),
     battle.orders$.pipe(map((order) => ({ type: "order", ...order }))),
@@ -19,18 +19,18 @@ export function entriesOf(battle: Battle): Observable<Entry> {
 }
 
 /** The latest entries of the timeline, numbered from 1. */
-export class Journal {
-  private readonly ring: Entry[] = [];
+export class EventLog {
+  private readonly ring: TimelineEntry[] = [];
   /** The number of the last entry. */
   through = 0;
 
-  add(entry: Entry): void {
-    this.ring[this.through++ % MOST_ENTRIES] = entry;
+  add(entry: TimelineEntry): void {
+    this.ring[this.through++ % MAX_ENTRIES] = entry;
   }
 
   /** Those that follow the entry numbered `known`, as far as they are still kept. */
-  after(known: number): Entry[] {
-    const start = Math.max(known, this.through - MOST_ENTRIES);
-    return Array.from({ length: this.through - start }, (_, at) => this.ring[(start + at) % MOST_ENTRIES]);
+  after(known: number): TimelineEntry[] {
+    const start = Math.max(known, this.through - MAX_ENTRIES);
+    return Array.from({ length: this.through - start }, (_, at) => this.ring[(start + at) % MAX_ENTRIES]);
   }
 }

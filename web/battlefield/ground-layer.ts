@@ -13,7 +13,7 @@ const GRID_GAP = 10;
  * The ground, its grid and the obstacles. They change seldom, so they have a canvas of their own under the
  * units', and a frame in which only units move does not paint them again.
  */
-export class Ground {
+export class GroundLayer {
   readonly canvas = document.createElement("canvas");
   private picture: GroundPicture | null = null;
   private image: HTMLCanvasElement | null = null;
@@ -23,39 +23,41 @@ export class Ground {
     this.picture = picture;
     this.canvas.width = Math.round(camera.width * density);
     this.canvas.height = Math.round(camera.height * density);
-    const pen = penOf(this.canvas);
-    pen.scale(density, density);
-    pen.fillStyle = `rgb(${picture?.enclosed ? WALL_FACE : GROUND})`;
-    pen.fillRect(0, 0, camera.width, camera.height);
+    const context = contextOf(this.canvas);
+    context.scale(density, density);
+    context.fillStyle = `rgb(${picture?.enclosed ? WALL_FACE : GROUND})`;
+    context.fillRect(0, 0, camera.width, camera.height);
     if (picture && this.image) {
       const { x, y } = camera.toScreen(picture.origin);
       const cell = picture.cellSize * camera.scale;
-      pen.imageSmoothingEnabled = cell < 2;
-      pen.drawImage(this.image, x, y, picture.columns * cell, picture.rows * cell);
+      context.imageSmoothingEnabled = cell < 2;
+      context.drawImage(this.image, x, y, picture.columns * cell, picture.rows * cell);
     }
-    drawGrid(pen, camera);
-    pen.fillStyle = "#4a3a22";
-    pen.strokeStyle = "#d9a44a";
+    drawGrid(context, camera);
+    context.fillStyle = "#4a3a22";
+    context.strokeStyle = "#d9a44a";
     for (const { min, max } of obstacles) {
       const { x, y } = camera.toScreen(min);
       const rectangle = [x, y, (max.x - min.x) * camera.scale, (max.y - min.y) * camera.scale] as const;
-      pen.fillRect(...rectangle);
-      pen.strokeRect(...rectangle);
+      context.fillRect(...rectangle);
+      context.strokeRect(...rectangle);
     }
   }
 }
 
-const penOf = (canvas: HTMLCanvasElement): CanvasRenderingContext2D =>
+const contextOf = (canvas: HTMLCanvasElement): CanvasRenderingContext2D =>
   canvas.getContext("2d", { alpha: false }) as CanvasRenderingContext2D;
 
 /** Lines at two powers of ten, from one metre up. The finer fades in as the camera closes. */
-function drawGrid(pen: CanvasRenderingContext2D, camera: Camera): void {
+function drawGrid(context: CanvasRenderingContext2D, camera: Camera): void {
   const finest = 10 ** Math.max(0, Math.ceil(Math.log10(GRID_GAP / camera.scale)));
   const zero = camera.toScreen({ x: 0, y: 0 });
   for (const gap of [finest * camera.scale, 10 * finest * camera.scale]) {
-    pen.fillStyle = `rgb(160 195 225 / ${Math.min(0.05, gap / 700)})`;
-    for (let x = zero.x % gap; x < camera.width; x += gap) pen.fillRect(Math.round(x), 0, 1, camera.height);
-    for (let y = zero.y % gap; y < camera.height; y += gap) pen.fillRect(0, Math.round(y), camera.width, 1);
+    context.fillStyle = `rgb(160 195 225 / ${Math.min(0.05, gap / 700)})`;
+    for (let x = zero.x % gap; x < camera.width; x += gap)
+      context.fillRect(Math.round(x), 0, 1, camera.height);
+    for (let y = zero.y % gap; y < camera.height; y += gap)
+      context.fillRect(0, Math.round(y), camera.width, 1);
   }
 }
 
@@ -83,6 +85,6 @@ function paintCells(picture: GroundPicture): HTMLCanvasElement {
     image.data[4 * cell + 3] = 255;
   });
   const canvas = Object.assign(document.createElement("canvas"), { width: columns, height: rows });
-  penOf(canvas).putImageData(image, 0, 0);
+  contextOf(canvas).putImageData(image, 0, 0);
   return canvas;
 }

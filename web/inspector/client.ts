@@ -1,5 +1,5 @@
 import { decodeMultiStream } from "@msgpack/msgpack";
-import type { Control, Update, Viewpoint } from "../../formats/inspection.ts";
+import type { Control, Update, UpdateRequest } from "../../formats/inspector-protocol.ts";
 
 /** Milliseconds. */
 const RETRY = 1000;
@@ -7,10 +7,10 @@ const RETRY = 1000;
 const post = (path: string, body: object, signal?: AbortSignal): Promise<Response> =>
   fetch(path, { method: "POST", body: JSON.stringify(body), signal });
 
-type Listener = { viewpoint(): Viewpoint; onUpdate(update: Update): void; onLost(): void };
+type Listener = { updateRequest(): UpdateRequest; onUpdate(update: Update): void; onLost(): void };
 
 /** The page's link to the inspector. It reconnects by itself. */
-export class Connection {
+export class InspectorClient {
   private lifetime = new AbortController();
   private readonly waiting: Control[] = [];
 
@@ -28,7 +28,7 @@ export class Connection {
     }
   }
 
-  /** Controls go one at a time, in order. Of a drag's many seeks, only the latest waits its turn. */
+  /** Controls go one at a time, in order. Of a drag's many seeks, only the latest is queued. */
   async send(control: Control): Promise<void> {
     const { waiting } = this;
     if (waiting.length > 1 && control.type === "seek" && waiting.at(-1)?.type === "seek") waiting.pop();
@@ -41,13 +41,13 @@ export class Connection {
 
   private async read(signal: AbortSignal): Promise<void> {
     try {
-      const { ok, body } = await post("updates", this.listener.viewpoint(), signal);
+      const { ok, body } = await post("updates", this.listener.updateRequest(), signal);
       if (!ok || !body) return;
       for await (const update of decodeMultiStream(body)) {
         if (!signal.aborted) this.listener.onUpdate(update as Update);
       }
     } catch (error) {
-      // These are how fetch tells of a connection that was closed from either end.
+      // fetch throws these when either end closes the connection.
       if (!(error instanceof TypeError || error instanceof DOMException)) throw error;
     }
   }
