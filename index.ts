@@ -12,7 +12,7 @@ export { LIMITS } from "./model/limits.ts";
 export { assignSlots } from "./rules/assign-slots.ts";
 
 export type { BattleState } from "./actors/views.ts";
-export type { Accepted } from "./actors/world.ts";
+export type { Accepted } from "./actors/outbox.ts";
 export type { Battle, Target } from "./battle/battle.ts";
 export type { Bulk, Roster, UnitArrays } from "./battle/bulk.ts";
 export type { MatchView } from "./battle/match.ts";

@@ -4,6 +4,7 @@ import { replanIfOutgrown } from "../field/march.ts";
 import { anchorOf, positionAt, recordAt } from "../field/roll.ts";
 import { setRearPlaces, slotsOf } from "../field/slots.ts";
 import type { Definition } from "../model/definition.ts";
+import { syncResult } from "../model/host-code.ts";
 import type { Slot } from "../model/shape.ts";
 import { quote } from "../model/text.ts";
 import { toOffset } from "../model/vec.ts";
@@ -68,13 +69,14 @@ export function seatsFor(
   const score = definition?.score;
   const scores =
     score &&
-    world.log.fence(
-      () => `The score of definition ${quote(squad.definitionName ?? "")}, in squad ${quote(squad.id)},`,
+    world.log.tryHostCode(
+      () =>
+        `The score of definition ${quote(squad.definitionName ?? "")}, in squad ${quote(squad.id)}, threw`,
       () => {
         const shown = slots.map((slot) => Object.freeze({ ...slot }));
         return seekers.map(({ id, role, tags }) =>
           Float64Array.from(shown, (slot) => {
-            const cost = score({ id, role, tags }, slot);
+            const cost = syncResult(score({ id, role, tags }, slot));
             if (Number.isFinite(cost)) return cost;
             throw new Error(
               `it gave ${String(cost)} for unit ${quote(id)}, and a score must be a finite number`,

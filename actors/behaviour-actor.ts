@@ -10,6 +10,7 @@ import {
 import type * as z from "zod";
 import { behaviourEffectSchema } from "../model/behaviour.ts";
 import { fieldName, readOrThrow } from "../model/problems.ts";
+import { BROKEN_TEXT, isBrokenText } from "../model/text.ts";
 import { MOST_STEPS, USE_A_DEADLINE, USE_NO_CHILD, type Mark } from "./behaviour-chart.ts";
 import type { Stage } from "./cast.ts";
 
@@ -113,11 +114,18 @@ function readEffects(emitted: AnyEventObject[]): Effect[] {
 
 /** Throws unless a snapshot would give the value back. */
 export function needPlainData(value: unknown, path: PropertyKey[]): void {
+  if (typeof value === "string" && isBrokenText(value)) throw new Error(`${fieldName(path)} ${BROKEN_TEXT}`);
+  // The decoder would drop it.
+  if (typeof value === "string" && value.startsWith("\ufeff"))
+    throw new Error(`${fieldName(path)} begins with a byte-order mark, which cannot be saved; remove it`);
   if (value === null || ["undefined", "boolean", "number", "string"].includes(typeof value)) return;
   const isPlain = Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
   if (!isPlain || path.length > DEEPEST || Object.hasOwn(value as object, "__proto__"))
     throw new Error(
       `${fieldName(path)} cannot be saved; keep only numbers, strings, booleans, lists and plain objects`,
     );
-  for (const [key, inner] of Object.entries(value as object)) needPlainData(inner, [...path, key]);
+  for (const [key, inner] of Object.entries(value as object)) {
+    needPlainData(key, path);
+    needPlainData(inner, [...path, key]);
+  }
 }

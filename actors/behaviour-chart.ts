@@ -1,4 +1,12 @@
-import { emit, type AnyStateMachine, type AnyStateNode, type EventObject, type UnknownAction } from "xstate";
+import {
+  emit,
+  type AnyActorScope,
+  type AnyStateMachine,
+  type AnyStateNode,
+  type EventObject,
+  type UnknownAction,
+} from "xstate";
+import { NOT_ASYNC } from "../model/host-code.ts";
 import { InputError } from "../model/input-error.ts";
 import { quote } from "../model/text.ts";
 
@@ -17,6 +25,16 @@ const statesOf = (node: AnyStateNode): AnyStateNode[] => [
   ...Object.values(node.states).flatMap(statesOf),
 ];
 
+/** Whether a value is an async function, or holds one as `assign({ … })` and `and([ … ])` may. */
+function isAsync(value: unknown): boolean {
+  if (typeof value !== "function") return isHolder(value) && Object.values(value).some(isAsyncFunction);
+  return isAsyncFunction(value) || ("guards" in value && Object.values(value.guards as object).some(isAsync));
+}
+
+const isHolder = (value: unknown): value is object => typeof value === "object" && value !== null;
+const isAsyncFunction = (value: unknown): boolean =>
+  typeof value === "function" && value.constructor.name === "AsyncFunction";
+
 /** Checks that an entry of the registry is a machine that a snapshot can hold. */
 export function checkBehaviour(value: unknown, where: string): AnyStateMachine {
   const machine = value as AnyStateMachine | null | undefined;
@@ -24,6 +42,9 @@ export function checkBehaviour(value: unknown, where: string): AnyStateMachine {
     throw new InputError(
       `${where}: must be an XState 5 machine, from createMachine or setup().createMachine`,
     );
+  if (isAsync(machine.config.context)) throw new InputError(`${where}: its context is async; ${NOT_ASYNC}`);
+  for (const [name, guard] of Object.entries(machine.implementations.guards))
+    if (isAsync(guard)) throw new InputError(`${where}: the guard ${quote(name)} is async; ${NOT_ASYNC}`);
   for (const node of statesOf(machine.root)) {
     const problem = problemIn(machine, node);
     if (problem) throw new InputError(`${where}: the state ${quote(node.id)} ${problem}`);
@@ -36,12 +57,15 @@ function problemIn(machine: AnyStateMachine, node: AnyStateNode): string | undef
   if (node.invoke.length > 0)
     return `uses \`invoke\`, whose actor a restore would start again; ${USE_NO_CHILD}`;
   const transitions = [...[...node.transitions.values()].flat(), ...(node.always ?? [])];
+  if (transitions.some(({ guard }) => isAsync(guard))) return `has an async guard; ${NOT_ASYNC}`;
   for (const action of [...node.entry, ...node.exit, ...transitions.flatMap(({ actions }) => actions)]) {
-    const { type, delay } = (implementationOf(machine, action) ?? {}) as { type?: string; delay?: unknown };
+    const implementation = implementationOf(machine, action) ?? {};
+    const { type, delay } = implementation as { type?: string; delay?: unknown };
     if (delay !== undefined)
       return `sends an event with a \`delay\`, which a restore would lose; ${USE_A_DEADLINE}`;
     if (type === "xstate.spawnChild")
       return `uses \`spawnChild\`, whose actor a restore would start again; ${USE_NO_CHILD}`;
+    if (Object.values(implementation).some(isAsync)) return `gives ${type} an async function; ${NOT_ASYNC}`;
   }
 }
 
@@ -50,9 +74,25 @@ const implementationOf = ({ implementations }: AnyStateMachine, action: UnknownA
     ? action
     : implementations.actions[typeof action === "string" ? action : action.type];
 
+/** Is given what each of a behaviour's own actions returns, with the id of the behaviour's actor. */
+export type RunAction = (returned: unknown, actor: string) => void;
+
+/** XState drops what an action returns, so the rejection of an async one would end the process. */
+const guardActions = (scope: AnyActorScope, onReturn: RunAction): AnyActorScope => ({
+  ...scope,
+  actionExecutor: ({ exec, ...action }) =>
+    scope.actionExecutor({
+      ...action,
+      exec: exec && ((info, params) => onReturn(exec(info, params), scope.id)),
+    }),
+});
+
 /** A copy of a chart that cannot loop for ever, and that says which state each of its effects comes from. */
-export function markChart(machine: AnyStateMachine): AnyStateMachine {
+export function markChart(machine: AnyStateMachine, runAction: RunAction): AnyStateMachine {
   const copy = machine.provide({});
+  const { transition, getInitialSnapshot } = copy;
+  copy.transition = (snapshot, event, scope) => transition(snapshot, event, guardActions(scope, runAction));
+  copy.getInitialSnapshot = (scope, input) => getInitialSnapshot(guardActions(scope, runAction), input);
   copy.options = { ...copy.options, maxIterations: MOST_STEPS };
   for (const node of statesOf(copy.root)) {
     const mark = (type: Mark["type"]): UnknownAction =>

@@ -1,6 +1,6 @@
+import { describeCause } from "../model/host-code.ts";
 import { printable, quote } from "../model/text.ts";
 import { nameBehaviour } from "./behaviour-run.ts";
-import { describeCause } from "./logger.ts";
 import type { World } from "./world.ts";
 
 export type SavedFault = { squad: string; name: string; tick: number };

@@ -1,4 +1,5 @@
 import { recordOf } from "../field/roll.ts";
+import { LIMITS } from "../model/limits.ts";
 import type { Modifier } from "../model/modifier.ts";
 import type { Vec } from "../model/vec.ts";
 import type { Effect } from "./behaviour-actor.ts";
@@ -51,11 +52,11 @@ export function changeHolds(
       return withoutModifier(effect.modifier);
     case "addModifier": {
       const { modifier, unit } = effect;
+      const rest = withoutModifier(modifier.id);
+      if (rest.filter((hold) => hold.type === "modifier" && hold.unit === unit).length >= LIMITS.modifiers)
+        throw new Error(`it is past the limit of ${LIMITS.modifiers} modifiers on one squad or unit`);
       const until = modifier.ticks === undefined ? null : ticks + modifier.ticks;
-      return [
-        ...withoutModifier(modifier.id),
-        { type: "modifier", state, modifier, unit, until, applied: null },
-      ];
+      return [...rest, { type: "modifier", state, modifier, unit, until, applied: null }];
     }
     case "deadline": {
       const { event } = effect;

@@ -87,8 +87,15 @@ class Behaviours {
   }
 
   private chart(name: string): AnyStateMachine {
+    const { catalogue, log } = this.world;
     const chart =
-      this.charts.get(name) ?? markChart(present(this.world.catalogue.behaviours.get(name), "a behaviour"));
+      this.charts.get(name) ??
+      markChart(present(catalogue.behaviours.get(name), "a behaviour"), (returned, actor) =>
+        log.tryHostCode(
+          () => `${nameBehaviour(name, actor.slice("behaviour:".length))} threw in an async action`,
+          () => returned,
+        ),
+      );
     this.charts.set(name, chart);
     return chart;
   }

@@ -16,9 +16,7 @@ import type { ActorKind, Transition } from "../model/events.ts";
 import { present } from "../model/present.ts";
 import type { Deadlines } from "../streams/deadlines.ts";
 import type { Channel, Sequence } from "../streams/sequence.ts";
-
-/** A new snapshot of an actor, or its end, for those who watch it from outside. */
-export type Change = { actor: object; snapshot: AnyMachineSnapshot | null };
+import type { Change } from "./outbox.ts";
 
 /** What all of a battle's actors share. */
 export type Stage = {

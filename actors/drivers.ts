@@ -1,6 +1,7 @@
 import { anchorOf, positionAt, recordAt, recordOf } from "../field/roll.ts";
 import { wake } from "../field/sleep.ts";
 import type { DrivenTo, DrivenUnit, Driver } from "../model/driver.ts";
+import { syncResult } from "../model/host-code.ts";
 import { LIMITS } from "../model/limits.ts";
 import { present } from "../model/present.ts";
 import { accept } from "../model/result.ts";
@@ -10,7 +11,7 @@ import { namedForSquads, needRegistered } from "./named-for-squads.ts";
 import type { Part } from "./part.ts";
 import { isCoordinate, setPositions } from "./positions.ts";
 import { intentView } from "./views.ts";
-import { noteAccepted, ticksIn, type World } from "./world.ts";
+import { ticksIn, type World } from "./world.ts";
 
 /** Seconds for which a squad's driver is not reported again after a fault. */
 const QUIET_SECONDS = 60;
@@ -97,14 +98,12 @@ const membersOf = (world: World, squad: string): string[] =>
   world.squads.of(squad).context.members.map((member) => member.id);
 
 function fenced<Value>(world: World, seat: Seat, fault: string, run: () => Value): Value | undefined {
-  try {
-    return run();
-  } catch (cause) {
+  return world.log.tryHostCode(() => {
     const { ticks } = world.clock;
     if (ticks < seat.quietUntil) return undefined;
     seat.quietUntil = ticks + ticksIn(world, QUIET_SECONDS);
-    world.log.error(`The driver ${quote(seat.name)} of squad ${quote(seat.squad)} ${fault}`, cause);
-  }
+    return `The driver ${quote(seat.name)} of squad ${quote(seat.squad)} ${fault}`;
+  }, run);
 }
 
 function acquire(world: World, seat: Seat, units: Iterable<string>): void {
@@ -127,7 +126,7 @@ function drive(world: World, seats: Iterable<Seat>): void {
   for (const seat of seats) apply(world, seat, moves);
   if (moves.rows.length === 0) return;
   setPositions(world, moves);
-  noteAccepted(world, { type: "setPositions", ...moves });
+  world.outbox.noteAccepted({ type: "setPositions", ...moves });
 }
 
 function apply(world: World, seat: Seat, moves: Moves): void {
@@ -143,8 +142,11 @@ function apply(world: World, seat: Seat, moves: Moves): void {
   }
   if (units.length === 0) return;
   const step = { squad, tick: world.clock.ticks, seconds: 1 / world.settings.tickRate };
-  const returned = fenced(world, seat, "threw in apply", () => seat.driver.apply(units, step));
-  const reported = fenced(world, seat, "returned a bad value from apply", () => readMoves(returned));
+  // In a list, so that a promise is left for `readMoves` to refuse.
+  const [returned] = fenced(world, seat, "threw in apply", () => [seat.driver.apply(units, step)]) ?? [];
+  const reported = fenced(world, seat, "returned a bad value from apply", () =>
+    readMoves(syncResult(returned)),
+  );
   for (const { unit, at } of reported ?? []) {
     // A mover that reports late may speak of a unit that it has since released.
     const row = seat.acquired.has(unit) ? field.rows.get(unit) : undefined;

@@ -50,8 +50,8 @@ export function layShape(
     return { slots, spacing, radius, shape };
   };
   return (
-    world.log.fence(
-      () => `The shape ${quote(outline.shape)} of squad ${quote(squad)}`,
+    world.log.tryHostCode(
+      () => `The shape ${quote(outline.shape)} of squad ${quote(squad)} threw`,
       () => lay(outline.shape, present(world.catalogue.shapes.get(outline.shape), "a shape")),
     ) ?? lay("line", present(builtInShapes.get("line"), "the line"))
   );

@@ -1,7 +1,20 @@
 import { refresh, type AppliedModifier } from "../field/modifiers.ts";
+import { LIMITS } from "../model/limits.ts";
 import type { Modifier } from "../model/modifier.ts";
+import { refuse, type Refusal } from "../model/result.ts";
+import { quote } from "../model/text.ts";
 import type { Part } from "./part.ts";
 import { generateId, type World } from "./world.ts";
+
+/** Why a squad or a unit can have no more modifiers, if that is so. */
+export function refuseModifier(
+  { field }: World,
+  on: AppliedModifier["on"],
+  target: string,
+): Refusal | undefined {
+  if (field.modifiers.on(on, target).length >= LIMITS.modifiers)
+    return refuse("overLimit", `${on} ${quote(target)} is at the limit of ${LIMITS.modifiers} modifiers`);
+}
 
 /** Puts a modifier on a squad or a unit that exists, and returns its id. */
 export function addModifier(

@@ -1,8 +1,10 @@
+import type { Field } from "../field/field.ts";
 import { putAt, recordAt } from "../field/roll.ts";
 import { LIMITS } from "../model/limits.ts";
 import { accept, refuse, type Refusal, type Result } from "../model/result.ts";
 import { quote } from "../model/text.ts";
-import { handle, type World } from "./world.ts";
+import type { Vec } from "../model/vec.ts";
+import type { World } from "./world.ts";
 
 /** Where units stand: one pair for each of `rows`, or without it for every row. */
 export type Positions = { x: ArrayLike<number>; y: ArrayLike<number>; rows?: ArrayLike<number> };
@@ -25,10 +27,16 @@ export function setPositions(world: World, positions: Positions): Result {
     if (!record) continue;
     // Adding 0 turns -0 into 0, so that a request means the same after a trip through JSON.
     const at = { x: x[index] + 0, y: y[index] + 0 };
-    if (mindsWalls) handle(world, { type: "setPosition", unit: record.id, at });
-    else putAt(field, row, at.x, at.y);
+    reportPosition(field, row, at);
   }
   return accept();
+}
+
+/** The host's engine has the last word on its own units. The walker's are kept out of walls. */
+export function reportPosition(field: Field, row: number, at: Vec): void {
+  const isWalled = field.settings.movement === "builtin" && !field.ground.isWalkable(at.x, at.y);
+  const { x, y } = (isWalled && field.ground.nearestSpot(at, field.units.radius[row])) || at;
+  putAt(field, row, x, y);
 }
 
 /** The quick way for members, whom it counts: the first who has moved wakes the squad, and the rest are only written. */

@@ -9,7 +9,6 @@ import type { FormationView, IntentView, PeerView, SquadView, UnitView } from ".
 import { isDelegated, mayFire } from "../rules/order-book.ts";
 import { termsOfRole } from "../rules/roles.ts";
 import { definitionOf } from "./definitions.ts";
-import { SILENT } from "./logger.ts";
 import { formationIdOf } from "./squad-index.ts";
 import type { World } from "./world.ts";
 
@@ -48,7 +47,7 @@ export function intentView(world: World, row: number): IntentView | null {
 }
 
 export function unitView(world: World, row: number): UnitView {
-  const { field, terrain } = world;
+  const { field } = world;
   const record = recordAt(field, row);
   const { mount, squad } = record;
   const place = field.units.place[row];
@@ -73,7 +72,8 @@ export function unitView(world: World, row: number): UnitView {
       ridden: isRiding(record),
     },
   };
-  if (terrain?.heightAt) view.height = SILENT.fence(String, () => terrain.heightAt?.(positionAt(field, row)));
+  const height = field.ground.heightAt?.(view.position);
+  if (height !== undefined) view.height = height;
   for (const part of world.parts) part.unitView?.(view, row);
   return view;
 }

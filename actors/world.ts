@@ -9,14 +9,7 @@ import {
   squadMachine,
   subFormationMachine,
 } from "../machines/index.ts";
-import type {
-  BattleEvent,
-  Happening,
-  RetryAttempt,
-  RoutedOrder,
-  SpawnTick,
-  Transition,
-} from "../model/events.ts";
+import type { BattleEvent, Happening } from "../model/events.ts";
 import type { Catalogue } from "../model/registry.ts";
 import type { Checked, Reply, RequestType } from "../model/requests.ts";
 import type { Settings } from "../model/settings.ts";
@@ -26,8 +19,9 @@ import { Deadlines } from "../streams/deadlines.ts";
 import type { Dispatch } from "../streams/orders.ts";
 import { Sequence, type Channel } from "../streams/sequence.ts";
 import { SpawnQueue } from "../streams/spawn-ticks.ts";
-import { Cast, type Change, type Stage } from "./cast.ts";
-import { createLogger, type Logger } from "./logger.ts";
+import { Cast, type Stage } from "./cast.ts";
+import { Logger } from "./logger.ts";
+import { Outbox } from "./outbox.ts";
 import type { Handler, Part } from "./part.ts";
 import { refuse } from "../model/result.ts";
 import { SquadIndex } from "./squad-index.ts";
@@ -35,9 +29,6 @@ import type { Spawn } from "./spawning.ts";
 
 /** Why a unit left the field. */
 export type Departure = "died" | "dismissed" | "stayedBack";
-
-/** A request that was accepted, as plain data. `serial` counts from 1 since the battle was created or restored. */
-export type Accepted = { tick: number; serial: number; request: Checked };
 
 type Channels<Values> = { readonly [Name in keyof Values]: Channel<Values[Name]> };
 
@@ -59,18 +50,6 @@ export type Signals = Channels<{
   /** A peer has gone, and these squads have lost their owner. */
   peerLeft: { peer: string; side: string; squads: string[] };
   events: BattleEvent;
-}>;
-
-/** The streams that a host sees. They are drained only once a request or a tick has finished. */
-export type Outbox = { readonly sequence: Sequence; accepted: number } & Channels<{
-  events: BattleEvent;
-  transitions: Transition;
-  changes: Change;
-  spawnTicks: SpawnTick;
-  orders: RoutedOrder;
-  retryWindows: RetryAttempt;
-  requests: Accepted;
-  ticks: number;
 }>;
 
 /** Everything that a battle's parts work on. */
@@ -119,31 +98,18 @@ const createSignals = (sequence: Sequence): Signals => ({
   events: sequence.channel(),
 });
 
-const createOutbox = (sequence: Sequence): Outbox => ({
-  sequence,
-  accepted: 0,
-  events: sequence.channel(),
-  transitions: sequence.channel(),
-  changes: sequence.channel(),
-  spawnTicks: sequence.channel(),
-  orders: sequence.channel(),
-  retryWindows: sequence.channel(),
-  requests: sequence.channel(),
-  ticks: sequence.channel(),
-});
-
 /** A world with no actors and no parts yet. */
 export function createWorld({ settings, catalogue, terrain, inspect }: Surroundings): World {
   const clock = { ticks: 0 };
   const sequence = new Sequence();
   const signals = createSignals(sequence);
-  const outbox = createOutbox(new Sequence());
+  const outbox = new Outbox(clock);
   const publish = (happening: Happening): void => {
     const event = { tick: clock.ticks, ...happening };
     signals.events.post(event);
-    outbox.events.post(event);
+    outbox.publish(event);
   };
-  const log = createLogger(publish, settings.captain.debugBroadcast);
+  const log = new Logger(publish, outbox.drain, settings.captain.debugBroadcast);
   const stage = {
     clock,
     sequence,
@@ -209,11 +175,4 @@ export function handle<Type extends RequestType>(
     if (handler) return handler(request, (passed) => handle(world, passed, part));
   }
   return refuse("wrongState", `${type} has no meaning in this battle`);
-}
-
-/** Counts a request that a replay must make again, and shows a copy of it on `requests$`. */
-export function noteAccepted({ outbox, clock }: World, request: Checked): void {
-  const serial = ++outbox.accepted;
-  if (outbox.requests.isHeard())
-    outbox.requests.post({ tick: clock.ticks, serial, request: structuredClone(request) });
 }

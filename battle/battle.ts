@@ -1,6 +1,6 @@
 import type { Observable } from "rxjs";
 import type { BattleState } from "../actors/views.ts";
-import type { Accepted } from "../actors/world.ts";
+import type { Accepted } from "../actors/outbox.ts";
 import type {
   ActorKind,
   BattleEvent,
@@ -134,7 +134,7 @@ export interface Battle {
 
   /** Everything that happens, once the call or tick that caused it has finished. */
   readonly events$: Observable<BattleEvent>;
-  /** Hears one type of event. A handler that throws is logged. Returns its undo. */
+  /** Hears one type of event. A handler that throws or rejects is logged. Returns its undo. */
   on<Type extends BattleEvent["type"]>(type: Type, handler: (event: EventOf<Type>) => void): () => void;
   /** A running actor, to watch but not to send to. A sub-formation and a behaviour have their squad's id. */
   actor(kind: ActorKind, id?: string): WatchedActor | undefined;

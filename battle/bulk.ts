@@ -1,3 +1,4 @@
+import type { Positions } from "../actors/positions.ts";
 import type { World } from "../actors/world.ts";
 import type { Field } from "../field/field.ts";
 import { refuse, type Result } from "../model/result.ts";
@@ -44,7 +45,10 @@ export type Bulk = {
   roster(): Roster;
   /** Copies the units into arrays that the next `read` overwrites. Writing to them changes no battle. */
   read(): UnitArrays;
-  /** Reports every position. With a `version`, such as that of `read`, it is refused if the rows have changed. */
+  /**
+   * Reports every position, but for rows that have a new unit, or whose unit was teleported, since the last `read`.
+   * With a `version`, such as that of `read`, it is refused if the roster has changed.
+   */
   write(positions: { x: ArrayLike<number>; y: ArrayLike<number>; version?: number }): Result;
 };
 
@@ -89,8 +93,22 @@ function callRoll({ records }: Field, version: number): Roster {
   return Object.freeze({ version, ids: list("id"), squads: list("squad"), sides: list("side") });
 }
 
+/** The positions to write, with each stale row's own in the place of the host's. Those of the wrong length are left to be refused. */
+function withoutStaleRows(
+  { staleRows, units, records }: Field,
+  { x, y }: Positions,
+  rowsRead: number,
+): Positions {
+  const fits = x?.length === y?.length && (x?.length === rowsRead || x?.length === records.length);
+  if (!staleRows?.size || !fits) return { x, y };
+  const merge = (given: ArrayLike<number>, own: Float64Array): number[] =>
+    records.map((_, row) => (staleRows.has(row) ? own[row] : given[row]));
+  return { x: merge(x, units.x), y: merge(y, units.y) };
+}
+
 export function createBulk({ field, signals, sequence }: World, path: RequestPath): Bulk {
   let version = 0;
+  let rowsRead = 0;
   let roster: Roster | undefined;
   let columns = createColumns(0);
   for (const { stream$ } of [signals.spawned, signals.removed, signals.membership])
@@ -101,15 +119,16 @@ export function createBulk({ field, signals, sequence }: World, path: RequestPat
     },
     roster: () => (roster?.version === version ? roster : (roster = callRoll(field, version))),
     read() {
-      const rows = field.records.length;
+      const rows = (rowsRead = field.records.length);
       // An array that the host has transferred to a worker is left with no length.
       if (Object.values(columns).some((column) => column.length !== rows)) columns = createColumns(rows);
       copyUnits(field, columns, rows);
+      (field.staleRows ??= new Set()).clear();
       return { rows, version, ...columns };
     },
     write: (positions) =>
       (positions?.version ?? version) === version
-        ? path.submit(() => ({ type: "setPositions", x: positions.x, y: positions.y }))
+        ? path.submit(() => ({ type: "setPositions", ...withoutStaleRows(field, positions, rowsRead) }))
         : refuse(
             "wrongState",
             "units have come, gone or changed squad since these rows were read; read again",

@@ -8,6 +8,7 @@ import { readOrThrow } from "../model/problems.ts";
 import type { Registry } from "../model/registry.ts";
 import { missingMode, settingsFields, type Settings, type SettingsInput } from "../model/settings.ts";
 import type { Terrain } from "../model/terrain.ts";
+import { BROKEN_TEXT, isBrokenText } from "../model/text.ts";
 import { fields } from "../model/values.ts";
 import type { Battle } from "./battle.ts";
 import { readRegistry } from "./catalogue.ts";
@@ -39,6 +40,7 @@ const optionFields = {
       (value) => isTerrain(value as Terrain),
       "must have an id, isWalkable and findPath; use gridTerrain(rows), or await loadMap(path)",
     )
+    .refine(({ id }) => !isBrokenText(id), { path: ["id"], error: BROKEN_TEXT })
     .optional(),
   registry: z.unknown().optional(),
   inspect: z
@@ -84,8 +86,8 @@ function assemble(
     inspect:
       observer &&
       ((event) =>
-        world.log.fence(
-          () => "The inspect observer",
+        world.log.tryHostCode(
+          () => "The inspect observer threw",
           () => observer.next?.(event),
         )),
   });

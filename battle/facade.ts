@@ -9,7 +9,7 @@ import { preview } from "./preview.ts";
 import { findSquads, findUnits } from "./queries.ts";
 import { readRequest, type RequestPath } from "./request-path.ts";
 import { hashOf, snapshotOf } from "./saved-battle.ts";
-import { fencedListening, watchActor } from "./watching.ts";
+import { listen, watchActor } from "./watching.ts";
 
 /** The public face of a world: each method is a request, a view or a stream. */
 export function createFacade(world: World, path: RequestPath): Battle {
@@ -89,15 +89,15 @@ export function createFacade(world: World, path: RequestPath): Battle {
     explain: (unit) => explain(world, unit),
     bulk: createBulk(world, path),
 
-    events$: outbox.events.stream$,
-    on: fencedListening(world),
+    events$: outbox.events$,
+    on: (type, handler) => listen(outbox, type, handler),
     actor: (kind, id) => watchActor(world, kind, id),
-    transitions$: outbox.transitions.stream$,
-    spawnTicks$: outbox.spawnTicks.stream$,
-    orders$: outbox.orders.stream$,
-    retryWindows$: outbox.retryWindows.stream$,
-    requests$: outbox.requests.stream$,
-    ticks$: outbox.ticks.stream$,
+    transitions$: outbox.guarded("transitions$", outbox.transitions.stream$),
+    spawnTicks$: outbox.guarded("spawnTicks$", outbox.spawnTicks.stream$),
+    orders$: outbox.guarded("orders$", outbox.orders.stream$),
+    retryWindows$: outbox.guarded("retryWindows$", outbox.retryWindows.stream$),
+    requests$: outbox.guarded("requests$", outbox.requests.stream$),
+    ticks$: outbox.guarded("ticks$", outbox.ticks.stream$),
 
     hash: () => hashOf(world),
     snapshot: () => snapshotOf(world, path.rateLimit),

@@ -1,5 +1,5 @@
 import { runTick, settle } from "../actors/tick.ts";
-import { handle, noteAccepted, type World } from "../actors/world.ts";
+import { handle, type World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
 import { LIMITS } from "../model/limits.ts";
 import { check, refuseMalformed } from "../model/problems.ts";
@@ -49,13 +49,13 @@ export class RequestPath {
       if (!read.ok) return read;
       const reply = handle(world, read.request);
       if (!reply.ok) return reply;
-      noteAccepted(world, read.request);
+      world.outbox.noteAccepted(read.request);
       settle(world);
       return reply;
     });
     if (!result.ok && sender !== undefined) {
       const { reason, message } = result;
-      world.outbox.events.post({
+      world.outbox.publish({
         tick: world.clock.ticks,
         type: "order.refused",
         peer: sender,
@@ -63,7 +63,7 @@ export class RequestPath {
         message,
       });
     }
-    world.outbox.sequence.drain();
+    world.outbox.drain();
     return result;
   }
 
@@ -75,7 +75,7 @@ export class RequestPath {
     for (let done = 0; done < count && this.phase === "idle"; done++) {
       this.work(this.runTick);
       outbox.ticks.post(clock.ticks);
-      outbox.sequence.drain();
+      outbox.drain();
     }
   }
 
@@ -91,8 +91,7 @@ export class RequestPath {
     world.field.memberSearches.release();
     world.sequence.close();
     world.sequence.drain();
-    world.outbox.sequence.close();
-    world.outbox.sequence.drain();
+    world.outbox.close();
   }
 
   /** Runs something during which the host's code may be called, and may not call back. */

@@ -36,6 +36,8 @@ export type Field = {
   records: (UnitRecord | null)[];
   freeRows: number[];
   readonly rows: Map<string, number>;
+  /** Rows whose unit has been replaced, or put somewhere else, since a host last read them all. Null until one has. */
+  staleRows: Set<number> | null;
   /** Every unit, by where it stands. Null once anyone has moved. */
   census: NeighbourGrid | null;
 
@@ -71,6 +73,7 @@ export function createField(ground: Ground, settings: Settings): Field {
     records: [],
     freeRows: [],
     rows: new Map(),
+    staleRows: null,
     census: null,
     anchors: new Map(),
     nextSerial: 0,

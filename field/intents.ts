@@ -1,7 +1,9 @@
-import { length } from "../model/vec.ts";
+import { LIMITS } from "../model/limits.ts";
+import { clamp, length } from "../model/vec.ts";
 import { stoppingSpeed, type Anchor, type March } from "./anchor.ts";
 import { Lane, type Corridor } from "./corridor.ts";
 import type { Field } from "./field.ts";
+import { FAR } from "./ground/ground.ts";
 import { Stalled } from "./progress.ts";
 import { Errand, type Units } from "./units.ts";
 
@@ -24,6 +26,7 @@ export function aim(field: Field, anchor: Anchor): boolean {
   else placeRound(field, anchor);
   if (anchor.facesOut && !marching) faceOutward(field.units, anchor);
   const adjusted = field.adjustments.size > 0 && adjust(field, anchor, shiftIntent);
+  keepInWorld(field.units, anchor);
   const moving = steer(field, anchor, marching);
   if (adjusted) adjust(field, anchor, turnIntent);
   if (adjusted || (marching && march.corridor)) anchor.inStep = false;
@@ -89,6 +92,16 @@ function placeApart(units: Units, row: number): void {
   units.intentX[row] = hasGoal ? units.goalX[row] : units.x[row];
   units.intentY[row] = hasGoal ? units.goalY[row] : units.y[row];
   units.stepX[row] = units.stepY[row] = 0;
+}
+
+/** No intent lies past the limit of coordinates, where a host could not report the unit. */
+function keepInWorld({ intentX, intentY }: Units, { x, y, extent, radius, rows }: Anchor): void {
+  const edge = LIMITS.coordinate - radius;
+  if (Math.max(Math.abs(x), Math.abs(y)) + extent.halfWidth + extent.front + extent.rear + FAR < edge) return;
+  for (const row of rows) {
+    intentX[row] = clamp(intentX[row], -edge, edge);
+    intentY[row] = clamp(intentY[row], -edge, edge);
+  }
 }
 
 function faceOutward({ errand, intentX, intentY, facingX, facingY }: Units, anchor: Anchor): void {

@@ -15,6 +15,7 @@ import { footprintAt, type Lattices } from "./claims.ts";
 import { buildCorridor, Lane, trackAlong } from "./corridor.ts";
 import type { Field } from "./field.ts";
 import type { FoundPath } from "./ground/ground.ts";
+import { isInWorld } from "./ground/survey.ts";
 import { setPace } from "./pace.ts";
 import { reachOf } from "./projection.ts";
 import { wake } from "./sleep.ts";
@@ -144,9 +145,9 @@ function setOut(field: Field, anchor: Anchor, march: March, end: Pose): void {
 
 /** Whether the whole shape can go straight along a path without coming near a wall. */
 function isPlainSailing({ ground }: Field, anchor: Anchor, path: Vec[]): boolean {
-  if (ground.isOpen) return true;
   const [from, to] = path;
   const reach = reachOf(anchor);
+  if (ground.isOpen) return path.every((at) => isInWorld(Math.abs(at.x) + reach, Math.abs(at.y) + reach));
   return (
     path.length === 2 &&
     ground.clearance(from.x, from.y) > reach &&

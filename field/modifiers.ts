@@ -66,8 +66,12 @@ export function refresh(field: Field, row: number): void {
   const record = recordAt(field, row);
   const sum: Modifier = {};
   for (const { modifier } of modifiersOf(field, record)) {
-    for (const [key, value] of Object.entries(modifier))
-      if (value !== undefined) Object.assign(sum, { [key]: value });
+    sum.speedShare = modifier.speedShare ?? sum.speedShare;
+    sum.maxSpeed = modifier.maxSpeed ?? sum.maxSpeed;
+    sum.offset = modifier.offset ?? sum.offset;
+    sum.facing = modifier.facing ?? sum.facing;
+    sum.hold = modifier.hold ?? sum.hold;
+    sum.position = modifier.position ?? sum.position;
   }
   units.radius[row] = isRiding(record) ? settings.figures.mountRadius : settings.figures.footRadius;
   units.speedLimit[row] = Math.min(

@@ -61,6 +61,7 @@ export function addRow(field: Field, record: UnitRecord, at: Vec, facing: Vec): 
   if (row === field.units.x.length) field.units = enlarge(field.units, row + Math.max(64, row >> 4));
   const { units } = field;
   field.records[row] = record;
+  field.staleRows?.add(row);
   field.rows.set(record.id, row);
   units.x[row] = units.intentX[row] = at.x;
   units.y[row] = units.intentY[row] = at.y;
@@ -109,5 +110,6 @@ export function teleport(field: Field, row: number, to: Vec): void {
   const from = positionAt(field, row);
   field.reports.push({ type: "teleported", unit: recordAt(field, row).id, from, to: { ...to } });
   putAt(field, row, to.x, to.y);
+  field.staleRows?.add(row);
   forgetWay(field, row);
 }

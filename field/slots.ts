@@ -25,11 +25,19 @@ export function slotsOf({ layout, slotCount, terms }: Anchor): Slot[] {
   return slots;
 }
 
+/** A copy that leaves out any fields of the host's own, which a snapshot may not be able to hold. */
+const termsOf = ({ x, y, roles, tags, preferredRoles, preferredTags, priority, score }: Slot): Slot =>
+  Object.fromEntries(
+    Object.entries(
+      structuredClone({ x, y, roles, tags, preferredRoles, preferredTags, priority, score }),
+    ).filter(([, value]) => value !== undefined),
+  ) as Slot;
+
 /** Gives an anchor a new shape, and lays it on the ground. */
 export function setSlots(field: Field, anchor: Anchor, slots: readonly Slot[]): void {
   anchor.layout = pack(slots);
   anchor.slotCount = slots.length;
-  anchor.terms = slots.some(hasTerms) ? slots.map((slot) => ({ ...slot })) : null;
+  anchor.terms = slots.some(hasTerms) ? slots.map(termsOf) : null;
   anchor.narrowedTo = 0;
   // Slots are assigned again before anyone takes a step; until then each place need only exist.
   const { place } = field.units;

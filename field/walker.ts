@@ -1,4 +1,5 @@
-import { length, type Vec } from "../model/vec.ts";
+import { LIMITS } from "../model/limits.ts";
+import { clamp, length, type Vec } from "../model/vec.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Field } from "./field.ts";
 import { LEAST_GAP } from "./jostle.ts";
@@ -89,8 +90,8 @@ function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
     shortenStep(longest);
   }
   if (isHemmedIn && skirtOthers(field, row) && !squeezesOut(field, row)) step.x = step.y = 0;
-  x[row] += step.x;
-  y[row] += step.y;
+  x[row] = clamp(x[row] + step.x, -LIMITS.coordinate, LIMITS.coordinate);
+  y[row] = clamp(y[row] + step.y, -LIMITS.coordinate, LIMITS.coordinate);
   if (units.shouldMove[row]) return false;
   // It stands, and was shoved clear of another who stands there: its slot comes along.
   giveWay(field, anchor, row);

@@ -10,6 +10,8 @@ export const LIMITS = {
   queuedOrders: 32,
   /** A peer's orders at once, and again each second of battle time. */
   peerOrders: 20,
+  /** On one squad, and on one unit. */
+  modifiers: 100,
   obstacles: 1_000,
   tasks: 1_000,
   /** Cells along each side of a grid map. */

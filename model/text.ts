@@ -10,3 +10,8 @@ export const printable = (text: string): string =>
 /** A user's id or name as a message shows it: printable, in quotes, and cut if it is past the limit. */
 export const quote = (name: string): string =>
   `"${printable(name.length > LIMITS.name ? `${name.slice(0, LIMITS.name)}…` : name)}"`;
+
+/** Whether text has a lone surrogate, as when an emoji is cut in two. UTF-8 has no bytes for one. */
+export const isBrokenText = (text: string): boolean => /\p{Cs}/u.test(text);
+
+export const BROKEN_TEXT = "holds half of a surrogate pair, which no file can store";

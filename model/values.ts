@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
 import { suggest } from "./spelling.ts";
-import { quote } from "./text.ts";
+import { BROKEN_TEXT, isBrokenText, quote } from "./text.ts";
 import { length, type Vec } from "./vec.ts";
 
 /** Opens the message of every check on a limit, which is how a refusal gets the reason `overLimit`. */
@@ -58,7 +58,7 @@ const text = (most: number): z.ZodString =>
     .string()
     .min(1, "must not be empty")
     .max(most, { error: `${PAST_LIMIT} ${LIMITS.name} characters`, abort: true })
-    .refine((value) => !/\p{Cs}/u.test(value), "holds half of a surrogate pair, which no file can store");
+    .refine((value) => !isBrokenText(value), BROKEN_TEXT);
 
 /** An id or a name. */
 export const name = text(LIMITS.name);

@@ -29,6 +29,8 @@ function createSquad(world: World, spec: Spec): Reply<"createSquad"> {
   const radius = members.some((member) => member.mounted ?? rides(troop))
     ? figures.mountRadius
     : figures.footRadius;
+  const fault = world.field.ground.faultNear(spec.at);
+  if (fault) return refuse("invalid", `no ground was found near \`at\`. ${fault}`);
   const centre = world.field.ground.nearestSpot(spec.at, radius);
   if (!centre) return refuse("overCapacity", `there is no ground with room for a unit of radius ${radius} m`);
   const pose = { at: centre, facing: spec.facing ?? { x: 0, y: 1 } };

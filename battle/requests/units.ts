@@ -1,9 +1,10 @@
 import { removeUnits } from "../../actors/departures.ts";
-import { addModifier, removeModifier } from "../../actors/modifiers.ts";
+import { addModifier, refuseModifier, removeModifier } from "../../actors/modifiers.ts";
 import type { Handlers } from "../../actors/part.ts";
+import { reportPosition } from "../../actors/positions.ts";
 import { formationIdOf } from "../../actors/squad-index.ts";
 import type { Departure, World } from "../../actors/world.ts";
-import { putAt, recordOf, rowOf } from "../../field/roll.ts";
+import { recordOf, rowOf } from "../../field/roll.ts";
 import { accept, refuse, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { alreadyTaken, noSuch, refuseUnknownSquad, refuseUnknownUnit } from "./checks.ts";
@@ -22,10 +23,8 @@ export function unitHandlers(world: World): Handlers {
     setPosition({ unit, at }) {
       if (!field.rows.has(unit)) return noSuch("unit", unit);
       const row = rowOf(field, unit);
-      // The host's engine has the last word on its own units. The walker's are kept out of walls.
-      const isWalled = world.settings.movement === "builtin" && !field.ground.isWalkable(at.x, at.y);
-      const { x, y } = (isWalled && field.ground.nearestSpot(at, field.units.radius[row])) || at;
-      putAt(field, row, x, y);
+      reportPosition(field, row, at);
+      field.staleRows?.add(row);
       return accept();
     },
     appoint({ formation, unit }) {
@@ -48,7 +47,8 @@ export function unitHandlers(world: World): Handlers {
       if (target === undefined || (squad !== undefined && unit !== undefined))
         return refuse("invalid", "name one `squad` or one `unit`");
       const refusal =
-        squad === undefined ? refuseUnknownUnit(world, target) : refuseUnknownSquad(world, target);
+        (squad === undefined ? refuseUnknownUnit(world, target) : refuseUnknownSquad(world, target)) ??
+        refuseModifier(world, squad === undefined ? "unit" : "squad", target);
       if (refusal) return refusal;
       if (modifier.id !== undefined && field.modifiers.byId.has(modifier.id))
         return alreadyTaken("modifier", modifier.id);

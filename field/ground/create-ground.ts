@@ -15,10 +15,11 @@ const ESCAPE = 0.2;
 
 /** One battle's ground. With no terrain it is the open plain. `onFault` hears of a host's terrain misbehaving. */
 export function createGround(terrain: Terrain | undefined, onFault?: (message: string) => void): Ground {
-  const bare = terrain
-    ? (gridWalls(terrain) ?? new Walls(new HostTerrain(terrain, onFault)))
-    : new Walls(PLAIN);
-  return new WalledGround(bare);
+  if (!terrain) return new WalledGround(new Walls(PLAIN));
+  const grid = gridWalls(terrain);
+  if (grid) return new WalledGround(grid, terrain.heightAt?.bind(terrain));
+  const host = new HostTerrain(terrain, onFault);
+  return new WalledGround(new Walls(host), terrain.heightAt && ((at) => host.heightAt(at)));
 }
 
 const searchable = (radius: number): number => clamp(radius, LEAST_RADIUS, MOST_RADIUS);
@@ -28,7 +29,10 @@ class WalledGround implements Ground {
   readonly bounds: Box | undefined;
   private walls: Walls;
 
-  constructor(private readonly bare: Walls) {
+  constructor(
+    private readonly bare: Walls,
+    readonly heightAt?: Ground["heightAt"],
+  ) {
     this.walls = bare;
     this.bounds = bare.survey.bounds;
     this.isOpen = bare.survey === PLAIN;
@@ -47,6 +51,10 @@ class WalledGround implements Ground {
 
   isWalkable(x: number, y: number): boolean {
     return this.walls.isWalkable(x, y);
+  }
+
+  faultNear(at: Vec): string | undefined {
+    return this.bare.survey.faultNear?.(at);
   }
 
   clearance(x: number, y: number): number {

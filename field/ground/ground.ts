@@ -17,6 +17,10 @@ export interface Ground {
   readonly bounds: Box | undefined;
   setObstacles(obstacles: readonly Obstacle[]): void;
   isWalkable(x: number, y: number): boolean;
+  /** Undefined on ground that has no heights. It gives undefined where a host's terrain fails. */
+  readonly heightAt?: (at: Vec) => number | undefined;
+  /** What is wrong with a host's terrain, if it fails near a point and shows no ground there at all. */
+  faultNear(at: Vec): string | undefined;
   /** Metres to the nearest wall: 0 inside one, and never above the truth. Allocates nothing. */
   clearance(x: number, y: number): number;
   /** How far, up to `most`, a point can go along the unit vector (dx, dy) before it meets a wall. */

@@ -1,4 +1,5 @@
-import { z } from "zod";
+import * as z from "zod";
+import { describeCause, syncResult } from "../../model/host-code.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Terrain } from "../../model/terrain.ts";
 import { printable } from "../../model/text.ts";
@@ -19,8 +20,13 @@ const BLOCK = 16;
 /** Metres by which sampling may misplace a wall. */
 const BLUR = 0.1;
 
+/** Points along each side of the squares in which `faultNear` looks for ground, and metres between the near ones. */
+const PROBES = 33;
+const PROBE_GAP = 4;
+
 const point = z.object({ x: z.number(), y: z.number() });
 const schemas = {
+  heightAt: z.number(),
   clearance: z.number().or(z.literal(Infinity)),
   findPath: z
     .array(point.refine(({ x, y }) => isInWorld(x, y)))
@@ -34,6 +40,7 @@ const schemas = {
 const EXPECTED = {
   isWalkable: "true or false",
   clearance: "a number of metres",
+  heightAt: "a finite number of metres",
   findPath: `null or a list of { x, y } within ±${LIMITS.coordinate} m`,
   bounds: "{ min, max }, each an { x, y }",
 };
@@ -44,7 +51,7 @@ export class HostTerrain implements Survey {
   readonly square = 1;
   readonly patience = 300_000;
   readonly bounds: Survey["bounds"];
-  private readonly reported = new Set<string>();
+  private readonly faults = new Map<string, string>();
 
   constructor(
     private readonly terrain: Terrain,
@@ -54,19 +61,30 @@ export class HostTerrain implements Survey {
   }
 
   isWalkable(x: number, y: number): boolean {
-    const { bounds } = this;
-    if (!isInWorld(x, y)) return false;
-    if (bounds && (x < bounds.min.x || x > bounds.max.x || y < bounds.min.y || y > bounds.max.y))
-      return false;
-    // Not through `ask`: this runs 64 times a square metre.
-    try {
-      const answer: unknown = this.terrain.isWalkable({ x, y });
-      if (typeof answer === "boolean") return answer;
-      this.report("isWalkable");
-    } catch (error) {
-      this.report("isWalkable", { error });
+    return this.probe(x, y) === true;
+  }
+
+  heightAt(at: Vec): number | undefined {
+    return this.ask("heightAt", () => this.terrain.heightAt?.({ ...at }));
+  }
+
+  /** A search for ground that is not there takes millions of calls, so a coarse look comes first. */
+  faultNear(at: Vec): string | undefined {
+    if (this.isWalkable(at.x, at.y)) return undefined;
+    const reach = (PROBE_GAP * (PROBES - 1)) / 2;
+    const near = { min: { x: at.x - reach, y: at.y - reach }, max: { x: at.x + reach, y: at.y + reach } };
+    let fault: string | undefined;
+    for (const { min, max } of this.bounds ? [near, this.bounds] : [near]) {
+      for (let probe = 0; probe < PROBES * PROBES; probe++) {
+        const answer = this.probe(
+          min.x + ((max.x - min.x) * (probe % PROBES)) / (PROBES - 1),
+          min.y + ((max.y - min.y) * Math.floor(probe / PROBES)) / (PROBES - 1),
+        );
+        if (answer === true) return undefined;
+        if (answer !== false) fault ??= answer;
+      }
     }
-    return false;
+    return fault;
   }
 
   boxesIn(column: number, row: number): number[] {
@@ -109,12 +127,28 @@ export class HostTerrain implements Survey {
     return yield* searchPath(walls, from, to, radius);
   }
 
+  /** Whether a point is walkable, or else the fault. It does not use `ask`, since it runs 64 times a square metre. */
+  private probe(x: number, y: number): boolean | string {
+    const { bounds } = this;
+    if (!isInWorld(x, y)) return false;
+    if (bounds && (x < bounds.min.x || x > bounds.max.x || y < bounds.min.y || y > bounds.max.y))
+      return false;
+    try {
+      const answer: unknown = this.terrain.isWalkable({ x, y });
+      if (typeof answer === "boolean") return answer;
+      syncResult(answer);
+      return this.report("isWalkable");
+    } catch (error) {
+      return this.report("isWalkable", { error });
+    }
+  }
+
   private ask<K extends keyof typeof schemas>(
     member: K,
     call: () => unknown,
   ): z.infer<(typeof schemas)[K]> | undefined {
     try {
-      const answer = schemas[member].safeParse(call());
+      const answer = schemas[member].safeParse(syncResult(call()));
       if (answer.success) return answer.data as z.infer<(typeof schemas)[K]>;
       this.report(member);
     } catch (error) {
@@ -123,13 +157,16 @@ export class HostTerrain implements Survey {
     return undefined;
   }
 
-  private report(member: keyof typeof EXPECTED, thrown?: { error: unknown }): void {
-    if (this.reported.has(member)) return;
-    this.reported.add(member);
-    const cause = thrown?.error instanceof Error ? thrown.error.message : thrown?.error;
+  /** Returns the member's first fault, which is the only one that is reported. */
+  private report(member: keyof typeof EXPECTED, thrown?: { error: unknown }): string {
+    const known = this.faults.get(member);
+    if (known !== undefined) return known;
     const fault = thrown
-      ? `threw${typeof cause === "string" ? `: ${printable(cause.slice(0, 200))}` : ""}`
+      ? `threw: ${printable(describeCause(thrown.error))}`
       : `must give ${EXPECTED[member]}`;
-    this.onFault?.(`The terrain's ${member} ${fault}`);
+    const message = `The terrain's ${member} ${fault}`;
+    this.faults.set(member, message);
+    this.onFault?.(message);
+    return message;
   }
 }

@@ -20,6 +20,7 @@ export function fitted(walls: Walls, at: Vec, radius: number): Vec | null {
 
 /** The nearest point where a disc fits. From ground beside a wall, it is on the same side if there is room. */
 export function nearestSpot(walls: Walls, at: Vec, radius: number): Vec | null {
+  if (walls.survey.faultNear?.(at) !== undefined) return null;
   let best = fitted(walls, at, radius);
   if (best) return best;
   const waypoints = new Waypoints(walls, radius);

@@ -12,6 +12,8 @@ export interface Survey {
   /** How many squares a search may visit before it settles for the nearest. It ends searches of endless ground. */
   readonly patience: number;
   isWalkable(x: number, y: number): boolean;
+  /** Only a host's terrain can fail. See `Ground`. */
+  faultNear?(at: Vec): string | undefined;
   /** Left, top, right and bottom of each box of wall in a patch. */
   boxesIn(column: number, row: number): readonly number[];
 }

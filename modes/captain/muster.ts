@@ -26,6 +26,8 @@ export const commonFormation = ({ settings }: World, side: string): number =>
 
 /** Founds every captain's squad, and queues every unit of both sides. */
 export function muster(world: World, grounds: BySide<Pose>): void {
+  const fault = SIDES.map((side) => world.field.ground.faultNear(grounds[side].at)).find(Boolean);
+  if (fault) return world.log.warning("Spawn", `Shortfall: there is no ground to spawn on. ${fault}`);
   const captains = SIDES.map((side) => captainsOf(world, side));
   const spawns = SIDES.map((side, index) => {
     const asMany = captains[index].length || captains[1 - index].length || 1;

@@ -1,6 +1,10 @@
+import * as z from "zod";
+import { syncResult } from "../../model/host-code.ts";
 import { InputError } from "../../model/input-error.ts";
+import { LIMITS } from "../../model/limits.ts";
 import type { ShapeDefinition, Slot } from "../../model/shape.ts";
 import { quote } from "../../model/text.ts";
+import { name as nameSchema } from "../../model/values.ts";
 import { distance, mean, type Vec } from "../../model/vec.ts";
 
 /** What a squad needs of a shape. Lengths are in metres. */
@@ -17,18 +21,26 @@ export type LayoutRequest = {
 /** Spacings within which two slots are one place. */
 const COINCIDENT = 1e-6;
 
+/** Metres from the centre. One rank of the most members at the widest spacing reaches this far. */
+const FURTHEST = 5 * LIMITS.coordinate;
+
 const fault = (name: string, problem: string): InputError =>
   new InputError(`Shape ${quote(name)} ${problem}.`);
+
+const names = z.array(nameSchema).optional();
+const isNames = (value: unknown): boolean => names.safeParse(value).success;
 
 function slotsOf(name: string, shape: ShapeDefinition, request: LayoutRequest): Slot[] {
   const { count, files, spacing } = request;
   const given: readonly Slot[] =
     typeof shape.slots === "function"
-      ? shape.slots({
-          count,
-          files,
-          standing: request.standing.map(({ x, y }) => ({ x: x / spacing, y: y / spacing })),
-        })
+      ? syncResult(
+          shape.slots({
+            count,
+            files,
+            standing: request.standing.map(({ x, y }) => ({ x: x / spacing, y: y / spacing })),
+          }),
+        )
       : shape.slots;
   if (!Array.isArray(given) || given.length === 0)
     throw fault(name, "gave no slots: it must give an array of at least one { x, y }");
@@ -42,6 +54,9 @@ function slotsOf(name: string, shape: ShapeDefinition, request: LayoutRequest): 
       throw fault(name, `has a bad slot ${index}: its x and y must be finite numbers`);
     if (!Number.isFinite(slot.score ?? 0) || !Number.isFinite(slot.priority ?? 0))
       throw fault(name, `has a bad slot ${index}: its score and priority must be finite numbers`);
+    if (!(slot.roles ?? slot.tags ?? slot.preferredRoles ?? slot.preferredTags)) continue;
+    if (![slot.roles, slot.tags, slot.preferredRoles, slot.preferredTags].every(isNames))
+      throw fault(name, `has a bad slot ${index}: its roles and tags must be lists of names`);
   }
   return slots;
 }
@@ -76,7 +91,8 @@ export function layOut(name: string, shape: ShapeDefinition, request: LayoutRequ
     // Adding zero turns -0, which JSON would not keep, into 0.
     const x = (slot.x - centre.x) * scale + 0;
     const y = (slot.y - centre.y) * scale + 0;
-    if (!Number.isFinite(x * x + y * y)) throw fault(name, `has slot ${index} too far out: bring it nearer`);
+    if (!(Math.abs(x) <= FURTHEST && Math.abs(y) <= FURTHEST))
+      throw fault(name, `has slot ${index} too far out: bring it nearer`);
     return { ...slot, x, y };
   });
 }

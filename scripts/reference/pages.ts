@@ -32,6 +32,7 @@ const LIMIT_MEANINGS: Record<keyof typeof LIMITS, string> = {
   name: "Characters in an id or a name",
   queuedOrders: "Queued orders for a squad",
   peerOrders: "A peer's orders at once, and again each second of battle time",
+  modifiers: "Modifiers on one squad, and on one unit",
   obstacles: "Obstacles in a battle",
   tasks: "Tasks in a battle",
   gridSide: "Cells along each side of a grid map",

@@ -72,7 +72,7 @@ test("a host's terrain that throws or talks nonsense is wall there, and is repor
   expect(ground.isWalkable(10.5, 0)).toBe(false);
   expect(lengthOf(find(ground, { x: 5, y: 0 }, { x: 15, y: 0 }).points)).toBeGreaterThan(12);
   expect(faults).toEqual([
-    expect.stringMatching(/isWalkable threw: not\\u000aloaded/),
+    expect.stringMatching(/isWalkable threw: not loaded/),
     expect.stringMatching(/findPath must/),
   ]);
 });

@@ -1,0 +1,29 @@
+/** Characters of a thrown value that are logged. */
+const LONGEST_CAUSE = 300;
+
+/** A thrown value on one short line, with no stack. It is yet to be made printable. */
+export function describeCause(cause: unknown): string {
+  try {
+    return String(cause instanceof Error ? cause.message : cause)
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, LONGEST_CAUSE);
+  } catch {
+    return "a value that cannot be shown";
+  }
+}
+
+/** If the host's code returned a promise, passes its rejection on, which would otherwise end the process. */
+export function catchRejection(returned: unknown, onRejected: (cause: unknown) => void): boolean {
+  if (typeof (returned as PromiseLike<unknown> | undefined)?.then !== "function") return false;
+  Promise.resolve(returned).catch(onRejected);
+  return true;
+}
+
+export const NOT_ASYNC = "a battle cannot wait for a promise, so it must not be async";
+
+/** The answer of a host's function that the battle needs now. A promise throws, and its own rejection is dropped. */
+export function syncResult<Value>(returned: Value): Value {
+  if (catchRejection(returned, () => undefined)) throw new Error(`it returned a promise; ${NOT_ASYNC}`);
+  return returned;
+}
