@@ -1,11 +1,18 @@
+import { isIP } from "node:net";
 import { InvalidArgumentError, type Command } from "commander";
-import { requireServerPackages } from "../serve/packages.ts";
+import { checkPackages, FOR_REDIS, FOR_SERVE } from "../colyseus/packages.ts";
 import type { ServeOptions } from "../serve/serve-scenario.ts";
 import { portOption, seedOption, setupOption, wholeNumber } from "./options.ts";
 
 function webAddress(text: string): string {
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
   throw new InvalidArgumentError("Give a URL such as https://play.example.com.");
+}
+
+function addressRange(text: string): string {
+  const [, address = "", bits = 0] = /^([^/]+)(?:\/(\d+))?$/.exec(text) ?? [];
+  if (isIP(address) && Number(bits) <= (isIP(address) === 4 ? 32 : 128)) return text;
+  throw new InvalidArgumentError("Give an address or a range, such as 10.0.0.5 or 10.0.0.0/8.");
 }
 
 export function addCommand(program: Command): void {
@@ -26,6 +33,12 @@ export function addCommand(program: Command): void {
       "another address of the page, such as a load balancer's; may be repeated",
       (text, earlier: string[] = []) => [...earlier, webAddress(text)],
     )
+    .option("--proxies <n>", "proxies in front that add to X-Forwarded-For (default: 0)", wholeNumber(0))
+    .option(
+      "--metrics-from <range>",
+      "an IP address or range, besides this machine, that may read /metrics; may be repeated",
+      (text, earlier: string[] = []) => [...earlier, addressRange(text)],
+    )
     .option("--quorum <n>", "clients that a lobby waits for (default: 1)", wholeNumber(1))
     .option(
       "--seats <n>",
@@ -39,7 +52,7 @@ export function addCommand(program: Command): void {
     .option("--map <file>", "in place of the scenario's map")
     .addOption(setupOption())
     .action(async (source: string, options: ServeOptions) => {
-      requireServerPackages(options.redis !== undefined);
+      checkPackages(options.redis === undefined ? FOR_SERVE : [...FOR_SERVE, ...FOR_REDIS]);
       await (await import("../serve/serve-scenario.ts")).serveScenario(source, options);
     });
 }

@@ -1,4 +1,4 @@
-import type { Room } from "@colyseus/sdk";
+import type { Client, Room, SeatReservation } from "@colyseus/sdk";
 import {
   Channel,
   refuseOversized,
@@ -7,12 +7,15 @@ import {
   type Notice,
   type Welcome,
 } from "../../formats/wire/messages.ts";
+import { InputError } from "../../model/input-error.ts";
 import { refuse, type Result } from "../../model/result.ts";
 
 /** Where to connect: a room by its id, or else any room of that name. */
 export type Address = { url: string; roomName: string; roomId?: string; auth?: string };
 
-/** Milliseconds to wait for a seat. One who is coming back tries again sooner, since the process may be dead. */
+const SDK_VERSION = "0.18";
+
+/** Milliseconds to wait for a seat, and again for its socket. One who is coming back tries again sooner, since the process may be dead. */
 const PATIENCE = { newcomer: 15_000, returning: 2000 };
 
 /** Seconds without a frame after which a line counts as dead: a machine that vanishes closes no socket. */
@@ -48,18 +51,66 @@ function unreachable(url: string, error: Error): never {
   throw new Error(`no server answers at ${new URL(url).origin} (${code}); ${advice}`, { cause: error.cause });
 }
 
+/** Loaded on first use, so that a mirror needs no Colyseus. Bundlers let an import in a `try` be missing. */
+async function loadSdk(): Promise<typeof Client> {
+  let sdk: typeof Client | undefined;
+  let cause: unknown;
+  try {
+    sdk = (await import("@colyseus/sdk")).Client;
+  } catch (error) {
+    cause = error;
+  }
+  if (sdk?.VERSION === SDK_VERSION) return sdk;
+  const found = sdk ? `${sdk.VERSION ?? "another version"} is installed` : "it cannot be loaded";
+  throw new InputError(
+    `connect needs @colyseus/sdk ${SDK_VERSION}, and ${found}. Run: npm install @colyseus/sdk@${SDK_VERSION}`,
+    { cause },
+  );
+}
+
+/** The SDK waits for ever for a socket that does not open, and gives no reason for one that is refused. */
+function handshake<Joined>(room: Room, joining: Promise<Joined>, patience: number): Promise<Joined> {
+  const { connection } = room;
+  const { origin } = new URL(connection.url ?? "");
+  let timer: ReturnType<typeof setTimeout>;
+  return new Promise<Joined>((resolve, reject) => {
+    const fail = (cause: string): void => {
+      const advice =
+        "check that any proxy passes WebSockets on, and that the server allows this page's origin";
+      reject(new Error(`the WebSocket to ${origin} did not open (${cause}); ${advice}`));
+    };
+    timer = setTimeout(() => {
+      fail(`no answer in ${patience / 1000} s`);
+      room.onError.invoke(MAY_TRY_RECONNECT);
+      connection.close(MAY_TRY_RECONNECT);
+    }, patience);
+    const { onerror } = connection.events;
+    connection.events.onerror = (event: { message?: string }) => {
+      fail(event.message || "refused");
+      onerror?.(event);
+    };
+    joining.then(resolve, (error) =>
+      error.message ? reject(error) : fail(`closed with code ${error.code}`),
+    );
+  }).finally(() => clearTimeout(timer));
+}
+
 async function takeSeat({ url, roomName, roomId, auth }: Address, greeting: Greeting): Promise<Room> {
-  // Loaded here, so that a mirror can be used with no Colyseus installed.
-  const { Client } = await import("@colyseus/sdk");
   const patience = greeting.token ? PATIENCE.returning : PATIENCE.newcomer;
-  class QuietClient extends Client {
+  let room: Room;
+  class QuietClient extends (await loadSdk()) {
     protected override createRoom<State>(name: string): Room<never, State> {
-      const room = super.createRoom<State>(name) as Room<never, State>;
+      room = super.createRoom<State>(name);
       // Its tokens do not outlive their process, and a ticket does.
       room.reconnection.enabled = false;
       // The SDK warns on the console when a room that it never joined closes, though the refusal is thrown too.
       room.onError(() => (room["joinedAtTime"] ||= Date.now()));
-      return room;
+      return room as Room<never, State>;
+    }
+
+    override consumeSeatReservation<State>(reservation: SeatReservation): Promise<Room<never, State>> {
+      const joining = super.consumeSeatReservation<State>(reservation) as Promise<Room<never, State>>;
+      return handshake(room, joining, patience);
     }
   }
   const sdk = new QuietClient(url, {
@@ -96,11 +147,9 @@ export async function openLine(address: Address, greeting: Greeting, listeners: 
     return new Promise((answer) => waiting.set(id, answer));
   }
 
-  // Replies come in order, so one with no id is for the oldest ask.
   function answer(id: number | null, result: Result): void {
-    const [oldest] = waiting.keys();
-    waiting.get(id ?? oldest)?.(result);
-    waiting.delete(id ?? oldest);
+    waiting.get(id)?.(result);
+    waiting.delete(id);
   }
 
   return new Promise((resolve, reject) => {

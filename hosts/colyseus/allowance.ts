@@ -8,6 +8,10 @@ export class Allowance {
     private readonly perSecond: number,
   ) {}
 
+  get isFull(): boolean {
+    return this.fullAt <= performance.now();
+  }
+
   /** Takes a token, if there is one. */
   take(): boolean {
     if (this.fullAt - performance.now() > (1000 * (this.size - 1)) / this.perSecond) return false;

@@ -1,35 +1,43 @@
-import { Protocol } from "@colyseus/core";
 import type * as z from "zod";
 import { askSchema, Channel, refuseOversized } from "../../formats/wire/messages.ts";
 import type { Result } from "../../index.ts";
 import { refuseMalformed } from "../../model/problems.ts";
 import { refuse } from "../../model/result.ts";
 import { PAST_LIMIT } from "../../model/values.ts";
+import { Protocol } from "./colyseus.ts";
 import { CLIENT_LIMITS, type Connection } from "./connection.ts";
 import type { Matches } from "./matches.ts";
-import type { RoomSettings } from "./room-options.ts";
 
 type Ask = z.output<typeof askSchema>;
 
 /** Milliseconds of work that count as one search. A long one costs more, so no client takes over 3% of a core. */
 const SEARCH_TIME = 2.5;
 
-/** Reads a client's whole WebSocket message. */
-export function readAsk(bytes: Buffer): Result<{ ask: Ask }> {
+const UNREADABLE = refuse("invalid", `a message must be JSON, sent as bytes of type ${Channel.bytes}`);
+
+/** Reads a client's whole WebSocket message. `id` is null where none can be found in it. */
+export function readAsk(bytes: Buffer): { id: number | null; read: Result<{ ask: Ask }> } {
   const oversized = refuseOversized(bytes.length);
-  if (oversized) return oversized;
-  const unreadable = refuse("invalid", `a message must be JSON, sent as bytes of type ${Channel.bytes}`);
-  if (bytes[0] !== Protocol.ROOM_DATA_BYTES || bytes[1] !== Channel.bytes) return unreadable;
+  if (oversized || bytes[0] !== Protocol.ROOM_DATA_BYTES || bytes[1] !== Channel.bytes)
+    return { id: null, read: oversized ?? UNREADABLE };
   try {
-    const parsed = askSchema.safeParse(JSON.parse(bytes.toString("utf8", 2)));
-    return parsed.success ? { ok: true, ask: parsed.data } : refuseMalformed(parsed.error);
+    const json = JSON.parse(bytes.toString("utf8", 2));
+    const parsed = askSchema.safeParse(json);
+    return {
+      id: Number.isInteger(json?.id) ? json.id : null,
+      read: parsed.success ? { ok: true, ask: parsed.data } : refuseMalformed(parsed.error),
+    };
   } catch {
-    return unreadable;
+    return { id: null, read: UNREADABLE };
   }
 }
 
 /** Does what a client asks, as the peer of its own seat. */
-export function answer(ask: Ask, connection: Connection, matches: Matches, settings: RoomSettings): Result {
+export function answer(
+  ask: Exclude<Ask, { type: "host" }>,
+  connection: Connection,
+  matches: Matches,
+): Result {
   const { seat } = connection;
   const { battle } = matches;
   switch (ask.type) {
@@ -46,17 +54,12 @@ export function answer(ask: Ask, connection: Connection, matches: Matches, setti
         if (result.ok && ask.name && !seat.isNamedByHost) seat.name = ask.name;
         return result;
       });
-    case "host": {
-      if (!settings.onMessage) return refuse("invalid", "this room takes no messages of the host's own");
-      const answered = { ok: true, reply: settings.onMessage(battle, seat.peer, ask.data) } as const;
-      return answered;
-    }
   }
 }
 
 const WATCHING = refuse("noAuthority", "a spectator gives no orders; join a side");
 
-function metered({ searches }: Connection, work: () => Result): Result {
+function metered({ allowances: { searches } }: Connection, work: () => Result): Result {
   if (!searches.take())
     return refuse("rateLimited", `${PAST_LIMIT} ${CLIENT_LIMITS.searches} searches a second`);
   const began = performance.now();

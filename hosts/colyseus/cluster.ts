@@ -1,11 +1,14 @@
-import { matchMaker, type MatchMakerDriver, type Presence } from "@colyseus/core";
+import type { MatchMakerDriver, Presence } from "@colyseus/core";
 import * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
 import { readOrThrow } from "../../model/problems.ts";
 import { fields } from "../../model/values.ts";
-import { BEAT, Lease, type Tenant } from "./lease.ts";
+import { matchMaker } from "./colyseus.ts";
+import { BEAT, type Lease, type Tenant } from "./lease.ts";
 import { Ledger } from "./ledger.ts";
-import { ERRORS_ONLY, type Log } from "./log.ts";
+import { guardListings } from "./listings.ts";
+import { logOption, type Log } from "./log.ts";
+import { checkPackages, FOR_REDIS } from "./packages.ts";
 import { Rescue } from "./rescue.ts";
 
 /** What `joinCluster` takes. */
@@ -39,7 +42,7 @@ export interface Cluster {
 const optionsSchema = fields({
   redis: z.url({ protocol: /^rediss?$/, error: "must be a URL such as redis://127.0.0.1:6379" }),
   address: z.url({ protocol: /^https?$/, error: "must be a URL such as http://10.0.0.5:2567" }),
-  log: z.custom<Log>().default(ERRORS_ONLY),
+  log: logOption,
 });
 
 /** Milliseconds between attempts to reach Redis again. */
@@ -48,12 +51,16 @@ const RETRY_GAP = 250;
 /** Connects to Redis, and from then on resumes the rooms of any process that dies. */
 export async function joinCluster(options: ClusterOptions): Promise<Cluster> {
   const { redis: url, address, log } = readOrThrow(optionsSchema, options, "cluster");
+  checkPackages(FOR_REDIS, { mayBeBundled: true });
   // Loaded here, so that a server of one process needs none of them.
   const [{ Redis }, { RedisPresence }, { RedisDriver }] = await Promise.all([
     import("ioredis"),
     import("@colyseus/redis-presence"),
     import("@colyseus/redis-driver"),
-  ]);
+  ]).catch((error) => {
+    checkPackages(FOR_REDIS);
+    throw error;
+  });
   const retryStrategy = (): number => RETRY_GAP;
   // A checkpoint that cannot be saved now is never saved: a newer one follows.
   const own = new Redis(url, {
@@ -85,7 +92,7 @@ export async function joinCluster(options: ClusterOptions): Promise<Cluster> {
   return {
     serverOptions: {
       presence,
-      driver: new RedisDriver(listings),
+      driver: guardListings(new RedisDriver(listings), (room) => ledger.isHeldElsewhere(room, listings)),
       publicAddress: host + pathname.replace(/\/$/, ""),
     },
     get isConnected() {
@@ -97,8 +104,8 @@ export async function joinCluster(options: ClusterOptions): Promise<Cluster> {
     get addresses() {
       return rescue.addresses;
     },
-    hold: (room, name, tenant) => new Lease(ledger, room, name, tenant),
-    checkpointOf: (room) => rescue.claimed.get(room),
+    hold: (room, name, tenant) => rescue.hold(room, name, tenant),
+    checkpointOf: (room) => rescue.claims.get(room)?.checkpoint,
     async close() {
       rescue.stop();
       // Its answer comes after those of the last checkpoints.

@@ -1,7 +1,8 @@
-import { ClientState, type Client } from "@colyseus/core";
+import type { Client } from "@colyseus/core";
 import type { Feed, Viewer } from "../../formats/wire/feed.ts";
 import { Channel, MESSAGE_BYTES, type Notice } from "../../formats/wire/messages.ts";
-import { Allowance } from "./allowance.ts";
+import type { Allowance } from "./allowance.ts";
+import { ClientState, Server } from "./colyseus.ts";
 import type { Seat } from "./seats.ts";
 
 /** What a room puts up with from one client. */
@@ -20,17 +21,26 @@ export const CLIENT_LIMITS = {
   stalledSeconds: 10,
 } as const;
 
+export type Allowances = Record<"messages" | "searches" | "strikes", Allowance>;
+
 /** What the `ws` transport's socket has beyond Colyseus's type for it. */
-type Socket = { bufferedAmount?: number; terminate?(): void };
+type Socket = { bufferedAmount: number; terminate(): void; _socket?: { remoteAddress?: string } };
+
+export const socketOf = (client: Client): Socket => client.ref as unknown as Socket;
+
+/** Another transport's socket does not say how much is unsent, so one client could fill the process's memory. */
+export function transportProblem(client: Client): string | undefined {
+  const socket = socketOf(client);
+  if (typeof socket.bufferedAmount === "number" && typeof socket.terminate === "function") return undefined;
+  const { name } = (Server.current?.transport ?? client).constructor;
+  return `the room cannot run on ${name}; use the WebSocketTransport of @colyseus/ws-transport`;
+}
 
 /** Milliseconds that a client gets to answer a close, before its socket is destroyed. */
 const CLOSING_TIME = 2000;
 
-/** One client's socket, and how it has behaved. */
+/** One client's socket. */
 export class Connection {
-  readonly messages = new Allowance(CLIENT_LIMITS.messages, CLIENT_LIMITS.messages);
-  readonly searches = new Allowance(CLIENT_LIMITS.searches, CLIENT_LIMITS.searches);
-  readonly strikes = new Allowance(CLIENT_LIMITS.strikes, 1);
   private watching: { feed: Feed; viewer: Viewer } | undefined;
   private lastFrameAt = performance.now();
   /** A large battle's keyframe is no sign of a stall. */
@@ -39,21 +49,21 @@ export class Connection {
   constructor(
     readonly client: Client,
     readonly seat: Seat,
+    readonly allowances: Allowances,
   ) {}
 
   private get socket(): Socket {
-    return this.client.ref as Socket;
+    return socketOf(this.client);
   }
 
   get isStalled(): boolean {
-    if ((this.socket.bufferedAmount ?? 0) > CLIENT_LIMITS.stalledBytes + this.largestFrame) return true;
+    if (this.socket.bufferedAmount > CLIENT_LIMITS.stalledBytes + this.largestFrame) return true;
     return !this.isKeepingUp && performance.now() - this.lastFrameAt > 1000 * CLIENT_LIMITS.stalledSeconds;
   }
 
   private get isKeepingUp(): boolean {
     return (
-      this.client.state === ClientState.JOINED &&
-      (this.socket.bufferedAmount ?? 0) <= CLIENT_LIMITS.laggingBytes
+      this.client.state === ClientState.JOINED && this.socket.bufferedAmount <= CLIENT_LIMITS.laggingBytes
     );
   }
 
@@ -76,6 +86,6 @@ export class Connection {
   /** A close frame holds at most 123 bytes of reason. */
   close(code: number, reason: string): void {
     this.client.leave(code, reason);
-    setTimeout(() => this.socket.terminate?.(), CLOSING_TIME).unref();
+    setTimeout(() => this.socket.terminate(), CLOSING_TIME).unref();
   }
 }

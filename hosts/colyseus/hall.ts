@@ -1,7 +1,7 @@
 import type { Client } from "@colyseus/core";
 import type { GroundPicture } from "../../formats/ground-picture.ts";
 import { Feed } from "../../formats/wire/feed.ts";
-import { Closed, greetingSchema, type Notice } from "../../formats/wire/messages.ts";
+import { Closed, greetingSchema, type Greeting, type Notice } from "../../formats/wire/messages.ts";
 import type { Battle, BattleEvent, Result } from "../../index.ts";
 import { refuseMalformed } from "../../model/problems.ts";
 import { refuse } from "../../model/result.ts";
@@ -9,18 +9,25 @@ import { quote } from "../../model/text.ts";
 import { PAST_LIMIT } from "../../model/values.ts";
 import { answer, readAsk } from "./asks.ts";
 import { audienceOf } from "./audience.ts";
-import { CLIENT_LIMITS, Connection } from "./connection.ts";
+import type { Credentials } from "./authenticate.ts";
+import { clientAddress, networkOf } from "./client-address.ts";
+import { CLIENT_LIMITS, Connection, socketOf } from "./connection.ts";
+import { awaitHook, hookFailed } from "./hooks.ts";
 import { Matches } from "./matches.ts";
 import type { Identity, RoomSettings } from "./room-options.ts";
+import { SeatAllowances } from "./seat-allowances.ts";
 import { digestOf, newToken, type Seat } from "./seats.ts";
 
 /** Refusals that an honest client does not keep earning. */
 const MISCONDUCT = new Set(["invalid", "overLimit", "rateLimited"]);
 
+const PAUSED = refuse("wrongState", "the room is paused for a moment; try again");
+
 /** A room's matches, and the connections that play and watch them. */
 export class Hall {
   readonly matches: Matches;
   private readonly connections = new Map<Client, Connection>();
+  private readonly allowances = new SeatAllowances();
   private feed: { of: Battle; feed: Feed } | undefined;
   private servers: readonly string[] = [];
 
@@ -28,36 +35,31 @@ export class Hall {
     private readonly settings: RoomSettings,
     private readonly room: string,
     private readonly ground: GroundPicture | null,
+    onError: (error: unknown) => void,
     checkpoint?: Uint8Array,
   ) {
-    this.matches = new Matches(settings, room, checkpoint);
-    this.matches.events$.subscribe((event) => this.announce(event));
+    const onEvent = (event: BattleEvent, battle: Battle): void => this.announce(event, battle);
+    this.matches = new Matches(settings, room, { onEvent, onError }, checkpoint);
   }
 
   /** Seats a newcomer, or gives a seat back to the holder of its token. */
-  enter(client: Client, greeting: unknown, identity: Identity): Result {
+  enter(client: Client, greeting: unknown, credentials: Credentials): Result {
     const parsed = greetingSchema.safeParse(greeting);
     if (!parsed.success) return refuseMalformed(parsed.error);
-    const { side, troop, name, choosing, token = newToken() } = parsed.data;
-    const { peer = client.sessionId, enlistment } = identity;
+    const { token = newToken() } = parsed.data;
+    const { identity } = credentials;
+    const address = networkOf(
+      credentials.address ?? clientAddress(socketOf(client)._socket?.remoteAddress, null, 0),
+    );
     const digest = digestOf(token);
-    const isNamedByHost = identity.name !== undefined;
     const seated = parsed.data.token
       ? this.takeBack(digest, identity)
-      : this.seat({
-          peer,
-          side,
-          troop,
-          name: identity.name ?? name ?? peer,
-          isNamedByHost,
-          isChoosing: choosing,
-          digest,
-          enlistment,
-        });
+      : this.seat(client, parsed.data, identity, { digest, address });
     if (!seated.ok) return seated;
 
     const { seat } = seated;
-    const connection = new Connection(client, seat);
+    seat.address = address;
+    const connection = new Connection(client, seat, this.allowances.of(seat, this.matches.seats));
     this.connections.set(client, connection);
     this.settings.metrics.clients++;
     const { ground, servers, matches } = this;
@@ -83,27 +85,26 @@ export class Hall {
     this.note("info", seat, forGood ? "client left" : "client disconnected");
   }
 
-  /** Counts any message against its sender's allowance, and says whether to go on with it. */
+  /** Counts one of Colyseus's own messages against its sender's allowance, and says whether to go on with it. */
   admits(client: Client): boolean {
     const connection = this.connections.get(client);
-    if (!connection || connection.messages.take()) return connection !== undefined;
-    this.reply(
-      connection,
-      null,
-      refuse("rateLimited", `${PAST_LIMIT} ${CLIENT_LIMITS.messages} messages a second`),
-    );
-    return false;
+    return connection !== undefined && this.takeMessage(connection, null);
   }
 
-  hear(client: Client, bytes: Buffer): void {
+  /** While the room `isPaused`, every request is refused. */
+  hear(client: Client, bytes: Buffer, isPaused: boolean): void {
     const connection = this.connections.get(client);
     if (!connection) return;
-    const read = readAsk(bytes);
-    if (!read.ok) return this.reply(connection, null, read);
-    const result = answer(read.ask, connection, this.matches, this.settings);
+    const { id, read } = readAsk(bytes);
+    if (!this.takeMessage(connection, id)) return;
+    if (!read.ok) return this.reply(connection, id, read);
+    if (isPaused || this.matches.opening) return this.reply(connection, id, PAUSED);
+    const { ask } = read;
+    if (ask.type === "host") return this.askHost(connection, ask.id, ask.data);
+    const result = answer(ask, connection, this.matches);
     // After a long search, a client cannot know how soon it may ask again.
-    const isExcused = read.ask.type === "preview" && !result.ok && result.reason === "rateLimited";
-    this.reply(connection, read.ask.id, result, isExcused);
+    const isExcused = ask.type === "preview" && !result.ok && result.reason === "rateLimited";
+    this.reply(connection, id, result, isExcused);
   }
 
   /** Runs a tick, and sends a frame if one is due. */
@@ -129,15 +130,58 @@ export class Hall {
     for (const client of this.connections.keys()) this.forget(client)?.close(code, reason);
   }
 
-  private seat(seat: Seat): Result<{ seat: Seat; heard: BattleEvent[] }> {
+  private takeMessage(connection: Connection, id: number | null): boolean {
+    if (connection.allowances.messages.take()) return true;
+    const refusal = refuse("rateLimited", `${PAST_LIMIT} ${CLIENT_LIMITS.messages} messages a second`);
+    this.reply(connection, id, refusal);
+    return false;
+  }
+
+  /** A throw, a rejection or a reply that cannot be sent fails this one message. */
+  private askHost(connection: Connection, id: number, data: unknown): void {
+    const { onMessage, log } = this.settings;
+    const { peer } = connection.seat;
+    if (!onMessage)
+      return this.reply(connection, id, refuse("invalid", "this room takes no messages of the host's own"));
+    const run = async (): Promise<void> => {
+      const reply = await awaitHook("onMessage", onMessage(this.matches.battle, peer, data));
+      const result = { ok: true, reply } as const;
+      connection.tell({ type: "reply", id, result });
+    };
+    run().catch((error) => {
+      log.error({ room: this.room, peer, err: error }, "onMessage failed");
+      connection.tell({ type: "reply", id, result: hookFailed("onMessage") });
+    });
+  }
+
+  private seat(
+    client: Client,
+    { side = null, troop, name, choosing }: Greeting,
+    identity: Identity,
+    { digest, address }: { digest: string; address: string },
+  ): Result<{ seat: Seat; heard: BattleEvent[] }> {
     const { matches, settings } = this;
-    if (matches.seats.has(seat.peer))
-      return refuse("notOwner", `${quote(seat.peer)} already has a seat; come back with its ticket`);
+    if (identity.peer !== undefined && matches.seats.has(identity.peer))
+      return refuse("notOwner", `${quote(identity.peer)} already has a seat; come back with its ticket`);
+    for (const peer of matches.surplusSeats()) matches.remove(peer);
     if (matches.seats.size >= settings.seats)
       return refuse("overCapacity", `the room's ${settings.seats} seats are taken`);
+    const { enlistment } = identity;
+    const peer = identity.peer ?? matches.abandonedPeer(address, enlistment) ?? client.sessionId;
+    const seat: Seat = {
+      peer,
+      side,
+      troop,
+      name: identity.name ?? name ?? peer,
+      isNamedByHost: identity.name !== undefined,
+      isAnonymous: identity.peer === undefined,
+      isChoosing: choosing,
+      digest,
+      enlistment,
+    };
     // What the battle says to a newcomer comes before their connection is listed.
     const heard: BattleEvent[] = [];
-    const hearing = matches.events$.subscribe(
+    const hearing = matches.battle.events$.subscribe(
       (event) => event.type === "chat" && event.to === seat.peer && heard.push(event),
     );
     const result = matches.admit(seat);
@@ -171,7 +215,8 @@ export class Hall {
 
   private reply(connection: Connection, id: number | null, result: Result, isExcused = false): void {
     connection.tell({ type: "reply", id, result });
-    if (result.ok || isExcused || !MISCONDUCT.has(result.reason) || connection.strikes.take()) return;
+    if (result.ok || isExcused || !MISCONDUCT.has(result.reason) || connection.allowances.strikes.take())
+      return;
     this.expel(
       connection,
       Closed.misbehaved,
@@ -186,8 +231,8 @@ export class Hall {
     connection.close(code, `the client was dropped: ${why}`);
   }
 
-  private announce(event: BattleEvent): void {
-    const audience = audienceOf(event, this.matches.battle);
+  private announce(event: BattleEvent, battle: Battle): void {
+    const audience = audienceOf(event, battle);
     if (audience === "everyone") this.tellAll({ type: "event", event });
     else if (audience) this.connectionOf(audience.peer)?.tell({ type: "event", event });
   }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
 
 /** Milliseconds without a checkpoint after which a room may be taken over. */
@@ -9,6 +10,7 @@ const ADDRESS_LIFE = 86_400_000;
 
 const LEASES = "musterline:leases";
 const SERVERS = "musterline:servers";
+const CLUSTER_KEY = "musterline:key";
 const keyOf = (room: string): string => `musterline:room:${room}`;
 
 // Every time is Redis's own, so that no two clocks are compared.
@@ -16,8 +18,9 @@ const NOW = `local time = redis.call('TIME') local now = time[1] * 1000 + math.f
 
 const SAVE = `${NOW}
   local holder = redis.call('HGET', KEYS[2], 'process')
-  if holder and holder ~= ARGV[2] then return 0 end
-  redis.call('HSET', KEYS[2], 'process', ARGV[2], 'address', ARGV[3], 'name', ARGV[4], 'checkpoint', ARGV[5])
+  if holder ~= ARGV[2] and (holder or ARGV[7] ~= 'true') then return 0 end
+  redis.call('HSET', KEYS[2], 'process', ARGV[2], 'address', ARGV[3], 'name', ARGV[4])
+  if ARGV[5] ~= '' then redis.call('HSET', KEYS[2], 'checkpoint', ARGV[5]) end
   redis.call('PEXPIRE', KEYS[2], ${CHECKPOINT_LIFE})
   redis.call('ZADD', KEYS[1], now + ARGV[6], ARGV[1])
   return 1`;
@@ -27,19 +30,27 @@ const CLAIM = `${NOW}
   if not expiry or tonumber(expiry) > now then return false end
   local checkpoint = redis.call('HGET', KEYS[2], 'checkpoint')
   if not checkpoint then redis.call('ZREM', KEYS[1], ARGV[1]) return false end
-  redis.call('HSET', KEYS[2], 'process', ARGV[2], 'address', ARGV[3])
+  redis.call('HSET', KEYS[2], 'process', ARGV[2], 'address', ARGV[3], 'claimed', 1)
   redis.call('ZADD', KEYS[1], now + ${LEASE_TIME}, ARGV[1])
   return checkpoint`;
 
+// A room that has changed hands leaves a mark, which refuses a late save from its earlier holder.
 const ERASE = `
   if redis.call('HGET', KEYS[2], 'process') ~= ARGV[2] then return end
+  local claimed = redis.call('HGET', KEYS[2], 'claimed')
   redis.call('DEL', KEYS[2])
+  if claimed then
+    redis.call('HSET', KEYS[2], 'process', 'closed')
+    redis.call('PEXPIRE', KEYS[2], ${ADDRESS_LIFE})
+  end
   redis.call('ZREM', KEYS[1], ARGV[1])`;
 
 const REPORT = `${NOW}
   redis.call('ZADD', KEYS[2], now, ARGV[1])
   redis.call('ZREMRANGEBYSCORE', KEYS[2], 0, now - ${ADDRESS_LIFE})
+  redis.call('SET', KEYS[3], ARGV[2], 'NX')
   return {
+    redis.call('GET', KEYS[3]),
     redis.call('ZRANGEBYSCORE', KEYS[1], 0, now),
     redis.call('ZRANGEBYSCORE', KEYS[2], now - ${LEASE_TIME}, '+inf'),
     redis.call('ZRANGE', KEYS[2], 0, -1),
@@ -48,16 +59,30 @@ const REPORT = `${NOW}
 /** A process, and the URL at which it is reached. */
 type Holder = { process: string; address: string };
 
+type Save = {
+  name: string;
+  /** Undefined keeps the last one. */
+  checkpoint: Uint8Array | undefined;
+  leaseTime: number;
+  /** Whether to save a room of which Redis has no entry. */
+  mayCreate: boolean;
+};
+
 /** Who holds each room, and its last checkpoint, in Redis. Each change is one script, and so atomic. */
 export class Ledger {
+  /** A secret that the processes share through Redis, by which they know each other without it. */
+  key: string = randomUUID();
+  /** Rooms that have closed, of which Redis has yet to hear. */
+  private readonly toErase = new Set<string>();
+
   constructor(
     private readonly redis: Redis,
     private readonly self: () => Holder,
   ) {}
 
   /** Saves a checkpoint and renews the lease. False if the room has passed to another process. */
-  async save(room: string, name: string, checkpoint: Uint8Array, leaseTime: number): Promise<boolean> {
-    return (await this.run(SAVE, room, name, Buffer.from(checkpoint), leaseTime)) === 1;
+  async save(room: string, { name, checkpoint, leaseTime, mayCreate }: Save): Promise<boolean> {
+    return (await this.run(SAVE, room, name, Buffer.from(checkpoint ?? []), leaseTime, `${mayCreate}`)) === 1;
   }
 
   /** Takes a room whose lease has run out, and gives its checkpoint. Only one process can. */
@@ -65,8 +90,18 @@ export class Ledger {
     return (await this.run(CLAIM, room)) as Buffer | null;
   }
 
-  async erase(room: string): Promise<void> {
-    await this.run(ERASE, room);
+  /** If Redis is away, this is tried again with each report, or the closed room would be resumed. */
+  erase(room: string): void {
+    this.toErase.add(room);
+    this.run(ERASE, room).then(
+      () => this.toErase.delete(room),
+      () => undefined,
+    );
+  }
+
+  async isHeldElsewhere(room: string, redis: Redis): Promise<boolean> {
+    const { process } = this.self();
+    return ((await redis.hget(keyOf(room), "process")) ?? process) !== process;
   }
 
   /** Each is null once the checkpoint has expired. */
@@ -77,13 +112,18 @@ export class Ledger {
 
   /** Says that this process lives. Gives the rooms whose leases have run out, and the addresses of processes. */
   async report(): Promise<{ lapsed: string[]; living: string[]; known: string[] }> {
-    const [lapsed, living, known] = (await this.redis.eval(
+    for (const room of this.toErase) this.erase(room);
+    const reply = await this.redis.eval(
       REPORT,
-      2,
+      3,
       LEASES,
       SERVERS,
+      CLUSTER_KEY,
       this.self().address,
-    )) as string[][];
+      this.key,
+    );
+    const [key, lapsed, living, known] = reply as [string, ...string[][]];
+    this.key = key;
     return { lapsed, living, known };
   }
 

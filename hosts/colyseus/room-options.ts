@@ -4,7 +4,7 @@ import { createBattle, LIMITS, type Battle, type BattleConfig, type JoinSpec } f
 import { readOrThrow } from "../../model/problems.ts";
 import { fields, list, name } from "../../model/values.ts";
 import type { Cluster } from "./cluster.ts";
-import { ERRORS_ONLY, type Log } from "./log.ts";
+import { logOption, type Log } from "./log.ts";
 import { Metrics } from "./metrics.ts";
 
 /** What the host's authentication knows of a player. It must be plain JSON. */
@@ -42,15 +42,19 @@ export type BattleRoomOptions = {
   frameRate?: number;
   /** Seconds of battle time in a second. Default 1. */
   speed?: number;
+  /** Other sites whose pages' cookies `authenticate` may see. Default: none but the server's own. */
+  origins?: readonly string[];
+  /** Proxies in front of the server that each add to X-Forwarded-For. Default 0. */
+  proxies?: number;
   /** Runs before a seat is given, on each connection. False turns the client away. */
   authenticate?(context: AuthContext): Identity | false | Promise<Identity | false>;
-  /** Enlisted mode: the tier, gear and party of a player whose identity has none. */
+  /** Enlisted mode: the tier, gear and party of a player whose identity has none. It cannot be async. */
   enlist?(player: { peer: string; side: string }): Enlistment | undefined;
-  /** Hears of each battle before anyone joins it. A function that it returns is called before that battle is stopped. */
+  /** Runs, and is awaited, before anyone joins each battle. A function that it returns is called before that battle is stopped. */
   onBattle?(battle: Battle, info: MatchInfo): unknown;
-  /** Runs one tick. Default: `battle.tick()`. */
+  /** Runs one tick, and cannot be async. Default: `battle.tick()`. */
   step?(battle: Battle): void;
-  /** Answers a client's `send`. `data` is untrusted JSON. */
+  /** Answers a client's `send`, and is awaited. `data` is untrusted JSON. */
   onMessage?(battle: Battle, peer: string, data: unknown): unknown;
   /** From `joinCluster`, to save checkpoints and resume the rooms of a process that dies. */
   cluster?: Cluster;
@@ -77,6 +81,10 @@ const optionsSchema = fields({
   maxRooms: z.int().min(1).default(8),
   frameRate: z.number().min(1).max(1000).default(20),
   speed: z.number().positive().default(1),
+  origins: z
+    .array(z.url({ protocol: /^https?$/, error: "must be a URL such as https://play.example.com" }))
+    .default([]),
+  proxies: z.int().min(0).default(0),
   authenticate: hook<"authenticate">(),
   enlist: hook<"enlist">(),
   onBattle: hook<"onBattle">(),
@@ -89,7 +97,7 @@ const optionsSchema = fields({
     )
     .optional(),
   metrics: z.instanceof(Metrics).default(() => new Metrics()),
-  log: object<Log>("must be a logger").default(ERRORS_ONLY),
+  log: logOption,
 }).refine(({ quorum, seats }) => quorum <= seats, {
   path: ["quorum"],
   error: "must not be above seats, or no match starts",

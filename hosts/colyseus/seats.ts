@@ -16,6 +16,10 @@ export type Seat = Place & {
   /** Of the token, which is itself never stored. */
   digest: string;
   enlistment?: Enlistment;
+  /** Whether the room made up the peer's id. */
+  isAnonymous?: boolean;
+  /** Where the client last connected from. */
+  address?: string;
 };
 
 export const newToken = (): string => randomBytes(24).toString("base64url");

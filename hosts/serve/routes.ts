@@ -1,9 +1,11 @@
+import type { IncomingMessage } from "node:http";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { createAuthContext, matchMaker } from "@colyseus/core";
 import express, { type ErrorRequestHandler, type Express, type RequestHandler } from "express";
 import { CLIENT_LIMITS } from "../colyseus/connection.ts";
-import { answerProbes, type Cluster, type Metrics } from "../colyseus/index.ts";
+import type { Cluster, Metrics } from "../colyseus/index.ts";
+import type { MatchRecorder } from "./match-recorder.ts";
 import { whyForeign, type Welcomed } from "./origins.ts";
 
 /** With `create`, one stranger could fill the process with empty rooms. */
@@ -45,6 +47,7 @@ const matchmake =
     const context = createAuthContext({
       headers: headers as Record<string, string>,
       remoteAddress: socket.remoteAddress,
+      req: { socket },
     });
     response.json(await matchMaker.controller.invokeMethod(params.method, params.room, body, context));
   };
@@ -56,21 +59,36 @@ const explain: ErrorRequestHandler = (error, _request, response, next) => {
   response.status(status).json({ code: status, error: error.message });
 };
 
+type RouteOptions = {
+  welcomed: Welcomed;
+  metrics: Metrics;
+  mayReadMetrics(request: IncomingMessage): boolean;
+  cluster?: Cluster;
+  recorder?: MatchRecorder;
+};
+
 /** All that the server answers over HTTP: the page, matchmaking, its health and its metrics. */
-export function createRoutes(welcomed: Welcomed, metrics: Metrics, cluster: Cluster | undefined): Express {
+export function createRoutes({
+  welcomed,
+  metrics,
+  mayReadMetrics,
+  cluster,
+  recorder,
+}: RouteOptions): Express {
   return express()
     .disable("x-powered-by")
-    .use(answerProbes, guard(welcomed, cluster))
+    .use(guard(welcomed, cluster))
     .get("/health", (_request, response) => {
       const isReady = matchMaker.state === matchMaker.MatchMakerState.READY;
       const { rooms, clients } = metrics;
       const redis = cluster && (cluster.isConnected ? "connected" : "away");
-      response.status(isReady ? 200 : 503).json({ ok: isReady, rooms, clients, redis });
+      const recording = recorder?.isFailing ? "failing" : undefined;
+      response.status(isReady ? 200 : 503).json({ ok: isReady, rooms, clients, redis, recording });
     })
-    .get(
-      "/metrics",
-      (_request, response) => void response.type("text/plain; version=0.0.4").send(metrics.text()),
-    )
+    .get("/metrics", (request, response) => {
+      if (mayReadMetrics(request)) response.type("text/plain; version=0.0.4").send(metrics.text());
+      else response.status(403).json({ error: "To let another machine read this, give --metrics-from." });
+    })
     .post("/matchmake/:method/:room", express.json({ limit: CLIENT_LIMITS.messageBytes }), matchmake(cluster))
     .use(express.static(pageFolder()), explain);
 }

@@ -1,15 +1,8 @@
-import { join } from "node:path";
 import type { Battle, BattleOptions, Request } from "../../index.ts";
 import type { BattleRoomOptions, Log } from "../colyseus/index.ts";
 import type { Enlistment } from "../colyseus/room-options.ts";
-import {
-  advance,
-  playSteps,
-  recordToFile,
-  type LoadedScenario,
-  type Step,
-  type Surprise,
-} from "../node/index.ts";
+import { advance, playSteps, type LoadedScenario, type Step, type Surprise } from "../node/index.ts";
+import type { MatchRecorder } from "./match-recorder.ts";
 
 /** The room starts the battle, and people take the parts of the scenario's peers. */
 const isForPeople = ({ request, each }: Step): boolean =>
@@ -31,6 +24,8 @@ function enlistmentOf({ timeline }: LoadedScenario, side: string): Enlistment | 
 function dealFreeSquads(battle: Battle): void {
   battle.requests$.subscribe(({ request }) => {
     if (request.type !== "join" && request.type !== "changeSide") return;
+    for (const { id, side } of battle.squads({ owner: request.peer }))
+      if (side !== request.side) battle.setOwner(id, null);
     for (const { id } of battle.squads({ side: request.side, owner: null }))
       battle.setOwner(id, request.peer);
   });
@@ -40,7 +35,7 @@ function dealFreeSquads(battle: Battle): void {
 export function scenarioRoom(
   loaded: LoadedScenario,
   { registry, terrain = loaded.terrain }: BattleOptions,
-  { ai: aiCaptains, record }: { ai: boolean; record?: string },
+  { ai: aiCaptains, recorder }: { ai: boolean; recorder?: MatchRecorder },
   log: Log,
 ): BattleRoomOptions {
   const { settings } = loaded;
@@ -53,17 +48,17 @@ export function scenarioRoom(
     seats: settings.mode === "captain" ? Math.max(64, 2 * captain.teamCap + 24) : undefined,
     enlist: ({ side }) => (settings.mode === "enlisted" ? enlistmentOf(loaded, side) : undefined),
     step: (battle) => report(advance(scenario, battle)),
-    onBattle(battle, { room, match, resumed }) {
+    onBattle(battle, info) {
+      const { room, resumed } = info;
+      // The room logs the errors itself.
       battle.on("log", ({ level, channel, message, tick }) => {
-        if (level !== "info") log[level === "error" ? "error" : "warn"]({ room, channel, tick }, message);
+        if (level === "warning") log.warn({ room, channel, tick }, message);
       });
       battle.on("match.ended", ({ winner, score, tick }) =>
         log.info({ room, winner, score, tick }, "match ended"),
       );
       if (settings.mode === "open") dealFreeSquads(battle);
-      // A battle that is resumed starts a file of its own, which begins at its checkpoint.
-      const file = `${room}-${match}${resumed ? `-from-${battle.ticks}` : ""}.replay`;
-      if (record !== undefined) recordToFile(battle, join(record, file));
+      recorder?.record(battle, info);
       if (!resumed) report(playSteps(scenario, battle));
     },
   };

@@ -4,6 +4,7 @@ import { InputError } from "../../model/input-error.ts";
 import { printable } from "../../model/text.ts";
 import { importSetup } from "../cli/setup.ts";
 import { loadScenario } from "../node/index.ts";
+import { MatchRecorder } from "./match-recorder.ts";
 import { scenarioRoom } from "./scenario-room.ts";
 import { startServer } from "./server.ts";
 
@@ -13,6 +14,8 @@ export type ServeOptions = {
   redis?: string;
   publicUrl?: string;
   origin?: string[];
+  proxies?: number;
+  metricsFrom?: string[];
   ai: boolean;
   quorum?: number;
   seats?: number;
@@ -23,6 +26,9 @@ export type ServeOptions = {
   setup?: string;
 };
 
+/** Bytes. */
+const MAX_UNWRITTEN_LOG = 1024 * 1024;
+
 const makeFolder = (path: string): Promise<unknown> =>
   mkdir(path, { recursive: true }).catch(({ code }: NodeJS.ErrnoException) => {
     throw new InputError(`${printable(path)}: This cannot be made a folder (${code}); give --record another`);
@@ -30,18 +36,22 @@ const makeFolder = (path: string): Promise<unknown> =>
 
 /** Serves a scenario until the process is told to stop. Its URL goes to standard output, and its log to standard error. */
 export async function serveScenario(source: string, options: ServeOptions): Promise<void> {
-  const { quorum, maxRooms, origin: origins = [] } = options;
+  const { quorum, maxRooms, proxies, origin: origins = [] } = options;
   if (options.record !== undefined) await makeFolder(options.record);
-  const log = pino(destination({ dest: 2, sync: true }));
+  // On a full disk the log loses lines, and play goes on.
+  const log = pino(
+    destination({ dest: 2, sync: true, maxLength: MAX_UNWRITTEN_LOG }).on("error", () => undefined),
+  );
+  const recorder = options.record === undefined ? undefined : new MatchRecorder(options.record, log);
   const room = scenarioRoom(
     await loadScenario(source, options),
     await importSetup(options.setup),
-    options,
+    { ai: options.ai, recorder },
     log,
   );
   const server = await startServer(
-    { ...room, seats: options.seats ?? room.seats, quorum, maxRooms },
-    { ...options, origins, log },
+    { ...room, seats: options.seats ?? room.seats, quorum, maxRooms, proxies },
+    { ...options, origins, recorder, log },
   );
   // Colyseus leaves some of its commands to Redis unwatched, and one that fails must not end every battle.
   process.on("unhandledRejection", (error) => log.error({ err: error }, "unhandled rejection"));

@@ -16,6 +16,8 @@ import {
   type Cluster,
   type Log,
 } from "../colyseus/index.ts";
+import type { MatchRecorder } from "./match-recorder.ts";
+import { metricsAccess } from "./metrics-access.ts";
 import { isLoopback, whyForeign, type Welcomed } from "./origins.ts";
 import { createRoutes } from "./routes.ts";
 
@@ -26,6 +28,10 @@ export type ServerOptions = {
   /** Where clients reach this one process. */
   publicUrl?: string;
   origins: readonly string[];
+  proxies?: number;
+  /** Addresses or ranges that may read the metrics. */
+  metricsFrom?: readonly string[];
+  recorder?: MatchRecorder;
   log: Log;
 };
 
@@ -66,7 +72,11 @@ export async function startServer(room: BattleRoomOptions, options: ServerOption
   };
   const transport = new WebSocketTransport({ noServer: true, maxPayload: MOST_PAYLOAD });
   transport.attachToServer(http, { filter: (request) => mayUpgrade(request, welcomed) });
-  http.on("request", createRoutes(welcomed, metrics, cluster));
+  const mayReadMetrics = metricsAccess(options.metricsFrom ?? [], options.proxies ?? 0);
+  http.on(
+    "request",
+    createRoutes({ welcomed, metrics, mayReadMetrics, cluster, recorder: options.recorder }),
+  );
 
   // Its `listen` is not called: that would put routes of its own ahead of the guard.
   new Colyseus({

@@ -63,21 +63,25 @@ export function hostRooms() {
       logged,
       metrics,
       join,
-      joinBare: (greeting) => bareSocket(url, roomName, greeting),
+      joinBare: (greeting, headers?) => bareSocket(url, roomName, greeting, headers),
+      reserve: (greeting, headers?) => reserve(url, roomName, greeting, headers),
     };
   };
 }
 
-/** Joins with no client library, so as to send any bytes. `closed` gives the code and the reason. */
-async function bareSocket(url, roomName, greeting) {
+/** Asks for a seat, and does not connect. */
+export async function reserve(url, roomName, greeting = {}, headers = {}) {
   const request = {
     method: "POST",
-    headers: { "content-type": "application/json" },
+    headers: { "content-type": "application/json", ...headers },
     body: JSON.stringify(greeting),
   };
-  const { processId, roomId, sessionId } = await (
-    await fetch(`${url}/matchmake/joinOrCreate/${roomName}`, request)
-  ).json();
+  return (await fetch(new URL(`/matchmake/joinOrCreate/${roomName}`, url), request)).json();
+}
+
+/** Joins with no client library, so as to send any bytes. `closed` gives the code and the reason. */
+async function bareSocket(url, roomName, greeting, headers) {
+  const { processId, roomId, sessionId } = await reserve(url, roomName, greeting, headers);
   const socket = new WebSocket(`${url}/${processId}/${roomId}?sessionId=${sessionId}`);
   const closed = once(socket, "close").then(([code, reason]) => ({ code, reason: String(reason) }));
   const [[joinCode]] = await once(socket, "message");

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:net";
+import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Closed } from "../../hosts/client/index.ts";
 import { battleRoom } from "../../hosts/colyseus/index.ts";
@@ -264,6 +264,27 @@ describe("a client that cannot join", () => {
     const url = `http://127.0.0.1:${gone.address().port}`;
     await once(gone.close(), "close");
     await expect(player(url)).rejects.toThrow(`no server answers at ${url} (ECONNREFUSED)`);
+  });
+
+  test.each([
+    ["stalls", () => undefined, /WebSocket to ws:.* did not open \(no answer in 2 s\)/],
+    [
+      "is refused",
+      (socket) => socket.end("HTTP/1.1 403 Forbidden\r\n\r\n"),
+      /WebSocket to ws:.* did not open \(.+\); check/,
+    ],
+  ])("is told when the WebSocket's handshake %s", async (_, answer, message) => {
+    const reservation = JSON.stringify({ name: "battle", processId: "p", roomId: "r", sessionId: "s" });
+    const server = createServer((_request, response) =>
+      response.setHeader("content-type", "application/json").end(reservation),
+    ).on("upgrade", (_request, socket) => {
+      onTestFinished(() => void socket.destroy());
+      answer(socket);
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close());
+    const ticket = { room: "r", token: "t" };
+    await expect(player(`http://127.0.0.1:${server.address().port}`, { ticket })).rejects.toThrow(message);
   });
 
   test("gets the room's reason, and nothing on the console", async () => {

@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { Matches } from "../../hosts/colyseus/matches.ts";
 import { readRoomOptions } from "../../hosts/colyseus/room-options.ts";
 
+const listeners = { onEvent() {} };
+
 const act = fc.record({
   kind: fc.constantFrom("come", "come", "move", "drop", "return", "leave", "wait", "wait", "failOver"),
   peer: fc.constantFrom("ann", "bob", "__proto__"),
@@ -30,7 +32,7 @@ test("seats and peers agree through any comings, goings, matches and checkpoints
         lobbySeconds: 0.5,
         intervalSeconds: 0.5,
       });
-      let matches = new Matches(settings, "room");
+      let matches = new Matches(settings, "room", listeners);
       const connected = new Set();
       for (const { kind, peer, side, troop, ticks } of acts) {
         const seat = matches.seats.get(peer);
@@ -45,7 +47,7 @@ test("seats and peers agree through any comings, goings, matches and checkpoints
         if (kind === "wait" && ticks > 21) expect(new Set(matches.seats.keys())).toEqual(connected);
         if (kind === "failOver") {
           const { seats, match, startsIn } = matches;
-          matches = new Matches(settings, "room", matches.checkpoint());
+          matches = new Matches(settings, "room", listeners, matches.checkpoint());
           expect([matches.seats, matches.match, matches.startsIn]).toEqual([seats, match, startsIn]);
           connected.clear();
         }

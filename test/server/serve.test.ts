@@ -1,14 +1,16 @@
 import { once } from "node:events";
-import { cpSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { Closed } from "../../hosts/client/index.ts";
+import { metricsAccess } from "../../hosts/serve/metrics-access.ts";
 import { ok } from "../battles.ts";
-import { closing, player, selfOf, troopsOf, until } from "./hosting.ts";
-import { launch, MAIN, scratch, serve } from "./processes.ts";
+import { closing, commanding, player, selfOf, troopsOf, until } from "./hosting.ts";
+import { launch, MAIN, scenarioFile, scratch, serve } from "./processes.ts";
+
+const small = () => scenarioFile({ settings: { mode: "captain", captain: { teamCap: 1, botsPerSide: 2 } } });
 
 async function statusOf(url, headers, body?) {
   const options = {
@@ -82,22 +84,68 @@ test("another site's page can neither ask for a seat nor open a socket", async (
   expect(second.err.join()).toContain(`Port ${port} of 127.0.0.1 is in use`);
 });
 
-test("without the server's packages, it prints the one command that installs them", async () => {
-  const root = fileURLToPath(new URL("../..", import.meta.url));
-  const copy = scratch();
-  for (const part of ["dist", "package.json"])
-    cpSync(join(root, part), join(copy, part), { recursive: true });
-  mkdirSync(join(copy, "node_modules"));
-  for (const name of readdirSync(join(root, "node_modules"))) {
-    if (!["@colyseus", "pino"].includes(name))
-      symlinkSync(join(root, "node_modules", name), join(copy, "node_modules", name));
-  }
-  const { exit, err } = launch(process.execPath, [
-    join(copy, "dist/hosts/cli/main.js"),
-    "serve",
-    "--port",
-    "0",
+test("a missing folder leaves a match unrecorded, and the log and /health say so until it is back", async () => {
+  const folder = join(scratch(), "matches");
+  const server = await serve(small(), "--record", folder);
+  rmSync(folder, { recursive: true });
+  const ann = await player(server.url, { side: "attacker" });
+  await commanding(ann);
+  expect(await server.health()).toMatchObject({ rooms: 1, recording: "failing" });
+  expect(server.logged("recording failed")[0].err.message).toContain("its folder does not exist");
+
+  mkdirSync(folder);
+  ann.leave();
+  await until(() => server.logged("room closed").length > 0);
+  await player(server.url, { side: "attacker" });
+  expect([await server.health(), readdirSync(folder).length]).toEqual([
+    { ok: true, rooms: 1, clients: 1 },
+    1,
   ]);
-  expect(await exit).toBe(2);
-  expect(err).toContain("  npm install @colyseus/core@0.18 @colyseus/ws-transport@0.18 pino@10");
+});
+
+test("a disk that fills, under the recording and the log, stops neither the match nor the server", async () => {
+  // No file may grow past 8 blocks, and every write to /dev/full fails.
+  const shell = ["-c", 'ulimit -f 8; exec "$@" 2>/dev/full', "sh", process.execPath];
+  const { out } = launch("sh", [...shell, MAIN, "serve", small(), "--port", "0", "--record", scratch()]);
+  const [url] = await until(() => /http\S+/.exec(out[0] ?? ""));
+  const ann = await player(url, { side: "attacker" });
+  await commanding(ann);
+  await until(async () => {
+    await Promise.all([1, 2].map((x) => ann.order({ type: "move", to: { x, y: Math.random() } })));
+    const { tick } = ann.mirror;
+    await until(() => ann.mirror.tick > tick + 6);
+    return (await (await fetch(`${url}health`)).json()).recording === "failing";
+  });
+  ok(await ann.order({ type: "stop" }));
+  expect(ann.links).toEqual([{ state: "connected" }]);
+});
+
+test("/metrics is for this machine, and for the addresses that are named", async () => {
+  const { url } = await serve("--host", "0.0.0.0", "--proxies", "1", "--metrics-from", "10.1.0.0/16");
+  const metrics = `http://127.0.0.1:${new URL(url).port}/metrics`;
+  const via = (addresses) => statusOf(metrics, { "x-forwarded-for": addresses });
+  expect([await statusOf(metrics, {}), await via("10.1.2.3")]).toEqual([200, 200]);
+  expect([await via("10.2.0.1"), await via("10.1.2.3, 10.2.0.1"), await via("127.0.0.1")]).toEqual([
+    403, 403, 403,
+  ]);
+  expect(await statusOf(metrics, { host: "play.example" })).toBe(403);
+
+  const stranger = { socket: { remoteAddress: "::ffff:192.0.2.1" }, headers: { host: "localhost" } };
+  expect([metricsAccess([], 0)(stranger), metricsAccess(["192.0.2.1"], 0)(stranger)]).toEqual([false, true]);
+});
+
+test("in open mode a player who changes side gives up the squads of the old one", async () => {
+  const timeline = ["blue", "red"].map((side, index) => ({
+    tick: 0,
+    request: { type: "createSquad", side, at: { x: 50 * index, y: 0 }, size: 3 },
+  }));
+  const { url } = await serve(scenarioFile({ timeline }));
+  const ann = await player(url, { side: "blue" });
+  ok(await ann.enter("red"));
+  const bob = await player(url, { side: "blue" });
+  const sidesOf = (client) =>
+    troopsOf(client)
+      .map(({ side }) => side)
+      .join();
+  await until(() => sidesOf(ann) === "red,red,red" && sidesOf(bob) === "blue,blue,blue");
 });
