@@ -5,7 +5,7 @@ import tseslint from "typescript-eslint";
 const simulation = [
   "battle",
   "modes",
-  "behaviours",
+  "features",
   "actors",
   "machines",
   "streams",

@@ -1,11 +1,11 @@
 import type { SnapshotFrom } from "xstate";
 import type { peerMachine } from "../machines/index.ts";
-import { present } from "../model/present.ts";
+import { assertDefined } from "../model/assert.ts";
 import { quote } from "../model/text.ts";
-import { removeUnits } from "./departures.ts";
-import type { Part } from "./part.ts";
-import { cancelSpawns } from "./spawning.ts";
-import { handOver } from "./squads.ts";
+import { removeUnits } from "./squad/departures.ts";
+import type { Feature } from "./feature.ts";
+import { cancelSpawns } from "./squad/spawning.ts";
+import { handOver } from "./squad/squads.ts";
 import { peerView } from "./views.ts";
 import type { World } from "./world.ts";
 
@@ -23,7 +23,7 @@ export function standDown(world: World, peer: string): string[] {
 }
 
 /** Puts peers in command of what they own, and clears up after those who leave. */
-export function peersPart(world: World): Part {
+export function peersPart(world: World): Feature {
   const { peers } = world;
   world.squads.mirror((_, { context: { owner } }, before) => {
     const isNewOwner = owner !== null && owner !== before?.context.owner;
@@ -39,7 +39,7 @@ export function peersPart(world: World): Part {
     cancelSpawns(world, (spawn) => spawn.record.peer === peer);
   });
   peers.on("left", (peer) => {
-    const last = peerView(world, present(lastSeen.get(peer), "a peer"));
+    const last = peerView(world, assertDefined(lastSeen.get(peer), "a peer"));
     lastSeen.delete(peer);
     const squads = standDown(world, peer);
     peers.remove(peer);

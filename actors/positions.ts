@@ -1,5 +1,5 @@
 import type { Field } from "../field/field.ts";
-import { putAt, recordAt } from "../field/roll.ts";
+import { putAt, recordAt } from "../field/units/unit-table.ts";
 import { LIMITS } from "../model/limits.ts";
 import { accept, refuse, type Refusal, type Result } from "../model/result.ts";
 import { quote } from "../model/text.ts";

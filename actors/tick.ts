@@ -1,6 +1,6 @@
-import { move, plan } from "../field/step.ts";
-import { assign, assignDue, reshapeDue } from "./assignment.ts";
-import type { Part } from "./part.ts";
+import { move, plan } from "../field/movement/step.ts";
+import { assign, assignDue, reshapeDue } from "./squad/assignment.ts";
+import type { Feature } from "./feature.ts";
 import type { World } from "./world.ts";
 
 /** Runs actors and streams until they, and the field's reports, have nothing more to say. */
@@ -34,7 +34,7 @@ export function runTick(world: World): void {
 }
 
 /** Assigns a new squad's slots at once. Later changes wait for the tick, so that many cost no more than one. */
-export function firstAssignmentPart(world: World): Part {
+export function firstAssignmentPart(world: World): Feature {
   world.subFormations.on("laidOut", (squad) => {
     if (world.squads.get(squad)?.hasTag("firstTime")) assign(world, squad);
   });

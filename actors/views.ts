@@ -1,15 +1,15 @@
 import type { SnapshotFrom } from "xstate";
-import { centreOf, facingOf } from "../field/anchor.ts";
-import { wayAhead } from "../field/march.ts";
-import { isRiding, modifiersOf, topSpeedOf } from "../field/modifiers.ts";
-import { anchorAt, anchorOf, facingAt, positionAt, recordAt } from "../field/roll.ts";
+import { centreOf, facingOf } from "../field/movement/anchor.ts";
+import { pathAhead } from "../field/movement/march.ts";
+import { isRiding, modifiersOf, topSpeedOf } from "../field/units/modifiers.ts";
+import { anchorAt, anchorOf, facingAt, positionAt, recordAt } from "../field/units/unit-table.ts";
 import type { peerMachine, squadMachine } from "../machines/index.ts";
 import { copyOrder } from "../model/orders.ts";
 import type { FormationView, IntentView, PeerView, SquadView, UnitView } from "../model/views.ts";
 import { isDelegated, mayFire } from "../rules/order-book.ts";
 import { termsOfRole } from "../rules/roles.ts";
-import { definitionOf } from "./definitions.ts";
-import { formationIdOf } from "./squad-index.ts";
+import { definitionOf } from "./squad/definitions.ts";
+import { formationIdOf } from "./squad/squad-index.ts";
 import type { World } from "./world.ts";
 
 /** A unit's own tags, and those of its role. */
@@ -17,7 +17,7 @@ export function tagsAt(world: World, row: number): string[] {
   const { tags, role, squad } = recordAt(world.field, row);
   const ofRole =
     squad !== null &&
-    world.catalogue.definitions.size > 0 &&
+    world.registry.definitions.size > 0 &&
     termsOfRole(definitionOf(world, squad), role)?.tags;
   return ofRole ? [...new Set([...tags, ...ofRole])] : [...tags];
 }
@@ -35,7 +35,7 @@ export function intentView(world: World, row: number): IntentView | null {
     shouldMove: units.shouldMove[row] === 1,
   };
   if (units.detouring[row]) intent.via = { x: units.viaX[row], y: units.viaY[row] };
-  if (world.catalogue.definitions.size > 0 || field.modifiers.byId.size > 0) {
+  if (world.registry.definitions.size > 0 || field.modifiers.byId.size > 0) {
     const ofSquad = definitionOf(world, record.squad)?.tags ?? [];
     const tags = new Set([
       ...ofSquad,
@@ -104,7 +104,7 @@ export function squadView(world: World, { context, value }: SnapshotFrom<typeof 
     queue: queue.map(({ order }) => copyOrder(order)),
     mayFire: mayFire(context.orders),
     delegated: isDelegated(context.orders),
-    path: wayAhead(anchor),
+    path: pathAhead(anchor),
   };
   for (const part of world.parts) part.squadView?.(view);
   return view;

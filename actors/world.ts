@@ -1,7 +1,7 @@
 import type { InspectionEvent } from "xstate";
 import { createField, type Field, type Report } from "../field/field.ts";
-import { createGround } from "../field/ground/create-ground.ts";
-import type { UnitRecord } from "../field/roll.ts";
+import { createGround } from "../field/navigation/create-ground.ts";
+import type { UnitRecord } from "../field/units/unit-table.ts";
 import {
   battleMachine,
   formationMachine,
@@ -9,23 +9,23 @@ import {
   squadMachine,
   subFormationMachine,
 } from "../machines/index.ts";
-import type { BattleEvent, Happening } from "../model/events.ts";
-import type { Catalogue } from "../model/registry.ts";
+import type { BattleEvent, UnstampedEvent } from "../model/events.ts";
+import type { CheckedRegistry } from "../model/registry.ts";
 import type { Checked, Reply, RequestType } from "../model/requests.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Terrain } from "../model/terrain.ts";
 import type { UnitView } from "../model/views.ts";
 import { Deadlines } from "../streams/deadlines.ts";
 import type { Dispatch } from "../streams/orders.ts";
-import { Sequence, type Channel } from "../streams/sequence.ts";
+import { EventQueue, type Channel } from "../streams/event-queue.ts";
 import { SpawnQueue } from "../streams/spawn-ticks.ts";
-import { Cast, type Stage } from "./cast.ts";
-import { Logger } from "./logger.ts";
-import { Outbox } from "./outbox.ts";
-import type { Handler, Part } from "./part.ts";
+import { ActorRegistry, type ActorRuntime } from "./runtime/actor-registry.ts";
+import { Logger } from "./runtime/logger.ts";
+import { Outbox } from "./runtime/outbox.ts";
+import type { Handler, Feature } from "./feature.ts";
 import { refuse } from "../model/result.ts";
-import { SquadIndex } from "./squad-index.ts";
-import type { Spawn } from "./spawning.ts";
+import { SquadIndex } from "./squad/squad-index.ts";
+import type { Spawn } from "./squad/spawning.ts";
 
 /** Why a unit left the field. */
 export type Departure = "died" | "dismissed" | "stayedBack";
@@ -53,39 +53,39 @@ export type Signals = Channels<{
 }>;
 
 /** Everything that a battle's parts work on. */
-export type World = Stage & {
+export type World = ActorRuntime & {
   readonly settings: Settings;
-  readonly catalogue: Catalogue;
+  readonly registry: CheckedRegistry;
   readonly terrain: Terrain | undefined;
   readonly field: Field;
   readonly signals: Signals;
   readonly outbox: Outbox;
-  readonly publish: (event: Happening) => void;
+  readonly publish: (event: UnstampedEvent) => void;
   readonly log: Logger;
   /** It has one actor, `BATTLE`. */
-  readonly battle: Cast<typeof battleMachine>;
-  readonly peers: Cast<typeof peerMachine>;
-  readonly formations: Cast<typeof formationMachine>;
-  readonly subFormations: Cast<typeof subFormationMachine>;
-  readonly squads: Cast<typeof squadMachine>;
+  readonly battle: ActorRegistry<typeof battleMachine>;
+  readonly peers: ActorRegistry<typeof peerMachine>;
+  readonly formations: ActorRegistry<typeof formationMachine>;
+  readonly subFormations: ActorRegistry<typeof subFormationMachine>;
+  readonly squads: ActorRegistry<typeof squadMachine>;
   readonly index: SquadIndex;
   readonly spawns: SpawnQueue<Spawn>;
   /** The last number given out for each kind of generated id. */
   readonly serials: Map<string, number>;
   /** Later parts wrap the handlers of earlier ones. */
-  readonly parts: Part[];
+  readonly parts: Feature[];
 };
 
 export const BATTLE = "battle";
 
 export type Surroundings = {
   settings: Settings;
-  catalogue: Catalogue;
+  registry: CheckedRegistry;
   terrain: Terrain | undefined;
   inspect: ((event: InspectionEvent) => void) | undefined;
 };
 
-const createSignals = (sequence: Sequence): Signals => ({
+const createSignals = (sequence: EventQueue): Signals => ({
   ticks: sequence.channel(),
   moved: sequence.channel(),
   settled: sequence.channel(),
@@ -99,13 +99,13 @@ const createSignals = (sequence: Sequence): Signals => ({
 });
 
 /** A world with no actors and no parts yet. */
-export function createWorld({ settings, catalogue, terrain, inspect }: Surroundings): World {
+export function createWorld({ settings, registry, terrain, inspect }: Surroundings): World {
   const clock = { ticks: 0 };
-  const sequence = new Sequence();
+  const sequence = new EventQueue();
   const signals = createSignals(sequence);
   const outbox = new Outbox(clock);
-  const publish = (happening: Happening): void => {
-    const event = { tick: clock.ticks, ...happening };
+  const publish = (unstamped: UnstampedEvent): void => {
+    const event = { tick: clock.ticks, ...unstamped };
     signals.events.post(event);
     outbox.publish(event);
   };
@@ -122,22 +122,22 @@ export function createWorld({ settings, catalogue, terrain, inspect }: Surroundi
     createGround(terrain, (message) => log.error("The terrain failed", message)),
     settings,
   );
-  const squads = new Cast("squad", squadMachine, stage);
-  const subFormations = new Cast("subFormation", subFormationMachine, stage);
+  const squads = new ActorRegistry("squad", squadMachine, stage);
+  const subFormations = new ActorRegistry("subFormation", subFormationMachine, stage);
   sequence.listen(stage.deadlines.due(signals.ticks.stream$), (fire) => fire());
   return {
     ...stage,
     settings,
-    catalogue,
+    registry,
     terrain,
     field,
     signals,
     outbox,
     publish,
     log,
-    battle: new Cast("battle", battleMachine, stage),
-    peers: new Cast("peer", peerMachine, stage),
-    formations: new Cast("formation", formationMachine, stage),
+    battle: new ActorRegistry("battle", battleMachine, stage),
+    peers: new ActorRegistry("peer", peerMachine, stage),
+    formations: new ActorRegistry("formation", formationMachine, stage),
     subFormations,
     squads,
     index: new SquadIndex(field, squads, subFormations),

@@ -1,6 +1,6 @@
 import type { Observable } from "rxjs";
 import type { BattleState } from "../actors/views.ts";
-import type { Accepted } from "../actors/outbox.ts";
+import type { Accepted } from "../actors/runtime/outbox.ts";
 import type {
   ActorKind,
   BattleEvent,

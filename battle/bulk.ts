@@ -87,7 +87,7 @@ function copyUnits({ units }: Field, into: Columns, rows: number): void {
   }
 }
 
-function callRoll({ records }: Field, version: number): Roster {
+function buildRoster({ records }: Field, version: number): Roster {
   const list = (key: "id" | "squad" | "side"): readonly (string | null)[] =>
     Object.freeze(records.map((record) => record?.[key] ?? null));
   return Object.freeze({ version, ids: list("id"), squads: list("squad"), sides: list("side") });
@@ -117,7 +117,7 @@ export function createBulk({ field, signals, sequence }: World, path: RequestPat
     get version() {
       return version;
     },
-    roster: () => (roster?.version === version ? roster : (roster = callRoll(field, version))),
+    roster: () => (roster?.version === version ? roster : (roster = buildRoster(field, version))),
     read() {
       const rows = (rowsRead = field.records.length);
       // An array that the host has transferred to a worker is left with no length.

@@ -11,9 +11,9 @@ import type { Terrain } from "../model/terrain.ts";
 import { BROKEN_TEXT, isBrokenText } from "../model/text.ts";
 import { fields } from "../model/values.ts";
 import type { Battle } from "./battle.ts";
-import { readRegistry } from "./catalogue.ts";
+import { readRegistry } from "./registry.ts";
 import { createFacade } from "./facade.ts";
-import { plugIn } from "./parts.ts";
+import { plugIn } from "./features.ts";
 import { RequestPath } from "./request-path.ts";
 import { openSnapshot, restoreWorld } from "./saved-battle.ts";
 
@@ -81,7 +81,7 @@ function assemble(
   const observer = options.inspect && toObserver(options.inspect);
   const world: World = createWorld({
     settings,
-    catalogue: readRegistry(options.registry),
+    registry: readRegistry(options.registry),
     terrain: options.terrain,
     inspect:
       observer &&

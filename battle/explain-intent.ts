@@ -1,12 +1,12 @@
 import type { World } from "../actors/world.ts";
-import { modifiersOf, topSpeedOf, type AppliedModifier } from "../field/modifiers.ts";
-import { Stalled } from "../field/progress.ts";
-import { anchorAt, positionAt, recordAt } from "../field/roll.ts";
-import { Errand, Touching } from "../field/units.ts";
+import { modifiersOf, topSpeedOf, type AppliedModifier } from "../field/units/modifiers.ts";
+import { Stalled } from "../field/movement/progress.ts";
+import { anchorAt, positionAt, recordAt } from "../field/units/unit-table.ts";
+import { MoveOverride, Touching } from "../field/units/columns.ts";
 import type { Modifier } from "../model/modifier.ts";
 import { printable, quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
-import { sayPoint, tenths } from "../model/sayings.ts";
+import { formatPoint, formatNumber } from "../model/format.ts";
 
 /** The modifier that has the last word on one field of a unit's intent. */
 const deciding = ({ field }: World, row: number, key: keyof Modifier): AppliedModifier | undefined =>
@@ -16,28 +16,28 @@ const deciding = ({ field }: World, row: number, key: keyof Modifier): AppliedMo
 export function explainIntent(world: World, row: number): string {
   const { field } = world;
   const { units } = field;
-  if (units.errand[row] === Errand.held) {
+  if (units.errand[row] === MoveOverride.held) {
     return recordAt(field, row).steered === "here"
       ? "it stays put, since it is the captain whom its squad follows"
       : `it stays put, held by the modifier ${quote(deciding(world, row, "hold")?.id ?? "")}`;
   }
   const [x, y] =
-    units.errand[row] === Errand.none ? [units.intentX, units.intentY] : [units.goalX, units.goalY];
+    units.errand[row] === MoveOverride.none ? [units.intentX, units.intentY] : [units.goalX, units.goalY];
   const to = { x: x[row], y: y[row] };
-  const goal = `${sayPoint(to)}, ${purposeOf(world, row)}`;
+  const goal = `${formatPoint(to)}, ${purposeOf(world, row)}`;
   if (!units.shouldMove[row]) return `it stands, being near enough to ${goal}`;
-  const way = `it goes to ${goal}, ${tenths(distance(positionAt(field, row), to))} m away`;
+  const way = `it goes to ${goal}, ${formatNumber(distance(positionAt(field, row), to))} m away`;
   return [way, ...hindrancesOf(world, row)].join("; ");
 }
 
 function purposeOf(world: World, row: number): string {
   const { errand } = world.field.units;
   const { steered, mount } = recordAt(world.field, row);
-  if (errand[row] === Errand.fighting) return "where it fights";
+  if (errand[row] === MoveOverride.fighting) return "where it fights";
   if (steered) return "where its player steers it";
   if (mount?.sought && mount.at) return "where its mount stands";
   const sender =
-    errand[row] === Errand.sent ? deciding(world, row, "position") : deciding(world, row, "offset");
+    errand[row] === MoveOverride.sent ? deciding(world, row, "position") : deciding(world, row, "offset");
   return sender ? `where the modifier ${quote(sender.id)} puts it` : "its place in the squad";
 }
 
@@ -48,7 +48,7 @@ function hindrancesOf({ field }: World, row: number): string[] {
     notes.push("a wall is in the way, and a path of its own is being searched for");
   else if (field.ways.get(row)?.reached === false) notes.push("it is cut off: no path leads there");
   else if (detouring[row])
-    notes.push(`it heads for ${sayPoint({ x: viaX[row], y: viaY[row] })} first, to get round a wall`);
+    notes.push(`it heads for ${formatPoint({ x: viaX[row], y: viaY[row] })} first, to get round a wall`);
 
   const isWalked = anchorAt(field, row)?.walks;
   if (stalled[row] >= Stalled.stuck) {
@@ -75,7 +75,8 @@ export function explainSpeed(world: World, row: number): string {
     row,
     deciding(world, row, "maxSpeed")?.modifier.maxSpeed === limit ? "maxSpeed" : "speedShare",
   );
-  const cut = limit < top && limiter ? `, cut to ${tenths(limit)} by the modifier ${quote(limiter.id)}` : "";
+  const cut =
+    limit < top && limiter ? `, cut to ${formatNumber(limit)} by the modifier ${quote(limiter.id)}` : "";
   const pace = anchor?.march?.stage === "marching" ? anchor.speed : 0;
   const why = !shouldMove[row]
     ? "since it stands"
@@ -83,7 +84,7 @@ export function explainSpeed(world: World, row: number): string {
       ? "in step with its squad"
       : "to reach its place";
   const mover = anchor?.walks ? "" : "; the host moves it, not the built-in walker";
-  return `${tenths(speed)} m/s, ${why}; its top speed is ${tenths(top)} m/s${cut}${mover}`;
+  return `${formatNumber(speed)} m/s, ${why}; its top speed is ${formatNumber(top)} m/s${cut}${mover}`;
 }
 
 /** A line for each modifier, in the order in which they apply. */

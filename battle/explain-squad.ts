@@ -1,12 +1,12 @@
-import { definitionOf } from "../actors/definitions.ts";
+import { definitionOf } from "../actors/squad/definitions.ts";
 import type { World } from "../actors/world.ts";
-import { stoppingSpeed, type Anchor, type March } from "../field/anchor.ts";
-import { anchorOf } from "../field/roll.ts";
-import { slotsOf } from "../field/slots.ts";
+import { stoppingSpeed, type Anchor, type March } from "../field/movement/anchor.ts";
+import { anchorOf } from "../field/units/unit-table.ts";
+import { slotsOf } from "../field/movement/slots.ts";
 import type { Slot } from "../model/shape.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
-import { sayOrder, sayPoint, tenths } from "../model/sayings.ts";
+import { formatOrder, formatPoint, formatNumber } from "../model/format.ts";
 import { offsetAt } from "../rules/offsets.ts";
 import { applySlotRules } from "../rules/slot-rules.ts";
 
@@ -24,8 +24,8 @@ export function explainSlot(world: World, squad: string, row: number): string {
     return `none, since no slot of ${shape} that its role and tags fit is left; it trails the squad`;
   const definition = definitionOf(world, squad);
   const slot = applySlotRules(slotsOf(anchor), definition?.slots ?? [], anchor.spacing)[place];
-  const across = `${tenths(Math.abs(slot.x))} m ${slot.x < 0 ? "left" : "right"}`;
-  const ahead = `${tenths(Math.abs(slot.y))} m ${slot.y < 0 ? "back" : "forward"}`;
+  const across = `${formatNumber(Math.abs(slot.x))} m ${slot.x < 0 ? "left" : "right"}`;
+  const ahead = `${formatNumber(Math.abs(slot.y))} m ${slot.y < 0 ? "back" : "forward"}`;
   const cost = definition?.score || slot.score ? "walking and scores" : "walking";
   const isShifted = anchor.narrowedTo === 0 && distance(slot, offsetAt(anchor.offsets, place)) > 0.1;
   return [
@@ -53,14 +53,14 @@ function termsOf({ roles, tags, preferredRoles, preferredTags, priority }: Slot)
 export function explainMarch(world: World, squad: string): string {
   const anchor = anchorOf(world.field, squad);
   const { current, queue } = world.squads.of(squad).context.orders;
-  if (!current) return `it has no movement order, and holds at ${sayPoint(anchor)}`;
+  if (!current) return `it has no movement order, and holds at ${formatPoint(anchor)}`;
   const queued = queue.length > 0 ? `, with ${queue.length} more queued` : "";
   const inPlace =
     current.order.type === "follow"
       ? "it stands until its captain moves off"
       : "it has reached its enemy, and stands until they move";
   const progress = anchor.march ? progressOf(world, anchor, anchor.march) : [inPlace];
-  return [`its order is ${sayOrder(current)}${queued}`, ...progress].join("; ");
+  return [`its order is ${formatOrder(current)}${queued}`, ...progress].join("; ");
 }
 
 function progressOf({ field }: World, anchor: Anchor, march: March): string[] {
@@ -71,7 +71,7 @@ function progressOf({ field }: World, anchor: Anchor, march: March): string[] {
     const coming = anchor.rows.filter((row) => field.units.shouldMove[row]).length;
     notes.push(`its slots are at the goal, and it waits for ${coming} of its members to reach theirs`);
   } else {
-    const pace = `its pace of ${tenths(march.pace)} m/s`;
+    const pace = `its pace of ${formatNumber(march.pace)} m/s`;
     const left = Math.max(0, march.end - march.along);
     const isBraking = left < 0.2 || (!anchor.walks && stoppingSpeed(left) < march.pace);
     if (isBraking) notes.push("it is coming to a halt at the goal");
@@ -79,12 +79,12 @@ function progressOf({ field }: World, anchor: Anchor, march: March): string[] {
       notes.push(`it marches at ${pace}, ${paceSetter(anchor, march, field)}`);
     else if (anchor.speed < 0.05)
       notes.push("it has halted for its members, most of whom lag behind their slots");
-    else notes.push(`it has slowed for stragglers, to ${tenths(anchor.speed)} m/s from ${pace}`);
+    else notes.push(`it has slowed for stragglers, to ${formatNumber(anchor.speed)} m/s from ${pace}`);
   }
   if (anchor.narrowedTo > 0) notes.push(`it has narrowed to ${anchor.narrowedTo} abreast for a narrows`);
-  if (march.fallsShort) notes.push(`no path leads all the way, so it goes to ${sayPoint(march.to)}`);
+  if (march.fallsShort) notes.push(`no path leads all the way, so it goes to ${formatPoint(march.to)}`);
   else if (distance(march.wanted, march.to) > 1)
-    notes.push(`allies hold the goal, so it goes beside them, to ${sayPoint(march.to)}`);
+    notes.push(`allies hold the goal, so it goes beside them, to ${formatPoint(march.to)}`);
   return notes;
 }
 
@@ -92,5 +92,5 @@ function paceSetter(anchor: Anchor, march: March, { units }: World["field"]): st
   if (march.pace === march.ordered.speed) return "as ordered";
   const slowest = anchor.rows.reduce((least, row) => Math.min(least, units.speedLimit[row]), Infinity);
   const limit = march.ordered.gait === "run" ? "a run" : "what its shape allows";
-  return `${limit} for a slowest member of ${tenths(slowest)} m/s`;
+  return `${limit} for a slowest member of ${formatNumber(slowest)} m/s`;
 }

@@ -1,6 +1,6 @@
 import { quote } from "../model/text.ts";
 import { inLobby, type World } from "../actors/world.ts";
-import { recordAt } from "../field/roll.ts";
+import { recordAt } from "../field/units/unit-table.ts";
 import { explainIntent, explainModifiers, explainSpeed } from "./explain-intent.ts";
 import { explainMarch, explainSlot } from "./explain-squad.ts";
 

@@ -1,15 +1,15 @@
-import { destinationOf, towardEnemy } from "../actors/destinations.ts";
-import { layShape, musterOf } from "../actors/layout.ts";
-import { SILENT } from "../actors/logger.ts";
-import { outlineAfter } from "../actors/movement.ts";
-import { partsOf, refuseOrder } from "../actors/orders.ts";
+import { destinationOf, towardEnemy } from "../actors/sub-formation/destinations.ts";
+import { layShape, layoutNeedsOf } from "../actors/sub-formation/layout.ts";
+import { SILENT } from "../actors/runtime/logger.ts";
+import { shapeChoiceAfter } from "../actors/sub-formation/movement.ts";
+import { partsOf, refuseOrder } from "../actors/squad/orders.ts";
 import type { World } from "../actors/world.ts";
-import { centreOf, poseOf } from "../field/anchor.ts";
-import { endOf } from "../field/march.ts";
-import { project } from "../field/projection.ts";
-import { anchorOf } from "../field/roll.ts";
-import type { Given } from "../model/orders.ts";
-import { present } from "../model/present.ts";
+import { centreOf, poseOf } from "../field/movement/anchor.ts";
+import { endOf } from "../field/movement/march.ts";
+import { project } from "../field/movement/projection.ts";
+import { anchorOf } from "../field/units/unit-table.ts";
+import type { IssuedOrder } from "../model/orders.ts";
+import { assertDefined } from "../model/assert.ts";
 import type { Checked } from "../model/requests.ts";
 import type { Result } from "../model/result.ts";
 import { toGround, type Vec } from "../model/vec.ts";
@@ -35,23 +35,23 @@ export function preview(world: World, request: Checked<"command" | "order">): Re
   };
 }
 
-function previewSquad(world: World, squad: string, given: Pick<Given, "order" | "part">): Preview {
+function previewSquad(world: World, squad: string, given: Pick<IssuedOrder, "order" | "part">): Preview {
   const { ground, claims } = world.field;
   const { order } = given;
   const real = anchorOf(world.field, squad);
-  const outline = outlineAfter(world.subFormations.of(squad).context, order);
+  const outline = shapeChoiceAfter(world.subFormations.of(squad).context, order);
   const { slots, spacing, radius } = layShape(
     { ...world, log: SILENT },
     squad,
     outline,
-    musterOf(world, real),
+    layoutNeedsOf(world, real),
   );
   const anchor = { ...real, layout: pack(slots), spacing, radius };
 
   const pathTo = (to: Vec): Vec[] => {
     const search = ground.search(centreOf(anchor), to, radius);
     search.advance(Infinity);
-    const { points } = present(search.found, "a path");
+    const { points } = assertDefined(search.found, "a path");
     search.release();
     return points;
   };

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { definitionOf } from "../actors/definitions.ts";
+import { definitionOf } from "../actors/squad/definitions.ts";
 import { squadView, tagsAt, unitView } from "../actors/views.ts";
 import type { World } from "../actors/world.ts";
-import { anchorOf, liveRows, positionAt, recordAt } from "../field/roll.ts";
+import { anchorOf, liveRows, positionAt, recordAt } from "../field/units/unit-table.ts";
 import { readOrThrow } from "../model/problems.ts";
 import { fields, name, point } from "../model/values.ts";
 import { distance, type Vec } from "../model/vec.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { SavedCast } from "../actors/cast.ts";
-import { refuseUnregistered } from "../actors/definitions.ts";
+import type { SavedActors } from "../actors/runtime/actor-registry.ts";
+import { refuseUnregistered } from "../actors/squad/definitions.ts";
 import { formationView, peerView, squadView } from "../actors/views.ts";
 import { BATTLE, type World } from "../actors/world.ts";
-import { anchorOf, recordAt } from "../field/roll.ts";
+import { anchorOf, recordAt } from "../field/units/unit-table.ts";
 import { restoreField, saveField, type SavedField } from "../field/saved-field.ts";
 import { readSnapshot, writeSnapshot } from "../formats/snapshot.ts";
 import { digest } from "../formats/state/digest.ts";
@@ -16,7 +16,7 @@ import { quote } from "../model/text.ts";
 import { unfinished } from "../rules/order-book.ts";
 import type { RateLimit } from "../streams/rate-limit.ts";
 
-const CASTS = ["battle", "peers", "formations", "subFormations", "squads"] as const;
+const ACTOR_KINDS = ["battle", "peers", "formations", "subFormations", "squads"] as const;
 
 /** Everything that decides a battle's next tick. */
 export type SavedState = {
@@ -25,7 +25,7 @@ export type SavedState = {
   ticks: number;
   serials: [string, number][];
   field: SavedField;
-  actors: Record<(typeof CASTS)[number], SavedCast>;
+  actors: Record<(typeof ACTOR_KINDS)[number], SavedActors>;
   parts: Record<string, unknown>;
 };
 
@@ -39,7 +39,7 @@ function saveState(world: World): SavedState {
     ticks: world.clock.ticks,
     serials: [...world.serials],
     field: saveField(world.field),
-    actors: Object.fromEntries(CASTS.map((cast) => [cast, world[cast].save()])) as SavedState["actors"],
+    actors: Object.fromEntries(ACTOR_KINDS.map((cast) => [cast, world[cast].save()])) as SavedState["actors"],
     parts: Object.fromEntries(world.parts.map((part) => [part.name, part.save?.()])),
   };
 }
@@ -59,14 +59,14 @@ export function hashOf(world: World): string {
     actors,
     ...rest
   } = saveState(world);
-  const digestActor = ([id, snapshot]: SavedCast[number]): unknown => {
+  const digestActor = ([id, snapshot]: SavedActors[number]): unknown => {
     const { context } = snapshot as { context?: object };
     return [id, { ...snapshot, context: context && digestContext(context) }];
   };
   return writeHash({
     units: [units, records],
     field,
-    actors: CASTS.map((cast) => actors[cast].map(digestActor)),
+    actors: ACTOR_KINDS.map((cast) => actors[cast].map(digestActor)),
     rest,
   });
 }
@@ -106,7 +106,7 @@ export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowa
   for (const [peer, fullAt] of allowances) rateLimit.fullAt.set(peer, fullAt);
   readingContent("snapshot", () => {
     restoreField(world.field, state.field);
-    for (const cast of CASTS) world[cast].restore(state.actors[cast]);
+    for (const cast of ACTOR_KINDS) world[cast].restore(state.actors[cast]);
     checkNames(world);
     for (const part of world.parts) part.restore?.(state.parts[part.name] as never);
     checkActors(world);
@@ -134,14 +134,14 @@ function checkActors(world: World): void {
   if (squads.ids().length !== field.anchors.size) throw new RangeError("a squad is not on the field");
 }
 
-function checkNames({ squads, subFormations, catalogue }: World): void {
+function checkNames({ squads, subFormations, registry }: World): void {
   for (const squad of squads.ids()) {
     const { definition, orders } = squads.of(squad).context;
     const shapes = unfinished(orders).flatMap(({ order }) => (order.type === "shape" ? [order.shape] : []));
     const refusal = [
-      definition === null ? undefined : refuseUnregistered("definition", definition, catalogue.definitions),
+      definition === null ? undefined : refuseUnregistered("definition", definition, registry.definitions),
       ...[subFormations.of(squad).context.shape, ...shapes].map((shape) =>
-        refuseUnregistered("shape", shape, catalogue.shapes),
+        refuseUnregistered("shape", shape, registry.shapes),
       ),
     ].find(Boolean);
     if (refusal)

@@ -1,6 +1,6 @@
 import { filter, map, takeWhile } from "rxjs";
 import { type AnyActorRef, type AnyMachineSnapshot } from "xstate";
-import type { Outbox } from "../actors/outbox.ts";
+import type { Outbox } from "../actors/runtime/outbox.ts";
 import { BATTLE, type World } from "../actors/world.ts";
 import { EVENTS } from "../model/event-types.ts";
 import type { ActorKind } from "../model/events.ts";

@@ -3,17 +3,17 @@ import type { Blockage } from "../model/events.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Obstacle } from "../model/terrain.ts";
 import type { Vec } from "../model/vec.ts";
-import type { Anchor } from "./anchor.ts";
-import { Claims } from "./claims.ts";
-import { createContacts, type Contacts } from "./contacts.ts";
-import type { Camps } from "./enemies.ts";
-import type { Ground } from "./ground/ground.ts";
-import { Modifiers, type Adjustment } from "./modifiers.ts";
-import type { NeighbourGrid } from "./neighbour-grid.ts";
-import { PathQueue } from "./path-queue.ts";
-import type { UnitRecord } from "./roll.ts";
-import { createUnits, type Units } from "./units.ts";
-import type { Way } from "./ways.ts";
+import type { Anchor } from "./movement/anchor.ts";
+import { Claims } from "./movement/claims.ts";
+import { createContacts, type Contacts } from "./movement/contacts.ts";
+import type { SquadsBySide } from "./movement/enemies.ts";
+import type { Ground } from "./navigation/ground.ts";
+import { Modifiers, type Adjustment } from "./units/modifiers.ts";
+import type { NeighbourGrid } from "./units/neighbour-grid.ts";
+import { PathQueue } from "./navigation/path-queue.ts";
+import type { UnitRecord } from "./units/unit-table.ts";
+import { createUnits, type Units } from "./units/columns.ts";
+import type { DetourPath } from "./movement/detours.ts";
 
 /** What the field has to tell the actors. */
 export type Report =
@@ -39,12 +39,12 @@ export type Field = {
   /** Rows whose unit has been replaced, or put somewhere else, since a host last read them all. Null until one has. */
   staleRows: Set<number> | null;
   /** Every unit, by where it stands. Null once anyone has moved. */
-  census: NeighbourGrid | null;
+  unitGrid: NeighbourGrid | null;
 
   readonly anchors: Map<string, Anchor>;
   nextSerial: number;
   /** Null once any anchor has moved, changed side, or gained or lost members. */
-  camps: Camps | null;
+  squadsBySide: SquadsBySide | null;
   /** Only these cost anything in a tick. */
   readonly awake: Set<Anchor>;
   readonly asleep: RBush<Anchor>;
@@ -54,7 +54,7 @@ export type Field = {
   /** By squad, and by row: a long search for a squad does not hold up a member's short one. */
   readonly squadSearches: PathQueue<string>;
   readonly memberSearches: PathQueue<number>;
-  readonly ways: Map<number, Way>;
+  readonly ways: Map<number, DetourPath>;
 
   readonly obstacles: Map<string, Obstacle>;
   readonly modifiers: Modifiers;
@@ -74,10 +74,10 @@ export function createField(ground: Ground, settings: Settings): Field {
     freeRows: [],
     rows: new Map(),
     staleRows: null,
-    census: null,
+    unitGrid: null,
     anchors: new Map(),
     nextSerial: 0,
-    camps: null,
+    squadsBySide: null,
     awake: new Set(),
     asleep: new RBush(),
     claims: new Claims(),

@@ -1,12 +1,12 @@
 import type { Obstacle } from "../model/terrain.ts";
-import { createAnchor, poseOf, type Anchor } from "./anchor.ts";
+import { createAnchor, poseOf, type Anchor } from "./movement/anchor.ts";
 import type { Field } from "./field.ts";
-import type { Adjustment, AppliedModifier } from "./modifiers.ts";
-import type { PathQueue } from "./path-queue.ts";
-import { anchorOf, type UnitRecord } from "./roll.ts";
+import type { Adjustment, AppliedModifier } from "./units/modifiers.ts";
+import type { PathQueue } from "./navigation/path-queue.ts";
+import { anchorOf, type UnitRecord } from "./units/unit-table.ts";
 import { checkSavedField } from "./saved-field-checks.ts";
-import { COLUMNS, enlarge, type Units } from "./units.ts";
-import type { Way } from "./ways.ts";
+import { COLUMNS, enlarge, type Units } from "./units/columns.ts";
+import type { DetourPath } from "./movement/detours.ts";
 
 type Jobs<Key> = PathQueue<Key>["jobs"] extends Map<Key, infer Job> ? [Key, Job][] : never;
 
@@ -22,7 +22,7 @@ export type SavedField = {
   stepsLeft: number;
   squadSearches: Jobs<string>;
   memberSearches: Jobs<number>;
-  ways: [number, Way][];
+  ways: [number, DetourPath][];
   obstacles: Obstacle[];
   modifiers: AppliedModifier[];
   adjustments: [number, Adjustment][];

@@ -1,6 +1,6 @@
 import { assertEvent, assign, emit, setup } from "xstate";
 import { seated, type Member } from "../model/member.ts";
-import { isMovement, type Given, type Order, type Outcome } from "../model/orders.ts";
+import { isMovement, type IssuedOrder, type Order, type Outcome } from "../model/orders.ts";
 import type { TroopClass } from "../model/troops.ts";
 import {
   beginNext,
@@ -14,9 +14,9 @@ import { withoutMembers } from "../rules/succession.ts";
 import type { Deadlines, Timed } from "./chart.ts";
 
 /** Whose squad it is, and where it belongs. `formation` is an index. */
-export type Allegiance = { side: string; formation: number; owner: string | null };
+export type Ownership = { side: string; formation: number; owner: string | null };
 
-export type SquadInput = Allegiance & {
+export type SquadInput = Ownership & {
   id: string;
   definition: string | null;
   troop: TroopClass;
@@ -36,16 +36,16 @@ export type SquadEvent =
   | { type: "LEFT"; units: string[] }
   | { type: "SET_ROLE"; unit: string; role: string }
   | { type: "ASSIGNED"; slots: (number | null)[] }
-  | ({ type: "HAND_OVER" } & Allegiance)
-  | { type: "ORDER"; given: Given }
+  | ({ type: "HAND_OVER" } & Ownership)
+  | { type: "ORDER"; given: IssuedOrder }
   | { type: "FINISHED"; outcome: Outcome }
   | { type: "FADE"; ticks: number }
   | { type: "SLOTS_READY" | "TURNED" | "FADED" };
 
 export type SquadEffect =
   | { type: "mustered" | "activated" | "halted" | "disbanded" }
-  | { type: "orderBegan"; given: Given }
-  | { type: "orderEnded"; given: Given; outcome: Outcome }
+  | { type: "orderBegan"; given: IssuedOrder }
+  | { type: "orderEnded"; given: IssuedOrder; outcome: Outcome }
   | { type: "faded"; units: string[] };
 
 const base = setup({
@@ -59,7 +59,7 @@ const base = setup({
 
 type Now = { context: SquadContext; event: Timed<SquadEvent> };
 
-function givenIn({ event }: Pick<Now, "event">): Given {
+function givenIn({ event }: Pick<Now, "event">): IssuedOrder {
   assertEvent(event, "ORDER");
   return event.given;
 }
@@ -74,10 +74,10 @@ const onOrders = (
     for (const effect of effects) enqueue.emit(effect);
   });
 
-const ended = (orders: Given[], outcome: Outcome): SquadEffect[] =>
+const ended = (orders: IssuedOrder[], outcome: Outcome): SquadEffect[] =>
   orders.map((given) => ({ type: "orderEnded", given, outcome }));
 
-const doAtOnce = (book: OrderBook, given: Given): [OrderBook, ...SquadEffect[]] => [
+const doAtOnce = (book: OrderBook, given: IssuedOrder): [OrderBook, ...SquadEffect[]] => [
   putInForce(book, given),
   { type: "orderBegan", given },
   ...ended([given], "done"),

@@ -2,7 +2,7 @@ import { assertEvent, assign, emit, setup } from "xstate";
 import type { Timed } from "./chart.ts";
 
 /** How a squad is to stand. */
-export type Outline = {
+export type ShapeChoice = {
   shape: string;
   /** Null leaves it to the shape. */
   files: number | null;
@@ -11,7 +11,7 @@ export type Outline = {
 };
 
 /** `id` is the same as its squad's. */
-export type SubFormationContext = Outline & { id: string };
+export type SubFormationContext = ShapeChoice & { id: string };
 
 type Event =
   | { type: "RESHAPE"; shape?: string; files?: number | null }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Happening } from "./events.ts";
+import type { UnstampedEvent } from "./events.ts";
 import { modifierSchema } from "./modifier.ts";
 import { orderSchema } from "./orders.ts";
 import { fields, name, point, tickCount, variants } from "./values.ts";
@@ -50,8 +50,8 @@ export type BehaviourNews =
   | { type: "enemy.near"; within: number; enemy: Sighting }
   | { type: "enemy.gone"; within: number }
   | { type: "members.changed"; joined: string[]; left: string[] }
-  | (Narrowed<Happening, "squad.arrived" | "squad.blocked" | "order.ended"> & { own: boolean })
-  | Narrowed<Happening, "squad.activated" | "unit.died" | "unit.dismissed" | "unit.slotless">;
+  | (Narrowed<UnstampedEvent, "squad.arrived" | "squad.blocked" | "order.ended"> & { own: boolean })
+  | Narrowed<UnstampedEvent, "squad.activated" | "unit.died" | "unit.dismissed" | "unit.slotless">;
 
 /** What a behaviour hears, with the tick and a view of its squad. `Deadline` names the events of its own deadlines. */
 export type BehaviourEvent<Deadline extends string = never> = (

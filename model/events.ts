@@ -13,7 +13,7 @@ export type LogChannel = "Spawn" | "Formation" | "Merge" | "Error";
 export type Blockage = "noPath" | "stuck";
 
 /** An event before it is stamped with its tick. */
-export type Happening =
+export type UnstampedEvent =
   | { type: "squad.activated" | "squad.arrived"; squad: string }
   | { type: "squad.disbanded"; squad: string; last: SquadView }
   | { type: "squad.blocked"; squad: string; reason: Blockage }
@@ -31,7 +31,7 @@ export type Happening =
   | EnlistedEvent;
 
 /** Something that happened in a battle. */
-export type BattleEvent = { tick: number } & Happening;
+export type BattleEvent = { tick: number } & UnstampedEvent;
 
 /** The events of one type. */
 export type EventOf<Type extends BattleEvent["type"]> = BattleEvent & { type: Type };

@@ -73,7 +73,7 @@ export const orderSchema = variants([
 export type Order = z.input<typeof orderSchema>;
 
 /** An order on its way through a squad. */
-export type Given = {
+export type IssuedOrder = {
   id: string;
   order: Order;
   peer: string | null;

@@ -13,7 +13,7 @@ export type Registry = {
 };
 
 /** A registry once it is checked and joined with what is built in. */
-export type Catalogue = {
+export type CheckedRegistry = {
   definitions: ReadonlyMap<string, Definition>;
   shapes: ReadonlyMap<string, ShapeDefinition>;
   drivers: ReadonlyMap<string, Driver>;

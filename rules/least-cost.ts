@@ -103,7 +103,7 @@ function closeIdle(distance: number, open: number): number {
   return open;
 }
 
-/** Seats one more row by the cheapest chain of moves that ends in a free column (Dijkstra's search). */
+/** Assigns one more row by the cheapest chain of moves that ends in a free column (Dijkstra's search). */
 function seat(costs: Costs, newcomer: number): void {
   const { columns, price } = costs;
   for (let column = 0; column < columns; column++) {

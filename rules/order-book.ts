@@ -1,13 +1,13 @@
 import { dequal } from "dequal";
-import { isMovement, type Given, type Order } from "../model/orders.ts";
+import { isMovement, type IssuedOrder, type Order } from "../model/orders.ts";
 
 /** A squad's orders. */
 export type OrderBook = {
   /** The movement under way. */
-  current: Given | null;
-  queue: Given[];
+  current: IssuedOrder | null;
+  queue: IssuedOrder[];
   /** The last of each kind of order that is done at once and then stays in force, such as `fire`. */
-  standing: Given[];
+  standing: IssuedOrder[];
 };
 
 /** The book without standing orders of these types. */
@@ -17,7 +17,7 @@ export const lapse = (book: OrderBook, ...types: Order["type"][]): OrderBook => 
 });
 
 /** Records an order that is done at once. */
-export function putInForce(book: OrderBook, given: Given): OrderBook {
+export function putInForce(book: OrderBook, given: IssuedOrder): OrderBook {
   const rest = lapse(book, given.order.type);
   return { ...rest, standing: [...rest.standing, given] };
 }
@@ -29,7 +29,10 @@ export function beginNext(book: OrderBook): OrderBook {
 }
 
 /** Puts a movement in the place of all other movements. Queued orders of other kinds go before it. */
-export function replaceMovements(book: OrderBook, given: Given): { book: OrderBook; replaced: Given[] } {
+export function replaceMovements(
+  book: OrderBook,
+  given: IssuedOrder,
+): { book: OrderBook; replaced: IssuedOrder[] } {
   const kept = book.queue.filter(({ order }) => !isMovement(order));
   return {
     book: { ...book, current: null, queue: [...kept, given] },
@@ -38,10 +41,11 @@ export function replaceMovements(book: OrderBook, given: Given): { book: OrderBo
 }
 
 /** Every order that has not ended, first to last. */
-export const unfinished = ({ current, queue }: OrderBook): Given[] => (current ? [current, ...queue] : queue);
+export const unfinished = ({ current, queue }: OrderBook): IssuedOrder[] =>
+  current ? [current, ...queue] : queue;
 
 /** The order in force that `order` would only repeat. */
-export function repeated(book: OrderBook, order: Order): Given | undefined {
+export function repeated(book: OrderBook, order: Order): IssuedOrder | undefined {
   // The enemy may have moved since.
   if (order.queue || (order.type === "face" && order.facing === "enemy")) return undefined;
   const movement = unfinished(book).find((given) => isMovement(given.order));

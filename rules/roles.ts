@@ -67,7 +67,7 @@ export const defaultRoles = (definition: Definition | undefined): string[] =>
   (definition?.members ?? []).flatMap(({ role, count }) => new Array<string>(count).fill(role));
 
 /** The roles of a new squad. Those left open are plain, except that the first leads if nobody else does. */
-export function castRoles(
+export function fillRoles(
   definition: Definition | undefined,
   asked: readonly (string | undefined)[],
 ): string[] {

@@ -1,5 +1,5 @@
 import { isSpectating } from "../../actors/peers.ts";
-import { isUnitTaken, refuseCrowd } from "../../actors/spawning.ts";
+import { isUnitTaken, refuseTooManyUnits } from "../../actors/squad/spawning.ts";
 import type { World } from "../../actors/world.ts";
 import type { MemberSpec } from "../../model/member.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
@@ -45,10 +45,10 @@ export function refuseNewcomers(
       return refuse("invalid", `${quote(peer)} is on the side ${quote(context.side)}, not ${quote(side)}`);
     peers.add(peer);
   }
-  return refuseCrowd(world, members.length);
+  return refuseTooManyUnits(world, members.length);
 }
 
-export function refuseUnmustered(world: World, squad: string): Refusal | undefined {
+export function refuseWhileSpawning(world: World, squad: string): Refusal | undefined {
   if (world.squads.of(squad).context.awaited === 0) return undefined;
   return refuse(
     "wrongState",

@@ -1,7 +1,7 @@
-import { definitionNamed, refuseShape, refuseUnregistered } from "../../actors/definitions.ts";
-import type { Handlers } from "../../actors/part.ts";
-import { appear, createRecord, type Spawn } from "../../actors/spawning.ts";
-import { foundSquad } from "../../actors/squads.ts";
+import { definitionNamed, refuseShape, refuseUnregistered } from "../../actors/squad/definitions.ts";
+import type { Handlers } from "../../actors/feature.ts";
+import { appear, createRecord, type Spawn } from "../../actors/squad/spawning.ts";
+import { createSquadActors } from "../../actors/squad/squads.ts";
 import { inLobby, type World } from "../../actors/world.ts";
 import type { Definition } from "../../model/definition.ts";
 import type { MemberSpec } from "../../model/member.ts";
@@ -9,9 +9,9 @@ import type { Checked, Reply } from "../../model/requests.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { indexOfFormation, rides, TROOP_CLASSES, type TroopClass } from "../../model/troops.ts";
-import { castRoles, defaultRoles, refuseRoles, withRole, type Recruit } from "../../rules/roles.ts";
+import { fillRoles, defaultRoles, refuseRoles, withRole, type Recruit } from "../../rules/roles.ts";
 import { alreadyTaken, refuseNewcomers, refuseOwner } from "./checks.ts";
-import { planSpots } from "./first-spots.ts";
+import { planSpots } from "./spawn-spots.ts";
 
 type Spec = Checked<"createSquad">;
 export const createSquadHandlers = (world: World): Handlers => ({
@@ -43,7 +43,7 @@ function createSquad(world: World, spec: Spec): Reply<"createSquad"> {
   }
 
   const belonging = { side: spec.side, formation: indexOfFormation(spec.formation ?? troop), troop };
-  const squad = foundSquad(world, {
+  const squad = createSquadActors(world, {
     ...spec,
     ...belonging,
     owner: spec.owner ?? null,
@@ -86,7 +86,7 @@ function membersOf({ members, size }: Spec, definition: Definition | undefined):
   const defaults = defaultRoles(definition);
   const asked: MemberSpec[] =
     members ?? Array.from({ length: size ?? defaults.length }, (_, index) => ({ role: defaults[index] }));
-  const roles = castRoles(
+  const roles = fillRoles(
     definition,
     asked.map((member) => member.role),
   );
@@ -100,7 +100,7 @@ function refuseSpec(
   members: Recruit[],
 ): Refusal | undefined {
   if (spec.definition !== undefined && !definition)
-    return refuseUnregistered("definition", spec.definition, world.catalogue.definitions);
+    return refuseUnregistered("definition", spec.definition, world.registry.definitions);
   if (spec.id !== undefined && world.field.anchors.has(spec.id)) return alreadyTaken("squad", spec.id);
   if (members.length === 0)
     return refuse("invalid", "a squad needs `size`, `members`, or a definition with members");

@@ -1,6 +1,6 @@
-import type { Handlers } from "../../actors/part.ts";
+import type { Handlers } from "../../actors/feature.ts";
 import { generateId, type World } from "../../actors/world.ts";
-import { addObstacle, removeObstacle } from "../../field/obstacles.ts";
+import { addObstacle, removeObstacle } from "../../field/movement/obstacles.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { accept, refuse } from "../../model/result.ts";
 import { alreadyTaken, noSuch } from "./checks.ts";

@@ -1,10 +1,10 @@
-import { giveOrder, showOrder } from "../../actors/orders.ts";
-import type { Handlers } from "../../actors/part.ts";
-import { formationIdOf } from "../../actors/squad-index.ts";
+import { giveOrder, showOrder } from "../../actors/squad/orders.ts";
+import type { Handlers } from "../../actors/feature.ts";
+import { formationIdOf } from "../../actors/squad/squad-index.ts";
 import { peerView } from "../../actors/views.ts";
 import { generateId, type World } from "../../actors/world.ts";
-import { refresh } from "../../field/modifiers.ts";
-import { recordOf, rowOf } from "../../field/roll.ts";
+import { refresh } from "../../field/units/modifiers.ts";
+import { recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Order } from "../../model/orders.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
 import { refuse, type Result } from "../../model/result.ts";

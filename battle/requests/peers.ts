@@ -1,4 +1,4 @@
-import type { Handlers } from "../../actors/part.ts";
+import type { Handlers } from "../../actors/feature.ts";
 import { isSpectating, standDown } from "../../actors/peers.ts";
 import { ticksIn, type World } from "../../actors/world.ts";
 import { LIMITS } from "../../model/limits.ts";

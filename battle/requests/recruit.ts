@@ -1,10 +1,10 @@
-import { definitionOf, rolesIn } from "../../actors/definitions.ts";
-import { appear, createRecord, type Spawn } from "../../actors/spawning.ts";
-import { joinSquad } from "../../actors/squads.ts";
+import { definitionOf, rolesIn } from "../../actors/squad/definitions.ts";
+import { appear, createRecord, type Spawn } from "../../actors/squad/spawning.ts";
+import { joinSquad } from "../../actors/squad/squads.ts";
 import { inLobby, type World } from "../../actors/world.ts";
-import { facingOf, poseOf } from "../../field/anchor.ts";
-import { anchorOf } from "../../field/roll.ts";
-import { slotsOf } from "../../field/slots.ts";
+import { facingOf, poseOf } from "../../field/movement/anchor.ts";
+import { anchorOf } from "../../field/units/unit-table.ts";
+import { slotsOf } from "../../field/movement/slots.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
 import { toGround } from "../../model/vec.ts";
 import { rearPlaces } from "../../rules/reconcile.ts";

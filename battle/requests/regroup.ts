@@ -1,19 +1,19 @@
-import { definitionOf, rolesIn } from "../../actors/definitions.ts";
-import { layShape, musterOf } from "../../actors/layout.ts";
-import { SILENT } from "../../actors/logger.ts";
-import { foundSquad, joinSquad, leaveSquads } from "../../actors/squads.ts";
+import { definitionOf, rolesIn } from "../../actors/squad/definitions.ts";
+import { layShape, layoutNeedsOf } from "../../actors/sub-formation/layout.ts";
+import { SILENT } from "../../actors/runtime/logger.ts";
+import { createSquadActors, joinSquad, leaveSquads } from "../../actors/squad/squads.ts";
 import { type World } from "../../actors/world.ts";
-import { facingOf, poseOf } from "../../field/anchor.ts";
-import { anchorOf, positionAt, recordOf, rowOf } from "../../field/roll.ts";
-import { setPose } from "../../field/slots.ts";
+import { facingOf, poseOf } from "../../field/movement/anchor.ts";
+import { anchorOf, positionAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
+import { setPose } from "../../field/movement/slots.ts";
 import type { Member } from "../../model/member.ts";
-import { present } from "../../model/present.ts";
+import { assertDefined } from "../../model/assert.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
 import { accept, refuse, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { mean } from "../../model/vec.ts";
 import { pack } from "../../rules/offsets.ts";
-import { castRoles, plainRoleOf, refuseRoles } from "../../rules/roles.ts";
+import { fillRoles, plainRoleOf, refuseRoles } from "../../rules/roles.ts";
 import { leads } from "../../rules/succession.ts";
 import { noSuch } from "./checks.ts";
 
@@ -25,7 +25,7 @@ function movable(
   const members = [];
   const known = new Map<string, Member>();
   for (const unit of units) {
-    const { squad, role } = present(recordOf(world.field, unit), "a unit");
+    const { squad, role } = assertDefined(recordOf(world.field, unit), "a unit");
     const from = squad === null ? undefined : world.squads.of(squad).context;
     if (from && !known.has(unit)) for (const member of from.members) known.set(member.id, member);
     if (known.get(unit)?.stayBack)
@@ -37,7 +37,7 @@ function movable(
 
 export function transfer(world: World, units: readonly string[], to: string): Result {
   const { context } = world.squads.of(to);
-  const record = present(recordOf(world.field, units[0]), "a unit");
+  const record = assertDefined(recordOf(world.field, units[0]), "a unit");
   if (record.squad === to) return accept();
   if (record.side !== context.side) {
     return refuse(
@@ -75,7 +75,7 @@ export function split(world: World, { squad, units }: Checked<"split">): Reply<"
   const { context } = world.squads.of(squad);
   const definition = definitionOf(world, squad);
   const plain = plainRoleOf(definition);
-  const roles = castRoles(
+  const roles = fillRoles(
     definition,
     moving.members.map(({ role }) => (role === plain ? undefined : role)),
   );
@@ -95,7 +95,7 @@ export function split(world: World, { squad, units }: Checked<"split">): Reply<"
     shape,
     spacing: spacing?.metres,
   };
-  const created = foundSquad(world, { ...charter, pose, awaited: units.length });
+  const created = createSquadActors(world, { ...charter, pose, awaited: units.length });
   standClear(world, created, units.length, parent.id);
   leaveSquads(world, units);
   joinSquad(
@@ -111,7 +111,7 @@ export function split(world: World, { squad, units }: Checked<"split">): Reply<"
 function standClear(world: World, squad: string, count: number, parent: string): void {
   const { field } = world;
   const anchor = anchorOf(field, squad);
-  const muster = { count, radius: musterOf(world, anchorOf(field, parent)).radius, standing: [] };
+  const muster = { count, radius: layoutNeedsOf(world, anchorOf(field, parent)).radius, standing: [] };
   const { slots, radius } = layShape(
     { ...world, log: SILENT },
     squad,

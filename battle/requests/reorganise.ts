@@ -1,16 +1,16 @@
-import { definitionOf, rolesIn } from "../../actors/definitions.ts";
-import { disbandSquad } from "../../actors/departures.ts";
-import type { Handlers } from "../../actors/part.ts";
-import { handOver } from "../../actors/squads.ts";
+import { definitionOf, rolesIn } from "../../actors/squad/definitions.ts";
+import { disbandSquad } from "../../actors/squad/departures.ts";
+import type { Handlers } from "../../actors/feature.ts";
+import { handOver } from "../../actors/squad/squads.ts";
 import { type World } from "../../actors/world.ts";
-import { recordOf } from "../../field/roll.ts";
+import { recordOf } from "../../field/units/unit-table.ts";
 import type { Member } from "../../model/member.ts";
-import { present } from "../../model/present.ts";
+import { assertDefined } from "../../model/assert.ts";
 import type { Checked } from "../../model/requests.ts";
 import { accept, refuse, type Refusal, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { refuseRoles } from "../../rules/roles.ts";
-import { noSuch, refuseOwner, refuseUnknownSquad, refuseUnknownUnit, refuseUnmustered } from "./checks.ts";
+import { noSuch, refuseOwner, refuseUnknownSquad, refuseUnknownUnit, refuseWhileSpawning } from "./checks.ts";
 import { recruit } from "./recruit.ts";
 import { split, transfer } from "./regroup.ts";
 
@@ -21,7 +21,7 @@ export const reorganiseHandlers = (world: World): Handlers => ({
     refuseUnknownUnit(world, unit) ?? refuseUnknownSquad(world, to) ?? transfer(world, [unit], to),
   merge({ into, from }) {
     const refusal =
-      refuseUnknownSquad(world, into) ?? refuseUnknownSquad(world, from) ?? refuseUnmustered(world, from);
+      refuseUnknownSquad(world, into) ?? refuseUnknownSquad(world, from) ?? refuseWhileSpawning(world, from);
     if (refusal) return refusal;
     if (into === from) return refuse("invalid", `squad ${quote(into)} cannot merge with itself`);
     return transfer(
@@ -32,7 +32,7 @@ export const reorganiseHandlers = (world: World): Handlers => ({
   },
   split: (request) =>
     refuseUnknownSquad(world, request.squad) ??
-    refuseUnmustered(world, request.squad) ??
+    refuseWhileSpawning(world, request.squad) ??
     split(world, request),
   disband({ squad }) {
     if (!world.squads.get(squad)) return noSuch("squad", squad);
@@ -49,14 +49,14 @@ export const reorganiseHandlers = (world: World): Handlers => ({
     const pledged =
       side === context.side
         ? undefined
-        : (refuseUnmustered(world, squad) ?? refuseTurncoats(world, context.members));
+        : (refuseWhileSpawning(world, squad) ?? refuseSideChange(world, context.members));
     if (pledged) return pledged;
     if (owner !== context.owner) handOver(world, squad, { owner, side });
     return accept();
   },
 });
 
-function refuseTurncoats({ field }: World, members: readonly Member[]): Refusal | undefined {
+function refuseSideChange({ field }: World, members: readonly Member[]): Refusal | undefined {
   const pledged = members
     .map(({ id }) => recordOf(field, id))
     .find((record) => record?.peer != null || record?.rank === "lord");
@@ -68,7 +68,7 @@ function refuseTurncoats({ field }: World, members: readonly Member[]): Refusal 
 }
 
 function setRole(world: World, { unit, role }: Checked<"setRole">): Result {
-  const record = present(recordOf(world.field, unit), "a unit");
+  const record = assertDefined(recordOf(world.field, unit), "a unit");
   if (record.squad === null) return refuse("wrongState", `unit ${quote(unit)} is in no squad yet`);
   if (record.role === role) return accept();
   const roles = rolesIn(world, record.squad);

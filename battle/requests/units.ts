@@ -1,10 +1,10 @@
-import { removeUnits } from "../../actors/departures.ts";
-import { addModifier, refuseModifier, removeModifier } from "../../actors/modifiers.ts";
-import type { Handlers } from "../../actors/part.ts";
+import { removeUnits } from "../../actors/squad/departures.ts";
+import { addModifier, refuseModifier, removeModifier } from "../../features/modifiers/index.ts";
+import type { Handlers } from "../../actors/feature.ts";
 import { reportPosition } from "../../actors/positions.ts";
-import { formationIdOf } from "../../actors/squad-index.ts";
+import { formationIdOf } from "../../actors/squad/squad-index.ts";
 import type { Departure, World } from "../../actors/world.ts";
-import { recordOf, rowOf } from "../../field/roll.ts";
+import { recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { accept, refuse, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { alreadyTaken, noSuch, refuseUnknownSquad, refuseUnknownUnit } from "./checks.ts";

@@ -1,5 +1,5 @@
 import { dequal } from "dequal";
-import { present } from "../../model/present.ts";
+import { assertDefined } from "../../model/assert.ts";
 import type { PeerView, SquadView } from "../../model/views.ts";
 import { BEARINGS, type Body, type Common, type SeenPeer, type SeenSquad, type Status } from "./frame.ts";
 import type { Numbers, Roll, Source } from "./source.ts";
@@ -126,7 +126,7 @@ export class Scene {
   }
 
   private bodyOf(id: string): Body {
-    const { side, troop, radius, mount } = present(this.battle.unit(id), "a unit on the roll");
+    const { side, troop, radius, mount } = assertDefined(this.battle.unit(id), "a unit on the roll");
     return { id, side, troop, radius, mounted: mount?.ridden ?? false };
   }
 }

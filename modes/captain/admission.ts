@@ -1,4 +1,4 @@
-import type { Part } from "../../actors/part.ts";
+import type { Feature } from "../../actors/feature.ts";
 import { isSpectating } from "../../actors/peers.ts";
 import { BATTLE, inLobby, type World } from "../../actors/world.ts";
 import { isSide, SIDES } from "../../model/captain.ts";
@@ -29,7 +29,7 @@ function whySpectating(world: World, side: string): string {
 }
 
 /** Admits peers up to the cap, and has the rest wait as spectators. */
-export function admissionPart(world: World, ai: AiCaptains): Part {
+export function admissionPart(world: World, ai: AiCaptains): Feature {
   const seat = (peer: string, side: string): void => {
     if (ai.has(peer)) return;
     if (inLobby(world)) fillPlaces(world, side);

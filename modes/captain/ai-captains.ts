@@ -1,10 +1,10 @@
-import { giveOrder } from "../../actors/orders.ts";
-import type { Part } from "../../actors/part.ts";
-import { handOver } from "../../actors/squads.ts";
+import { giveOrder } from "../../actors/squad/orders.ts";
+import type { Feature } from "../../actors/feature.ts";
+import { handOver } from "../../actors/squad/squads.ts";
 import { generateId, handle, type World } from "../../actors/world.ts";
-import { anchorOf, recordOf } from "../../field/roll.ts";
+import { anchorOf, recordOf } from "../../field/units/unit-table.ts";
 import { quote } from "../../model/text.ts";
-import { councils, ordersFor } from "../council.ts";
+import { aiSnapshots, ordersFor } from "../../features/team-ai/snapshot.ts";
 import { admit, captainsOf, freePlaces } from "./places.ts";
 
 /** The peers that the battle plays itself. */
@@ -58,9 +58,9 @@ export function relieveAiCaptain(world: World, ai: AiCaptains, peer: string): vo
 }
 
 /** Has AI captains give their orders as any peer does. A replay makes those orders again, so none is recorded. */
-export function aiCaptainsPart(world: World, ai: AiCaptains): Part {
+export function aiCaptainsPart(world: World, ai: AiCaptains): Feature {
   world.sequence.listen(
-    councils(world, () => ai.size > 0),
+    aiSnapshots(world, () => ai.size > 0),
     (council) => {
       for (const peer of ai)
         for (const squad of world.index.ownedBy(peer))

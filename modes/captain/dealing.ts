@@ -1,20 +1,20 @@
-import { disbandSquad } from "../../actors/departures.ts";
-import type { Part } from "../../actors/part.ts";
-import { foundSquad, joinSquad, leaveSquads } from "../../actors/squads.ts";
+import { disbandSquad } from "../../actors/squad/departures.ts";
+import type { Feature } from "../../actors/feature.ts";
+import { createSquadActors, joinSquad, leaveSquads } from "../../actors/squad/squads.ts";
 import { BATTLE, type World } from "../../actors/world.ts";
-import { facingAt, positionAt, recordOf, rowOf } from "../../field/roll.ts";
+import { facingAt, positionAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { SIDES } from "../../model/captain.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { FORMATIONS_PER_SIDE, idOfFormation } from "../../model/troops.ts";
 import { mean } from "../../model/vec.ts";
-import { deal } from "../../rules/deal.ts";
-import { castRoles } from "../../rules/roles.ts";
-import { commonFormation, MOST_BOTS, SQUAD_OF_BOTS } from "./muster.ts";
+import { deal } from "./deal.ts";
+import { fillRoles } from "../../rules/roles.ts";
+import { commonFormation, MOST_BOTS, SQUAD_OF_BOTS } from "./spawn-plan.ts";
 import { captainsOf, isMerged } from "./places.ts";
 
 /** Deals bots to their captains: after each wave, and again when a captain leaves the side. */
-export function dealingPart(world: World): Part {
+export function dealingPart(world: World): Feature {
   const { sequence, signals, field } = world;
   /** Bots in no squad, in the order in which they spawned. */
   let undealt: string[] = [];
@@ -127,7 +127,7 @@ function formationFor(world: World, side: string, owner: string | null): number 
 function formSquad(world: World, side: string, owner: string | null, bots: string[]): void {
   const { field } = world;
   const rows = bots.map((bot) => rowOf(field, bot));
-  const squad = foundSquad(world, {
+  const squad = createSquadActors(world, {
     side,
     formation: formationFor(world, side, owner),
     owner,
@@ -135,7 +135,7 @@ function formSquad(world: World, side: string, owner: string | null, bots: strin
     pose: { at: mean(rows.map((row) => positionAt(field, row))), facing: facingAt(field, rows[0]) },
     awaited: bots.length,
   });
-  const roles = castRoles(
+  const roles = fillRoles(
     undefined,
     bots.map(() => (owner === null ? undefined : ROLES.soldier)),
   );

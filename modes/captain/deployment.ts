@@ -1,11 +1,11 @@
-import { destinationOf } from "../../actors/destinations.ts";
-import { finishInPlace } from "../../actors/movement.ts";
-import type { Part } from "../../actors/part.ts";
+import { destinationOf } from "../../actors/sub-formation/destinations.ts";
+import { finishInPlace } from "../../actors/sub-formation/movement.ts";
+import type { Feature } from "../../actors/feature.ts";
 import { BATTLE, type World } from "../../actors/world.ts";
-import { centreOf, facingOf, type Anchor } from "../../field/anchor.ts";
+import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import type { Field } from "../../field/field.ts";
-import { beginMarch, halt } from "../../field/march.ts";
-import { positionAt, putAt } from "../../field/roll.ts";
+import { beginMarch, halt } from "../../field/movement/march.ts";
+import { positionAt, putAt } from "../../field/units/unit-table.ts";
 import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
 import {
   advance,
@@ -17,8 +17,8 @@ import {
   type Pose,
   type Vec,
 } from "../../model/vec.ts";
-import { musterGrounds } from "./grounds.ts";
-import { muster } from "./muster.ts";
+import { startPositions } from "./start-positions.ts";
+import { planSpawns } from "./spawn-plan.ts";
 
 /** The share of the way to the enemy's front that is a side's own ground. */
 const OWN_SHARE = 1 / 3;
@@ -71,10 +71,10 @@ function release(world: World): void {
 }
 
 /** Musters each side on its ground, and keeps it there until the fight begins. */
-export function deploymentPart(world: World): Part {
+export function deploymentPart(world: World): Feature {
   const { battle, field } = world;
   let grounds: BySide<Pose> | null = null;
-  battle.on("spawnPhaseBegan", () => muster(world, (grounds = musterGrounds(world))));
+  battle.on("spawnPhaseBegan", () => planSpawns(world, (grounds = startPositions(world))));
   /** Where each unit stood as this tick began. */
   let stood = { x: field.units.x, y: field.units.y };
   world.sequence.listen(world.signals.ticks.stream$, () => {

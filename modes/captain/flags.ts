@@ -1,11 +1,11 @@
-import type { Part } from "../../actors/part.ts";
+import type { Feature } from "../../actors/feature.ts";
 import { BATTLE, ticksIn, type World } from "../../actors/world.ts";
-import { recordAt } from "../../field/roll.ts";
+import { recordAt } from "../../field/units/unit-table.ts";
 import { isSide, type Side } from "../../model/captain.ts";
 import { length, type Vec } from "../../model/vec.ts";
 
 /** Seconds between looks at who stands by each flag. */
-const GLANCE = 0.1;
+const CHECK_SECONDS = 0.1;
 
 /** The side that has a unit at a flag, and no enemy near it. */
 function holderOf({ field, settings }: World, at: Vec): Side | null {
@@ -25,9 +25,9 @@ function holderOf({ field, settings }: World, at: Vec): Side | null {
 }
 
 /** Tells the battle's chart when a side begins or ceases to take a flag. */
-export function flagsPart(world: World): Part {
+export function flagsPart(world: World): Feature {
   const { battle } = world;
-  const interval = Math.max(1, ticksIn(world, GLANCE));
+  const interval = Math.max(1, ticksIn(world, CHECK_SECONDS));
   world.sequence.listen(world.signals.moved.stream$, (tick) => {
     if (tick % interval !== 0 || !battle.of(BATTLE).matches("fighting")) return;
     battle.of(BATTLE).context.contest.flags.forEach(({ at, owner, taking }, flag) => {

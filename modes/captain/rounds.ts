@@ -1,8 +1,8 @@
-import { disbandSquad, removeUnits } from "../../actors/departures.ts";
-import type { Part } from "../../actors/part.ts";
-import { cancelSpawns } from "../../actors/spawning.ts";
+import { disbandSquad, removeUnits } from "../../actors/squad/departures.ts";
+import type { Feature } from "../../actors/feature.ts";
+import { cancelSpawns } from "../../actors/squad/spawning.ts";
 import { BATTLE, type World } from "../../actors/world.ts";
-import { liveRows, recordAt } from "../../field/roll.ts";
+import { liveRows, recordAt } from "../../field/units/unit-table.ts";
 import { SIDES, type BySide, type RoundEnd, type Side } from "../../model/captain.ts";
 import { leaderOf, scoreOf } from "../../rules/score.ts";
 import { callUp } from "./admission.ts";
@@ -40,7 +40,7 @@ function clearField(world: World): void {
 }
 
 /** Readies the field and the places for each round, tells the battle's chart of a wipe-out, and reports results. */
-export function roundsPart(world: World, ai: AiCaptains): Part {
+export function roundsPart(world: World, ai: AiCaptains): Feature {
   const { battle, publish } = world;
   const end = (by: RoundEnd): void =>
     battle.send(BATTLE, { type: "ROUND_OVER", by, survivors: survivorsOf(world) });

@@ -1,9 +1,9 @@
-import { giveOrder } from "../../actors/orders.ts";
-import type { Part } from "../../actors/part.ts";
+import { giveOrder } from "../../actors/squad/orders.ts";
+import type { Feature } from "../../actors/feature.ts";
 import { unitView } from "../../actors/views.ts";
 import type { World } from "../../actors/world.ts";
-import { refresh } from "../../field/modifiers.ts";
-import { anchorOf, recordAt, rowOf } from "../../field/roll.ts";
+import { refresh } from "../../field/units/modifiers.ts";
+import { anchorOf, recordAt, rowOf } from "../../field/units/unit-table.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { isDelegated } from "../../rules/order-book.ts";
@@ -44,7 +44,7 @@ function stopSteering({ field, peers }: World, peer: string): void {
 }
 
 /** Looks after the troops of a captain who has fallen, or whose connection has dropped. */
-export function takeoverPart(world: World): Part {
+export function takeoverPart(world: World): Feature {
   const { peers, squads } = world;
   peers.on("seeksBot", (peer) => takeOver(world, peer));
   squads.mirror((_, { context: { owner, members } }, before) => {

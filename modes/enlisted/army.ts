@@ -1,10 +1,10 @@
 import type { World } from "../../actors/world.ts";
-import type { Anchor } from "../../field/anchor.ts";
-import { recordAt, type UnitRecord } from "../../field/roll.ts";
+import type { Anchor } from "../../field/movement/anchor.ts";
+import { recordAt, type UnitRecord } from "../../field/units/unit-table.ts";
 import type { Member } from "../../model/member.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
-import type { Stand, Strength } from "../../rules/placement.ts";
+import type { Stand, Strength } from "./targets.ts";
 import { isOfParty } from "./enlistment.ts";
 import { staysBack } from "./stay-backs.ts";
 
@@ -29,7 +29,7 @@ export function armySquads({ field, spawns, squads }: World, side: string): Anch
   );
 }
 
-// Reading 10,000 records is most of a survey. A list of members never changes, and nobody gains a rank.
+// Reading 10,000 records is most of the work. A list of members never changes, and nobody gains a rank.
 const plainLists = new WeakSet<readonly Member[]>();
 
 /** Whether a squad holds no lord and nobody of a party. */

@@ -1,15 +1,15 @@
-import type { Part } from "../../actors/part.ts";
-import { formationIdOf } from "../../actors/squad-index.ts";
+import type { Feature } from "../../actors/feature.ts";
+import { formationIdOf } from "../../actors/squad/squad-index.ts";
 import type { World } from "../../actors/world.ts";
-import { recordOf } from "../../field/roll.ts";
+import { recordOf } from "../../field/units/unit-table.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
-import { commands, refuseRetinue } from "../../rules/enlistment.ts";
+import { commands, refuseRetinue } from "./rules.ts";
 import { armySquads } from "./army.ts";
 import type { Enlistments } from "./enlistment.ts";
 
 /** Keeps the army under the host's command, and each player to their own party. */
-export function authorityPart(world: World, enlistments: Enlistments): Part {
+export function authorityPart(world: World, enlistments: Enlistments): Feature {
   const { squads, field } = world;
   const ownerOf = (squad: string | null | undefined): string | null =>
     (squad == null ? null : squads.get(squad)?.context.owner) ?? null;

@@ -1,5 +1,5 @@
 import { BATTLE, type World } from "../../actors/world.ts";
-import type { UnitRecord } from "../../field/roll.ts";
+import type { UnitRecord } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import type { Vec } from "../../model/vec.ts";
 

@@ -1,25 +1,25 @@
-import type { Part } from "../../actors/part.ts";
+import type { Feature } from "../../actors/feature.ts";
 import {
   appear,
   cancelSpawns,
   createRecord,
   isUnitTaken,
-  refuseCrowd,
+  refuseTooManyUnits,
   type Spawn,
-} from "../../actors/spawning.ts";
-import { foundSquad } from "../../actors/squads.ts";
+} from "../../actors/squad/spawning.ts";
+import { createSquadActors } from "../../actors/squad/squads.ts";
 import { inLobby, type World } from "../../actors/world.ts";
-import { anchorOf, recordOf } from "../../field/roll.ts";
-import { setPose } from "../../field/slots.ts";
+import { anchorOf, recordOf } from "../../field/units/unit-table.ts";
+import { setPose } from "../../field/movement/slots.ts";
 import { ROLES } from "../../model/member.ts";
-import { present } from "../../model/present.ts";
+import { assertDefined } from "../../model/assert.ts";
 import type { Checked } from "../../model/requests.ts";
 import { refuse } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation, indexOfFormation, type TroopClass } from "../../model/troops.ts";
 import type { Pose } from "../../model/vec.ts";
-import { huddle } from "../../rules/arcs.ts";
-import { classOf, commands, partySize, refuseParty } from "../../rules/enlistment.ts";
+import { huddle } from "./arcs.ts";
+import { classOf, commands, partySize, refuseParty } from "./rules.ts";
 import { hasArrived, isAfterSpawnPhase, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { groundBehind } from "./rear.ts";
 
@@ -31,7 +31,7 @@ const CLASS_NAMES: Record<TroopClass, string> = {
 };
 
 /** Metres between the members of a party as it spawns. */
-const ELBOW_ROOM = 0.25;
+const CLEARANCE = 0.25;
 
 const ORIGIN: Pose = { at: { x: 0, y: 0 }, facing: { x: 0, y: 1 } };
 
@@ -60,11 +60,11 @@ function raiseParty(world: World, join: Checked<"join">, own: TroopClass, assign
     const troop = group === "player" ? assigned : group;
     const awaited = groups.filter((other) => other === group).length;
     const charter = { side, formation: indexOfFormation(troop), owner: leads ? peer : null, troop };
-    squads.set(group, foundSquad(world, { ...charter, pose: ORIGIN, awaited }));
+    squads.set(group, createSquadActors(world, { ...charter, pose: ORIGIN, awaited }));
   }
   const reserved = new Set(companions.map(({ id }) => id));
   return recruits.map((recruit, index): Spawn => {
-    const squad = present(squads.get(groups[index]), "a party's squad");
+    const squad = assertDefined(squads.get(groups[index]), "a party's squad");
     const { formation } = world.squads.of(squad).context;
     const record = createRecord(world, { side, formation, troop: recruit.troop }, recruit, reserved);
     const stayBack = recruit.stayBack ?? false;
@@ -78,14 +78,14 @@ function camp({ field, settings }: World, spawns: readonly Spawn[], home: Pose, 
   const radius = spawns.some(({ record }) => record.mount) ? mountRadius : footRadius;
   const at = field.ground.nearestSpot(home.at, footRadius) ?? home.at;
   const { facing } = home;
-  const places = [at, ...huddle({ at, facing }, 2 * radius + ELBOW_ROOM, spawns.length - 1, ahead)];
+  const places = [at, ...huddle({ at, facing }, 2 * radius + CLEARANCE, spawns.length - 1, ahead)];
   spawns.forEach((spawn, index) => {
     const place = places[index];
     Object.assign(spawn, {
       at: field.ground.isClear(at.x, at.y, place.x, place.y, radius) ? place : at,
       facing,
     });
-    const anchor = anchorOf(field, present(spawn.squad, "a party's squad"));
+    const anchor = anchorOf(field, assertDefined(spawn.squad, "a party's squad"));
     setPose(field, anchor, { at, facing });
   });
 }
@@ -161,9 +161,9 @@ function discharge(world: World, enlistment: Enlistment): void {
 }
 
 /** Enlists players with their parties, and discharges those who leave. */
-export function joiningPart(world: World, enlistments: Enlistments): Part {
+export function joiningPart(world: World, enlistments: Enlistments): Feature {
   world.sequence.listen(world.signals.peerLeft.stream$, ({ peer }) => {
-    discharge(world, present(enlistments.get(peer), "an enlistment"));
+    discharge(world, assertDefined(enlistments.get(peer), "an enlistment"));
     enlistments.delete(peer);
   });
   return {
@@ -173,7 +173,7 @@ export function joiningPart(world: World, enlistments: Enlistments): Part {
         const { enlisted } = world.settings;
         const result =
           refuseParty(enlisted, request, (unit) => isUnitTaken(world, unit)) ??
-          refuseCrowd(world, partySize(request)) ??
+          refuseTooManyUnits(world, partySize(request)) ??
           next({ ...request, troop: classOf(enlisted, request) });
         if (result.ok) enlist(world, enlistments, request);
         return result;

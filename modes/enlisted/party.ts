@@ -1,17 +1,17 @@
-import { slotSeekers } from "../../actors/layout.ts";
+import { rowsNeedingSlots } from "../../actors/sub-formation/layout.ts";
 import type { World } from "../../actors/world.ts";
-import { beginMarch } from "../../field/march.ts";
-import { anchorOf, positionAt } from "../../field/roll.ts";
-import { setPose, setSlots, standAt } from "../../field/slots.ts";
+import { beginMarch } from "../../field/movement/march.ts";
+import { anchorOf, positionAt } from "../../field/units/unit-table.ts";
+import { setPose, setSlots, standAt } from "../../field/movement/slots.ts";
 import { quote } from "../../model/text.ts";
 import { distance, mean, toOffset, type Pose, type Vec } from "../../model/vec.ts";
 import type { Enlistment } from "./enlistment.ts";
-import type { Landing } from "./landing.ts";
+import type { Teleporter } from "./teleports.ts";
 
 /** Teleports those of some members who are far from their player to spots beside and behind the player. */
 export function gather(
   world: World,
-  landing: Landing,
+  landing: Teleporter,
   { peer, isReinforcement }: Enlistment,
   player: Pose,
   members: readonly number[],
@@ -38,7 +38,7 @@ export function gather(
 export function standFast(world: World, squad: string, facing: Vec): void {
   const { field } = world;
   const anchor = anchorOf(field, squad);
-  const rows = slotSeekers(world, squad);
+  const rows = rowsNeedingSlots(world, squad);
   if (rows.length === 0) return;
   const middle = mean(rows.map((row) => positionAt(field, row)));
   const pose = { at: field.ground.nearestSpot(middle, anchor.radius) ?? middle, facing };

@@ -1,25 +1,25 @@
-import { slotSeekers } from "../../actors/layout.ts";
-import type { Spawn } from "../../actors/spawning.ts";
-import { handOver } from "../../actors/squads.ts";
+import { rowsNeedingSlots } from "../../actors/sub-formation/layout.ts";
+import type { Spawn } from "../../actors/squad/spawning.ts";
+import { handOver } from "../../actors/squad/squads.ts";
 import type { World } from "../../actors/world.ts";
-import { centreOf, facingOf } from "../../field/anchor.ts";
-import { anchorOf, facingAt, positionAt, recordAt, recordOf, rowOf } from "../../field/roll.ts";
+import { centreOf, facingOf } from "../../field/movement/anchor.ts";
+import { anchorOf, facingAt, positionAt, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation } from "../../model/troops.ts";
 import { distance, type Vec } from "../../model/vec.ts";
-import { commands } from "../../rules/enlistment.ts";
+import { commands } from "./rules.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { gather, standFast } from "./party.ts";
 import { catchUp, fallIn, isOfStrays } from "./ranks.ts";
-import { Survey, type Destination } from "./survey.ts";
+import { ArmyCache, type Destination } from "./army-cache.ts";
 
 type Ending = Omit<Placement, "attempts">;
 
 /** One attempt to place a player. Undefined if it has to wait. */
 export function tryPlacing(
   world: World,
-  survey: Survey,
+  armies: ArmyCache,
   enlistment: Enlistment,
   isLast: boolean,
 ): Ending | undefined {
@@ -29,12 +29,12 @@ export function tryPlacing(
   const leads = commands(settings.enlisted, tier);
   if (settings.enlisted.kind === "naval") {
     if (!leads) {
-      fallIn(world, row, survey.ranksOf(side, enlistment.formation));
-      sendToRanks(world, survey, party.slice(1));
+      fallIn(world, row, armies.ranksOf(side, enlistment.formation));
+      sendToRanks(world, armies, party.slice(1));
     }
     return { outcome: "naval", reason: "nobody is teleported in a naval battle" };
   }
-  const destination = survey.destinationOf(enlistment, field.units.radius[row], isLast);
+  const destination = armies.destinationOf(enlistment, field.units.radius[row], isLast);
   if (!destination) return isLast ? { outcome: "expired", reason: "no ally is on the field" } : undefined;
 
   const { target, spot, formation, reason } = destination;
@@ -44,9 +44,9 @@ export function tryPlacing(
     isRalliedTo ||
     (!isReinforcement && distance(positionAt(field, row), spot.at) <= settings.enlisted.playerSlack);
   const to = stays ? undefined : (destination.find(row) ?? spot.at);
-  if (to) survey.landing.land(row, { at: to, facing: spot.facing });
-  if (leads) bringSquad(world, survey, enlistment, destination);
-  else takePlace(world, survey, enlistment, destination);
+  if (to) armies.landing.land(row, { at: to, facing: spot.facing });
+  if (leads) bringSquad(world, armies, enlistment, destination);
+  else takePlace(world, armies, enlistment, destination);
   const why = `placed by formation ${quote(idOfFormation(side, formation))}, since ${reason}`;
   return to
     ? { outcome: "teleported", target, to: { ...to }, reason: why }
@@ -57,16 +57,16 @@ export function tryPlacing(
       };
 }
 
-function bringSquad(world: World, survey: Survey, enlistment: Enlistment, destination: Destination): void {
+function bringSquad(world: World, armies: ArmyCache, enlistment: Enlistment, destination: Destination): void {
   const { field } = world;
   const { target, formation, spot } = destination;
   const player = rowOf(field, enlistment.party[0]);
   for (const squad of world.index.ownedBy(enlistment.peer)) {
     if (target === "largestFormation") handOver(world, squad, { formation });
-    const members = slotSeekers(world, squad).filter((row) => recordAt(field, row).peer === null);
+    const members = rowsNeedingSlots(world, squad).filter((row) => recordAt(field, row).peer === null);
     gather(
       world,
-      survey.landing,
+      armies.landing,
       enlistment,
       { at: positionAt(field, player), facing: spot.facing },
       members,
@@ -75,30 +75,30 @@ function bringSquad(world: World, survey: Survey, enlistment: Enlistment, destin
   }
 }
 
-function takePlace(world: World, survey: Survey, enlistment: Enlistment, destination: Destination): void {
+function takePlace(world: World, armies: ArmyCache, enlistment: Enlistment, destination: Destination): void {
   const [player, ...companions] = enlistment.party;
   const row = rowOf(world.field, player);
   const { squad } = recordAt(world.field, row);
   const formation = destination.target === "largestFormation" ? destination.formation : enlistment.formation;
-  const isInRanks = fallIn(world, row, survey.ranksOf(enlistment.side, formation));
+  const isInRanks = fallIn(world, row, armies.ranksOf(enlistment.side, formation));
   if (!isInRanks && squad !== null && anchorOf(world.field, squad).rows.length === 1) {
     handOver(world, squad, { formation });
     standFast(world, squad, destination.spot.facing);
   }
-  sendToRanks(world, survey, companions);
+  sendToRanks(world, armies, companions);
 }
 
 /** Sends those of a soldier's party who are on the field, and have yet to reach the ranks, to those of their class. */
-function sendToRanks(world: World, survey: Survey, units: readonly string[]): void {
+function sendToRanks(world: World, armies: ArmyCache, units: readonly string[]): void {
   for (const squad of new Set(units.flatMap((unit) => recordOf(world.field, unit)?.squad ?? [])))
-    sendOn(world, survey, squad, centreOf(anchorOf(world.field, squad)));
+    sendOn(world, armies, squad, centreOf(anchorOf(world.field, squad)));
 }
 
 /** If a squad is one of strays, sends it on from `at` to the ranks of its class. */
-export function sendOn(world: World, survey: Survey, squad: string, at: Vec): void {
+export function sendOn(world: World, armies: ArmyCache, squad: string, at: Vec): void {
   if (!isOfStrays(world, squad)) return;
   const { side, formation } = world.squads.of(squad).context;
-  catchUp(world, squad, at, survey.ranksOf(side, formation));
+  catchUp(world, squad, at, armies.ranksOf(side, formation));
 }
 
 /** Once one of the army's squads has formed, calls in the soldiers and companions who had no ranks to join. */
@@ -113,13 +113,13 @@ export function callInStrays(world: World, enlistments: Enlistments, squad: stri
         side === context.side && placement !== null && !commands(world.settings.enlisted, tier),
     )
     .flatMap(({ party }) => party.filter((unit) => recordOf(field, unit)?.formation === context.formation));
-  sendToRanks(world, new Survey(world, enlistments), units);
+  sendToRanks(world, new ArmyCache(world, enlistments), units);
 }
 
 /** Brings those who spawn after their player was placed to the player, and has a party stand as it has spawned. */
 export function receive(world: World, enlistments: Enlistments, spawns: readonly Spawn[]): void {
   const { field, squads } = world;
-  const survey = new Survey(world, enlistments);
+  const armies = new ArmyCache(world, enlistments);
   for (const squad of new Set(spawns.map((spawn) => spawn.squad))) {
     const snapshot = squad === null ? undefined : squads.get(squad);
     if (squad === null || !snapshot) continue;
@@ -138,7 +138,7 @@ export function receive(world: World, enlistments: Enlistments, spawns: readonly
       const pose = { at: positionAt(field, row), facing: facingAt(field, row) };
       gather(
         world,
-        survey.landing,
+        armies.landing,
         enlistment,
         pose,
         active.map((unit) => rowOf(field, unit)),
@@ -147,6 +147,6 @@ export function receive(world: World, enlistments: Enlistments, spawns: readonly
     if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))
       standFast(world, squad, facingOf(anchorOf(field, squad)));
     if (owner === null && (enlistment?.placement?.outcome ?? "expired") !== "expired")
-      sendToRanks(world, survey, active);
+      sendToRanks(world, armies, active);
   }
 }

@@ -1,10 +1,10 @@
-import { definitionOf } from "../../actors/definitions.ts";
-import { slotSeekers } from "../../actors/layout.ts";
-import { giveOrder } from "../../actors/orders.ts";
-import { joinSquad, leaveSquads } from "../../actors/squads.ts";
+import { definitionOf } from "../../actors/squad/definitions.ts";
+import { rowsNeedingSlots } from "../../actors/sub-formation/layout.ts";
+import { giveOrder } from "../../actors/squad/orders.ts";
+import { joinSquad, leaveSquads } from "../../actors/squad/squads.ts";
 import type { World } from "../../actors/world.ts";
-import { centreOf, facingOf, type Anchor } from "../../field/anchor.ts";
-import { anchorOf, positionAt, recordAt } from "../../field/roll.ts";
+import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
+import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
 import { quote } from "../../model/text.ts";
 import { advance, distance, type Vec } from "../../model/vec.ts";
 import { plainRoleOf, refuseRoles } from "../../rules/roles.ts";
@@ -56,7 +56,7 @@ export const isOfStrays = ({ field, squads, peers }: World, squad: string): bool
 
 /** Has a squad of strays, which has come as far as `at`, fall in with the nearest of `ranks` or march up to it. */
 export function catchUp(world: World, squad: string, at: Vec, ranks: readonly Anchor[]): void {
-  const rows = slotSeekers(world, squad);
+  const rows = rowsNeedingSlots(world, squad);
   if (ranks.length === 0 || rows.length === 0) return;
   const nearest = nearestTo(at, ranks);
   const facing = facingOf(nearest);

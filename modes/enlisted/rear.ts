@@ -1,10 +1,10 @@
 import type { World } from "../../actors/world.ts";
-import { centreOf, facingOf } from "../../field/anchor.ts";
-import type { FoundPath, Ground } from "../../field/ground/ground.ts";
+import { centreOf, facingOf } from "../../field/movement/anchor.ts";
+import type { FoundPath, Ground } from "../../field/navigation/ground.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Box } from "../../model/terrain.ts";
 import { advance, clamp, dot, mean, type Pose, type Vec } from "../../model/vec.ts";
-import { behindFront, commonFacing } from "../../rules/placement.ts";
+import { behindFront, commonFacing } from "./targets.ts";
 import { armySquads } from "./army.ts";
 
 /** Metres behind an army's rearmost squad: where a party spawns, and what stands for the edge of an endless plain. */

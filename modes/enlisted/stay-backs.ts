@@ -1,7 +1,7 @@
-import { removeUnits } from "../../actors/departures.ts";
-import type { Part } from "../../actors/part.ts";
+import { removeUnits } from "../../actors/squad/departures.ts";
+import type { Feature } from "../../actors/feature.ts";
 import type { World } from "../../actors/world.ts";
-import { anchorOf, recordAt, recordOf, type UnitRecord } from "../../field/roll.ts";
+import { anchorOf, recordAt, recordOf, type UnitRecord } from "../../field/units/unit-table.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { isAfterSpawnPhase } from "./enlistment.ts";
@@ -15,7 +15,7 @@ export const staysBack = ({ squads }: World, { id, rank, squad }: UnitRecord): b
   squads.of(squad).context.members.some((member) => member.stayBack && member.id === id);
 
 /** Fades out companions who stay back once the spawn phase is over, and keeps them from going in any other way. */
-export function stayBacksPart(world: World): Part {
+export function stayBacksPart(world: World): Feature {
   const { squads, field } = world;
   const { fadeTicks } = world.settings.enlisted;
   const queued = new Set<string>();

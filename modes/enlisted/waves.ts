@@ -1,5 +1,5 @@
-import { giveOrder } from "../../actors/orders.ts";
-import type { Part } from "../../actors/part.ts";
+import { giveOrder } from "../../actors/squad/orders.ts";
+import type { Feature } from "../../actors/feature.ts";
 import { handle, inLobby, type World } from "../../actors/world.ts";
 import type { EnlistedSettings } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
@@ -26,7 +26,7 @@ function arrive(world: World, { side, size, troop }: EnlistedSettings["waves"][n
 }
 
 /** Brings on each wave of reinforcements at its tick. */
-export function wavesPart(world: World): Part {
+export function wavesPart(world: World): Feature {
   const { waves } = world.settings.enlisted;
   let startedAt = 0;
   world.battle.on("spawnPhaseBegan", () => (startedAt = world.clock.ticks));

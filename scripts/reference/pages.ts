@@ -1,6 +1,6 @@
-import { guardInput } from "../../behaviours/guard.ts";
-import { patrolInput } from "../../behaviours/patrol.ts";
-import { skirmishInput } from "../../behaviours/skirmish.ts";
+import { guardInput } from "../../features/behaviours/built-in/guard.ts";
+import { patrolInput } from "../../features/behaviours/built-in/patrol.ts";
+import { skirmishInput } from "../../features/behaviours/built-in/skirmish.ts";
 import { definitionSchema } from "../../model/definition.ts";
 import { EVENTS } from "../../model/event-types.ts";
 import { LIMITS } from "../../model/limits.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gridTerrain } from "../../field/ground/grid-terrain.ts";
+import { gridTerrain } from "../../field/navigation/grid-terrain.ts";
 import { along, apart, between, box, draw, FOOT, groundWith, RIDER, RUNS, scenes } from "./scenes.ts";
 
 test("clearance is the true distance to the nearest wall or obstacle", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { gridTerrain } from "../../field/ground/grid-terrain.ts";
+import { gridTerrain } from "../../field/navigation/grid-terrain.ts";
 import { InputError } from "../../model/input-error.ts";
 
 const rows = ["..#.", "..#.", "...."];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createGround } from "../../field/ground/create-ground.ts";
+import { createGround } from "../../field/navigation/create-ground.ts";
 import { along, box, find, FOOT, groundWith, lengthOf } from "./scenes.ts";
 
 test.each([0, 17, 45, 63, 90, 131])("a host's wall 0.2 m thick at %d° is never crossed", (degrees) => {

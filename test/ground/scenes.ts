@@ -1,6 +1,6 @@
 import fc from "fast-check";
-import { createGround } from "../../field/ground/create-ground.ts";
-import { gridTerrain } from "../../field/ground/grid-terrain.ts";
+import { createGround } from "../../field/navigation/create-ground.ts";
+import { gridTerrain } from "../../field/navigation/grid-terrain.ts";
 
 export const FOOT = 0.38;
 export const RIDER = 0.6;

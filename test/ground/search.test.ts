@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { gridTerrain } from "../../field/ground/grid-terrain.ts";
+import { gridTerrain } from "../../field/navigation/grid-terrain.ts";
 import {
   along,
   apart,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gridTerrain } from "../../field/ground/grid-terrain.ts";
+import { gridTerrain } from "../../field/navigation/grid-terrain.ts";
 import { apart, between, box, draw, find, FOOT, groundWith, RIDER, RUNS, scenes } from "./scenes.ts";
 
 function take(spots, count) {

@@ -1,7 +1,7 @@
 import type { Box, UnitView, Vec } from "../../index.ts";
 import { quote } from "../../model/text.ts";
 import { distance, length } from "../../model/vec.ts";
-import { sayPoint } from "../../model/sayings.ts";
+import { formatPoint } from "../../model/format.ts";
 import type { Invariant, Moment } from "../moment.ts";
 
 const isPoint = ({ x, y }: Vec): boolean => Number.isFinite(x + y);
@@ -52,7 +52,7 @@ export const nobodyInAWall: Invariant = {
         // A driver may have left it there.
         const wasStuck =
           was && !isFree(was.position) && !(cause.type === "request" && cause.request.type === "addObstacle");
-        if (!wasStuck) return `unit ${quote(unit.id)} is in a wall, at ${sayPoint(unit.position)}`;
+        if (!wasStuck) return `unit ${quote(unit.id)} is in a wall, at ${formatPoint(unit.position)}`;
       }
     };
   },

@@ -1,0 +1,76 @@
+import RBush, { type BBox } from "rbush";
+import type { Anchor } from "../../field/movement/anchor.ts";
+import type { Field } from "../../field/field.ts";
+import { LONGER_ARM } from "./fighters.ts";
+
+/** What a squad's orders and shape mean for a fight. */
+export type Stance = {
+  /** A charge seeks the enemy out, a march stops for one in its way, and a withdrawal stops for nobody. */
+  combatMode: "charge" | "hold" | "march" | "withdraw";
+  /** Shields locked: its members do not step out to meet the enemy. */
+  wall: boolean;
+  loose: boolean;
+  /** Whether it has missiles, and leave to use them. */
+  shoots: boolean;
+};
+
+/** A squad for one beat: the box round its members, and the enemy squads that are near enough to matter. */
+export type CombatSquad = BBox & { anchor: Anchor; rows: number[]; stance: Stance; enemies: CombatSquad[] };
+
+/** Metres beyond reach within which a unit goes for an enemy: in a charge, and when holding. */
+export const SEEK = { charge: 12, hold: 4, march: 0, withdraw: 0 } as const;
+
+function combatSquadOf(
+  { units: { x, y } }: Field,
+  anchor: Anchor,
+  rows: number[],
+  stance: Stance,
+): CombatSquad {
+  const band = {
+    minX: Infinity,
+    minY: Infinity,
+    maxX: -Infinity,
+    maxY: -Infinity,
+    anchor,
+    rows,
+    stance,
+    enemies: [],
+  };
+  for (const row of rows) {
+    band.minX = Math.min(band.minX, x[row]);
+    band.maxX = Math.max(band.maxX, x[row]);
+    band.minY = Math.min(band.minY, y[row]);
+    band.maxY = Math.max(band.maxY, y[row]);
+  }
+  return band;
+}
+
+/** The square of the distance from a point to a band's box. */
+export function squaredGapTo(band: CombatSquad, x: number, y: number): number {
+  const dx = Math.max(band.minX - x, 0, x - band.maxX);
+  const dy = Math.max(band.minY - y, 0, y - band.maxY);
+  return dx * dx + dy * dy;
+}
+
+/** Every squad that has members in its ranks. One with no place, such as a companion who stays back, is out of it. */
+export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Stance): CombatSquad[] {
+  const { combat, missileRange, mountRadius, footRadius } = field.settings.figures;
+  const bands: CombatSquad[] = [];
+  for (const anchor of field.anchors.values()) {
+    const rows = anchor.rows.filter((row) => field.units.place[row] >= 0);
+    if (rows.length > 0) bands.push(combatSquadOf(field, anchor, rows, stanceOf(anchor)));
+  }
+  const tree = new RBush<CombatSquad>().load(bands);
+  const contact = combat.reach * (1 + LONGER_ARM) + 2 * Math.max(mountRadius, footRadius);
+  for (const band of bands) {
+    const { stance, anchor, minX, minY, maxX, maxY } = band;
+    const range = Math.max(contact + SEEK[stance.combatMode], stance.shoots ? missileRange : 0);
+    band.enemies = tree
+      .search({ minX: minX - range, minY: minY - range, maxX: maxX + range, maxY: maxY + range })
+      .filter((other) => other.anchor.side !== anchor.side);
+    // With the nearest first, the search for a foe can pass over most of the others.
+    const [x, y] = [(minX + maxX) / 2, (minY + maxY) / 2];
+    band.enemies.sort((a, b) => squaredGapTo(a, x, y) - squaredGapTo(b, x, y));
+  }
+  return bands;
+}

@@ -1,0 +1,122 @@
+import { length } from "../../model/vec.ts";
+import type { Field } from "../../field/field.ts";
+import { clearDetour } from "../../field/units/unit-table.ts";
+import { wake } from "../../field/movement/sleep.ts";
+import { MoveOverride } from "../../field/units/columns.ts";
+import { SEEK, squaredGapTo, type CombatSquad } from "./combat-squads.ts";
+import type { Fighters } from "./fighters.ts";
+
+/** The share of its reach to which a unit closes. */
+const CLOSES_TO = 0.5;
+
+/** With this many at a foe already, the next waits its turn once it is within `WAITS_AT` metres of reach. */
+const ENOUGH = 2;
+const WAITS_AT = 1.5;
+
+/** Metres beyond reach from which a charge has its run-up. */
+const RUN_UP = 4;
+
+/** Metres outside its squad's shape beyond which a unit that holds goes after nobody. */
+const LEASH = 6;
+
+/** Metres by which one unit is out of another's reach: zero or less if blows land. */
+export const outOfReach = (
+  { units: { x, y, radius } }: Field,
+  { reach }: Fighters,
+  row: number,
+  foe: number,
+): number => length(x[foe] - x[row], y[foe] - y[row]) - radius[row] - radius[foe] - reach[row];
+
+/** Finds each member's nearest enemy, if that is near enough to strike or to go for, with no wall between. */
+export function pickFoes(
+  field: Field,
+  fighters: Fighters,
+  { rows: members, stance, enemies }: CombatSquad,
+): void {
+  const { x, y, radius } = field.units;
+  const { foe, beset, reach } = fighters;
+  const { mountRadius, footRadius } = field.settings.figures;
+  const seek = stance.wall && stance.combatMode === "hold" ? 0 : SEEK[stance.combatMode];
+  for (const row of members) {
+    const fromX = x[row];
+    const fromY = y[row];
+    const furthest = radius[row] + reach[row] + seek + Math.max(mountRadius, footRadius);
+    let least = furthest * furthest;
+    let nearest = -1;
+    for (const enemy of enemies) {
+      if (squaredGapTo(enemy, fromX, fromY) >= least) continue;
+      const { rows } = enemy;
+      for (let member = 0; member < rows.length; member++) {
+        const dx = x[rows[member]] - fromX;
+        const dy = y[rows[member]] - fromY;
+        if (dx * dx + dy * dy >= least) continue;
+        least = dx * dx + dy * dy;
+        nearest = rows[member];
+      }
+    }
+    const short = nearest < 0 ? Infinity : outOfReach(field, fighters, row, nearest);
+    const isFoe =
+      short <= seek &&
+      (field.ground.isOpen || field.ground.isClear(fromX, fromY, x[nearest], y[nearest], 0.1));
+    foe[row] = isFoe ? nearest : -1;
+    if (isFoe && short <= 0 && beset[nearest] < ENOUGH) beset[nearest]++;
+  }
+}
+
+/** Whether a member leaves its slot for its foe. */
+function engages(
+  { units: { x, y } }: Field,
+  { anchor, stance }: CombatSquad,
+  row: number,
+  foe: number,
+): boolean {
+  if (foe < 0 || stance.combatMode === "withdraw") return false;
+  if (stance.combatMode === "march")
+    return (x[foe] - x[row]) * anchor.travelX + (y[foe] - y[row]) * anchor.travelY > 0;
+  if (stance.combatMode === "charge") return true;
+  const { halfWidth, front, rear } = anchor.extent;
+  // By where the foe stands. By its own place, a unit at the end of its leash would go to and fro for ever.
+  return length(x[foe] - anchor.x, y[foe] - anchor.y) < length(halfWidth, Math.max(front, rear)) + LEASH;
+}
+
+/** Has each member close with its foe, stand and face it, or go back to its slot. */
+export function moveToFoes(field: Field, fighters: Fighters, band: CombatSquad): void {
+  const { x, y, errand, goalX, goalY, facingX, facingY, shouldMove } = field.units;
+  let stirred = false;
+  for (const row of band.rows) {
+    const wasFighting = errand[row] === MoveOverride.fighting;
+    if (!wasFighting && errand[row] !== MoveOverride.none) continue;
+    const foe = fighters.foe[row];
+    if (!engages(field, band, row, foe)) {
+      errand[row] = MoveOverride.none;
+      fighters.impetus[row] = 0;
+      stirred ||= wasFighting;
+      continue;
+    }
+    if (!wasFighting) clearDetour(field, row);
+    errand[row] = MoveOverride.fighting;
+    const gap = length(x[foe] - x[row], y[foe] - y[row]);
+    if (gap > 1e-6) {
+      facingX[row] = (x[foe] - x[row]) / gap;
+      facingY[row] = (y[foe] - y[row]) / gap;
+    }
+    const short = outOfReach(field, fighters, row, foe);
+    if (short > RUN_UP) fighters.impetus[row] = 1;
+    const stands = short <= 0 || (short < WAITS_AT && fighters.beset[foe] >= ENOUGH);
+    const stride = stands ? 0 : short + fighters.reach[row] * (1 - CLOSES_TO);
+    goalX[row] = x[row] + facingX[row] * stride;
+    goalY[row] = y[row] + facingY[row] * stride;
+    stirred ||= !wasFighting || !stands || shouldMove[row] === 1;
+  }
+  if (stirred) wake(field, band.anchor);
+}
+
+/** Sends everyone who is fighting back to their slots. */
+export function endFighting(field: Field): void {
+  const { errand } = field.units;
+  for (const anchor of field.anchors.values()) {
+    const fighting = anchor.rows.filter((row) => errand[row] === MoveOverride.fighting);
+    for (const row of fighting) errand[row] = MoveOverride.none;
+    if (fighting.length > 0) wake(field, anchor);
+  }
+}

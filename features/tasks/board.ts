@@ -1,0 +1,115 @@
+import { centreOf } from "../../field/movement/anchor.ts";
+import { nearestEnemySquad } from "../../field/movement/enemies.ts";
+import { anchorOf } from "../../field/units/unit-table.ts";
+import type { Order } from "../../model/orders.ts";
+import { assertDefined } from "../../model/assert.ts";
+import type { CheckedTask, TaskRelease } from "../../model/task.ts";
+import { distance, type Vec } from "../../model/vec.ts";
+import { cutShort } from "../../actors/squad/cut-short.ts";
+import { giveOrder } from "../../actors/squad/orders.ts";
+import { rankCandidates, suits } from "./candidates.ts";
+import type { World } from "../../actors/world.ts";
+
+/** An attacker is sent off again when its target has moved by this many metres, plus this share of the way. */
+const DRIFT = 2;
+const DRIFT_SHARE = 0.2;
+
+/** A task that has not ended. `barred` are squads that could not get there. */
+export type OpenTask = CheckedTask & { id: string; barred: string[] };
+
+/** A squad's place in a task, with what it was last told to do. */
+export type TaskAssignment = { squad: string; task: string; given: { id: string; order: Order } | null };
+
+/** The open tasks, and the squads that work on them. */
+export class TaskBoard {
+  readonly tasks = new Map<string, OpenTask>();
+  readonly postings = new Map<string, TaskAssignment>();
+
+  constructor(private readonly world: World) {}
+
+  /** Ends tasks that are done, replaces squads that are lost, and sends off those that have no order. */
+  review(): void {
+    const { world, tasks, postings } = this;
+    for (const task of tasks.values()) {
+      const { goal } = task;
+      if (goal.type === "attack" && (world.squads.get(goal.squad)?.context.side ?? task.side) === task.side)
+        this.end(task.id, "done");
+    }
+    for (const { squad } of postings.values())
+      if (!suits(world, squad, this.taskOf(squad))) this.release(squad, "lost");
+    const staff = new Map<string, number>();
+    const count = (task: string, by: number): unknown => staff.set(task, (staff.get(task) ?? 0) + by);
+    for (const { task } of postings.values()) count(task, 1);
+    for (const task of [...tasks.values()].sort((a, b) => b.priority - a.priority)) {
+      for (const squad of this.choose(task, task.count - (staff.get(task.id) ?? 0))) {
+        if (postings.has(squad)) count(this.taskOf(squad).id, -1);
+        this.release(squad, "calledAway");
+        postings.set(squad, { squad, task: task.id, given: null });
+        world.publish({ type: "task.assigned", task: task.id, squad });
+      }
+    }
+    for (const posting of postings.values()) if (!posting.given) this.aim(posting);
+  }
+
+  /** Keeps attackers aimed at targets that move. It follows a review, which ends the tasks whose target is gone. */
+  pursue(): void {
+    for (const posting of this.postings.values()) this.aim(posting);
+  }
+
+  taskOf(squad: string): OpenTask {
+    return assertDefined(this.tasks.get(this.postings.get(squad)?.task ?? ""), "a task");
+  }
+
+  release(squad: string, reason: TaskRelease): void {
+    const posting = this.postings.get(squad);
+    if (!posting) return;
+    this.postings.delete(squad);
+    cutShort(this.world, squad, "task", "dropped");
+    this.world.publish({ type: "task.released", task: posting.task, squad, reason });
+  }
+
+  end(task: string, outcome: "done" | "cancelled"): void {
+    for (const posting of this.postings.values())
+      if (posting.task === task) this.release(posting.squad, "ended");
+    this.tasks.delete(task);
+    this.world.publish({ type: "task.ended", task, outcome });
+  }
+
+  private goalOf({ goal }: OpenTask): Vec {
+    return goal.type === "hold" ? goal.at : centreOf(anchorOf(this.world.field, goal.squad));
+  }
+
+  private choose(task: OpenTask, wanted: number): string[] {
+    if (wanted === 0) return [];
+    task.barred = task.barred.filter((squad) => this.world.squads.get(squad));
+    const mayTake = (squad: string): boolean =>
+      (!this.postings.has(squad) || this.taskOf(squad).priority < task.priority) &&
+      !task.barred.includes(squad);
+    return rankCandidates(this.world, task, this.goalOf(task), mayTake).slice(0, wanted);
+  }
+
+  private aim(posting: TaskAssignment): void {
+    const order = this.nextOrder(posting);
+    if (!order) return;
+    const reply = giveOrder(this.world, [posting.squad], order, { peer: null, source: "task" });
+    if (reply.ok) posting.given = { id: reply.order, order };
+  }
+
+  /** What a squad must be told now, if what it was last told no longer serves. */
+  private nextOrder({ squad, given }: TaskAssignment): Order | undefined {
+    const { field } = this.world;
+    const task = this.taskOf(squad);
+    const { goal } = task;
+    if (goal.type === "hold")
+      return given ? undefined : { type: "move", to: { ...goal.at }, facing: goal.facing };
+    const anchor = anchorOf(field, squad);
+    // A charge goes for the nearest enemy, so the squad marches until that is its target.
+    if (nearestEnemySquad(field, anchor)?.id === goal.squad)
+      return given?.order.type === "charge" ? undefined : { type: "charge" };
+    const to = this.goalOf(task);
+    const isAimed =
+      given?.order.type === "move" &&
+      distance(given.order.to, to) <= DRIFT + DRIFT_SHARE * distance(anchor, to);
+    return isAimed ? undefined : { type: "move", to };
+  }
+}

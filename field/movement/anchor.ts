@@ -1,0 +1,175 @@
+import type { SlotTerms } from "../../model/shape.ts";
+import type { Pose, Vec } from "../../model/vec.ts";
+import type { Footprint } from "../../rules/footprint.ts";
+import { extentOf, type Extent, type Offsets } from "../../rules/offsets.ts";
+import type { Corridor } from "./corridor.ts";
+
+/** Where a squad is sent, and how. */
+export type Destination = {
+  to: Vec;
+  /** Null: the way it travelled. */
+  facing: Vec | null;
+  /** The most, in metres a second. */
+  speed: number;
+  /** Only a `march` makes room for allies. A `backStep` keeps its facing, and a `run` breaks the shape's pace. */
+  gait: "march" | "backStep" | "pursue" | "run";
+};
+
+/** A move under way. */
+export type March = {
+  ordered: Destination;
+  /** The nearest ground to what was ordered, and where the squad goes after giving way to allies. */
+  wanted: Vec;
+  to: Vec;
+  facing: Vec | null;
+  stage: "searching" | "searchingBeside" | "marching" | "settling";
+  path: Vec[];
+  /** Whether the path ends short of what was ordered. */
+  fallsShort: boolean;
+  /** Null where the whole shape can go straight there. */
+  corridor: Corridor | null;
+  /** Metres come, and metres at which the anchor halts. */
+  along: number;
+  end: number;
+  pace: number;
+  /** While settling: the least that members' distances from their slots have added up to. */
+  leastGap: number;
+  /** Seconds for which it has waited for its members in vain. */
+  waited: number;
+  /** While settling: seconds for which no member has had cause to move. */
+  stood: number;
+};
+
+/** A sub-formation on the field: a point that follows a path, with slots as offsets from it. */
+export type Anchor = {
+  /** Its squad's. */
+  id: string;
+  /** Rises with each new anchor, and breaks ties. */
+  serial: number;
+  side: string;
+  /** Its members' rows, in the order of its squad's list of them. */
+  rows: number[];
+  x: number;
+  y: number;
+  facingX: number;
+  facingY: number;
+  /** Metres a second, and the unit vector along which it goes. */
+  speed: number;
+  travelX: number;
+  travelY: number;
+  march: March | null;
+
+  /** The slots as the shape laid them out, then any places where members without a slot trail. */
+  layout: Offsets;
+  slotCount: number;
+  /** Null where the shape asks nothing of its members. */
+  terms: SlotTerms[] | null;
+  /** The layout as it lies on the ground or goes through a narrows. Often it is the same array: see `ownOffsets`. */
+  offsets: Offsets;
+  extent: Extent;
+  /** The files that it has narrowed to, or 0. */
+  narrowedTo: number;
+  /** How many members the shape was laid out for, or 0 once they have changed. */
+  laidOutFor: number;
+  spacing: number;
+  /** Of its widest member. */
+  radius: number;
+  paceShare: number;
+  facesOut: boolean;
+  /** The ground where it stands or will stand, which allies keep off. */
+  claim: Footprint | null;
+
+  arrivalRadius: number;
+  catchUpSpeed: number;
+  facesTravel: boolean;
+  /** Whether the built-in walker moves its members. */
+  walks: boolean;
+
+  /** Steps since any member had cause to move. */
+  quiet: number;
+  /** Seconds for which members who stand have been shoved, since it was last given anything to do. */
+  shovedFor: number;
+  /** Whether every member is exactly on its slot, so that none can touch another. */
+  inStep: boolean;
+  /** Whether its members, or their speeds, may have changed since its pace was set. */
+  isPaceStale: boolean;
+  /** Its speed when intents were last worked out in full. */
+  aimedAt: number;
+  /** Whether its members are in the present list of contacts. */
+  crowded: boolean;
+  /** The box that its members cannot leave before contacts are listed again. */
+  minX: number;
+  minY: number;
+  maxX: number;
+  maxY: number;
+};
+
+export function createAnchor(id: string, serial: number, side: string, { at, facing }: Pose): Anchor {
+  const none = new Float64Array(0);
+  return {
+    id,
+    serial,
+    side,
+    rows: [],
+    x: at.x,
+    y: at.y,
+    facingX: facing.x,
+    facingY: facing.y,
+    speed: 0,
+    travelX: 0,
+    travelY: 0,
+    march: null,
+    layout: none,
+    slotCount: 0,
+    terms: null,
+    offsets: none,
+    extent: extentOf(none),
+    narrowedTo: 0,
+    laidOutFor: 0,
+    spacing: 0,
+    radius: 0,
+    paceShare: 1,
+    facesOut: false,
+    claim: null,
+    arrivalRadius: 0,
+    catchUpSpeed: Infinity,
+    facesTravel: true,
+    walks: true,
+    quiet: 0,
+    shovedFor: 0,
+    inStep: false,
+    isPaceStale: true,
+    aimedAt: 0,
+    crowded: false,
+    minX: 0,
+    minY: 0,
+    maxX: 0,
+    maxY: 0,
+  };
+}
+
+/** Metres a second squared, and seconds to react, that a host's mover is counted on for. It may be far from nimble. */
+const HOST_BRAKING = 0.8;
+const HOST_REACTION = 0.3;
+
+/** The speed from which a host's mover can stop within some metres. */
+export function stoppingSpeed(metres: number): number {
+  const lag = HOST_BRAKING * HOST_REACTION;
+  return Math.sqrt(lag * lag + 2 * HOST_BRAKING * metres) - lag;
+}
+
+export const centreOf = (anchor: Anchor): Vec => ({ x: anchor.x, y: anchor.y });
+export const facingOf = (anchor: Anchor): Vec => ({ x: anchor.facingX, y: anchor.facingY });
+export const poseOf = (anchor: Anchor): Pose => ({ at: centreOf(anchor), facing: facingOf(anchor) });
+export const isMarching = (anchor: Anchor): boolean => anchor.march?.stage === "marching";
+
+export function setOffsets(anchor: Anchor, offsets: Offsets): void {
+  anchor.offsets = offsets;
+  anchor.extent = extentOf(offsets);
+}
+
+/** Its offsets, to be changed in place. */
+export function ownOffsets(anchor: Anchor): Offsets {
+  if (anchor.offsets === anchor.layout) anchor.offsets = anchor.layout.slice();
+  return anchor.offsets;
+}

@@ -1,0 +1,89 @@
+import RBush, { type BBox } from "rbush";
+import { distance, toGround, type Pose, type Vec } from "../../model/vec.ts";
+import { footprintOf, overlap, reachAlong, sideBySide, type Footprint } from "../../rules/footprint.ts";
+import { extentOf } from "../../rules/offsets.ts";
+import type { Anchor } from "./anchor.ts";
+import type { Ground } from "../navigation/ground.ts";
+
+type Entry = BBox & { anchor: Anchor; claim: Footprint };
+
+/** How far the places round each spot have been tried, so that many squads sent there in one tick do not each start again. */
+export type Lattices = Map<string, Generator<Vec, never>>;
+
+/** Metres left between squads that stand side by side. */
+const AISLE = 1;
+
+/** Places tried in a row that were free but behind a wall, before the lattice is given up for the lie of the land. */
+const WALLED_OFF = 60;
+
+/** The most places tried on cramped ground. If none is free, the squads mingle. */
+const TRIES = 1000;
+
+function boxOf(print: Footprint): BBox {
+  const across = reachAlong(print, { x: 1, y: 0 });
+  const along = reachAlong(print, { x: 0, y: 1 });
+  return {
+    minX: print.at.x - across,
+    minY: print.at.y - along,
+    maxX: print.at.x + across,
+    maxY: print.at.y + along,
+  };
+}
+
+export const footprintAt = (anchor: Anchor, pose: Pose): Footprint =>
+  footprintOf(pose, extentOf(anchor.layout), anchor.radius);
+
+/** The ground that squads stand on or are marching to, so that allies sent to one spot end side by side. */
+export class Claims {
+  private readonly tree = new RBush<Entry>();
+  private readonly entries = new Map<Anchor, Entry>();
+
+  set(anchor: Anchor, claim: Footprint | null): void {
+    const old = this.entries.get(anchor);
+    if (old) this.tree.remove(old);
+    this.entries.delete(anchor);
+    anchor.claim = claim;
+    if (!claim) return;
+    const { minX, minY, maxX, maxY } = boxOf(claim);
+    const entry = { minX, minY, maxX, maxY, anchor, claim };
+    this.entries.set(anchor, entry);
+    this.tree.insert(entry);
+  }
+
+  isFree(anchor: Anchor, pose: Pose): boolean {
+    const print = footprintAt(anchor, pose);
+    return !this.tree
+      .search(boxOf(print))
+      .some(
+        (entry) =>
+          entry.anchor.id !== anchor.id && entry.anchor.side === anchor.side && overlap(entry.claim, print),
+      );
+  }
+
+  /** The nearest free place beside a pose that is taken. */
+  beside(ground: Ground, anchor: Anchor, pose: Pose, lattices: Lattices = new Map()): Vec {
+    const key = `${pose.at.x} ${pose.at.y} ${anchor.side}`;
+    const lattice = lattices.get(key) ?? sideBySide();
+    lattices.set(key, lattice);
+    const { halfWidth, halfDepth } = footprintAt(anchor, pose);
+    const isFree = (at: Vec): boolean => this.isFree(anchor, { at, facing: pose.facing });
+    const fits = (at: Vec): boolean =>
+      ground.clearance(at.x, at.y) >= Math.min(halfDepth, 2) &&
+      ground.isClear(pose.at.x, pose.at.y, at.x, at.y, anchor.radius);
+    let walledOff = 0;
+    for (;;) {
+      const cell = lattice.next().value;
+      const at = toGround(pose, { x: cell.x * (2 * halfWidth + AISLE), y: cell.y * (2 * halfDepth + AISLE) });
+      if (!isFree(at)) continue;
+      if (fits(at)) return at;
+      if (++walledOff > WALLED_OFF) break;
+    }
+    lattices.delete(key);
+    let tries = 0;
+    for (const at of ground.spotsAround(pose.at, anchor.radius, Math.max(halfDepth, 2))) {
+      if (++tries > TRIES) break;
+      if (distance(at, pose.at) > 0 && isFree(at)) return at;
+    }
+    return pose.at;
+  }
+}

@@ -1,0 +1,121 @@
+import { findCrowded } from "./crowding.ts";
+import type { Field } from "../field.ts";
+import { NeighbourGrid } from "../units/neighbour-grid.ts";
+
+/** Pairs of units that are near enough to touch before they are listed again. */
+export type Contacts = {
+  /** Rows, two by two. */
+  pairs: Int32Array;
+  count: number;
+  /** Steps for which the list holds. Set it to 0 after moving anyone by other means than a step. */
+  stepsLeft: number;
+  readonly grid: NeighbourGrid;
+  /** While listing, by row: a unit's radius and how far it can go before the next list. */
+  reach: Float32Array;
+  /** For one step, by row: how far others push a unit, and the share of its own step that it gives up. */
+  pushX: Float32Array;
+  pushY: Float32Array;
+  brake: Float32Array;
+  /** The share of its step that it takes to its right as well. */
+  sidestep: Float32Array;
+  /** For one step: chains of those who are very near a unit, as (row, index of the next or -1), and each chain's head. */
+  readonly close: number[];
+  firstClose: Int32Array;
+};
+
+const STEPS = 5;
+
+/** The most pairs that one unit adds, so that a thousand on one spot do not make half a million. */
+const MOST_NEIGHBOURS = 96;
+
+export function createContacts(): Contacts {
+  const none = new Float32Array(0);
+  return {
+    pairs: new Int32Array(256),
+    count: 0,
+    stepsLeft: 0,
+    grid: new NeighbourGrid(),
+    reach: none,
+    pushX: none,
+    pushY: none,
+    brake: none,
+    sidestep: none,
+    close: [],
+    firstClose: new Int32Array(0),
+  };
+}
+
+/** Lists the pairs again if the list has run out. */
+export function keepContacts(field: Field): void {
+  const { contacts, units } = field;
+  if (contacts.brake.length < units.x.length) {
+    contacts.reach = new Float32Array(units.x.length);
+    contacts.pushX = new Float32Array(units.x.length);
+    contacts.pushY = new Float32Array(units.x.length);
+    contacts.brake = new Float32Array(units.x.length);
+    contacts.sidestep = new Float32Array(units.x.length);
+    contacts.firstClose = new Int32Array(units.x.length);
+  }
+  if (contacts.stepsLeft === 0) listPairs(field);
+  contacts.stepsLeft--;
+}
+
+function listPairs(field: Field): void {
+  const { contacts, units } = field;
+  const { radius, speedLimit } = units;
+  const { reach } = contacts;
+  const seconds = STEPS * field.seconds;
+  const { awake, asleep } = findCrowded(field, seconds);
+  contacts.stepsLeft = STEPS;
+  contacts.count = 0;
+  let members = 0;
+  let longestReach = 0;
+  for (const { rows } of [...asleep, ...awake]) {
+    members += rows.length;
+    for (let member = 0; member < rows.length; member++) {
+      const row = rows[member];
+      reach[row] = radius[row] + speedLimit[row] * seconds;
+      if (reach[row] > longestReach) longestReach = reach[row];
+    }
+  }
+  if (members === 0) return;
+  contacts.grid.reset(members, units.x.length, 2 * longestReach);
+  // Those who sleep are only there to be found: no two of them need a pair.
+  for (const { rows } of asleep)
+    for (const row of rows) contacts.grid.insert(row, units.x[row], units.y[row]);
+  for (const { rows } of awake) addPairs(field, rows);
+}
+
+/** Pairs each row with those already in the grid, and then puts it there. */
+function addPairs({ contacts, units }: Field, rows: number[]): void {
+  const { x, y } = units;
+  const { grid, reach } = contacts;
+  const { found } = grid;
+  let count = contacts.count;
+  if (contacts.pairs.length < count + 2 * MOST_NEIGHBOURS * rows.length) {
+    const larger = new Int32Array(Math.ceil(1.3 * count) + 2 * MOST_NEIGHBOURS * rows.length);
+    larger.set(contacts.pairs);
+    contacts.pairs = larger;
+  }
+  const { pairs } = contacts;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    const atX = x[row];
+    const atY = y[row];
+    const own = reach[row];
+    const near = grid.gather(atX, atY);
+    const full = count + 2 * MOST_NEIGHBOURS;
+    for (let index = 0; index < near && count < full; index++) {
+      const other = found[index];
+      const dx = x[other] - atX;
+      const dy = y[other] - atY;
+      const within = own + reach[other];
+      // Written whether it is kept or not, since a branch here is mispredicted half the time.
+      pairs[count] = other;
+      pairs[count + 1] = row;
+      count += +(dx * dx + dy * dy < within * within) << 1;
+    }
+    grid.insert(row, atX, atY);
+  }
+  contacts.count = count;
+}

@@ -1,0 +1,68 @@
+import type { Anchor } from "./anchor.ts";
+import type { Field } from "../field.ts";
+import { fitBox } from "./sleep.ts";
+
+/**
+ * The anchors whose members may touch anyone in the next `seconds`. A squad that is in step and has nobody near
+ * is left out, which is most squads most of the time.
+ */
+export function findCrowded(field: Field, seconds: number): { awake: Anchor[]; asleep: Anchor[] } {
+  const awake: Anchor[] = [];
+  const sleepers = new Set<Anchor>();
+  const anyAsleep = field.awake.size < field.anchors.size;
+  for (const anchor of field.awake) {
+    anchor.crowded = !anchor.inStep;
+    if (anchor.rows.length === 0) continue;
+    if (anchor.inStep && anchor.march !== null && anchor.march.stage === "marching")
+      fitBoxInStep(anchor, anchor.march.pace * seconds);
+    else fitBox(field, anchor, seconds);
+    awake.push(anchor);
+    if (!anyAsleep) continue;
+    for (const sleeper of field.asleep.search(anchor)) {
+      sleepers.add(sleeper);
+      anchor.crowded = true;
+    }
+  }
+  markOverlaps(awake);
+  // The tree gives its results in an order that depends on its past, which a restored battle does not share.
+  return {
+    awake: awake.filter((anchor) => anchor.crowded),
+    asleep: [...sleepers].sort((a, b) => a.serial - b.serial),
+  };
+}
+
+/** Sweeps along whichever axis the boxes are more spread out on. */
+function markOverlaps(anchors: Anchor[]): void {
+  const spread = (edge: (anchor: Anchor) => number): number => {
+    let low = Infinity;
+    let high = -Infinity;
+    for (const anchor of anchors) {
+      low = Math.min(low, edge(anchor));
+      high = Math.max(high, edge(anchor));
+    }
+    return high - low;
+  };
+  const alongX = spread((anchor) => anchor.minX) >= spread((anchor) => anchor.minY);
+  const sorted = anchors.toSorted(alongX ? (a, b) => a.minX - b.minX : (a, b) => a.minY - b.minY);
+  for (let first = 0; first < sorted.length; first++) {
+    const a = sorted[first];
+    for (let second = first + 1; second < sorted.length; second++) {
+      const b = sorted[second];
+      if (alongX ? b.minX > a.maxX : b.minY > a.maxY) break;
+      if (b.minX <= a.maxX && b.maxX >= a.minX && b.minY <= a.maxY && b.maxY >= a.minY)
+        a.crowded = b.crowded = true;
+    }
+  }
+}
+
+/** The same as `fitBox` for members who are all on their slots, without looking at any of them. */
+function fitBoxInStep(anchor: Anchor, travel: number): void {
+  const { x, y, facingX, facingY, extent } = anchor;
+  const depth = Math.max(extent.front, extent.rear);
+  const halfX = Math.abs(facingY) * extent.halfWidth + Math.abs(facingX) * depth + anchor.radius + travel;
+  const halfY = Math.abs(facingX) * extent.halfWidth + Math.abs(facingY) * depth + anchor.radius + travel;
+  anchor.minX = x - halfX;
+  anchor.maxX = x + halfX;
+  anchor.minY = y - halfY;
+  anchor.maxY = y + halfY;
+}

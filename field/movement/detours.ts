@@ -1,0 +1,127 @@
+import { clamp, distance, length, type Vec } from "../../model/vec.ts";
+import { isMarching, type Anchor } from "./anchor.ts";
+import { Lane, trackAlong, type Corridor } from "./corridor.ts";
+import type { Field } from "../field.ts";
+import type { FoundPath } from "../navigation/ground.ts";
+import { Stalled } from "./progress.ts";
+import { clearDetour, positionAt } from "../units/unit-table.ts";
+import { MoveOverride } from "../units/columns.ts";
+
+/** A cut-off member's own path. One that does not reach its goal is kept, so that it is not searched for again. */
+export type DetourPath = FoundPath & { isCutOff: boolean };
+
+/** Metres from its slot beyond which the end of a path leaves a member cut off. */
+const CUT_OFF = 2;
+
+/** Metres along the corridor at which a member looks for a point to head for, the furthest first. */
+const CARROTS = [6, 3, 1.5, 0];
+
+/** Metres. A member further than this behind its slot keeps to the corridor even if it can see the slot. */
+const CUTS_CORNERS = 12;
+
+/** Metres before the goal at which a member makes its own way to its slot, which may lie well to one side. */
+const LAST_STRETCH = 6;
+
+const lane = new Lane();
+
+/** Gives each member that cannot see where it should stand a point to head for. */
+export function findDetours(field: Field, anchor: Anchor): void {
+  const { x, y, intentX, intentY, shouldMove, detouring, along, place, errand, room } = field.units;
+  const { march } = anchor;
+  const marching = isMarching(anchor);
+  for (const row of anchor.rows) {
+    const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
+    let corridor = errand[row] === MoveOverride.none && place[row] >= 0 ? march?.corridor : null;
+    // Once the slots lie at the goal, a member that has left the corridor does not go back to it.
+    if (corridor && !marching && along[row] > corridor.goal - LAST_STRETCH) corridor = null;
+    let slotAlong = 0;
+    if (march && corridor) {
+      slotAlong = marching ? march.along + anchor.offsets[2 * place[row] + 1] : corridor.goal;
+      along[row] = gap < 0.5 ? slotAlong : trackAlong(corridor, along[row], x[row], y[row]);
+      const isFarBehind = marching && !field.ways.has(row) && slotAlong - along[row] > CUTS_CORNERS;
+      if (isFarBehind && followCorridor(field, anchor, row, corridor, slotAlong)) continue;
+    }
+    if (!shouldMove[row] || gap <= Math.max(0.1, room[row]) || sees(field, row, intentX[row], intentY[row])) {
+      if (detouring[row] || field.memberSearches.jobs.has(row)) clearDetour(field, row);
+      if (corridor && !marching) along[row] = corridor.goal;
+    } else if (
+      !followOwnWay(field, row) &&
+      !(corridor && followCorridor(field, anchor, row, corridor, slotAlong))
+    ) {
+      askForWay(field, row);
+    }
+  }
+}
+
+/** Takes the result of a member's search. */
+export function takeDetour(field: Field, row: number, path: FoundPath): number {
+  const { points, reached } = path;
+  const slot = { x: field.units.intentX[row], y: field.units.intentY[row] };
+  const isCutOff = !reached && distance(points[points.length - 1], slot) > CUT_OFF;
+  field.ways.set(row, { points: points.slice(Math.min(1, points.length - 1)), reached, isCutOff });
+  followOwnWay(field, row);
+  return 0;
+}
+
+function sees({ ground, units }: Field, row: number, toX: number, toY: number): boolean {
+  return ground.isClear(units.x[row], units.y[row], toX, toY, units.radius[row] - 0.06);
+}
+
+function headFor({ units }: Field, row: number, via: Vec): true {
+  units.detouring[row] = 1;
+  units.viaX[row] = via.x;
+  units.viaY[row] = via.y;
+  return true;
+}
+
+function followCorridor(
+  field: Field,
+  anchor: Anchor,
+  row: number,
+  corridor: Corridor,
+  slotAlong: number,
+): boolean {
+  const { x, y, along, place } = field.units;
+  const toGo = slotAlong - along[row];
+  if (Math.abs(toGo) < 1) return false;
+  const across = isMarching(anchor) ? anchor.offsets[2 * place[row]] : 0;
+  for (const lead of CARROTS) {
+    // Its own lane first, so that a column keeps its files; then the middle.
+    for (let share = across === 0 ? 0 : 1; share >= 0; share--) {
+      lane.at(
+        corridor,
+        along[row] + clamp(toGo, -lead, lead),
+        across * share,
+        anchor.extent.halfWidth * share,
+      );
+      if (length(lane.x - x[row], lane.y - y[row]) > 0.6 && sees(field, row, lane.x, lane.y))
+        return headFor(field, row, lane);
+    }
+  }
+  return false;
+}
+
+function followOwnWay(field: Field, row: number): boolean {
+  const way = field.ways.get(row);
+  if (!way) return false;
+  const { points } = way;
+  const at = positionAt(field, row);
+  const isOpen = (to: Vec): boolean => field.ground.isClear(at.x, at.y, to.x, to.y, 0.1);
+  // Someone may be standing on the corner itself, so being near it will do.
+  const hasRounded = (corner: Vec, next: Vec): boolean =>
+    sees(field, row, next.x, next.y) || (distance(at, corner) < 0.7 && isOpen(next));
+  while (points.length > 1 && hasRounded(points[0], points[1])) points.shift();
+  // Of several who are cut off together, only one can stand on the nearest spot. The rest stop pressing for it.
+  if (!way.reached && field.units.stalled[row] >= Stalled.stuck) points.splice(0, points.length, at);
+  const isAtEnd = points.length === 1 && distance(at, points[0]) < 0.3;
+  if (isOpen(points[0]) && !(isAtEnd && way.reached)) return headFor(field, row, points[0]);
+  clearDetour(field, row);
+  return false;
+}
+
+function askForWay(field: Field, row: number): void {
+  const { intentX, intentY, radius, detouring } = field.units;
+  detouring[row] = 0;
+  if (field.memberSearches.jobs.has(row)) return;
+  field.memberSearches.ask(row, positionAt(field, row), { x: intentX[row], y: intentY[row] }, radius[row]);
+}

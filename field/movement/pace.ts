@@ -1,0 +1,84 @@
+import { clamp, length } from "../../model/vec.ts";
+import { extentOf } from "../../rules/offsets.ts";
+import type { Anchor, March } from "./anchor.ts";
+import { leastWidth, type Corridor } from "./corridor.ts";
+import type { Field } from "../field.ts";
+import { isHeld, isLost, PATIENCE, Stalled } from "./progress.ts";
+import { tightGap } from "./slots.ts";
+import { MoveOverride } from "../units/columns.ts";
+
+/** Metres that a member may lag before the squad slows, and the metres more at which it is slowest. */
+const SLACK = 2;
+const STRETCH = 6;
+
+/** The least share of its pace that a squad keeps for a few stragglers. Only for the main body does it halt. */
+const FOR_STRAGGLERS = 0.45;
+
+/** The share of the slowest member's top speed at which a squad runs. */
+const RUN = 0.95;
+
+/** Metres ahead of the front rank at which a narrows is seen. */
+const LOOKAHEAD = 2;
+
+/** Sets a marching anchor's speed to what its slowest member can hold, less an allowance for stragglers. */
+export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0): void {
+  const { units, settings } = field;
+  const { x, y, intentX, intentY, speedLimit, errand, place, stalled, along } = units;
+  let slowest = Infinity;
+  let worstLag = 0;
+  let totalLag = 0;
+  let counted = 0;
+  for (let member = 0; member < anchor.rows.length; member++) {
+    const row = anchor.rows[member];
+    if (errand[row] === MoveOverride.sent || errand[row] === MoveOverride.held) continue;
+    if (speedLimit[row] < slowest) slowest = speedLimit[row];
+    if (place[row] < 0 || isLost(field, row)) continue;
+    if (errand[row] === MoveOverride.fighting) {
+      // It counts as far behind, so that a squad which has met the enemy does not march on without its members.
+      counted++;
+      march.waited = 0;
+      totalLag += 2 * STRETCH;
+      continue;
+    }
+    const gapX = intentX[row] - x[row];
+    const gapY = intentY[row] - y[row];
+    const lag = march.corridor
+      ? Math.min(march.along + anchor.offsets[2 * place[row] + 1] - along[row], length(gapX, gapY))
+      : gapX * anchor.travelX + gapY * anchor.travelY;
+    counted++;
+    totalLag += clamp(lag, 0, 2 * STRETCH);
+    if (stalled[row] < Stalled.stuck) worstLag = Math.max(worstLag, lag);
+  }
+  anchor.isPaceStale = false;
+  const share = march.ordered.gait === "run" ? RUN : anchor.paceShare;
+  march.pace = Math.min(
+    march.ordered.speed,
+    (slowest < Infinity ? slowest : settings.figures.footSpeed) * share,
+  );
+  const ease = (lag: number): number => clamp(1 - (lag - SLACK) / STRETCH, 0, 1);
+  const forMainBody = ease(totalLag / Math.max(1, counted));
+  march.waited = forMainBody > 0.2 ? 0 : march.waited + seconds;
+  const eased = Math.min(Math.max(FOR_STRAGGLERS, ease(worstLag)), forMainBody);
+  anchor.speed = isHeld(field, anchor) ? 0 : march.pace * (march.waited > PATIENCE ? 1 : eased);
+}
+
+/** Reports a narrows ahead, or the room to widen after one. */
+export function watchWidth(field: Field, anchor: Anchor, march: March, corridor: Corridor): void {
+  const { front, rear } = anchor.extent;
+  const width = leastWidth(
+    corridor,
+    march.along - rear,
+    Math.min(march.along + front + LOOKAHEAD, corridor.goal),
+  );
+  const tight = tightGap(anchor);
+  const now = anchor.narrowedTo;
+  // A shape is squeezed before it loses files. It needs more room to get them back, so that it does not dither.
+  const needed =
+    2 * extentOf(anchor.layout).halfWidth * Math.min(1, (tight / anchor.spacing) * (now > 0 ? 1.2 : 1));
+  const files = Math.min(Math.floor(width / tight) + 1, anchor.layout.length / 2);
+  if (width >= needed - 1e-3) {
+    if (now > 0) field.reports.push({ type: "roomToWiden", squad: anchor.id });
+  } else if (now === 0 || files < now || files > 2 * now) {
+    field.reports.push({ type: "narrows", squad: anchor.id, files });
+  }
+}

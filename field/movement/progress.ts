@@ -1,0 +1,129 @@
+import { add, length, toOffset } from "../../model/vec.ts";
+import { offsetAt, pack } from "../../rules/offsets.ts";
+import { facingOf, isMarching, ownOffsets, type Anchor } from "./anchor.ts";
+import type { Field } from "../field.ts";
+import { clearDetour } from "../units/unit-table.ts";
+import { MoveOverride, Touching } from "../units/columns.ts";
+
+/** Seconds of getting nowhere after which a member… */
+export const Stalled = {
+  /** …turns sideways to squeeze through. */
+  slim: 0.35,
+  /** …changes places with a comrade who stands in its way, since squeezing past has failed. */
+  changesPlaces: 1.2,
+  /** …takes the ground that it stands on for its slot, if someone else stands on the real one. */
+  givesWay: 1.6,
+  /** …no longer slows its squad. */
+  stuck: 2,
+  /** …backs out of a crowd that has locked solid. Time in a queue counts for little, so this takes some 10 s. */
+  gridlocked: 2.4,
+  /** …is not waited for at all. */
+  lost: 5,
+} as const;
+
+/** The share of its intended way that a member must make to be getting somewhere. */
+const HEADWAY = 0.2;
+
+/** Waiting in a crowd that moves is a queue, and counts this much toward being stuck. */
+const QUEUEING = 0.1;
+
+/** Reviews for which a unit backs out of a gridlock: about 4 s. */
+const BACKING_REVIEWS = 30;
+
+/** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
+export const PATIENCE = 30;
+
+/** Seconds after which those who stand put up with where they are. Among others who cannot move, it may never clear. */
+export const LONGEST_SHOVING = 4;
+
+/** Notes how far each member has come in the `seconds` since its last review. */
+export function noteProgress(field: Field, anchor: Anchor, seconds: number): void {
+  const { units } = field;
+  const { x, y, markX, markY, stepX, stepY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } =
+    units;
+  const { backsOff } = units;
+  for (let member = 0; member < anchor.rows.length; member++) {
+    const row = anchor.rows[member];
+    const step = length(stepX[row], stepY[row]);
+    const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
+    const made =
+      step > 0 ? ((x[row] - markX[row]) * stepX[row] + (y[row] - markY[row]) * stepY[row]) / step : 0;
+    markX[row] = x[row];
+    markY[row] = y[row];
+    const was = stalled[row];
+    if (backsOff[row] > 0) backsOff[row]--;
+    // One who has arrived, and is kept from the last of its stride by another, would press on for ever.
+    const isBarred = anchor.march
+      ? !isMarching(anchor) && touching[row] === Touching.stander
+      : touching[row] !== 0;
+    if (isBarred && gap <= anchor.arrivalRadius) shouldMove[row] = 0;
+    if (!shouldMove[row] || gap < 0.05 || made > HEADWAY * Math.min(intentSpeed[row], 2) * seconds) {
+      // It fades slowly, so that one who only rocks to and fro still comes to be seen as stalled.
+      stalled[row] = was >= Stalled.stuck ? 1 : Math.max(0, was - seconds / 2);
+      continue;
+    }
+    const isQueueing = (touching[row] & Touching.mover) !== 0 && was > Stalled.givesWay;
+    const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
+    // Once slim, a member stays so for long enough to get through.
+    stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 2 * Stalled.slim : now;
+    // Of two streams that have locked, the one that goes toward negative x (or, failing that, y) draws back.
+    // One stream can lock by itself, in an arch before a narrows, so in the end anyone does.
+    const mustYield =
+      isQueueing && now >= (stepX[row] + 0.3 * stepY[row] < 0 ? Stalled.gridlocked : Stalled.lost);
+    if (mustYield && backsOff[row] === 0) backsOff[row] = BACKING_REVIEWS;
+    if (isMarching(anchor) || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
+    // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.
+    const radii = touching[row] & Touching.stander ? 4 : touching[row] ? 2 : 1;
+    const isCrowdedOut = gap < radii * units.radius[row];
+    if (now >= Stalled.givesWay && isCrowdedOut) giveWay(field, anchor, row);
+  }
+}
+
+/** A member whose way is barred by a comrade takes the comrade's ground, and the comrade goes on in its stead. */
+function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
+  const { blockedBy, place, errand, shouldMove, stalled } = field.units;
+  const other = blockedBy[row] - 1;
+  const isComrade = field.records[other]?.squad === anchor.id && !shouldMove[other];
+  if (!isComrade || stalled[row] < Stalled.changesPlaces) return false;
+  if (
+    [row, other].some(
+      (member) => errand[member] !== MoveOverride.none || place[member] < 0 || field.adjustments.has(member),
+    )
+  )
+    return false;
+  if (!anchor.march) {
+    // With no march to end it, two who are both barred could change places for ever, so it counts as shoving.
+    if (anchor.shovedFor >= LONGEST_SHOVING) return false;
+    anchor.shovedFor += 1 / anchor.rows.length;
+  }
+  const mine = anchor.offsets.slice(2 * place[row], 2 * place[row] + 2);
+  ownOffsets(anchor).copyWithin(2 * place[row], 2 * place[other], 2 * place[other] + 2);
+  anchor.offsets.set(mine, 2 * place[other]);
+  shouldMove[other] = 1;
+  stalled[row] = 0;
+  clearDetour(field, row);
+  return true;
+}
+
+/** Moves a member's slot, or whatever has taken it off its slot, to where it stands. */
+export function giveWay({ units, adjustments }: Field, anchor: Anchor, row: number): void {
+  const { x, y, intentX, intentY, place, errand } = units;
+  const shift = toOffset(
+    { at: { x: intentX[row], y: intentY[row] }, facing: facingOf(anchor) },
+    { x: x[row], y: y[row] },
+  );
+  intentX[row] = units.goalX[row] = x[row];
+  intentY[row] = units.goalY[row] = y[row];
+  if (errand[row] !== MoveOverride.none || place[row] < 0) return;
+  const adjustment = adjustments.get(row);
+  if (adjustment?.offset) adjustment.offset = add(adjustment.offset, shift);
+  else ownOffsets(anchor).set(pack([add(offsetAt(anchor.offsets, place[row]), shift)]), 2 * place[row]);
+}
+
+/** Whether a squad has given up waiting for a member: it has long got nowhere, or no way leads to its slot. */
+export const isLost = ({ units, ways }: Field, row: number): boolean =>
+  units.stalled[row] >= Stalled.lost || (units.detouring[row] === 1 && ways.get(row)?.isCutOff === true);
+
+/** Whether modifiers hold every member where it stands, so that a march has to wait. */
+export const isHeld = ({ units: { errand } }: Field, { rows }: Anchor): boolean =>
+  rows.every((row) => errand[row] === MoveOverride.held);

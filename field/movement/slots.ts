@@ -1,0 +1,122 @@
+import type { Slot } from "../../model/shape.ts";
+import { dot, type Pose, type Vec } from "../../model/vec.ts";
+import { hasTerms } from "../../rules/fill-slots.ts";
+import { narrow } from "../../rules/narrow.ts";
+import { offsetAt, pack, unpack } from "../../rules/offsets.ts";
+import { centreOf, facingOf, isMarching, poseOf, setOffsets, type Anchor } from "./anchor.ts";
+import { footprintAt } from "./claims.ts";
+import type { Field } from "../field.ts";
+import { project } from "./projection.ts";
+import { clearDetour } from "../units/unit-table.ts";
+import { wake } from "./sleep.ts";
+
+/** The cosine of the sharpest turn that members make without changing slots. */
+const GENTLE_TURN = 0.97;
+
+/** Metres between neighbours in a squad that is squeezed as far as it goes. */
+export const tightGap = (anchor: Anchor): number => 2 * anchor.radius + 0.12;
+
+/** The anchor's slots as laid out, with what each asks of its holder. */
+export function slotsOf({ layout, slotCount, terms }: Anchor): Slot[] {
+  const slots: Slot[] = [];
+  for (let slot = 0; slot < slotCount; slot++) {
+    slots.push(terms?.[slot] ? { ...terms[slot], ...offsetAt(layout, slot) } : offsetAt(layout, slot));
+  }
+  return slots;
+}
+
+/** A copy that leaves out any fields of the host's own, which a snapshot may not be able to hold. */
+const termsOf = ({ x, y, roles, tags, preferredRoles, preferredTags, priority, score }: Slot): Slot =>
+  Object.fromEntries(
+    Object.entries(
+      structuredClone({ x, y, roles, tags, preferredRoles, preferredTags, priority, score }),
+    ).filter(([, value]) => value !== undefined),
+  ) as Slot;
+
+/** Gives an anchor a new shape, and lays it on the ground. */
+export function setSlots(field: Field, anchor: Anchor, slots: readonly Slot[]): void {
+  anchor.layout = pack(slots);
+  anchor.slotCount = slots.length;
+  anchor.terms = slots.some(hasTerms) ? slots.map(termsOf) : null;
+  anchor.narrowedTo = 0;
+  // Slots are assigned again before anyone takes a step; until then each place need only exist.
+  const { place } = field.units;
+  for (const row of anchor.rows) place[row] = Math.min(place[row], slots.length - 1);
+  if (!isMarching(anchor)) return standAt(field, anchor, poseOf(anchor));
+  setOffsets(anchor, anchor.layout);
+  const { claim, march } = anchor;
+  if (claim && march) field.claims.set(anchor, footprintAt(anchor, { at: march.to, facing: claim.facing }));
+  sendToSlots(field, anchor);
+}
+
+/** Replaces whatever lies past the first `kept` places. Those do not move. */
+export function setRearPlaces(field: Field, anchor: Anchor, kept: number, places: readonly Vec[]): void {
+  if (places.length === 0 && 2 * kept === anchor.layout.length) return;
+  const settled = anchor.offsets.subarray(0, 2 * kept);
+  anchor.layout = pack([...unpack(anchor.layout.subarray(0, 2 * kept)), ...places]);
+  if (anchor.narrowedTo > 0) closeFiles(anchor, anchor.narrowedTo);
+  else if (isMarching(anchor)) setOffsets(anchor, anchor.layout);
+  else setOffsets(anchor, project(field.ground, poseOf(anchor), anchor, settled).offsets);
+}
+
+/** Moves an anchor and nothing else, as for one that has no slots on the ground yet. */
+export function setPose(field: Field, anchor: Anchor, { at, facing }: Pose): void {
+  if (at.x !== anchor.x || at.y !== anchor.y) field.squadsBySide = null;
+  anchor.x = at.x;
+  anchor.y = at.y;
+  anchor.facingX = facing.x;
+  anchor.facingY = facing.y;
+}
+
+/** Puts an anchor at rest, with its slots on the ground round it. */
+export function standAt(field: Field, anchor: Anchor, { at, facing }: Pose): void {
+  setPose(field, anchor, {
+    at: field.ground.nearestSpot(at, anchor.radius) ?? centreOf(anchor),
+    facing: facingOf(anchor),
+  });
+  anchor.speed = 0;
+  turnTo(field, anchor, facing);
+  if (anchor.narrowedTo > 0) field.reports.push({ type: "roomToWiden", squad: anchor.id });
+  anchor.narrowedTo = 0;
+  setOffsets(anchor, project(field.ground, poseOf(anchor), anchor).offsets);
+  const isLeaving = anchor.march !== null && anchor.march.stage !== "settling";
+  if (!isLeaving) field.claims.set(anchor, footprintAt(anchor, poseOf(anchor)));
+  sendToSlots(field, anchor);
+}
+
+/** Turns the slots about their centre. After a sharp turn the squad is told, so that nobody walks through it. */
+export function turnTo(field: Field, anchor: Anchor, facing: Vec): void {
+  if (dot(facing, facingOf(anchor)) < GENTLE_TURN) field.reports.push({ type: "turned", squad: anchor.id });
+  anchor.facingX = facing.x;
+  anchor.facingY = facing.y;
+}
+
+/** Sends every member to its slot exactly, however near it stands. */
+export function sendToSlots(field: Field, anchor: Anchor): void {
+  for (const row of anchor.rows) {
+    field.units.shouldMove[row] = 1;
+    if (field.units.detouring[row]) clearDetour(field, row);
+  }
+  wake(field, anchor);
+}
+
+/** Narrows a squad on the march. Its rear stays where it is, so the front draws ahead and nobody walks back. */
+export function closeFiles(anchor: Anchor, files: number): void {
+  const { rear, front } = anchor.extent;
+  const isWidening = anchor.narrowedTo > 0 && files > anchor.narrowedTo;
+  const gap = Math.min(anchor.spacing, tightGap(anchor) + 0.3);
+  setOffsets(anchor, pack(narrow(unpack(anchor.layout), files, gap)));
+  anchor.narrowedTo = files;
+  // A shape that is shallower once narrowed must not take the march back, or it may never pass.
+  if (anchor.march)
+    anchor.march.along += Math.max(0, isWidening ? front - anchor.extent.front : anchor.extent.rear - rear);
+}
+
+/** Returns a narrowed squad to its shape. Its front stays where it is, and the rear comes up. */
+export function openFiles(anchor: Anchor): void {
+  if (anchor.narrowedTo === 0 || !anchor.march) return;
+  const { front } = anchor.extent;
+  setOffsets(anchor, anchor.layout);
+  anchor.narrowedTo = 0;
+  anchor.march.along += Math.max(0, front - anchor.extent.front);
+}

@@ -1,0 +1,103 @@
+import { assertDefined } from "../../model/assert.ts";
+import type { Anchor } from "./anchor.ts";
+import { checkArrival } from "./arrival.ts";
+import type { Lattices } from "./claims.ts";
+import { keepContacts } from "./contacts.ts";
+import type { Field } from "../field.ts";
+import { aim } from "./intents.ts";
+import { resolveCollisions } from "./collisions.ts";
+import { advanceAnchor, settleIfThere, takePath } from "./march.ts";
+import { mountUp } from "../units/mounts.ts";
+import { setPace, watchWidth } from "./pace.ts";
+import { noteProgress } from "./progress.ts";
+import { anchorOf } from "../units/unit-table.ts";
+import { fallAsleep } from "./sleep.ts";
+import { moveRigidly, isRigid, walk } from "./walker.ts";
+import { findDetours, takeDetour } from "./detours.ts";
+
+/** Search steps in a second of battle time, for squads' paths and for members' own. */
+const SQUAD_SEARCH_STEPS = 300_000;
+const MEMBER_SEARCH_STEPS = 120_000;
+
+/** A larger battle has more, so that orders to all of its squads are not slower to take effect. */
+const STEPS_FOR_EACH_SQUAD = 3000;
+
+/** Seconds between reviews of a squad's pace, width and stragglers. */
+const REVIEW_SECONDS = 0.13;
+
+/** Steps of quiet after which an anchor sleeps: enough for contacts to have been listed with it. */
+const QUIET_STEPS = 6;
+
+/** The first half of a tick: searches paths and decides where slots go. Its reports may lead to new assignments. */
+export function plan(field: Field, tick: number): void {
+  const { tickRate } = field.settings;
+  if (field.squadSearches.jobs.size > 0) {
+    const budget = Math.ceil((SQUAD_SEARCH_STEPS + field.anchors.size * STEPS_FOR_EACH_SQUAD) / tickRate);
+    const lattices: Lattices = new Map();
+    field.squadSearches.work(budget, (squad, path) => {
+      const anchor = anchorOf(field, squad);
+      return takePath(field, anchor, assertDefined(anchor.march, "a march"), path, lattices);
+    });
+  }
+  if (field.memberSearches.jobs.size > 0) {
+    field.memberSearches.work(Math.ceil(MEMBER_SEARCH_STEPS / tickRate), (row, path) =>
+      takeDetour(field, row, path),
+    );
+  }
+  const interval = Math.ceil(REVIEW_SECONDS * tickRate);
+  for (const anchor of field.awake) {
+    if ((tick + anchor.serial) % interval === 0) review(field, anchor, interval / tickRate);
+    const { march } = anchor;
+    if (march !== null && march.stage === "marching") settleIfThere(field, anchor, march);
+  }
+}
+
+function review(field: Field, anchor: Anchor, seconds: number): void {
+  const { march } = anchor;
+  if (!anchor.inStep) {
+    noteProgress(field, anchor, seconds);
+    mountUp(field, anchor);
+    if (!field.ground.isOpen) findDetours(field, anchor);
+  }
+  if (march === null || march.stage !== "marching") return;
+  if (anchor.inStep && anchor.speed === march.pace && !anchor.isPaceStale) return;
+  setPace(field, anchor, march, seconds);
+  if (march.corridor) watchWidth(field, anchor, march, march.corridor);
+}
+
+/** The second half of a tick: anchors, intents and walking. */
+export function move(field: Field): void {
+  if (field.awake.size === 0) return;
+  field.squadsBySide = null;
+  let aimed: Anchor[] = [];
+  for (let count = 0; count < field.stepsPerTick; count++) aimed = step(field);
+  for (const anchor of aimed) {
+    const { march } = anchor;
+    if (march !== null && march.stage === "settling") checkArrival(field, anchor, march);
+    else if (anchor.quiet >= QUIET_STEPS) fallAsleep(field, anchor);
+  }
+}
+
+/** Returns the anchors that were not simply carried, which are all that can have arrived or gone quiet. */
+function step(field: Field): Anchor[] {
+  const walking = field.settings.movement === "builtin";
+  const aimed: Anchor[] = [];
+  if (walking) keepContacts(field);
+  for (const anchor of field.awake) {
+    const { march } = anchor;
+    if (march !== null && march.stage === "marching") {
+      advanceAnchor(field, anchor, march);
+      if (isRigid(anchor)) {
+        moveRigidly(field, anchor);
+        continue;
+      }
+    }
+    anchor.quiet = aim(field, anchor) || march !== null ? 0 : anchor.quiet + 1;
+    aimed.push(anchor);
+  }
+  if (!walking) return aimed;
+  resolveCollisions(field);
+  for (const anchor of aimed) if (anchor.walks) walk(field, anchor);
+  field.unitGrid = null;
+  return aimed;
+}

@@ -1,0 +1,97 @@
+import type { Box, Obstacle, Terrain } from "../../model/terrain.ts";
+import { clamp, distance, type Vec } from "../../model/vec.ts";
+import { isClear, slide } from "./disc.ts";
+import { gridWalls } from "./grid-terrain.ts";
+import { type Ground, LEAST_RADIUS, MOST_RADIUS, type Search } from "./ground.ts";
+import { HostTerrain } from "./host-terrain.ts";
+import { searchPath } from "./path-search.ts";
+import { nearestSpot, spotsAround } from "./spots.ts";
+import { steppedSearch } from "./stepped-search.ts";
+import { PLAIN } from "./wall-source.ts";
+import { Walls } from "./walls.ts";
+
+/** Metres a slide, for a disc that walks out of a wall that has closed on it. */
+const ESCAPE = 0.2;
+
+/** One battle's ground. With no terrain it is the open plain. `onFault` hears of a host's terrain misbehaving. */
+export function createGround(terrain: Terrain | undefined, onFault?: (message: string) => void): Ground {
+  if (!terrain) return new WalledGround(new Walls(PLAIN));
+  const grid = gridWalls(terrain);
+  if (grid) return new WalledGround(grid, terrain.heightAt?.bind(terrain));
+  const host = new HostTerrain(terrain, onFault);
+  return new WalledGround(new Walls(host), terrain.heightAt && ((at) => host.heightAt(at)));
+}
+
+const searchable = (radius: number): number => clamp(radius, LEAST_RADIUS, MOST_RADIUS);
+
+class WalledGround implements Ground {
+  isOpen: boolean;
+  readonly bounds: Box | undefined;
+  private walls: Walls;
+
+  constructor(
+    private readonly bare: Walls,
+    readonly heightAt?: Ground["heightAt"],
+  ) {
+    this.walls = bare;
+    this.bounds = bare.source.bounds;
+    this.isOpen = bare.source === PLAIN;
+  }
+
+  setObstacles(obstacles: readonly Obstacle[]): void {
+    const { bare } = this;
+    this.isOpen = bare.source === PLAIN && obstacles.length === 0;
+    if (obstacles.length === 0) {
+      this.walls = bare;
+      return;
+    }
+    if (this.walls === bare) this.walls = new Walls(bare.source, bare);
+    this.walls.setObstacles(obstacles);
+  }
+
+  isWalkable(x: number, y: number): boolean {
+    return this.walls.isWalkable(x, y);
+  }
+
+  faultNear(at: Vec): string | undefined {
+    return this.bare.source.faultNear?.(at);
+  }
+
+  clearance(x: number, y: number): number {
+    return this.walls.clearance(x, y);
+  }
+
+  reach(x: number, y: number, dx: number, dy: number, most: number): number {
+    return dx === 0 && dy === 0 ? most : this.walls.sweep(x, y, dx, dy, most, 0);
+  }
+
+  isClear(ax: number, ay: number, bx: number, by: number, radius: number): boolean {
+    return isClear(this.walls, ax, ay, bx, by, Math.min(radius, MOST_RADIUS));
+  }
+
+  slide(x: number, y: number, step: Vec, radius: number): void {
+    if (slide(this.walls, x, y, step, radius)) return;
+    const out = this.nearestSpot({ x, y }, radius) ?? { x, y };
+    const share = Math.min(1, ESCAPE / distance({ x, y }, out));
+    step.x = (out.x - x) * share;
+    step.y = (out.y - y) * share;
+  }
+
+  nearestSpot(at: Vec, radius: number): Vec | null {
+    return nearestSpot(this.walls, at, searchable(radius));
+  }
+
+  spotsAround(from: Vec, radius: number, gap: number): Iterable<Vec> {
+    return spotsAround(this.walls, from, searchable(radius), gap);
+  }
+
+  search(from: Vec, to: Vec, radius: number): Search {
+    const { walls } = this;
+    // Copied now, since the work begins at the first `advance`.
+    const request = [walls, { x: from.x, y: from.y }, { x: to.x, y: to.y }, searchable(radius)] as const;
+    const { source } = walls;
+    return steppedSearch(
+      source instanceof HostTerrain ? source.searchPath(...request) : searchPath(...request),
+    );
+  }
+}

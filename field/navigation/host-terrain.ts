@@ -1,0 +1,172 @@
+import * as z from "zod";
+import { describeCause, syncResult } from "../../model/host-code.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { Terrain } from "../../model/terrain.ts";
+import { printable } from "../../model/text.ts";
+import { distance, type Vec } from "../../model/vec.ts";
+import { isClear } from "./disc.ts";
+import type { FoundPath } from "./ground.ts";
+import { searchPath } from "./path-search.ts";
+import { SIDE } from "./patch.ts";
+import { fitted } from "./spots.ts";
+import type { Work } from "./stepped-search.ts";
+import { boxWalls, isInWorld, PLAIN, type WallSource } from "./wall-source.ts";
+import type { Walls } from "./walls.ts";
+
+/** Samples a metre: enough that a wall 0.2 m thick has no holes at any angle. */
+const SAMPLES = 8;
+/** Samples along the side of a block that one call of the host's `clearance` may vouch for. */
+const BLOCK = 16;
+/** Metres by which sampling may misplace a wall. */
+const BLUR = 0.1;
+
+/** Points along each side of the squares in which `faultNear` looks for ground, and metres between the near ones. */
+const PROBES = 33;
+const PROBE_GAP = 4;
+
+const point = z.object({ x: z.number(), y: z.number() });
+const schemas = {
+  heightAt: z.number(),
+  clearance: z.number().or(z.literal(Infinity)),
+  findPath: z
+    .array(point.refine(({ x, y }) => isInWorld(x, y)))
+    .min(1)
+    .nullable(),
+  bounds: z
+    .object({ min: point, max: point })
+    .refine(({ min, max }) => min.x <= max.x && min.y <= max.y)
+    .optional(),
+};
+const EXPECTED = {
+  isWalkable: "true or false",
+  clearance: "a number of metres",
+  heightAt: "a finite number of metres",
+  findPath: `null or a list of { x, y } within ±${LIMITS.coordinate} m`,
+  bounds: "{ min, max }, each an { x, y }",
+};
+
+/** A host's own terrain, fenced: what throws or makes no sense counts as wall, and is reported once a member. */
+export class HostTerrain implements WallSource {
+  readonly origin = PLAIN.origin;
+  readonly square = 1;
+  readonly patience = 300_000;
+  readonly bounds: WallSource["bounds"];
+  private readonly faults = new Map<string, string>();
+
+  constructor(
+    private readonly terrain: Terrain,
+    private readonly onFault?: (message: string) => void,
+  ) {
+    this.bounds = this.ask("bounds", () => terrain.bounds);
+  }
+
+  isWalkable(x: number, y: number): boolean {
+    return this.probe(x, y) === true;
+  }
+
+  heightAt(at: Vec): number | undefined {
+    return this.ask("heightAt", () => this.terrain.heightAt?.({ ...at }));
+  }
+
+  /** A search for ground that is not there takes millions of calls, so a coarse look comes first. */
+  faultNear(at: Vec): string | undefined {
+    if (this.isWalkable(at.x, at.y)) return undefined;
+    const reach = (PROBE_GAP * (PROBES - 1)) / 2;
+    const near = { min: { x: at.x - reach, y: at.y - reach }, max: { x: at.x + reach, y: at.y + reach } };
+    let fault: string | undefined;
+    for (const { min, max } of this.bounds ? [near, this.bounds] : [near]) {
+      for (let probe = 0; probe < PROBES * PROBES; probe++) {
+        const answer = this.probe(
+          min.x + ((max.x - min.x) * (probe % PROBES)) / (PROBES - 1),
+          min.y + ((max.y - min.y) * Math.floor(probe / PROBES)) / (PROBES - 1),
+        );
+        if (answer === true) return undefined;
+        if (answer !== false) fault ??= answer;
+      }
+    }
+    return fault;
+  }
+
+  boxesIn(column: number, row: number): number[] {
+    const side = SIDE * SAMPLES;
+    const blocks = side / BLOCK;
+    const isOpen = Array.from({ length: blocks * blocks }, (_, block) => {
+      const x = (column * side + ((block % blocks) + 0.5) * BLOCK) / SAMPLES;
+      const y = (row * side + (Math.floor(block / blocks) + 0.5) * BLOCK) / SAMPLES;
+      if (!this.isWalkable(x, y)) return false;
+      const room = this.ask("clearance", () =>
+        this.terrain.clearance ? this.terrain.clearance({ x, y }) : 0,
+      );
+      return (room ?? 0) > BLOCK / SAMPLES;
+    });
+    return boxWalls(this.origin, 1 / SAMPLES, column * side, row * side, side, (c, r) => {
+      const block = (((r - row * side) / BLOCK) | 0) * blocks + (((c - column * side) / BLOCK) | 0);
+      return !isOpen[block] && !this.isWalkable((c + 0.5) / SAMPLES, (r + 0.5) / SAMPLES);
+    });
+  }
+
+  /** The host's path if the disc can follow it, with its turns moved off the walls; else a path of our own. */
+  *searchPath(walls: Walls, from: Vec, to: Vec, radius: number): Work<FoundPath> {
+    const hasEnds =
+      walls.isWalkable(from.x, from.y) && walls.isWalkable(to.x, to.y) && fitted(walls, to, radius);
+    const path =
+      hasEnds && this.ask("findPath", () => this.terrain.findPath({ ...from }, { ...to }, { radius }));
+    yield 16;
+    if (path) {
+      const turns = path.filter((turn) => distance(turn, from) > 0 && distance(turn, to) > 0);
+      const points = [{ ...from }];
+      for (const turn of [...turns, to]) {
+        const last = points[points.length - 1];
+        const next = turn === to ? { ...to } : fitted(walls, turn, radius);
+        if (!next || !isClear(walls, last.x, last.y, next.x, next.y, Math.max(0, radius - BLUR))) break;
+        points.push(next);
+        yield 1 + Math.floor(distance(last, next));
+      }
+      if (points.length === turns.length + 2) return { points, reached: true };
+    }
+    return yield* searchPath(walls, from, to, radius);
+  }
+
+  /** Whether a point is walkable, or else the fault. It does not use `ask`, since it runs 64 times a square metre. */
+  private probe(x: number, y: number): boolean | string {
+    const { bounds } = this;
+    if (!isInWorld(x, y)) return false;
+    if (bounds && (x < bounds.min.x || x > bounds.max.x || y < bounds.min.y || y > bounds.max.y))
+      return false;
+    try {
+      const answer: unknown = this.terrain.isWalkable({ x, y });
+      if (typeof answer === "boolean") return answer;
+      syncResult(answer);
+      return this.report("isWalkable");
+    } catch (error) {
+      return this.report("isWalkable", { error });
+    }
+  }
+
+  private ask<K extends keyof typeof schemas>(
+    member: K,
+    call: () => unknown,
+  ): z.infer<(typeof schemas)[K]> | undefined {
+    try {
+      const answer = schemas[member].safeParse(syncResult(call()));
+      if (answer.success) return answer.data as z.infer<(typeof schemas)[K]>;
+      this.report(member);
+    } catch (error) {
+      this.report(member, { error });
+    }
+    return undefined;
+  }
+
+  /** Returns the member's first fault, which is the only one that is reported. */
+  private report(member: keyof typeof EXPECTED, thrown?: { error: unknown }): string {
+    const known = this.faults.get(member);
+    if (known !== undefined) return known;
+    const fault = thrown
+      ? `threw: ${printable(describeCause(thrown.error))}`
+      : `must give ${EXPECTED[member]}`;
+    const message = `The terrain's ${member} ${fault}`;
+    this.faults.set(member, message);
+    this.onFault?.(message);
+    return message;
+  }
+}

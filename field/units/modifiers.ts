@@ -1,0 +1,101 @@
+import type { Modifier } from "../../model/modifier.ts";
+import type { Vec } from "../../model/vec.ts";
+import type { Field } from "../field.ts";
+import { anchorAt, clearDetour, recordAt, type UnitRecord } from "./unit-table.ts";
+import { wake } from "../movement/sleep.ts";
+import { MoveOverride } from "./columns.ts";
+
+/** A modifier in force on a squad or a unit. */
+export type AppliedModifier = {
+  id: string;
+  on: "squad" | "unit";
+  target: string;
+  modifier: Modifier;
+  /** The tick at which it expires. */
+  until: number | null;
+};
+
+/** What a unit's modifiers come to, where that cannot be kept in its row. */
+export type Adjustment = Pick<Modifier, "offset" | "facing">;
+
+/** Modifiers in force, by id and by what they are on. */
+export class Modifiers {
+  readonly byId = new Map<string, AppliedModifier>();
+  private readonly byTarget = {
+    squad: new Map<string, AppliedModifier[]>(),
+    unit: new Map<string, AppliedModifier[]>(),
+  };
+
+  on(kind: AppliedModifier["on"], target: string | null): readonly AppliedModifier[] {
+    return (target !== null && this.byTarget[kind].get(target)) || NONE;
+  }
+
+  add(applied: AppliedModifier): void {
+    const byPriority = (a: AppliedModifier, b: AppliedModifier): number =>
+      (a.modifier.priority ?? 0) - (b.modifier.priority ?? 0);
+    this.byId.set(applied.id, applied);
+    this.byTarget[applied.on].set(
+      applied.target,
+      [...this.on(applied.on, applied.target), applied].sort(byPriority),
+    );
+  }
+
+  remove(applied: AppliedModifier): void {
+    const rest = this.on(applied.on, applied.target).filter((other) => other !== applied);
+    this.byId.delete(applied.id);
+    if (rest.length > 0) this.byTarget[applied.on].set(applied.target, rest);
+    else this.byTarget[applied.on].delete(applied.target);
+  }
+}
+
+const NONE: readonly AppliedModifier[] = [];
+
+/** A unit's modifiers in the order in which they apply: its squad's and then its own, each by rising priority. */
+export const modifiersOf = ({ modifiers }: Field, record: UnitRecord): readonly AppliedModifier[] =>
+  modifiers.byId.size === 0
+    ? NONE
+    : [...modifiers.on("squad", record.squad), ...modifiers.on("unit", record.id)];
+
+export const isRiding = (record: UnitRecord): boolean => record.mount !== null && record.mount.at === null;
+export const topSpeedOf = ({ settings }: Field, record: UnitRecord): number =>
+  record.mount && isRiding(record) ? record.mount.topSpeed : (record.footSpeed ?? settings.figures.footSpeed);
+
+/** Works a unit's size, speed and errand out again from its record and its modifiers. */
+export function refresh(field: Field, row: number): void {
+  const { units, settings } = field;
+  const record = recordAt(field, row);
+  const sum: Modifier = {};
+  for (const { modifier } of modifiersOf(field, record)) {
+    sum.speedShare = modifier.speedShare ?? sum.speedShare;
+    sum.maxSpeed = modifier.maxSpeed ?? sum.maxSpeed;
+    sum.offset = modifier.offset ?? sum.offset;
+    sum.facing = modifier.facing ?? sum.facing;
+    sum.hold = modifier.hold ?? sum.hold;
+    sum.position = modifier.position ?? sum.position;
+  }
+  units.radius[row] = isRiding(record) ? settings.figures.mountRadius : settings.figures.footRadius;
+  units.speedLimit[row] = Math.min(
+    topSpeedOf(field, record) * (sum.speedShare ?? 1),
+    sum.maxSpeed ?? Infinity,
+  );
+  if (sum.offset || sum.facing) field.adjustments.set(row, { offset: sum.offset, facing: sum.facing });
+  else field.adjustments.delete(row);
+  const fetched = record.mount?.sought ? record.mount.at : null;
+  setOverride(field, row, record.steered ?? fetched ?? (sum.hold ? "here" : sum.position));
+  field.contacts.stepsLeft = 0;
+  const anchor = anchorAt(field, row);
+  if (anchor) wake(field, anchor);
+}
+
+function setOverride(field: Field, row: number, goal: Vec | "here" | undefined): void {
+  const { units } = field;
+  if (goal === undefined && units.errand[row] === MoveOverride.none) return;
+  units.errand[row] =
+    goal === undefined ? MoveOverride.none : goal === "here" ? MoveOverride.held : MoveOverride.sent;
+  units.stalled[row] = 0;
+  clearDetour(field, row);
+  if (goal === undefined || goal === "here") return;
+  const spot = field.ground.nearestSpot(goal, units.radius[row]) ?? goal;
+  units.goalX[row] = spot.x;
+  units.goalY[row] = spot.y;
+}

@@ -1,0 +1,39 @@
+import { distance } from "../../model/vec.ts";
+import type { Anchor } from "../movement/anchor.ts";
+import type { Field } from "../field.ts";
+import { refresh } from "./modifiers.ts";
+import { positionAt, recordAt } from "./unit-table.ts";
+import { MoveOverride } from "./columns.ts";
+
+/** Metres from its mount at which a unit can get on. */
+const MOUNTING_RANGE = 1.2;
+
+/** Has every member that has a mount get off it, or go back to it. */
+export function setMounted(field: Field, anchor: Anchor, mounted: boolean): void {
+  let dismounted = false;
+  for (const row of anchor.rows) {
+    const { mount } = recordAt(field, row);
+    if (!mount) continue;
+    dismounted ||= !mounted && mount.at === null;
+    if (!mounted) mount.at ??= positionAt(field, row);
+    mount.sought = mounted && mount.at !== null;
+    refresh(field, row);
+  }
+  if (dismounted) field.reports.push({ type: "remounted", squad: anchor.id });
+  mountUp(field, anchor);
+}
+
+/** Puts members who have reached their mounts in the saddle. */
+export function mountUp(field: Field, anchor: Anchor): void {
+  let any = false;
+  for (const row of anchor.rows) {
+    if (field.units.errand[row] !== MoveOverride.sent) continue;
+    const { mount } = recordAt(field, row);
+    if (!mount?.sought || !mount.at || distance(mount.at, positionAt(field, row)) > MOUNTING_RANGE) continue;
+    mount.at = null;
+    mount.sought = false;
+    refresh(field, row);
+    any = true;
+  }
+  if (any) field.reports.push({ type: "remounted", squad: anchor.id });
+}

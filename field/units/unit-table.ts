@@ -1,0 +1,115 @@
+import { assertDefined } from "../../model/assert.ts";
+import type { TroopClass } from "../../model/troops.ts";
+import type { Vec } from "../../model/vec.ts";
+import type { Anchor } from "../movement/anchor.ts";
+import type { Field } from "../field.ts";
+import { wake } from "../movement/sleep.ts";
+import { COLUMNS, enlarge } from "./columns.ts";
+
+/** A mount is where its rider is, until it is left standing `at` a point. */
+export type Mount = { id: string; topSpeed: number; at: Vec | null; sought: boolean };
+
+/** What is known of a unit besides its numbers. `squad`, `formation`, `side` and `role` mirror its squad. */
+export type UnitRecord = {
+  readonly id: string;
+  side: string;
+  formation: number;
+  squad: string | null;
+  role: string;
+  troop: TroopClass;
+  tags: readonly string[];
+  peer: string | null;
+  /** Top speed on foot, where it is not the usual one. */
+  footSpeed: number | null;
+  mount: Mount | null;
+  /** Where its player has sent it and by which order, or "here" while its squad follows it. */
+  steered: (Vec & { order: string }) | "here" | null;
+  /** What enlisted play knows it as. */
+  rank: "lord" | "companion" | "retinue" | null;
+};
+
+export const rowOf = (field: Field, unit: string): number => assertDefined(field.rows.get(unit), "a unit");
+export const recordAt = (field: Field, row: number): UnitRecord => assertDefined(field.records[row], "a row");
+export const positionAt = ({ units }: Field, row: number): Vec => ({ x: units.x[row], y: units.y[row] });
+export const facingAt = ({ units }: Field, row: number): Vec => ({
+  x: units.facingX[row],
+  y: units.facingY[row],
+});
+export const anchorOf = (field: Field, squad: string): Anchor =>
+  assertDefined(field.anchors.get(squad), "a squad's anchor");
+
+/** Every unit's row, in order. The order of `field.rows` depends on history, which a restored battle does not share. */
+export function liveRows({ records }: Field): number[] {
+  const rows: number[] = [];
+  records.forEach((record, row) => record && rows.push(row));
+  return rows;
+}
+
+export function recordOf(field: Field, unit: string): UnitRecord | undefined {
+  const row = field.rows.get(unit);
+  return row === undefined ? undefined : recordAt(field, row);
+}
+
+export function anchorAt(field: Field, row: number): Anchor | undefined {
+  const { squad } = recordAt(field, row);
+  return squad === null ? undefined : field.anchors.get(squad);
+}
+
+/** Gives a unit a row. Its size and speed are set by `refresh`. */
+export function addRow(field: Field, record: UnitRecord, at: Vec, facing: Vec): number {
+  const row = field.freeRows.pop() ?? field.records.length;
+  if (row === field.units.x.length) field.units = enlarge(field.units, row + Math.max(64, row >> 4));
+  const { units } = field;
+  field.records[row] = record;
+  field.staleRows?.add(row);
+  field.rows.set(record.id, row);
+  units.x[row] = units.intentX[row] = at.x;
+  units.y[row] = units.intentY[row] = at.y;
+  units.facingX[row] = facing.x;
+  units.facingY[row] = facing.y;
+  units.place[row] = -1;
+  if (field.unitGrid?.hasRoomFor(row)) field.unitGrid.insert(row, at.x, at.y);
+  else field.unitGrid = null;
+  return row;
+}
+
+/** Frees the row of a unit that has left its squad. */
+export function removeRow(field: Field, row: number): void {
+  field.rows.delete(recordAt(field, row).id);
+  field.records[row] = null;
+  field.freeRows.push(row);
+  clearDetour(field, row);
+  field.adjustments.delete(row);
+  for (const column of COLUMNS) field.units[column][row] = 0;
+  field.contacts.stepsLeft = 0;
+  field.unitGrid = null;
+}
+
+/** Drops a unit's own path, and the search for one. */
+export function clearDetour(field: Field, row: number): void {
+  field.units.detouring[row] = 0;
+  field.ways.delete(row);
+  field.memberSearches.cancel(row);
+}
+
+/** Puts a unit, and the mount that it rides, at a point. */
+export function putAt(field: Field, row: number, x: number, y: number): void {
+  const { units } = field;
+  if (units.x[row] === x && units.y[row] === y) return;
+  units.x[row] = x;
+  units.y[row] = y;
+  units.room[row] = 0;
+  field.unitGrid = null;
+  field.contacts.stepsLeft = 0;
+  const anchor = anchorAt(field, row);
+  if (anchor) wake(field, anchor);
+}
+
+/** Moves a unit in one go, and reports it. */
+export function teleport(field: Field, row: number, to: Vec): void {
+  const from = positionAt(field, row);
+  field.reports.push({ type: "teleported", unit: recordAt(field, row).id, from, to: { ...to } });
+  putAt(field, row, to.x, to.y);
+  field.staleRows?.add(row);
+  clearDetour(field, row);
+}

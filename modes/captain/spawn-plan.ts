@@ -1,0 +1,169 @@
+import { layShape } from "../../actors/sub-formation/layout.ts";
+import { createRecord, type Spawn } from "../../actors/squad/spawning.ts";
+import { createSquadActors } from "../../actors/squad/squads.ts";
+import type { World } from "../../actors/world.ts";
+import { project } from "../../field/movement/projection.ts";
+import { enemyOf, SIDES, type BySide, type Side } from "../../model/captain.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { ROLES } from "../../model/member.ts";
+import { quote } from "../../model/text.ts";
+import { rides, type TroopClass } from "../../model/troops.ts";
+import { toGround, type Pose, type Vec } from "../../model/vec.ts";
+import { deal } from "./deal.ts";
+import { extentOf, pack, unpack } from "../../rules/offsets.ts";
+import { captainsOf, isMerged } from "./places.ts";
+import { squadPositions, type Fronts } from "./start-positions.ts";
+
+/** Bots for each captain unless the settings say, and in each squad under the AI. */
+export const SQUAD_OF_BOTS = 25;
+
+/** A captain's squad holds the captain too. */
+export const MOST_BOTS = LIMITS.members - 1;
+
+/** The formation of a side's bots until they are dealt, and of its squads under the AI. */
+export const commonFormation = ({ settings }: World, side: string): number =>
+  isMerged(settings, side) ? settings.captain.realFormationIndex : 0;
+
+/** Founds every captain's squad, and queues every unit of both sides. */
+export function planSpawns(world: World, grounds: BySide<Pose>): void {
+  const fault = SIDES.map((side) => world.field.ground.faultNear(grounds[side].at)).find(Boolean);
+  if (fault) return world.log.warning("Spawn", `Shortfall: there is no ground to spawn on. ${fault}`);
+  const captains = SIDES.map((side) => captainsOf(world, side));
+  const spawns = SIDES.map((side, index) => {
+    const asMany = captains[index].length || captains[1 - index].length || 1;
+    return planSide(
+      world,
+      side,
+      captains[index],
+      world.settings.captain.botsPerSide ?? asMany * SQUAD_OF_BOTS,
+      { front: grounds[side], enemyFront: grounds[enemyOf(side)] },
+    );
+  });
+  const room = LIMITS.units - world.field.rows.size - world.spawns.entries.length;
+  const dues = [...new Set(spawns.flat().map(({ due }) => due))].sort((a, b) => a - b);
+  // Captains come first, since their squads wait for them.
+  const inOrder = [
+    interleave(spawns, ({ squad }) => squad !== null),
+    ...dues.map((tick) => interleave(spawns, ({ squad, due }) => squad === null && due === tick)),
+  ].flat();
+  if (inOrder.length > room)
+    world.log.warning(
+      "Spawn",
+      `Shortfall: ${inOrder.length - room} bots are past the limit of ${LIMITS.units} units`,
+    );
+  world.spawns.add(inOrder.filter((spawn, index) => index < room || spawn.squad !== null));
+}
+
+/** Some of each side's spawns, spread evenly through one list, so that a shortfall is shared in proportion. */
+const interleave = (sides: readonly Spawn[][], isChosen: (spawn: Spawn) => boolean): Spawn[] =>
+  sides
+    .flatMap((side) =>
+      side.filter(isChosen).map((spawn, index, { length }) => ({ spawn, share: (index + 0.5) / length })),
+    )
+    .sort((a, b) => a.share - b.share)
+    .map(({ spawn }) => spawn);
+
+/** Where one squad will stand. Bots spawn on the slots of the squad that they will be dealt to, if nobody leaves. */
+type Block = { troop: TroopClass; spots: Vec[]; pose: Pose };
+
+function planSide(world: World, side: Side, captains: string[], bots: number, fronts: Fronts): Spawn[] {
+  const { settings, clock, log } = world;
+  const hands = deal(
+    captains.map(() => 0),
+    bots,
+    settings.captain.deal,
+    MOST_BOTS,
+  );
+  let spare = 0;
+  const blockOfBot = hands.map((hand) =>
+    hand >= 0 ? hand : captains.length + Math.floor(spare++ / SQUAD_OF_BOTS),
+  );
+  const counts = Array.from(
+    { length: Math.max(1, captains.length + Math.ceil(spare / SQUAD_OF_BOTS)) },
+    (_, block): number => (block < captains.length ? 1 : 0),
+  );
+  for (const block of blockOfBot) counts[block]++;
+  const inTurn = settings.captain.troops;
+  const troops = counts.map(
+    (_, block) => world.peers.get(captains[block])?.context.troop ?? inTurn[block % inTurn.length],
+  );
+  const blocks = placeBlocks(world, fronts, troops, counts);
+
+  const spawnIn = (
+    block: Block,
+    at: Vec,
+    after: number,
+    peer?: string,
+    squad: string | null = null,
+  ): Spawn => {
+    const belonging = { side, formation: commonFormation(world, side), troop: block.troop };
+    const record = createRecord(world, belonging, {
+      role: peer === undefined ? ROLES.soldier : ROLES.sergeant,
+      peer,
+    });
+    return {
+      id: record.id,
+      due: clock.ticks + after,
+      reinforcement: after > 0,
+      record,
+      squad,
+      at,
+      facing: fronts.front.facing,
+    };
+  };
+  const nextSpot = (block: Block): Vec => block.spots.shift() ?? block.pose.at;
+
+  const spawns = captains.map((owner, index) => {
+    const block = blocks[index];
+    // It waits for its captain's own unit, and for the deal.
+    const squad = createSquadActors(world, {
+      side,
+      formation: isMerged(settings, side) ? commonFormation(world, side) : index,
+      owner,
+      troop: block.troop,
+      pose: block.pose,
+      awaited: 2,
+    });
+    log.info("Formation", `${quote(owner)} is the sergeant of squad ${quote(squad)}`);
+    return spawnIn(block, nextSpot(block), 0, owner, squad);
+  });
+  for (const index of blockOfBot) spawns.push(spawnIn(blocks[index], nextSpot(blocks[index]), 0));
+  for (const wave of settings.captain.waves) {
+    for (let bot = 0; bot < Math.min(wave.bots, LIMITS.units - spawns.length); bot++) {
+      const block = blocks[bot % blocks.length];
+      spawns.push(spawnIn(block, block.pose.at, wave.after));
+    }
+  }
+  log.info("Spawn", `The ${side} side musters ${captains.length} captains and ${bots} bots`);
+  if (isMerged(settings, side))
+    log.info("Merge", `The ${side} side is merged into formation ${commonFormation(world, side)}`);
+  return spawns;
+}
+
+function placeBlocks(world: World, fronts: Fronts, troops: TroopClass[], counts: number[]): Block[] {
+  const { ground } = world.field;
+  const { footRadius, mountRadius } = world.settings.figures;
+  const shapes = troops.map((troop, index) => {
+    const radius = rides(troop) ? mountRadius : footRadius;
+    const laid = layShape(
+      world,
+      "",
+      { shape: "line", files: null, spacing: null },
+      { count: counts[index], radius, standing: [] },
+    );
+    return { ...laid, layout: pack(laid.slots) };
+  });
+  const extent = extentOf(pack(shapes.flatMap((shape) => shape.slots)));
+  const places = squadPositions(
+    ground,
+    fronts,
+    shapes.length,
+    extent,
+    troops.some(rides) ? mountRadius : footRadius,
+  );
+  return shapes.map((shape, index) => {
+    const pose = { at: places[index], facing: fronts.front.facing };
+    const spots = unpack(project(ground, pose, shape).offsets).map((offset) => toGround(pose, offset));
+    return { troop: troops[index], spots, pose };
+  });
+}
