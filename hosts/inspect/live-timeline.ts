@@ -5,7 +5,7 @@ import type { Battle, Transition } from "../../index.ts";
 import { SampleHistory } from "./sample-history.ts";
 import { entriesOf } from "./event-log.ts";
 import type { Timeline } from "./timeline.ts";
-import { Sampler, type Sample } from "./sampler.ts";
+import { Sampler, type BattleSample } from "./sampler.ts";
 
 /** Seconds of battle time. Just over a page's update interval, so that an open page's samples also fill the history. */
 const SAMPLE_INTERVAL = 0.45;
@@ -25,9 +25,9 @@ export class LiveTimeline implements Timeline {
   private readonly sampler: Sampler;
   private readonly history: SampleHistory;
   private readonly sampling: Subscription;
-  private latest: Sample;
+  private latest: BattleSample;
   /** The sample that is shown while the playhead is behind the battle. */
-  private pausedAt: Sample | undefined;
+  private pausedAt: BattleSample | undefined;
 
   constructor(
     readonly battle: Battle,
@@ -59,7 +59,7 @@ export class LiveTimeline implements Timeline {
     return this.battle.ticks;
   }
 
-  sample(): Sample {
+  sample(): BattleSample {
     return this.pausedAt ?? this.sampleNow();
   }
 
@@ -94,7 +94,7 @@ export class LiveTimeline implements Timeline {
     this.sampling.unsubscribe();
   }
 
-  private sampleNow(): Sample {
+  private sampleNow(): BattleSample {
     const sample = this.sampler.sample();
     if (sample !== this.latest) this.history.add(sample);
     return (this.latest = sample);

@@ -3,7 +3,7 @@ import { MAX_ENTRIES, type TimelineEntry } from "../../formats/inspector-protoco
 import type { Battle, Transition } from "../../index.ts";
 import { entriesOf } from "./event-log.ts";
 import type { Timeline } from "./timeline.ts";
-import { Sampler, type Sample } from "./sampler.ts";
+import { Sampler, type BattleSample } from "./sampler.ts";
 import type { SourceListener, ReplaySource } from "./replay-source.ts";
 
 /** Plays a scenario or a recording. Any tick is reached exactly, by going back to a keyframe and running on. */
@@ -34,7 +34,7 @@ export class ReplayTimeline implements Timeline {
     return this.source.last;
   }
 
-  sample(): Sample {
+  sample(): BattleSample {
     return this.sampler.sample();
   }
 

@@ -9,7 +9,7 @@ import {
 import type { Battle, MatchView, Roster, SquadView, WatchedActor } from "../../index.ts";
 
 /** A battle at one tick: its picture, and a snapshot for each of the picture's actors. */
-export type Sample = { picture: Picture; snapshots: AnyMachineSnapshot[] };
+export type BattleSample = { picture: Picture; snapshots: AnyMachineSnapshot[] };
 
 /** What is read from views, which cost many ticks, and so is read again only when it may have changed. */
 type ViewCache = Pick<Picture, "roster" | "organisation" | "paths" | "obstacles" | "flags" | "headline"> & {
@@ -28,7 +28,7 @@ const awaitsPath = ({ order, path }: SquadView): boolean => order?.type === "mov
 /** Samples a battle through its public API. Samples share all that has not changed. */
 export class Sampler {
   private cache: ViewCache | undefined;
-  private latest: Sample | undefined;
+  private latest: BattleSample | undefined;
   private accepted = -1;
 
   /** Paths and the match's clock change without any actor's transition, and may be `maxAge` ticks old. */
@@ -37,7 +37,7 @@ export class Sampler {
     private readonly maxAge: number,
   ) {}
 
-  sample(): Sample {
+  sample(): BattleSample {
     const { battle, latest } = this;
     const { ticks: tick, accepted } = battle;
     if (latest?.picture.tick === tick && accepted === this.accepted) return latest;
@@ -127,7 +127,10 @@ function headlineOf({ state }: Battle, { ids }: Roster, match: MatchView | undef
 }
 
 /** About how many bytes a sample holds that the one before it does not. It overestimates. */
-export function estimateBytes({ picture, snapshots }: Sample, before: Sample | undefined): number {
+export function estimateBytes(
+  { picture, snapshots }: BattleSample,
+  before: BattleSample | undefined,
+): number {
   const own = picture.places.length + 600;
   if (snapshots === before?.snapshots) return own;
   const known = new Set(before?.snapshots);

@@ -22,7 +22,7 @@ import { logToConsole } from "../node/console-log.ts";
 import { PlaybackControls } from "./playback-controls.ts";
 import { EventLog } from "./event-log.ts";
 import type { Timeline } from "./timeline.ts";
-import { reuseIfEqual, type Sample } from "./sampler.ts";
+import { reuseIfEqual, type BattleSample } from "./sampler.ts";
 
 /** Metres around the units that are pictured, of a terrain that has no bounds. */
 const GROUND_MARGIN = 150;
@@ -155,7 +155,7 @@ export class InspectorSession {
   }
 
   /** Of the selected unit, or else of the first member of the selected squad or a peer's own unit. */
-  private explain({ kind, id, unit }: Selection, { picture }: Sample): DisplayState["explanation"] {
+  private explain({ kind, id, unit }: Selection, { picture }: BattleSample): DisplayState["explanation"] {
     const { squads, peers } = picture.organisation;
     const { battle } = this.timeline;
     const row =
@@ -168,7 +168,7 @@ export class InspectorSession {
     return chosen ? { unit: chosen, tick: battle.ticks, text: battle.explain(chosen) } : null;
   }
 
-  private describe({ picture }: Sample): SessionInfo {
+  private describe({ picture }: BattleSample): SessionInfo {
     const { mode, battle } = this.timeline;
     const around = boxAround(picture, rowsIn(picture.roster), GROUND_MARGIN);
     let ground: SessionInfo["ground"] = null;

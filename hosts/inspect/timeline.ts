@@ -1,7 +1,7 @@
 import type { Observable } from "rxjs";
 import type { TimelineEntry, SessionInfo } from "../../formats/inspector-protocol.ts";
 import type { Battle, Transition } from "../../index.ts";
-import type { Sample } from "./sampler.ts";
+import type { BattleSample } from "./sampler.ts";
 
 /** A battle through time, with a playhead: a host's live one, or one that is played from a file. */
 export interface Timeline {
@@ -19,7 +19,7 @@ export interface Timeline {
   readonly failures$: Observable<unknown>;
 
   /** The battle at the playhead. */
-  sample(): Sample;
+  sample(): BattleSample;
   /** Lets the playhead move on, or keeps it where it is. */
   setPaused(isPaused: boolean): void;
   /** Runs one tick, if the clock is the inspector's and there is one to run. */
