@@ -1,72 +1,74 @@
 import { InputError } from "../../model/input-error.ts";
 import type { PeerView } from "../../model/views.ts";
-import { packFrame, packPart, type Common, type Secret } from "./frame.ts";
-import { Plans } from "./plans.ts";
-import { Scene, type Notes, type Sample } from "./scene.ts";
-import type { Roll, Source } from "./source.ts";
+import { packFrame, packPart, type PublicPart, type SidePart } from "./frame.ts";
+import { PublicEncoder, type FrameExtras, type FrameSample } from "./public-encoder.ts";
+import { SideEncoder } from "./side-encoder.ts";
+import type { FeedRoster, FeedSource } from "./source.ts";
 
 /** Views of the squads cost more than all the rest, so they are read this seldom unless their members change. */
-const FRAMES_A_SURVEY = 4;
+const FRAMES_PER_SQUAD_READ = 4;
 
 /** Gives one client's next frame, for a `Mirror`, or null if it has had the latest. */
 export type Viewer = () => Uint8Array | null;
 
-/** The side whose plans a peer may see. One who only watches, or is away, sees nobody's. */
+/** The side whose orders a peer may see. Spectators and disconnected peers see none. */
 const sideOf = (peer: PeerView | undefined): string | null =>
   !peer || peer.ai || peer.state === "spectating" || peer.state === "disconnected" ? null : peer.side;
 
-/** Something packed at most once, and only if somebody asks for it. */
+/** Packs at most once, on first use. */
 function lazily(pack: () => Uint8Array): () => Uint8Array {
   let bytes: Uint8Array | undefined;
   return () => (bytes ??= pack());
 }
 
-type Forms = { changes(): Uint8Array; key(): Uint8Array };
+type Encodings = { changes(): Uint8Array; key(): Uint8Array };
 
-const formsOf = <Part extends Common | Secret>(changes: Part, whole: () => Part): Forms => ({
+const encodingsOf = <Part extends PublicPart | SidePart>(changes: Part, keyframe: () => Part): Encodings => ({
   changes: lazily(() => packPart(changes)),
-  key: lazily(() => packPart(whole())),
+  key: lazily(() => packPart(keyframe())),
 });
 
-const frameOf = (common: Forms, secret?: Forms): Forms => ({
-  changes: lazily(() => packFrame(false, common.changes(), secret?.changes() ?? null)),
-  key: lazily(() => packFrame(true, common.key(), secret?.key() ?? null)),
+const frameOf = (publicPart: Encodings, sidePart?: Encodings): Encodings => ({
+  changes: lazily(() => packFrame(false, publicPart.changes(), sidePart?.changes() ?? null)),
+  key: lazily(() => packFrame(true, publicPart.key(), sidePart?.key() ?? null)),
 });
 
 /** A battle as a stream of small binary frames, for any transport that keeps them in order. */
 export class Feed {
-  private readonly scene: Scene;
-  private plans = new Map<string, Plans>();
+  private readonly publicEncoder: PublicEncoder;
+  private sideEncoders = new Map<string, SideEncoder>();
   /** The latest frame, for each side and for spectators. */
-  private frames = new Map<string | null, Forms>();
-  private roll: Roll | undefined;
+  private frames = new Map<string | null, Encodings>();
+  private roster: FeedRoster | undefined;
   private count = 0;
 
-  constructor(private readonly battle: Source) {
-    this.scene = new Scene(battle);
+  constructor(private readonly battle: FeedSource) {
+    this.publicEncoder = new PublicEncoder(battle);
   }
 
   /** Makes the next frame. Call it at a steady rate, such as every third tick. */
-  capture(notes: Notes = {}): void {
-    const { battle, scene } = this;
-    const roll = battle.bulk.roster();
+  capture(extras: FrameExtras = {}): void {
+    const { battle, publicEncoder } = this;
+    const roster = battle.bulk.roster();
     const peers = battle.peers();
     const sides = new Set(peers.flatMap((peer) => sideOf(peer) ?? []));
-    const isNews = roll !== this.roll || [...sides].some((side) => !this.plans.has(side));
-    const squads = isNews || this.count % FRAMES_A_SURVEY === 0 ? battle.squads() : undefined;
-    const sample: Sample = { roll, numbers: battle.bulk.read(), peers, squads };
-    this.roll = roll;
+    const hasChanged = roster !== this.roster || [...sides].some((side) => !this.sideEncoders.has(side));
+    const squads = hasChanged || this.count % FRAMES_PER_SQUAD_READ === 0 ? battle.squads() : undefined;
+    const sample: FrameSample = { roster, numbers: battle.bulk.read(), peers, squads };
+    this.roster = roster;
     this.count++;
 
-    const common = formsOf(scene.follow(sample, notes), () => scene.whole());
-    this.frames = new Map([[null, frameOf(common)]]);
-    this.plans = new Map([...sides].map((side) => [side, this.plans.get(side) ?? new Plans(side)]));
-    for (const [side, plans] of this.plans) {
+    const publicPart = encodingsOf(publicEncoder.update(sample, extras), () => publicEncoder.keyframe());
+    this.frames = new Map([[null, frameOf(publicPart)]]);
+    this.sideEncoders = new Map(
+      [...sides].map((side) => [side, this.sideEncoders.get(side) ?? new SideEncoder(side)]),
+    );
+    for (const [side, sideEncoders] of this.sideEncoders) {
       this.frames.set(
         side,
         frameOf(
-          common,
-          formsOf(plans.follow(sample), () => plans.whole()),
+          publicPart,
+          encodingsOf(sideEncoders.update(sample), () => sideEncoders.keyframe()),
         ),
       );
     }
@@ -77,7 +79,7 @@ export class Feed {
     let seen = { count: -1, side: null as string | null };
     return () => {
       if (seen.count === this.count) return null;
-      const side = peer === undefined ? null : sideOf(this.scene.peers.get(peer));
+      const side = peer === undefined ? null : sideOf(this.publicEncoder.peers.get(peer));
       const frame = this.frames.get(side);
       if (!frame) throw new InputError("call capture() before reading a viewer");
       const follows = seen.count === this.count - 1 && seen.side === side;

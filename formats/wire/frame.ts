@@ -5,15 +5,15 @@ import { InputError } from "../../model/input-error.ts";
 import type { Obstacle } from "../../model/terrain.ts";
 import type { TroopClass } from "../../model/troops.ts";
 import type { PeerView, SquadView } from "../../model/views.ts";
-import type { Changes } from "./table.ts";
+import type { MapChanges } from "./map-changes.ts";
 
 /** Rises with any change that an older client would misread. */
 export const WIRE_VERSION = 1;
 /** Steps of a facing in a full turn. */
-export const BEARINGS = 64;
+export const FACING_STEPS = 64;
 
 /** What seldom changes about a unit. */
-export type Body = { id: string; side: string; troop: TroopClass; radius: number; mounted: boolean };
+export type UnitInfo = { id: string; side: string; troop: TroopClass; radius: number; mounted: boolean };
 
 /** What anyone may know of a squad. */
 export type SeenSquad = Pick<SquadView, "id" | "side" | "owner" | "troop" | "shape" | "members">;
@@ -39,32 +39,41 @@ export type Status = {
 };
 
 /** The part of a frame that everyone gets. */
-export type Common = [
+export type PublicPart = [
   tick: number,
   rows: number,
   positions: number[],
   /** Pairs: the rows since the last pair, and a bearing. */
   bearings: number[],
-  bodies: Changes<number, Body>,
-  squads: Changes<string, SeenSquad>,
-  peers: Changes<string, SeenPeer>,
+  unitInfo: MapChanges<number, UnitInfo>,
+  squads: MapChanges<string, SeenSquad>,
+  peers: MapChanges<string, SeenPeer>,
   status: Status | null,
 ];
 
 /** The part of a frame that one side gets. */
-export type Secret = [intents: number[], orders: Changes<string, SquadOrders>];
+export type SidePart = [intents: number[], orders: MapChanges<string, SquadOrders>];
 
 const encoder = new Encoder({ ignoreUndefined: true });
 
 /** Each part is packed once, however many get it. */
-export const packPart = (part: Common | Secret): Uint8Array =>
+export const packPart = (part: PublicPart | SidePart): Uint8Array =>
   deflateSync(encoder.encodeSharedRef(part), { level: 1, mem: 0 });
 
-export const packFrame = (isKey: boolean, common: Uint8Array, secret: Uint8Array | null): Uint8Array =>
-  encoder.encode([WIRE_VERSION, isKey, common, secret]);
+export const packFrame = (isKey: boolean, publicPart: Uint8Array, sidePart: Uint8Array | null): Uint8Array =>
+  encoder.encode([WIRE_VERSION, isKey, publicPart, sidePart]);
 
-export function unpackFrame(bytes: Uint8Array): { isKey: boolean; common: Common; secret: Secret | null } {
-  const [version, isKey, common, secret] = decode(bytes) as [number, boolean, Uint8Array, Uint8Array | null];
+export function unpackFrame(bytes: Uint8Array): {
+  isKey: boolean;
+  publicPart: PublicPart;
+  sidePart: SidePart | null;
+} {
+  const [version, isKey, publicPart, sidePart] = decode(bytes) as [
+    number,
+    boolean,
+    Uint8Array,
+    Uint8Array | null,
+  ];
   if (version !== WIRE_VERSION) {
     throw new InputError(
       `the server speaks wire version ${version} and this client ${WIRE_VERSION}; use one release at both ends`,
@@ -72,7 +81,7 @@ export function unpackFrame(bytes: Uint8Array): { isKey: boolean; common: Common
   }
   return {
     isKey,
-    common: decode(inflateSync(common)) as Common,
-    secret: secret && (decode(inflateSync(secret)) as Secret),
+    publicPart: decode(inflateSync(publicPart)) as PublicPart,
+    sidePart: sidePart && (decode(inflateSync(sidePart)) as SidePart),
   };
 }

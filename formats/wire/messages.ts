@@ -46,19 +46,19 @@ const place = {
   troop: troopClass.optional().describe("The class of the player's troops."),
 };
 
-export const greetingSchema = fields({
+export const joinOptionsSchema = fields({
   ...place,
   name: name.optional().describe("What others see. It gives no rights."),
   choosing: z.boolean().optional().describe("A lobby does not count this client until it has entered."),
   token: name.optional().describe("The secret of a ticket, to take a seat back."),
 });
 
-/** What a client says as it joins. */
-export type Greeting = z.input<typeof greetingSchema>;
+/** What a client sends when it joins. */
+export type JoinOptions = z.input<typeof joinOptionsSchema>;
 
 const type = z.literal;
 
-export const askSchema = variants([
+export const clientRequestSchema = variants([
   fields({ type: type("order"), id: z.int(), order: z.unknown() }),
   fields({ type: type("preview"), id: z.int(), order: z.unknown() }),
   fields({ type: type("enter"), id: z.int(), ...place, name: name.optional() }),
@@ -66,10 +66,10 @@ export const askSchema = variants([
 ]);
 
 /** A client's message, as JSON. It names no peer: the connection does. */
-export type Ask = z.input<typeof askSchema>;
+export type ClientRequest = z.input<typeof clientRequestSchema>;
 
 /** What a client learns on each connection. */
-export type Welcome = {
+export type WelcomeMessage = {
   peer: string;
   token: string;
   /** The sides that can be joined. */
@@ -79,9 +79,9 @@ export type Welcome = {
   servers: string[];
 };
 
-/** A server's message that is not a frame. A reply's id is null where the ask could not be read. */
-export type Notice =
-  | ({ type: "welcome" } & Welcome)
+/** A server's message that is not a frame. A reply's id is null where the request could not be read. */
+export type ServerMessage =
+  | ({ type: "welcome" } & WelcomeMessage)
   | { type: "servers"; servers: string[] }
   | { type: "reply"; id: number | null; result: Result }
   | { type: "event"; event: BattleEvent };

@@ -1,20 +1,20 @@
 import { InputError } from "../../model/input-error.ts";
 import type { Vec } from "../../model/vec.ts";
+import { ReckonedPoints } from "./dead-reckoning.ts";
 import {
-  BEARINGS,
+  FACING_STEPS,
   unpackFrame,
-  type Body,
+  type UnitInfo,
   type SeenPeer,
   type SeenSquad,
   type SquadOrders,
   type Status,
 } from "./frame.ts";
-import { Playback } from "./playback.ts";
-import { applyChanges } from "./table.ts";
-import { Track } from "./track.ts";
+import { Interpolation } from "./interpolation.ts";
+import { applyChanges } from "./map-changes.ts";
 
 /** A unit as a client knows it. `intent` is where it means to stand, known only to its own side. */
-export type SeenUnit = Body & {
+export type SeenUnit = UnitInfo & {
   squad: string | null;
   owner: string | null;
   position: Vec;
@@ -22,8 +22,8 @@ export type SeenUnit = Body & {
   intent: Vec | null;
 };
 
-const FACINGS = Array.from({ length: BEARINGS }, (_, bearing) => {
-  const angle = (2 * Math.PI * bearing) / BEARINGS;
+const FACINGS = Array.from({ length: FACING_STEPS }, (_, bearing) => {
+  const angle = (2 * Math.PI * bearing) / FACING_STEPS;
   return { x: Math.cos(angle), y: Math.sin(angle) };
 });
 
@@ -40,46 +40,46 @@ export class Mirror {
   /** Every peer, by id. */
   readonly peers = new Map<string, SeenPeer>();
 
-  private readonly bodies = new Map<number, Body>();
+  private readonly unitInfo = new Map<number, UnitInfo>();
   private squadOfUnit = new Map<string, SeenSquad>();
   private bearings: number[] = [];
-  private positions = new Track();
-  private intents = new Track();
-  private playback = new Playback();
+  private positions = new ReckonedPoints();
+  private intents = new ReckonedPoints();
+  private interpolation = new Interpolation();
 
   /** Takes the next frame. `now` is in milliseconds, on the clock that `units` is given. */
   apply(frame: Uint8Array, now = performance.now()): void {
-    const { isKey, common, secret } = unpackFrame(frame);
-    const [tick, rows, positions, bearings, bodies, squads, peers, status] = common;
+    const { isKey, publicPart, sidePart } = unpackFrame(frame);
+    const [tick, rows, positions, bearings, unitInfo, squads, peers, status] = publicPart;
     if (isKey) this.clear();
     this.status = status ?? this.status;
     if (!this.status)
       throw new InputError("a mirror needs every frame from one viewer, starting with the first");
     this.tick = tick;
-    this.positions.reckon(rows);
+    this.positions.advance(rows);
     this.positions.correct(positions);
     for (let next = 0, row = 0; next < bearings.length; next += 2) {
       this.bearings[(row += bearings[next])] = bearings[next + 1];
     }
-    const newcomers = bodies
-      .filter(([row, body]) => body?.id !== this.bodies.get(row)?.id)
+    const newcomers = unitInfo
+      .filter(([row, body]) => body?.id !== this.unitInfo.get(row)?.id)
       .map(([row]) => row);
-    applyChanges(this.bodies, bodies);
+    applyChanges(this.unitInfo, unitInfo);
     applyChanges(this.squads, squads);
     applyChanges(this.peers, peers);
     if (isKey || squads.length > 0) this.indexMembers();
-    if (secret) {
-      this.intents.reckon(rows);
-      this.intents.correct(secret[0]);
-      applyChanges(this.orders, secret[1]);
+    if (sidePart) {
+      this.intents.advance(rows);
+      this.intents.correct(sidePart[0]);
+      applyChanges(this.orders, sidePart[1]);
     }
-    this.playback.add(this.positions, rows, newcomers, (1000 * tick) / this.status.tickRate, now);
+    this.interpolation.add(this.positions, rows, newcomers, (1000 * tick) / this.status.tickRate, now);
   }
 
-  /** Every unit at the latest frame; or, given `performance.now()`, gliding between frames a little behind it. */
+  /** Every unit at the latest frame; or, given `performance.now()`, interpolated between frames a little behind it. */
   units(now?: number): SeenUnit[] {
-    const positionAt = this.playback.at(now);
-    return Array.from(this.bodies, ([row, { id, side, troop, radius, mounted }]) => {
+    const positionAt = this.interpolation.at(now);
+    return Array.from(this.unitInfo, ([row, { id, side, troop, radius, mounted }]) => {
       const squad = this.squadOfUnit.get(id);
       return {
         id,
@@ -103,10 +103,10 @@ export class Mirror {
   }
 
   private clear(): void {
-    for (const table of [this.bodies, this.squads, this.orders, this.peers]) table.clear();
+    for (const table of [this.unitInfo, this.squads, this.orders, this.peers]) table.clear();
     this.bearings = [];
-    this.positions = new Track();
-    this.intents = new Track();
-    this.playback = new Playback();
+    this.positions = new ReckonedPoints();
+    this.intents = new ReckonedPoints();
+    this.interpolation = new Interpolation();
   }
 }

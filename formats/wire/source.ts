@@ -4,20 +4,20 @@ import type { Obstacle } from "../../model/terrain.ts";
 import type { PeerView, SquadView, UnitView } from "../../model/views.ts";
 import type { Status } from "./frame.ts";
 
-/** Who is in each row. */
-export type Roll = { readonly [Key in "ids" | "sides"]: readonly (string | null)[] };
+/** The unit in each row. */
+export type FeedRoster = { readonly [Key in "ids" | "sides"]: readonly (string | null)[] };
 
 /** Every unit's numbers, by row. */
-export type Numbers = { readonly rows: number } & {
+export type FeedArrays = { readonly rows: number } & {
   readonly [Key in "x" | "y" | "facingX" | "facingY" | "radius" | "intentX" | "intentY"]: Float64Array;
 };
 
 /** What a feed reads of a battle. */
-export type Source = {
+export type FeedSource = {
   readonly state: Status["state"];
   readonly ticks: number;
   readonly settings: Settings;
-  readonly bulk: { roster(): Roll; read(): Numbers };
+  readonly bulk: { roster(): FeedRoster; read(): FeedArrays };
   unit(id: string): UnitView | undefined;
   squads(): SquadView[];
   peers(): PeerView[];

@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import { InvalidArgumentError, type Command } from "commander";
-import { checkPackages, FOR_REDIS, FOR_SERVE } from "../colyseus/packages.ts";
-import type { ServeOptions } from "../serve/serve-scenario.ts";
+import { checkPackages, FOR_REDIS, FOR_SERVE } from "../server/packages.ts";
+import type { ServeOptions } from "../server/serve/serve-scenario.ts";
 import { portOption, seedOption, setupOption, wholeNumber } from "./options.ts";
 
 function webAddress(text: string): string {
@@ -53,6 +53,6 @@ export function addCommand(program: Command): void {
     .addOption(setupOption())
     .action(async (source: string, options: ServeOptions) => {
       checkPackages(options.redis === undefined ? FOR_SERVE : [...FOR_SERVE, ...FOR_REDIS]);
-      await (await import("../serve/serve-scenario.ts")).serveScenario(source, options);
+      await (await import("../server/serve/serve-scenario.ts")).serveScenario(source, options);
     });
 }

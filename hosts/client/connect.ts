@@ -10,7 +10,7 @@ import {
   type Observable,
 } from "rxjs";
 import type { GroundPicture } from "../../formats/ground-picture.ts";
-import { Closed, ROOM_NAME, type Greeting } from "../../formats/wire/messages.ts";
+import { Closed, ROOM_NAME, type JoinOptions } from "../../formats/wire/messages.ts";
 import { Mirror } from "../../formats/wire/mirror.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { InputError } from "../../model/input-error.ts";
@@ -19,7 +19,7 @@ import type { Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { TroopClass } from "../../model/troops.ts";
 import type { Preview } from "../../model/views.ts";
-import { OFFLINE, openLine, type Line, type Question } from "./line.ts";
+import { OFFLINE, openConnection, type Connection, type UnnumberedRequest } from "./connection.ts";
 
 /** What takes a seat back: plain JSON, and as secret as a password. */
 export type Ticket = { room: string; token: string };
@@ -75,15 +75,15 @@ export interface BattleClient {
   enter(side: string | null, choices?: { troop?: TroopClass; name?: string }): Promise<Result>;
   /** Sends JSON to the host's `onMessage`. */
   send(data: unknown): Promise<Result<{ reply: unknown }>>;
-  /** Hangs up, and keeps the place for the grace period. */
+  /** Closes the connection, and keeps the place for the grace period. */
   disconnect(): void;
-  /** Hangs up, and gives the place up. */
+  /** Closes the connection, and gives the place up. */
   leave(): void;
 }
 
 /** Milliseconds. */
-const RETRY_GAP = 300;
-const MOST_UNHEARD = 20;
+const RETRY_DELAY = 300;
+const MAX_BUFFERED = 20;
 const NORMAL_CLOSURE = 1000;
 /** What Colyseus answers when the host's authentication says no. */
 const AUTH_FAILED = 525;
@@ -109,22 +109,22 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   const events$ = new Subject<BattleEvent>();
   const link$ = new BehaviorSubject<Link>({ state: "connected" });
   // What the battle says to a newcomer arrives before anyone can subscribe.
-  const unheard: BattleEvent[] = [];
+  const buffered: BattleEvent[] = [];
   let servers: string[] = [];
 
-  async function open(at: string, roomId: string | undefined, greeting: Greeting): Promise<Line> {
-    const opened = await openLine({ url: at, roomName, roomId, auth }, greeting, {
+  async function open(at: string, roomId: string | undefined, joinOptions: JoinOptions): Promise<Connection> {
+    const opened = await openConnection({ url: at, roomName, roomId, auth }, joinOptions, {
       onFrame(frame) {
         mirror.apply(frame);
         frames$.next(mirror.tick);
       },
-      onNotice(notice) {
+      onMessage(notice) {
         if (notice.type === "servers") servers = notice.servers;
         if (notice.type !== "event") return;
         if (events$.observed) events$.next(notice.event);
-        else if (unheard.push(notice.event) > MOST_UNHEARD) unheard.shift();
+        else if (buffered.push(notice.event) > MAX_BUFFERED) buffered.shift();
       },
-      onClose: (code, reason) => (FINAL.has(code) ? finish(code, reason) : void comeBack(code, reason)),
+      onClose: (code, reason) => (FINAL.has(code) ? finish(code, reason) : void reconnect(code, reason)),
     });
     servers = opened.servers;
     return opened;
@@ -138,59 +138,61 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
 
   const isClosed = (): boolean => link$.value.state === "closed";
 
-  async function comeBack(code: number, reason: string): Promise<void> {
+  async function reconnect(code: number, reason: string): Promise<void> {
     if (isClosed()) return;
     link$.next({ state: "reconnecting" });
     const deadline = performance.now() + 1000 * retrySeconds;
     for (let attempt = 0; performance.now() < deadline && !isClosed(); attempt++) {
       const known = [...new Set([url, ...servers].map((server) => new URL(server).href))];
       try {
-        line = await open(known[attempt % known.length], line.roomId, { token: line.token });
-        return isClosed() ? line.close(false) : link$.next({ state: "connected" });
+        connection = await open(known[attempt % known.length], connection.roomId, {
+          token: connection.token,
+        });
+        return isClosed() ? connection.close(false) : link$.next({ state: "connected" });
       } catch (error) {
         if (FINAL.has(codeOf(error))) return finish(codeOf(error) as number, (error as Error).message);
-        await firstValueFrom(timer(RETRY_GAP));
+        await firstValueFrom(timer(RETRY_DELAY));
       }
     }
     finish(code, reason || "the connection was lost");
   }
 
-  function hangUp(forGood: boolean): void {
-    if (link$.value.state === "connected") line.close(forGood);
+  function close(forGood: boolean): void {
+    if (link$.value.state === "connected") connection.close(forGood);
     finish(NORMAL_CLOSURE, forGood ? "left" : "disconnected");
   }
 
-  const ask = <Reply>(question: Question): Promise<Result<Reply>> =>
-    (link$.value.state === "connected" ? line.ask(question) : Promise.resolve(OFFLINE)) as Promise<
+  const request = <Reply>(body: UnnumberedRequest): Promise<Result<Reply>> =>
+    (link$.value.state === "connected" ? connection.request(body) : Promise.resolve(OFFLINE)) as Promise<
       Result<Reply>
     >;
 
   const roomId = ticket?.room ?? options.room;
   // Others may fill a room between its being offered and this client's arrival; the next offer is another room.
   const lostTheRace = (error: unknown): boolean => !roomId && codeOf(error) === Closed.full;
-  let line = await firstValueFrom(
+  let connection = await firstValueFrom(
     defer(() => open(url, roomId, { side, troop, name, choosing, token: ticket?.token })).pipe(
       retry({
         count: 5,
-        delay: (error) => (lostTheRace(error) ? timer(RETRY_GAP) : throwError(() => error)),
+        delay: (error) => (lostTheRace(error) ? timer(RETRY_DELAY) : throwError(() => error)),
       }),
     ),
   );
 
   return {
-    peer: line.peer,
-    ticket: { room: line.roomId, token: line.token },
-    sides: line.sides,
-    ground: line.ground,
+    peer: connection.peer,
+    ticket: { room: connection.roomId, token: connection.token },
+    sides: connection.sides,
+    ground: connection.ground,
     mirror,
     frames$: frames$.asObservable(),
-    events$: defer(() => concat(unheard.splice(0), events$)),
+    events$: defer(() => concat(buffered.splice(0), events$)),
     link$: link$.asObservable(),
-    order: (order) => ask({ type: "order", order }),
-    preview: (order) => ask({ type: "preview", order }),
-    enter: (chosen, choices) => ask({ type: "enter", side: chosen, ...choices }),
-    send: (data) => ask({ type: "host", data }),
-    disconnect: () => hangUp(false),
-    leave: () => hangUp(true),
+    order: (order) => request({ type: "order", order }),
+    preview: (order) => request({ type: "preview", order }),
+    enter: (chosen, choices) => request({ type: "enter", side: chosen, ...choices }),
+    send: (data) => request({ type: "host", data }),
+    disconnect: () => close(false),
+    leave: () => close(true),
   };
 }

@@ -3,7 +3,7 @@ import { connect, createServer } from "node:net";
 import { Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { expect, onTestFinished, test } from "vitest";
-import { answerProbes, battleRoom, joinCluster } from "../../hosts/colyseus/index.ts";
+import { answerProbes, battleRoom, joinCluster } from "../../hosts/server/index.ts";
 import { ok } from "../battles.ts";
 import { commanding, player, selfOf, troopsOf, until } from "./hosting.ts";
 import { freePort, launch, MAIN, scenarioFile, serve, startRedis } from "./processes.ts";

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { ServerError } from "@colyseus/core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Closed } from "../../hosts/client/index.ts";
-import { awaitHook } from "../../hosts/colyseus/hooks.ts";
+import { awaitHook } from "../../hosts/server/room/hooks.ts";
 import { ok } from "../battles.ts";
 import { closing, commanding, hostRooms, troopsOf, until } from "./hosting.ts";
 

@@ -4,7 +4,7 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 import { afterAll, afterEach, beforeAll, vi } from "vitest";
 import { WebSocket } from "ws";
 import { connect } from "../../hosts/client/index.ts";
-import { battleRoom, Metrics } from "../../hosts/colyseus/index.ts";
+import { battleRoom, Metrics } from "../../hosts/server/index.ts";
 
 /** Waits until `check` gives something true, and returns that. */
 export const until = (check) => vi.waitUntil(check, { timeout: 60_000, interval: 10 });

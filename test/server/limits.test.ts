@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { matchMaker } from "@colyseus/core";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { clientAddress, networkOf } from "../../hosts/colyseus/client-address.ts";
+import { clientAddress, networkOf } from "../../hosts/server/client-address.ts";
 import { ok } from "../battles.ts";
 import { commanding, hostRooms, until } from "./hosting.ts";
 

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Closed } from "../../hosts/client/index.ts";
-import { battleRoom } from "../../hosts/colyseus/index.ts";
 import { readRecording, record, Replay } from "../../hosts/node/index.ts";
+import { battleRoom } from "../../hosts/server/index.ts";
 import { gap, ok } from "../battles.ts";
 import { closing, commanding, hostRooms, player, selfOf, troopsOf, until } from "./hosting.ts";
 

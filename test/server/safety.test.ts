@@ -64,7 +64,7 @@ test("a client that keeps sending rubbish is dropped with a reason, and the othe
   ok(await ann.order({ type: "advance" }));
 });
 
-test("a flood is refused, then dropped, and previews have a smaller allowance", async () => {
+test("a flood is refused, then dropped, and previews have a lower rate limit", async () => {
   const ann = await define().join({ side: "attacker" });
   await commanding(ann);
   const move = { type: "move", to: { x: 9, y: 9 } };

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Matches } from "../../hosts/colyseus/matches.ts";
-import { readRoomOptions } from "../../hosts/colyseus/room-options.ts";
+import { MatchSeries } from "../../hosts/server/room/match-series.ts";
+import { readRoomOptions } from "../../hosts/server/room/room-options.ts";
 
 const listeners = { onEvent() {} };
 
@@ -32,7 +32,7 @@ test("seats and peers agree through any comings, goings, matches and checkpoints
         lobbySeconds: 0.5,
         intervalSeconds: 0.5,
       });
-      let matches = new Matches(settings, "room", listeners);
+      let matches = new MatchSeries(settings, "room", listeners);
       const connected = new Set();
       for (const { kind, peer, side, troop, ticks } of acts) {
         const seat = matches.seats.get(peer);
@@ -41,13 +41,13 @@ test("seats and peers agree through any comings, goings, matches and checkpoints
         if (kind === "move" && connected.has(peer))
           expect(matches.move(seat, { side, troop })).toEqual({ ok: true });
         if (kind === "drop" && connected.delete(peer)) matches.drop(peer);
-        if (kind === "return" && seat && connected.add(peer)) matches.welcomeBack(peer);
+        if (kind === "return" && seat && connected.add(peer)) matches.reconnect(peer);
         if (kind === "leave" && connected.delete(peer)) matches.remove(peer);
         if (kind === "wait") for (let tick = 0; tick < ticks; tick++) matches.step();
         if (kind === "wait" && ticks > 21) expect(new Set(matches.seats.keys())).toEqual(connected);
         if (kind === "failOver") {
           const { seats, match, startsIn } = matches;
-          matches = new Matches(settings, "room", listeners, matches.checkpoint());
+          matches = new MatchSeries(settings, "room", listeners, matches.checkpoint());
           expect([matches.seats, matches.match, matches.startsIn]).toEqual([seats, match, startsIn]);
           connected.clear();
         }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { WebSocket } from "ws";
 import { Closed } from "../../hosts/client/index.ts";
-import { metricsAccess } from "../../hosts/serve/metrics-access.ts";
+import { metricsAccess } from "../../hosts/server/serve/metrics-access.ts";
 import { ok } from "../battles.ts";
 import { closing, commanding, player, selfOf, troopsOf, until } from "./hosting.ts";
 import { launch, MAIN, scenarioFile, scratch, serve } from "./processes.ts";

@@ -78,7 +78,7 @@ describe("a mirror", () => {
     fc.assert(property, { seed: 1, numRuns: 25 });
   });
 
-  test("glides between frames, a tenth of a second behind, even when one is late", () => {
+  test("interpolates between frames, a tenth of a second behind, even when one is late", () => {
     const { battle, watch, frame } = twoSides();
     const { mirror, read } = watch();
     ok(battle.order("red", { type: "move", to: { x: 0, y: -200 } }));

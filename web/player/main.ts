@@ -3,22 +3,22 @@ import type { BattleClient } from "../../hosts/client/index.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { advance, direction, distance } from "../../model/vec.ts";
 import { createBattlefield, type Battlefield, type Click } from "../battlefield/index.ts";
-import { farewell } from "./chooser.ts";
+import { disconnectedDialog } from "./dialogs.ts";
+import { placeLines } from "./line-drag.ts";
 import { pressMenuKey } from "./menus.ts";
-import { selfOf, type Line, type Page, type Screen } from "./page.ts";
+import { selfOf, type ChatLine, type PlayerPage, type ScreenState } from "./page.ts";
 import { panels } from "./panels.ts";
-import { placeLines } from "./placing.ts";
 import { boxAround, centreOf, ownUnits, sceneOf } from "./scene.ts";
 import { takeSeat } from "./seat.ts";
 
 const CHAT_LINES = 6;
 /** Metres of ground shown round the player's troops, and ahead of them. */
-const ELBOW_ROOM = 22;
-const OUTLOOK = 45;
+const VIEW_MARGIN = 22;
+const VIEW_AHEAD = 45;
 
 const overlay = document.getElementById("panels") as HTMLElement;
 
-function lineOf(event: BattleEvent): Line | undefined {
+function chatLineOf(event: BattleEvent): ChatLine | undefined {
   if (event.type === "chat") return { text: event.message, tone: event.to === null ? "news" : "private" };
   if (event.type === "round.began") return { text: `Round ${event.round} begins.`, tone: "news" };
   if (event.type === "flag.taken") return { text: `The ${event.side} side takes a flag.`, tone: "news" };
@@ -32,16 +32,20 @@ function look(field: Battlefield, client: BattleClient, at: "troops" | "field"):
   const all = at === "troops" ? ownUnits(client, units) : [];
   const body = all.find(({ id }) => id === selfOf(client)?.unit);
   // A companion who stays back, far behind, is no reason to zoom out.
-  const near = all.filter(({ position }) => body && distance(position, body.position) < OUTLOOK);
+  const near = all.filter(({ position }) => body && distance(position, body.position) < VIEW_AHEAD);
   const own = 2 * near.length > all.length ? near : all;
   if (own.length > 0) {
-    const ahead = advance(centreOf(own), direction(centreOf(own), centreOf(units), { x: 0, y: 0 }), OUTLOOK);
-    field.fit(boxAround([...own.map(({ position }) => position), ahead], ELBOW_ROOM));
+    const ahead = advance(
+      centreOf(own),
+      direction(centreOf(own), centreOf(units), { x: 0, y: 0 }),
+      VIEW_AHEAD,
+    );
+    field.fit(boxAround([...own.map(({ position }) => position), ahead], VIEW_MARGIN));
   } else if (units.length > 0) {
     field.fit(
       boxAround(
         units.map(({ position }) => position),
-        ELBOW_ROOM,
+        VIEW_MARGIN,
       ),
     );
   } else if (client.ground) {
@@ -50,7 +54,7 @@ function look(field: Battlefield, client: BattleClient, at: "troops" | "field"):
   }
 }
 
-function click(page: Page, { at, button, shiftKey }: Click): void {
+function click(page: PlayerPage, { at, button, shiftKey }: Click): void {
   const self = selfOf(page.client);
   if (!self || button === "middle") return;
   const walks = page.screen.isSteering || self.state === "inRanks";
@@ -58,7 +62,7 @@ function click(page: Page, { at, button, shiftKey }: Click): void {
   page.change({ menu: null, isSteering: false });
 }
 
-function press(page: Page, event: KeyboardEvent): void {
+function press(page: PlayerPage, event: KeyboardEvent): void {
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || page.screen.isChoosing) return;
   if (event.key === "Escape") page.change({ menu: null, isSteering: false });
   else if (event.key.toLowerCase() === "t") page.look("troops");
@@ -74,14 +78,14 @@ async function start(): Promise<void> {
     onClick: (at) => click(page, at),
   });
   const { client, isBack } = await takeSeat();
-  const screen: Screen = {
+  const screen: ScreenState = {
     link: { state: "connected" },
     chat: [],
     isChoosing: !isBack || (client.mirror.status?.state === "lobby" && !selfOf(client)),
     menu: null,
     isSteering: false,
   };
-  const page: Page = {
+  const page: PlayerPage = {
     client,
     screen,
     change(changes) {
@@ -121,7 +125,7 @@ async function start(): Promise<void> {
   client.link$.subscribe((link) => page.change({ link }));
   client.frames$.subscribe(refresh);
   client.events$.subscribe((event) => {
-    const line = lineOf(event);
+    const line = chatLineOf(event);
     if (line) page.say(line.text, line.tone);
   });
   addEventListener("keydown", (event) => press(page, event));
@@ -129,4 +133,4 @@ async function start(): Promise<void> {
   draw(performance.now());
 }
 
-start().catch((error: Error) => render(farewell(error.message), overlay));
+start().catch((error: Error) => render(disconnectedDialog(error.message), overlay));

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import type { SquadOrders } from "../../hosts/client/index.ts";
 import type { Order } from "../../model/orders.ts";
-import { inWords, squadsOf, type Page } from "./page.ts";
+import { inWords, squadsOf, type PlayerPage } from "./page.ts";
 
 /** An order, or with "steer" a wait for the click that says where. */
 type Item = [label: string, order: Order | "steer"];
@@ -45,13 +45,13 @@ function isInForce(order: Order | "steer", shape: string, orders: SquadOrders | 
   return order.type === orders?.order?.type;
 }
 
-function choose(page: Page, [, order]: Item, queue: boolean): void {
+function choose(page: PlayerPage, [, order]: Item, queue: boolean): void {
   page.change({ menu: null, isSteering: order === "steer" });
   if (order !== "steer") page.order(queue && order.type !== "steer" ? { ...order, queue } : order);
 }
 
 /** F1 to F3 open a menu. In an open one, a digit or the function key of that number gives the order. */
-export function pressMenuKey(page: Page, { code, shiftKey }: KeyboardEvent): boolean {
+export function pressMenuKey(page: PlayerPage, { code, shiftKey }: KeyboardEvent): boolean {
   const { menu } = page.screen;
   const index = Number(/^(?:F|Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1;
   const item = menu === null ? undefined : MENUS[menu][1][index];
@@ -61,7 +61,7 @@ export function pressMenuKey(page: Page, { code, shiftKey }: KeyboardEvent): boo
   return true;
 }
 
-function openMenu(page: Page, items: Item[]): TemplateResult {
+function openMenu(page: PlayerPage, items: Item[]): TemplateResult {
   const [squad] = squadsOf(page.client);
   const orders = squad && page.client.mirror.orders.get(squad.id);
   return html`<div class="panel menu" role="menu">
@@ -79,7 +79,7 @@ function openMenu(page: Page, items: Item[]): TemplateResult {
 }
 
 /** The three menus of orders. */
-export function menus(page: Page): TemplateResult {
+export function menus(page: PlayerPage): TemplateResult {
   const { menu } = page.screen;
   return html`<nav class="menus" aria-label="Orders">
     ${MENUS.map(

@@ -3,12 +3,12 @@ import type { Order } from "../../model/orders.ts";
 import { cssColour, NEUTRAL, sideColour } from "../battlefield/index.ts";
 
 /** A line of the chat. */
-export type Line = { text: string; tone: "news" | "private" | "refusal" };
+export type ChatLine = { text: string; tone: "news" | "private" | "refusal" };
 
 /** What the player has open, and what they have been told. */
-export type Screen = {
+export type ScreenState = {
   link: Link;
-  chat: Line[];
+  chat: ChatLine[];
   isChoosing: boolean;
   /** The index of the open menu. */
   menu: number | null;
@@ -17,11 +17,11 @@ export type Screen = {
 };
 
 /** All that a panel is drawn from, and what it can do. */
-export type Page = {
+export type PlayerPage = {
   client: BattleClient;
-  screen: Screen;
-  change(changes: Partial<Screen>): void;
-  say(text: string, tone: Line["tone"]): void;
+  screen: ScreenState;
+  change(changes: Partial<ScreenState>): void;
+  say(text: string, tone: ChatLine["tone"]): void;
   order(order: Order): void;
   look(at: "troops" | "field"): void;
 };

@@ -2,13 +2,13 @@ import { html, nothing, type TemplateResult } from "lit-html";
 import type { SeenPeer, SeenSquad } from "../../hosts/client/index.ts";
 import { printable } from "../../model/text.ts";
 import { cssColour } from "../battlefield/index.ts";
-import { chooser, farewell } from "./chooser.ts";
+import { sideDialog, disconnectedDialog } from "./dialogs.ts";
 import { menus } from "./menus.ts";
-import { cssOfSide, inWords, OWN_COLOUR, selfOf, squadsOf, type Page } from "./page.ts";
+import { cssOfSide, inWords, OWN_COLOUR, selfOf, squadsOf, type PlayerPage } from "./page.ts";
 import { banner, scoreboard } from "./scoreboard.ts";
 import { styled } from "./styled.ts";
 
-const DOING = new Map([
+const ORDER_TEXT = new Map([
   ["move", "Marching"],
   ["follow", "Following you"],
   ["charge", "Charging"],
@@ -17,7 +17,7 @@ const DOING = new Map([
   ["retreat", "Retreating"],
 ]);
 
-const STANDINGS: Record<SeenPeer["state"], string> = {
+const PEER_STATE_TEXT: Record<SeenPeer["state"], string> = {
   admitted: "Your troops are on their way.",
   spectating: "Waiting for a place.",
   placing: "Finding your place in the line.",
@@ -30,9 +30,9 @@ const STANDINGS: Record<SeenPeer["state"], string> = {
 /** More squads than this are only counted. */
 const SQUADS_LISTED = 4;
 
-function squadCard({ client }: Page, { id, troop, shape, members }: SeenSquad): TemplateResult {
+function squadCard({ client }: PlayerPage, { id, troop, shape, members }: SeenSquad): TemplateResult {
   const { order, delegated, queue = [] } = client.mirror.orders.get(id) ?? {};
-  const doing = [inWords(shape), DOING.get(order?.type ?? "") ?? "Holding"];
+  const doing = [inWords(shape), ORDER_TEXT.get(order?.type ?? "") ?? "Holding"];
   if (queue.length > 0) doing.push(`${queue.length} queued`);
   if (delegated) doing.push("under the AI");
   return html`<div class="squad" ${styled({ side: cssColour(OWN_COLOUR) })}>
@@ -41,7 +41,7 @@ function squadCard({ client }: Page, { id, troop, shape, members }: SeenSquad): 
   </div>`;
 }
 
-function player(page: Page, self: SeenPeer | undefined): TemplateResult {
+function player(page: PlayerPage, self: SeenPeer | undefined): TemplateResult {
   const squads = squadsOf(page.client);
   const awaitsRound =
     self?.state === "fallen" && squads.length === 0 && page.client.mirror.status?.match?.rounds;
@@ -52,11 +52,11 @@ function player(page: Page, self: SeenPeer | undefined): TemplateResult {
     </h2>
     ${squads.slice(0, SQUADS_LISTED).map((squad) => squadCard(page, squad))}
     ${squads.length > SQUADS_LISTED ? html`<p>and ${squads.length - SQUADS_LISTED} more squads</p>` : nothing}
-    ${hasNews ? html`<p>${STANDINGS[self.state]} ${awaitsRound ? "New troops come with the next round." : ""}</p>` : nothing}
+    ${hasNews ? html`<p>${PEER_STATE_TEXT[self.state]} ${awaitsRound ? "New troops come with the next round." : ""}</p>` : nothing}
   </section>`;
 }
 
-const tools = (page: Page, isPlaying: boolean): TemplateResult =>
+const tools = (page: PlayerPage, isPlaying: boolean): TemplateResult =>
   html`<nav class="tools" aria-label="View">
     ${isPlaying ? html`<button class="panel" @click=${() => page.look("troops")}><kbd>T</kbd>My troops</button>` : nothing}
     <button class="panel" @click=${() => page.look("field")}><kbd>M</kbd>Whole field</button>
@@ -65,12 +65,12 @@ const tools = (page: Page, isPlaying: boolean): TemplateResult =>
     </button>
   </nav>`;
 
-const chat = ({ screen }: Page): TemplateResult =>
+const chat = ({ screen }: PlayerPage): TemplateResult =>
   html`<section class="chat" role="log" aria-label="Chat">
     ${screen.chat.map(({ text, tone }) => html`<p class=${tone}>${printable(text)}</p>`)}
   </section>`;
 
-function hints({ client, screen }: Page, self: SeenPeer | undefined): TemplateResult {
+function hints({ client, screen }: PlayerPage, self: SeenPeer | undefined): TemplateResult {
   const commands = squadsOf(client).length > 0;
   const commanding = [
     ["Click", "march there"],
@@ -89,16 +89,16 @@ function hints({ client, screen }: Page, self: SeenPeer | undefined): TemplateRe
 }
 
 /** Everything that lies over the field. */
-export function panels(page: Page): unknown {
+export function panels(page: PlayerPage): unknown {
   const { client, screen } = page;
   const { status } = client.mirror;
-  if (screen.link.state === "closed") return farewell(screen.link.reason);
+  if (screen.link.state === "closed") return disconnectedDialog(screen.link.reason);
   if (!status) return nothing;
   const self = selfOf(client);
   return [
     scoreboard(page, status),
     screen.isChoosing
-      ? chooser(page)
+      ? sideDialog(page)
       : [
           player(page, self),
           tools(page, !!self),

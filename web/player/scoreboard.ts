@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import type { Status } from "../../hosts/client/index.ts";
 import { isSide, type MatchView } from "../../model/captain.ts";
-import { cssOfSide, inWords, type Page } from "./page.ts";
+import { cssOfSide, inWords, type PlayerPage } from "./page.ts";
 import { styled } from "./styled.ts";
 
 const PHASES = {
@@ -15,7 +15,7 @@ const PHASES = {
 const clock = (seconds: number): string =>
   `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
-function army({ client }: Page, side: string, match: MatchView | null): TemplateResult {
+function army({ client }: PlayerPage, side: string, match: MatchView | null): TemplateResult {
   let standing = 0;
   for (const squad of client.mirror.squads.values())
     if (squad.side === side) standing += squad.members.length;
@@ -25,7 +25,7 @@ function army({ client }: Page, side: string, match: MatchView | null): Template
   </div>`;
 }
 
-function stakes({ client }: Page, { morale, flags }: MatchView): TemplateResult {
+function moraleAndFlags({ client }: PlayerPage, { morale, flags }: MatchView): TemplateResult {
   const colours = { ours: cssOfSide(client, "attacker"), theirs: cssOfSide(client, "defender") };
   return html`<div class="stakes">
     <small>Morale</small>
@@ -51,7 +51,7 @@ function stakes({ client }: Page, { morale, flags }: MatchView): TemplateResult 
 }
 
 /** The sides, the score, the clock, morale and the flags. */
-export function scoreboard(page: Page, { state, match, startsIn }: Status): TemplateResult {
+export function scoreboard(page: PlayerPage, { state, match, startsIn }: Status): TemplateResult {
   const [first, ...others] = page.client.sides;
   const seconds = startsIn ?? match?.secondsLeft ?? null;
   return html`<header class="panel scoreboard" aria-label="Score">
@@ -63,11 +63,11 @@ export function scoreboard(page: Page, { state, match, startsIn }: Status): Temp
       </div>
       ${others.map((side) => army(page, side, match))}
     </div>
-    ${match && match.flags.length > 0 ? stakes(page, match) : nothing}
+    ${match && match.flags.length > 0 ? moraleAndFlags(page, match) : nothing}
   </header>`;
 }
 
-function headline({ screen }: Page, { state, match, startsIn }: Status): [string, string] | undefined {
+function headline({ screen }: PlayerPage, { state, match, startsIn }: Status): [string, string] | undefined {
   if (screen.link.state === "reconnecting") return ["Reconnecting…", "Your troops hold their ground"];
   if (state === "lobby")
     return startsIn === null ? ["Waiting for players", ""] : ["The armies gather", `Starting in ${startsIn}`];
@@ -81,7 +81,7 @@ function headline({ screen }: Page, { state, match, startsIn }: Status): [string
 }
 
 /** What is going on, while it is not a fight. */
-export function banner(page: Page, status: Status): unknown {
+export function banner(page: PlayerPage, status: Status): unknown {
   const [title, detail] = headline(page, status) ?? [];
   return title
     ? html`<div class="panel banner" role="status">

@@ -6,7 +6,7 @@ const TICKET_KEY = "musterline.ticket";
 const NO_SUCH_ROOM = 522;
 
 /** A ticket is given up only when it is worthless, and not for a server that is away for a moment. */
-function unlessPassing(error: { code?: number }): null {
+function ignoreDeadTicket(error: { code?: number }): null {
   if (error.code === Closed.refused || error.code === NO_SUCH_ROOM) return null;
   throw error;
 }
@@ -21,7 +21,7 @@ export async function takeSeat(): Promise<{ client: BattleClient; isBack: boolea
   const room = askedRoom();
   const ticket = JSON.parse(sessionStorage.getItem(TICKET_KEY) ?? "null") as Ticket | null;
   const isWanted = ticket && (room ?? ticket.room) === ticket.room;
-  const earlier = isWanted ? await connect(url, { ticket }).catch(unlessPassing) : null;
+  const earlier = isWanted ? await connect(url, { ticket }).catch(ignoreDeadTicket) : null;
   const client = earlier ?? (await connect(url, { room, choosing: true }));
   sessionStorage.setItem(TICKET_KEY, JSON.stringify(client.ticket));
   return { client, isBack: earlier !== null };

@@ -1,0 +1,27 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { TroopClass } from "../../../index.ts";
+import type { PlayerEnlistment } from "./room-options.ts";
+
+/** A side, or with null the spectators. */
+export type SideChoice = { side: string | null; troop?: TroopClass };
+
+/** A client's place in a room. It outlives their connection, a match and the process. */
+export type Seat = SideChoice & {
+  peer: string;
+  name: string;
+  /** Whether the host's authentication gave the name, which the client then cannot change. */
+  isNamedByHost: boolean;
+  /** Whether its holder has yet to pick a side or the spectators. No lobby counts it until then. */
+  isChoosing?: boolean;
+  /** Of the token, which is itself never stored. */
+  digest: string;
+  enlistment?: PlayerEnlistment;
+  /** Whether the room made up the peer's id. */
+  isAnonymous?: boolean;
+  /** Where the client last connected from. */
+  address?: string;
+};
+
+export const newToken = (): string => randomBytes(24).toString("base64url");
+
+export const hashOf = (token: string): string => createHash("sha256").update(token).digest("base64url");
