@@ -4,6 +4,8 @@ import { describeChart } from "../../formats/charts/describe.ts";
 import { drawChart, startsAsChart } from "../../formats/charts/draw.ts";
 import { builtInBehaviours, createBattle, InputError, type Registry } from "../../index.ts";
 import * as machines from "../../machines/index.ts";
+import { linkMachine } from "../../machines/link.ts";
+import { roomMachine } from "../../machines/room.ts";
 import { printable } from "../../model/text.ts";
 import { checkReplaceable } from "../node/output-file.ts";
 
@@ -15,7 +17,10 @@ export async function writeCharts(folder: string, registry?: Registry): Promise<
   createBattle({ registry }).stop();
   const behaviours = new Map([...builtInBehaviours, ...Object.entries(registry?.behaviours ?? {})]);
   const named = [
-    ...Object.values(machines).map((machine) => ({ file: kebab(machine.id), chart: describeChart(machine) })),
+    ...[...Object.values(machines), roomMachine, linkMachine].map((machine) => ({
+      file: kebab(machine.id),
+      chart: describeChart(machine),
+    })),
     ...[...behaviours].map(([name, machine]) => ({
       file: `behaviour-${encodeURIComponent(name)}`,
       chart: describeChart(machine, name),

@@ -1,17 +1,7 @@
-import {
-  BehaviorSubject,
-  concat,
-  defer,
-  firstValueFrom,
-  retry,
-  Subject,
-  throwError,
-  timer,
-  type Observable,
-} from "rxjs";
+import { concat, defer, type Observable } from "rxjs";
 import type { GroundPicture } from "../../formats/ground-picture.ts";
-import { Closed, ROOM_NAME, type JoinOptions } from "../../formats/wire/messages.ts";
-import { Mirror } from "../../formats/wire/mirror.ts";
+import { ROOM_NAME } from "../../formats/wire/messages.ts";
+import type { Mirror } from "../../formats/wire/mirror.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { InputError } from "../../model/input-error.ts";
 import type { Order } from "../../model/orders.ts";
@@ -19,7 +9,7 @@ import type { Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { TroopClass } from "../../model/troops.ts";
 import type { Preview } from "../../model/views.ts";
-import { OFFLINE, openConnection, type Connection, type UnnumberedRequest } from "./connection.ts";
+import { RoomLink, type Link } from "./room-link.ts";
 
 /** What takes a seat back: plain JSON, and as secret as a password. */
 export type Ticket = { room: string; token: string };
@@ -44,10 +34,6 @@ export type ConnectOptions = {
   /** Seconds for which a lost connection is tried again. Default 30. */
   retrySeconds?: number;
 };
-
-/** The state of a connection. */
-export type Link =
-  { state: "connected" | "reconnecting" } | { state: "closed"; code: number; reason: string };
 
 /** A player's or spectator's end of a room. It reconnects by itself. */
 export interface BattleClient {
@@ -81,22 +67,6 @@ export interface BattleClient {
   leave(): void;
 }
 
-/** Milliseconds. */
-const RETRY_DELAY = 300;
-const MAX_BUFFERED = 20;
-const NORMAL_CLOSURE = 1000;
-/** What Colyseus answers when the host's authentication says no. */
-const AUTH_FAILED = 525;
-const FINAL = new Set<unknown>([
-  AUTH_FAILED,
-  Closed.misbehaved,
-  Closed.replaced,
-  Closed.ended,
-  Closed.refused,
-]);
-
-const codeOf = (error: unknown): unknown => (error as { code?: unknown }).code;
-
 /** Joins a battle on a Colyseus server. It resolves once the mirror shows the battle, or throws the server's reason. */
 export async function connect(url: string, options: ConnectOptions = {}): Promise<BattleClient> {
   if (!/^(http|ws)s?:\/\//i.test(url) || !URL.canParse(url))
@@ -104,95 +74,26 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
       `connect(url): ${quote(String(url))} is not a full address; give one such as http://127.0.0.1:2567`,
     );
   const { side, troop, name, choosing, ticket, auth, roomName = ROOM_NAME, retrySeconds = 30 } = options;
-  const mirror = new Mirror();
-  const frames$ = new Subject<number>();
-  const events$ = new Subject<BattleEvent>();
-  const link$ = new BehaviorSubject<Link>({ state: "connected" });
-  // What the battle says to a newcomer arrives before anyone can subscribe.
-  const buffered: BattleEvent[] = [];
-  let servers: string[] = [];
-
-  async function open(at: string, roomId: string | undefined, joinOptions: JoinOptions): Promise<Connection> {
-    const opened = await openConnection({ url: at, roomName, roomId, auth }, joinOptions, {
-      onFrame(frame) {
-        mirror.apply(frame);
-        frames$.next(mirror.tick);
-      },
-      onMessage(notice) {
-        if (notice.type === "servers") servers = notice.servers;
-        if (notice.type !== "event") return;
-        if (events$.observed) events$.next(notice.event);
-        else if (buffered.push(notice.event) > MAX_BUFFERED) buffered.shift();
-      },
-      onClose: (code, reason) => (FINAL.has(code) ? finish(code, reason) : void reconnect(code, reason)),
-    });
-    servers = opened.servers;
-    return opened;
-  }
-
-  function finish(code: number, reason: string): void {
-    if (link$.value.state === "closed") return;
-    link$.next({ state: "closed", code, reason });
-    for (const stream of [frames$, events$, link$]) stream.complete();
-  }
-
-  const isClosed = (): boolean => link$.value.state === "closed";
-
-  async function reconnect(code: number, reason: string): Promise<void> {
-    if (isClosed()) return;
-    link$.next({ state: "reconnecting" });
-    const deadline = performance.now() + 1000 * retrySeconds;
-    for (let attempt = 0; performance.now() < deadline && !isClosed(); attempt++) {
-      const known = [...new Set([url, ...servers].map((server) => new URL(server).href))];
-      try {
-        connection = await open(known[attempt % known.length], connection.roomId, {
-          token: connection.token,
-        });
-        return isClosed() ? connection.close(false) : link$.next({ state: "connected" });
-      } catch (error) {
-        if (FINAL.has(codeOf(error))) return finish(codeOf(error) as number, (error as Error).message);
-        await firstValueFrom(timer(RETRY_DELAY));
-      }
-    }
-    finish(code, reason || "the connection was lost");
-  }
-
-  function close(forGood: boolean): void {
-    if (link$.value.state === "connected") connection.close(forGood);
-    finish(NORMAL_CLOSURE, forGood ? "left" : "disconnected");
-  }
-
-  const request = <Reply>(body: UnnumberedRequest): Promise<Result<Reply>> =>
-    (link$.value.state === "connected" ? connection.request(body) : Promise.resolve(OFFLINE)) as Promise<
-      Result<Reply>
-    >;
-
   const roomId = ticket?.room ?? options.room;
-  // Others may fill a room between its being offered and this client's arrival; the next offer is another room.
-  const lostTheRace = (error: unknown): boolean => !roomId && codeOf(error) === Closed.full;
-  let connection = await firstValueFrom(
-    defer(() => open(url, roomId, { side, troop, name, choosing, token: ticket?.token })).pipe(
-      retry({
-        count: 5,
-        delay: (error) => (lostTheRace(error) ? timer(RETRY_DELAY) : throwError(() => error)),
-      }),
-    ),
-  );
+  const joinOptions = { side, troop, name, choosing, token: ticket?.token };
+  const link = new RoomLink({ url, roomName, roomId, auth }, joinOptions, retrySeconds);
+  await link.start();
 
+  const { welcome } = link;
   return {
-    peer: connection.peer,
-    ticket: { room: connection.roomId, token: connection.token },
-    sides: connection.sides,
-    ground: connection.ground,
-    mirror,
-    frames$: frames$.asObservable(),
-    events$: defer(() => concat(buffered.splice(0), events$)),
-    link$: link$.asObservable(),
-    order: (order) => request({ type: "order", order }),
-    preview: (order) => request({ type: "preview", order }),
-    enter: (chosen, choices) => request({ type: "enter", side: chosen, ...choices }),
-    send: (data) => request({ type: "host", data }),
-    disconnect: () => close(false),
-    leave: () => close(true),
+    peer: welcome.peer,
+    ticket: { room: welcome.roomId, token: welcome.token },
+    sides: welcome.sides,
+    ground: welcome.ground,
+    mirror: link.mirror,
+    frames$: link.frames$.asObservable(),
+    events$: defer(() => concat(link.bufferedEvents.splice(0), link.events$)),
+    link$: link.link$.asObservable(),
+    order: (order) => link.request({ type: "order", order }),
+    preview: (order) => link.request({ type: "preview", order }),
+    enter: (chosen, choices) => link.request({ type: "enter", side: chosen, ...choices }),
+    send: (data) => link.request({ type: "host", data }),
+    disconnect: () => link.close(false),
+    leave: () => link.close(true),
   };
 }

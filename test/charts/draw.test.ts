@@ -5,6 +5,8 @@ import { statesIn } from "../../formats/charts/describe.ts";
 import { CHART_STYLE, describeChart, drawChart } from "../../formats/charts/index.ts";
 import { builtInBehaviours } from "../../index.ts";
 import * as machines from "../../machines/index.ts";
+import { linkMachine } from "../../machines/link.ts";
+import { roomMachine } from "../../machines/room.ts";
 import { launchChromium, openPage } from "../web/chromium.ts";
 import { sentryMachine } from "./sentry.ts";
 
@@ -61,9 +63,11 @@ async function expectWholeAndLegible(machine) {
   );
 }
 
-test.each([...Object.entries({ ...machines, sentryMachine }), ...builtInBehaviours])(
-  "%s shows every state and transition, with no label overlapped or cut",
-  (_, machine) => expectWholeAndLegible(machine),
+test.each([
+  ...Object.entries({ ...machines, roomMachine, linkMachine, sentryMachine }),
+  ...builtInBehaviours,
+])("%s shows every state and transition, with no label overlapped or cut", (_, machine) =>
+  expectWholeAndLegible(machine),
 );
 
 test("so does a random machine", async () => {

@@ -191,6 +191,14 @@ test("the battle's own errors go to the room's log", async () => {
   expect(lines("a secret path")).toHaveLength(1);
 });
 
+test.each(FAULTS)("a subscriber in onBattle that %s is logged, and the room plays on", async (_, fault) => {
+  const room = define({ onBattle: (battle) => void battle.requests$.subscribe(fault) });
+  const ann = await room.join({ side: "attacker" });
+  await commanding(ann);
+  ok(await ann.order({ type: "advance" }));
+  expect(room.logged.some(({ message }) => message.includes("a secret path"))).toBe(true);
+});
+
 test("a hook that never finishes fails by name", async () => {
   vi.useFakeTimers({ toFake: ["setInterval"] });
   onTestFinished(() => void vi.useRealTimers());

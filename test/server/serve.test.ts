@@ -142,6 +142,9 @@ test("in open mode a player who changes side gives up the squads of the old one"
   const { url } = await serve(scenarioFile({ timeline }));
   const ann = await player(url, { side: "blue" });
   ok(await ann.enter("red"));
+  ok(await ann.enter("blue", { troop: "cavalry" }));
+  ok(await ann.enter(null));
+  ok(await ann.enter("red"));
   const bob = await player(url, { side: "blue" });
   const sidesOf = (client) =>
     troopsOf(client)

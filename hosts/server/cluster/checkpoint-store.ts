@@ -21,7 +21,7 @@ const SAVE = `${NOW}
   if holder ~= ARGV[2] and (holder or ARGV[7] ~= 'true') then return 0 end
   redis.call('HSET', KEYS[2], 'process', ARGV[2], 'address', ARGV[3], 'name', ARGV[4])
   if ARGV[5] ~= '' then redis.call('HSET', KEYS[2], 'checkpoint', ARGV[5]) end
-  redis.call('PEXPIRE', KEYS[2], ${CHECKPOINT_TTL})
+  if ARGV[5] ~= '' or not holder then redis.call('PEXPIRE', KEYS[2], ${CHECKPOINT_TTL}) end
   redis.call('ZADD', KEYS[1], now + ARGV[6], ARGV[1])
   return 1`;
 

@@ -52,6 +52,11 @@ export class Lease {
     if (this.stopRenewing()) this.save(checkpoint, 0).catch(() => undefined);
   }
 
+  /** Lets the lease run out, and leaves the checkpoint as it is. */
+  abandon(): void {
+    this.stopRenewing();
+  }
+
   /** The room is over, unless it has been handed on. */
   end(): void {
     if (this.stopRenewing()) this.store.erase(this.terms.room);

@@ -22,8 +22,6 @@ const PROTOCOL_MESSAGES = new Set<number>([Protocol.JOIN_ROOM, Protocol.LEAVE_RO
 /** Clients that may be on their way to a room, for each of its seats. */
 const RESERVATIONS_A_SEAT = 4;
 
-const FAILED_TO_OPEN = "the room failed to open; the server's log says why";
-
 /** A room class for `server.define("battle", …)`. It runs one match after another while anyone has a seat. */
 export function battleRoom(options: BattleRoomOptions): new () => ColyseusRoom {
   const settings = readRoomOptions(options);
@@ -34,13 +32,12 @@ export function battleRoom(options: BattleRoomOptions): new () => ColyseusRoom {
   return class BattleRoom extends Room {
     // There is no Schema to patch, and with no rate at all Colyseus starts a quicker timer.
     override patchRate = 1000;
-    /** Undefined once the room has closed. */
-    private session: RoomSession | undefined;
+    /** Undefined only in a room that was refused for lack of space. */
+    private session!: RoomSession;
     private lease: Lease | undefined;
-    private hasMoved = false;
-    private stopped: Promise<void> | undefined;
+    /** The battle that has a timer, which ends when that battle is stopped. */
+    private ticking: Battle | undefined;
     private disposed: Promise<void> | undefined;
-    private ticking: { battle: Battle; stop(): void } | undefined;
 
     /** A process that has none leaves a dead one's rooms to the others. */
     static get hasSpace(): boolean {
@@ -56,24 +53,26 @@ export function battleRoom(options: BattleRoomOptions): new () => ColyseusRoom {
       if (!BattleRoom.hasSpace)
         throw new Error(`this server is ${PAST_LIMIT} ${settings.maxRooms} rooms; try later`);
       const checkpoint = cluster?.checkpointOf(this.roomId);
-      const session = this.open(checkpoint);
-      this.session = session;
+      const onClose = (code: number, reason: string): void => this.onClosed(code, reason);
+      this.session = new RoomSession(settings, this.roomId, ground, onClose, checkpoint);
+      const { matches } = this.session;
       running++;
       metrics.rooms++;
       this.lease = cluster?.hold(this.roomId, this.roomName, {
-        checkpoint: () => this.guarded(({ matches }) => (matches.opening ? undefined : matches.checkpoint())),
-        onLost: () => this.close(Closed.moved, "the battle goes on in another process"),
+        checkpoint: () => matches.guard(() => matches.checkpoint()),
+        onLost: () => matches.guard(() => matches.send({ type: "LEASE_LOST" })),
       });
-      await session.matches.opening;
-      if (!this.session) throw new Error(FAILED_TO_OPEN);
+      matches.start();
+      await matches.opened();
+      if (matches.isClosed) throw new Error("the room failed to open; the server's log says why");
       log.info(
-        { room: this.roomId, tick: session.matches.battle.ticks },
+        { room: this.roomId, tick: matches.battle.ticks },
         checkpoint ? "room resumed" : "room opened",
       );
       this.interceptMessages();
       this.interceptReservations();
-      this.keepTicking(session);
-      this.updateListing(session);
+      this.keepTicking();
+      this.updateListing();
     }
 
     override async onJoin(
@@ -86,116 +85,103 @@ export function battleRoom(options: BattleRoomOptions): new () => ColyseusRoom {
         log.error({}, problem);
         throw new ServerError(Closed.refused, problem);
       }
-      await this.session?.matches.opening;
+      const { session } = this;
+      await session.matches.opened();
       await this.lease?.settled();
-      const result = this.guarded((session) => {
+      const result = session.matches.guard(() => {
         session.setServers(cluster?.servers ?? []);
         return session.enter(client, joinOptions, credentials);
       });
       if (!result) throw new ServerError(Closed.full, "the room has closed");
+      this.updateListing();
       if (!result.ok)
         throw new ServerError(
           result.reason === "overCapacity" ? Closed.full : Closed.refused,
           result.message,
         );
-      this.guarded((session) => this.updateListing(session));
     }
 
     override async onLeave(client: Client, code?: number): Promise<void> {
       await this.lease?.settled();
-      this.guarded((session) => {
-        session.exit(client, code === CloseCode.CONSENTED);
-        this.updateListing(session);
+      this.session.matches.guard(() => {
+        this.session.exit(client, code === CloseCode.CONSENTED);
+        this.updateListing();
       });
     }
 
     override onBeforeShutdown(): void {
-      const { lease } = this;
-      if (!lease) return this.close(Closed.ended, "the server has shut down");
-      lease.handOver();
-      this.close(Closed.moved, "the server has shut down");
+      const { matches } = this.session;
+      this.lease?.handOver();
+      matches.guard(() => matches.send({ type: "SHUT_DOWN" }));
     }
 
-    override onDispose(): Promise<void> | undefined {
-      this.release(Closed.ended, "the room has closed");
-      return this.stopped;
-    }
-
-    private open(checkpoint: Uint8Array | undefined): RoomSession {
-      try {
-        return new RoomSession(settings, this.roomId, ground, (error) => this.fail(error), checkpoint);
-      } catch (error) {
-        log.error({ room: this.roomId, err: error }, "room failed to open");
-        throw new Error(FAILED_TO_OPEN, { cause: error });
-      }
+    override async onDispose(): Promise<void> {
+      const matches = this.session?.matches;
+      matches?.guard(() => matches.send({ type: "EMPTY" }));
+      await matches?.cleanedUp;
     }
 
     /** Colyseus sends a request for a seat to this process's copy of a room, even if another process now runs it. */
     private interceptReservations(): void {
+      const { matches } = this.session;
       const reserve = this["_reserveSeat"].bind(this);
       this["_reserveSeat"] = async (...request: unknown[]): Promise<boolean> => {
         await this.lease?.settled();
-        if (!this.session && this.hasMoved) {
+        if (matches.hasMoved) {
           await this.disposed;
           return matchMaker.remoteRoomCall(this.roomId, "_reserveSeat" as keyof ColyseusRoom, request);
         }
         trimReservations(this["_reservedSeats"], RESERVATIONS_A_SEAT * settings.seats);
-        return this.session !== undefined && reserve(...request);
+        return !matches.isClosed && reserve(...request);
       };
     }
 
     /** Colyseus decodes a message before any hook sees it, trusts the lengths in it, and drops a client with no reason. */
     private interceptMessages(): void {
+      const { session } = this;
       const passOn = this["_onMessage"].bind(this);
       this["_onMessage"] = (client: Client, bytes: Buffer): void =>
-        this.guarded((session) => {
+        session.matches.guard(() => {
           if (bytes.length !== 1 || !PROTOCOL_MESSAGES.has(bytes[0]))
             session.receive(client, bytes, this.lease?.isValid === false);
           else if (session.admits(client)) passOn(client, bytes);
         });
     }
 
-    private keepTicking({ matches: { battle } }: RoomSession): void {
-      if (this.ticking?.battle === battle) return;
+    private keepTicking(): void {
+      const { session } = this;
+      const { battle } = session.matches;
+      if (this.ticking === battle) return;
       const step = (): void =>
-        this.guarded((session) => {
+        session.matches.guard(() => {
           if (this.lease?.isValid === false) return;
           session.step();
+          if (session.matches.isClosed) return;
           if (cluster) session.setServers(cluster.servers);
-          this.updateListing(session);
-          this.keepTicking(session);
+          this.updateListing();
+          this.keepTicking();
         });
-      this.ticking = { battle, stop: runInRealTime(battle, { speed: settings.speed, step }) };
+      this.ticking = battle;
+      runInRealTime(battle, { speed: settings.speed, step });
     }
 
     /** A full room is offered to no newcomer, and one with an empty seat waits for its holder. */
-    private updateListing({ matches }: RoomSession): void {
-      const { seats } = matches;
-      this.autoDispose = seats.size === 0;
-      this.setPrivate(seats.size >= settings.seats && matches.surplusSeats().length === 0).catch((error) =>
+    private updateListing(): void {
+      const { matches } = this.session;
+      this.autoDispose = matches.seating.seats.size === 0;
+      this.setPrivate(!matches.hasFreeSeat).catch((error) =>
         log.warn({ room: this.roomId, err: error }, "room not listed"),
       );
     }
 
-    /** An error ends this room, and no other. */
-    private guarded<Value>(work: (session: RoomSession) => Value): Value | undefined {
-      try {
-        return this.session && work(this.session);
-      } catch (error) {
-        this.fail(error);
-      }
-    }
-
-    private fail(error: unknown): void {
-      metrics.failedRooms++;
-      log.error({ room: this.roomId, err: error }, "room failed");
-      this.close(Closed.ended, "the battle met an error");
-    }
-
-    private close(code: number, reason: string): void {
-      this.hasMoved ||= code === Closed.moved;
-      this.release(code, reason);
-      this.disposed ??= this.dispose(code).catch((error) =>
+    private onClosed(code: number, reason: string): void {
+      running--;
+      metrics.rooms--;
+      // A checkpoint that could not be opened here is left for another process.
+      if (this["_internalState"] === RoomInternalState.CREATING) this.lease?.abandon();
+      else this.lease?.end();
+      log.info({ room: this.roomId, tick: this.session.matches.battle?.ticks, reason }, "room closed");
+      this.disposed = this.dispose(code).catch((error) =>
         log.error({ room: this.roomId, err: error }, "room failed to close"),
       );
     }
@@ -210,21 +196,6 @@ export function battleRoom(options: BattleRoomOptions): new () => ColyseusRoom {
       // Colyseus would keep the room until its last reservation had expired.
       this["_events"].emit("dispose");
       await disconnected;
-    }
-
-    private release(code: number, reason: string): void {
-      const { session } = this;
-      if (!session) return;
-      this.session = undefined;
-      running--;
-      metrics.rooms--;
-      this.ticking?.stop();
-      this.lease?.end();
-      session.closeAll(code, reason);
-      log.info({ room: this.roomId, tick: session.matches.battle.ticks, reason }, "room closed");
-      this.stopped = session.matches
-        .stop()
-        .catch((error) => log.error({ room: this.roomId, err: error }, "room failed to stop"));
     }
   };
 }

@@ -1,5 +1,5 @@
 import { dequal } from "dequal";
-import type { Battle, PeerView } from "../../../index.ts";
+import type { PeerView } from "../../../index.ts";
 import type { PlayerEnlistment } from "./room-options.ts";
 import type { Seat } from "./seats.ts";
 
@@ -16,8 +16,8 @@ export class LeftParties {
     this.byPeer = new Map(saved.map((party) => [party.peer, party]));
   }
 
-  add(seat: Seat | undefined, last: PeerView, battle: Battle): void {
-    if (!seat?.isAnonymous || battle.settings.mode !== "enlisted") return;
+  add(seat: Seat | undefined, last: PeerView): void {
+    if (!seat?.isAnonymous) return;
     const { peer, address, enlistment } = seat;
     this.byPeer.set(peer, { peer, address, enlistment, hasFallen: last.unit === null });
   }

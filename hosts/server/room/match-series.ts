@@ -1,274 +1,230 @@
-import { deflateSync, inflateSync } from "node:zlib";
-import { decode, encode } from "@msgpack/msgpack";
-import { createBattle, restoreBattle, type Battle, type BattleEvent, type Result } from "../../../index.ts";
-import { SIDES } from "../../../model/captain.ts";
-import { accept, refuse } from "../../../model/result.ts";
-import { suggest } from "../../../model/spelling.ts";
-import { quote } from "../../../model/text.ts";
-import { awaitHook, hookFailed, isPromise, refusePromise } from "./hooks.ts";
-import { LeftParties, type LeftParty } from "./left-parties.ts";
-import type { PlayerEnlistment, RoomSettings } from "./room-options.ts";
-import type { SideChoice, Seat } from "./seats.ts";
+import { createBattle, restoreBattle, type Battle, type BattleEvent } from "../../../index.ts";
+import { roomMachine, surplusSeats, type RoomEffect, type RoomEvent } from "../../../machines/room.ts";
+import { ChartRunner } from "../../chart-runner.ts";
+import { decodeCheckpoint, encodeCheckpoint, type RoomCheckpoint } from "./checkpoint.ts";
+import { awaitHook, isPromise, refusePromise } from "./hooks.ts";
+import type { RoomSettings } from "./room-options.ts";
+import { Seating } from "./seating.ts";
 
-/** Absent seats that one address may hold in a room. */
-const ABSENT_SEATS = 4;
+/** Absent seats that one address may keep in a room, unless that is over half of it. */
+const SEATS_PER_ADDRESS = 4;
 
-type Checkpoint = {
-  match: number;
-  dueAt: number | null;
-  sides: string[];
-  seats: Seat[];
-  parties?: LeftParty[];
-  battle: Uint8Array;
-};
-
-type Listeners = {
+export type MatchListeners = {
   /** Of whichever battle is running. */
-  onEvent(event: BattleEvent, battle: Battle): void;
-  /** A promise from `onBattle` was rejected. */
-  onError(error: unknown): void;
+  onEvent(event: BattleEvent): void;
+  onClose(code: "ended" | "moved", reason: string): void;
 };
 
-/** One battle after another for a room's seats. It knows no socket and no clock. */
+/** Runs the room's chart, and through it one battle after another. It knows no socket and no clock. */
 export class MatchSeries {
-  /** By peer, in the order of their coming. */
-  readonly seats = new Map<string, Seat>();
+  readonly seating: Seating;
+  /** It is there once `start` has returned, unless the room has closed. */
   battle!: Battle;
-  sides: string[] = [];
   match = 0;
-  /** Set while the battle waits for a promise from `onBattle`. It is never rejected. */
-  opening: Promise<void> | undefined;
-  /** The tick at which the lobby ends or, once a match is decided, at which the next one opens. */
-  private dueAt: number | null = null;
-  /** The seats with no connection, and the ticks left to each. A spectator has no chart to count them. */
-  private readonly away = new Map<string, { left: number; address?: string }>();
-  /** The room's tick at which each seat was taken. */
-  private readonly connectedAt = new WeakMap<Seat, number>();
-  private ticks = 0;
-  private parties = new LeftParties();
+  /** Since this process opened the room. */
+  ticks = 0;
+  /** Resolves when the host has finished with every battle that has ended. It is never rejected. */
+  cleanedUp: Promise<unknown> = Promise.resolve();
+  private readonly chart: ChartRunner<typeof roomMachine>;
+  /** What `onBattle` returned. */
   private cleanup: unknown;
-  private isClosed = false;
 
   constructor(
     private readonly settings: RoomSettings,
-    private readonly room: string,
-    private readonly listeners: Listeners,
-    checkpoint?: Uint8Array,
+    readonly id: string,
+    private readonly listeners: MatchListeners,
+    private resumeFrom?: Uint8Array,
   ) {
-    if (checkpoint) this.resume(decode(inflateSync(checkpoint)) as Checkpoint);
-    else this.openNext();
+    const { tickRate, captain } = settings.battleSettings;
+    const input = {
+      quorum: settings.quorum,
+      lobbyTicks: Math.round(settings.lobbySeconds * tickRate),
+      intervalTicks: Math.round(settings.intervalSeconds * tickRate),
+      graceTicks: Math.round(captain.graceSeconds * tickRate),
+      seatsPerAddress: Math.min(SEATS_PER_ADDRESS, Math.ceil(settings.seats / 2)),
+      isInCluster: settings.cluster !== undefined,
+    };
+    this.chart = new ChartRunner(roomMachine, input, (effect) => this.perform(effect));
+    this.seating = new Seating(settings, this);
   }
 
-  /** Seconds. */
+  get isOpening(): boolean {
+    return this.chart.snapshot.matches({ running: "opening" });
+  }
+
+  get isClosed(): boolean {
+    return this.chart.isDone;
+  }
+
+  get hasMoved(): boolean {
+    return this.chart.snapshot.matches("moved");
+  }
+
+  get hasFreeSeat(): boolean {
+    const { context } = this.chart.snapshot;
+    return this.seating.seats.size < this.settings.seats || surplusSeats(context).length > 0;
+  }
+
+  /** Seconds until this match starts, or the next one opens. */
   get startsIn(): number | null {
-    return this.dueAt === null ? null : (this.dueAt - this.battle.ticks) / this.battle.settings.tickRate;
+    const left = this.ticksLeft;
+    return left === null ? null : left / this.battle.settings.tickRate;
   }
 
-  /** Gives a newcomer a seat. */
-  admit(seat: Seat): Result {
-    const result = this.refuseSide(seat) ?? this.join(seat);
-    if (result.ok) this.seats.set(seat.peer, seat);
-    this.connectedAt.set(seat, this.ticks);
-    return result;
+  private get ticksLeft(): number | null {
+    const due = this.chart.snapshot.context.deadlines.TIME_UP ?? null;
+    return due === null ? null : due - this.ticks;
   }
 
-  /** Moves a seat to a side, or to the spectators. */
-  move(seat: Seat, { side, troop }: SideChoice): Result {
-    if (side === seat.side && troop === seat.troop) return accept();
-    const refusal = this.refuseSide({ side });
-    if (refusal) return refusal;
-    const isChange = seat.side !== null && side !== null && troop === seat.troop;
-    if (!isChange) {
-      this.tell("leave", seat);
-      seat.side = null;
+  start(): void {
+    this.guard(() => this.chart.start());
+  }
+
+  /** Resolves once the room is not waiting for `onBattle`. */
+  opened(): Promise<void> {
+    return this.chart.until((state) => !state.matches({ running: "opening" }));
+  }
+
+  isAbsent(peer: string): boolean {
+    return this.chart.snapshot.context.absent.some((absence) => absence.peer === peer);
+  }
+
+  send(event: RoomEvent): void {
+    this.chart.send({ ...event, tick: this.ticks });
+  }
+
+  /** Does nothing once the room has closed. An error ends this room, and no other. */
+  guard<Value>(work: () => Value): Value | undefined {
+    try {
+      return this.isClosed ? undefined : work();
+    } catch (error) {
+      this.fail(error);
     }
-    const result = isChange ? this.battle.changeSide(seat.peer, side) : this.join({ ...seat, side, troop });
-    if (result.ok) Object.assign(seat, { side, troop });
-    return result;
-  }
-
-  drop(peer: string): void {
-    const seat = this.seats.get(peer);
-    const left = this.ticksIn(this.battle.settings.captain.graceSeconds);
-    // A seat that was in use for as long as it may be kept is a player's, and is not counted against its address.
-    const isBrief = seat && this.ticks - (this.connectedAt.get(seat) ?? -Infinity) < left;
-    this.away.set(peer, { left, address: isBrief ? seat.address : undefined });
-    this.tell("disconnect", seat);
-  }
-
-  reconnect(peer: string): void {
-    if (this.away.delete(peer)) this.tell("reconnect", this.seats.get(peer));
-  }
-
-  /** The absent seats past each address's share. They are given up when a newcomer comes. */
-  surplusSeats(): string[] {
-    const share = Math.min(ABSENT_SEATS, Math.ceil(this.settings.seats / 2));
-    const absent = [...this.away].filter(([, { address }]) => address !== undefined);
-    const counts = new Map<string | undefined, number>();
-    return absent.reverse().flatMap(([peer, { address }]) => {
-      const count = (counts.get(address) ?? 0) + 1;
-      counts.set(address, count);
-      return count > share ? [peer] : [];
-    });
-  }
-
-  /** The id under which an anonymous newcomer takes over a party that was left on the field, if there is one. */
-  abandonedPeer(address: string, enlistment: PlayerEnlistment | undefined): string | undefined {
-    return this.parties.peerFor(address, enlistment, this.seats);
-  }
-
-  remove(peer: string): void {
-    const seat = this.seats.get(peer);
-    this.away.delete(peer);
-    this.tell("leave", seat);
-    this.seats.delete(peer);
   }
 
   /** Runs a tick. It may replace `battle`. */
   step(): void {
-    const { battle, settings } = this;
-    if (this.opening) return;
+    if (this.isOpening) return;
+    const { battle, settings, chart } = this;
     if (settings.step) refusePromise("step", settings.step(battle), "make it a plain function");
     else battle.tick();
     this.ticks++;
-    for (const [peer, absence] of this.away) if (absence.left-- <= 0) this.remove(peer);
-    if (battle.state === "lobby") this.countDown();
-    else if (this.isDue() || this.isEveryoneWaiting()) this.openNext();
+    if (chart.snapshot.context.absent[0]?.until <= this.ticks) this.send({ type: "GRACE_OVER" });
+    this.checkStarted();
+    if ((this.ticksLeft ?? Infinity) <= 0) this.send({ type: "TIME_UP" });
+    else if (isOnlyAiPlaying(battle)) this.send({ type: "ONLY_AI_PLAYS" });
   }
 
-  checkpoint(): Uint8Array {
-    const { match, dueAt, sides, seats, battle } = this;
-    const checkpoint: Checkpoint = {
+  /** A battle that the host is still setting up is not saved. */
+  checkpoint(): Uint8Array | undefined {
+    if (this.isOpening) return undefined;
+    const { match, battle, seating, ticksLeft } = this;
+    return encodeCheckpoint({
       match,
-      dueAt,
-      sides,
-      seats: [...seats.values()],
-      parties: this.parties.save(),
+      dueAt: ticksLeft === null ? null : battle.ticks + ticksLeft,
+      sides: seating.sides,
+      seats: [...seating.seats.values()],
+      parties: seating.parties.save(),
       battle: battle.snapshot(),
-    };
-    return deflateSync(encode(checkpoint, { ignoreUndefined: true }), { level: 1 });
+    });
   }
 
-  /** Ends the last battle. It resolves when the host has finished with it, and is never rejected. */
-  stop(): Promise<void> {
-    this.isClosed = true;
-    return this.endBattle();
+  private perform(effect: RoomEffect): void {
+    switch (effect.type) {
+      case "openMatch":
+        return this.openMatch();
+      case "startBattle":
+        return void this.battle.start();
+      case "freeSeats":
+        return effect.peers.forEach((peer) => this.seating.remove(peer));
+      case "close":
+        this.listeners.onClose(effect.code, effect.reason);
+        return this.endBattle();
+    }
   }
 
-  private async endBattle(): Promise<void> {
-    const { cleanup, battle } = this;
+  private fail(error: unknown): void {
+    this.settings.metrics.failedRooms++;
+    this.settings.log.error({ room: this.id, err: error }, "room failed");
+    this.send({ type: "FAILED" });
+  }
+
+  private checkStarted(): void {
+    if (this.battle.state !== "lobby" && this.chart.snapshot.matches({ running: "lobby" }))
+      this.send({ type: "HOST_STARTED" });
+  }
+
+  private openMatch(): void {
+    this.endBattle();
+    const saved = this.resumeFrom && decodeCheckpoint(this.resumeFrom);
+    this.resumeFrom = undefined;
+    this.match = saved?.match ?? this.match + 1;
+    const { terrain, registry, inspect, seed = 1 } = this.settings.battle;
+    this.battle = saved
+      ? restoreBattle(saved.battle, { terrain, registry, inspect })
+      : createBattle({ ...this.settings.battle, seed: seed + this.match - 1 });
+    this.battle.events$.subscribe((event) => {
+      // The battle prints its errors only while nobody listens, and the room always does.
+      if (event.type === "log" && event.level === "error")
+        this.settings.log.error({ room: this.id, channel: event.channel, tick: event.tick }, event.message);
+      this.guard(() => this.onEvent(event));
+    });
+    const info = { room: this.id, match: this.match, resumed: saved !== undefined };
+    const returned = this.settings.onBattle?.(this.battle, info);
+    if (!isPromise(returned)) return this.finishOpening(returned, saved);
+    awaitHook("onBattle", returned)
+      .then((cleanup) => this.finishOpening(cleanup, saved))
+      .catch((error) => this.fail(error));
+  }
+
+  private finishOpening(cleanup: unknown, saved: RoomCheckpoint | undefined): void {
+    this.cleanup = cleanup;
+    if (this.isClosed) return this.endBattle();
+    const { battle, seating } = this;
+    if (saved) seating.restore(saved);
+    else seating.joinAll();
+    const dueAt = saved?.dueAt ?? null;
+    const intervalLeft = dueAt === null ? null : dueAt - battle.ticks;
+    this.send({ type: "OPENED", isInLobby: battle.state === "lobby", intervalLeft });
+    seating.countReady();
+  }
+
+  private onEvent(event: BattleEvent): void {
+    if (event.type === "peer.left") this.seating.onPeerLeft(event);
+    if (decidesMatch(event, this.battle)) {
+      this.checkStarted();
+      this.send({ type: "DECIDED" });
+    }
+    this.listeners.onEvent(event);
+  }
+
+  private endBattle(): void {
+    const { cleanup, settings, id: room } = this;
     this.cleanup = undefined;
     const hook = "the function that onBattle returned";
     const run = async (): Promise<unknown> => typeof cleanup === "function" && awaitHook(hook, cleanup());
-    const finished = run().catch((err) =>
-      this.settings.log.error({ room: this.room, err }, `${hook} failed`),
-    );
-    battle?.stop();
-    await finished;
-  }
-
-  /** The battle knows nothing of a seat that has no side. */
-  private tell(type: "disconnect" | "reconnect" | "leave", seat: Seat | undefined): void {
-    if (seat?.side) this.battle.request({ type, peer: seat.peer });
-  }
-
-  private ticksIn(seconds: number): number {
-    return Math.round(seconds * this.battle.settings.tickRate);
-  }
-
-  private isDue(): boolean {
-    return this.dueAt !== null && this.battle.ticks >= this.dueAt;
-  }
-
-  private countDown(): void {
-    const ready = [...this.seats.values()].filter(
-      ({ peer, isChoosing }) => !isChoosing && !this.away.has(peer),
-    );
-    if (ready.length < this.settings.quorum) this.dueAt = null;
-    else this.dueAt ??= this.battle.ticks + this.ticksIn(this.settings.lobbySeconds);
-    if (!this.isDue()) return;
-    this.dueAt = null;
-    this.battle.start();
-  }
-
-  /** Nobody waits for the end of a round that only the AI is playing. Looked at four times a second. */
-  private isEveryoneWaiting(): boolean {
-    if (this.battle.ticks % Math.max(1, this.ticksIn(0.25)) !== 0) return false;
-    const people = this.battle.peers().filter((peer) => !peer.ai);
-    return people.length > 0 && people.every((peer) => peer.state === "spectating");
-  }
-
-  private refuseSide({ side }: SideChoice): Result | undefined {
-    if (side !== null && !this.sides.includes(side))
-      return refuse("invalid", `side: ${quote(side)} is not known; ${suggest(side, this.sides)}`);
-  }
-
-  private join({ peer, side, troop, enlistment }: Seat): Result {
-    if (side === null) return accept();
-    const { enlist, log } = this.settings;
-    let party = enlistment;
+    const finished = run().catch((err) => settings.log.error({ room, err }, `${hook} failed`));
+    this.cleanedUp = this.cleanedUp.then(() => finished);
     try {
-      party ??= refusePromise("enlist", enlist?.({ peer, side }), "look the player up in authenticate");
+      this.battle?.stop();
     } catch (err) {
-      log.error({ room: this.room, peer, err }, "enlist failed");
-      return hookFailed("enlist");
+      // This also runs for a room that has failed, whose battle may be broken.
+      settings.log.error({ room, err }, "battle failed to stop");
     }
-    return this.battle.join({ ...party, peer, side, troop });
-  }
-
-  private openNext(): void {
-    void this.endBattle();
-    const config = this.settings.battle;
-    this.dueAt = null;
-    this.parties = new LeftParties();
-    this.adopt(createBattle({ ...config, seed: (config.seed ?? 1) + this.match++ }), false, () => {
-      const fielded = config.mode === "captain" ? [] : this.battle.squads().map((squad) => squad.side);
-      this.sides = [...new Set(this.settings.sides ?? (fielded.length > 0 ? fielded : SIDES))];
-      for (const seat of this.seats.values()) if (!this.join(seat).ok) seat.side = null;
-      for (const peer of this.away.keys()) this.tell("disconnect", this.seats.get(peer));
-    });
-  }
-
-  private resume({ match, dueAt, sides, seats, parties, battle }: Checkpoint): void {
-    const { terrain, registry, inspect } = this.settings.battle;
-    Object.assign(this, { match, dueAt, sides });
-    this.parties = new LeftParties(parties);
-    this.adopt(restoreBattle(battle, { terrain, registry, inspect }), true, () => {
-      for (const seat of seats) {
-        this.seats.set(seat.peer, seat);
-        this.drop(seat.peer);
-      }
-    });
-  }
-
-  private adopt(battle: Battle, resumed: boolean, seatPlayers: () => void): void {
-    const { settings, room, listeners } = this;
-    this.battle = battle;
-    battle.events$.subscribe((event) => {
-      if (event.type === "log" && event.level === "error")
-        settings.log.error({ room, channel: event.channel, tick: event.tick }, event.message);
-      if (event.type === "peer.left") this.parties.add(this.seats.get(event.peer), event.last, battle);
-      if (event.type === "peer.left" && this.away.has(event.peer)) this.remove(event.peer);
-      if (decides(event, battle)) this.dueAt ??= battle.ticks + this.ticksIn(settings.intervalSeconds);
-      listeners.onEvent(event, battle);
-    });
-    const finish = (cleanup: unknown): void => {
-      this.opening = undefined;
-      this.cleanup = cleanup;
-      if (this.isClosed) void this.endBattle();
-      else seatPlayers();
-    };
-    const returned = settings.onBattle?.(battle, { room, match: this.match, resumed });
-    if (isPromise(returned))
-      this.opening = awaitHook("onBattle", returned).then(finish).catch(listeners.onError);
-    else finish(returned);
   }
 }
 
 /** Outside Captain mode, a battle is decided by the death that leaves one side alone on the field. */
-function decides(event: BattleEvent, battle: Battle): boolean {
+function decidesMatch(event: BattleEvent, battle: Battle): boolean {
   if (battle.settings.mode === "captain") return event.type === "match.ended";
   if (event.type !== "unit.died") return false;
   const { sides } = battle.bulk.roster();
   return !sides.includes(event.last.side) && new Set(sides.filter((side) => side !== null)).size < 2;
+}
+
+/** Whether every person on a side is waiting for a place. It is checked four times a second. */
+function isOnlyAiPlaying(battle: Battle): boolean {
+  if (battle.ticks % Math.max(1, Math.round(battle.settings.tickRate / 4)) !== 0) return false;
+  const people = battle.peers().filter((peer) => !peer.ai);
+  return people.length > 0 && people.every((peer) => peer.state === "spectating");
 }

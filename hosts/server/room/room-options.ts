@@ -1,6 +1,13 @@
 import type { AuthContext } from "@colyseus/core";
 import * as z from "zod";
-import { createBattle, LIMITS, type Battle, type BattleConfig, type JoinSpec } from "../../../index.ts";
+import {
+  createBattle,
+  LIMITS,
+  type Battle,
+  type BattleConfig,
+  type JoinSpec,
+  type Settings,
+} from "../../../index.ts";
 import { readOrThrow } from "../../../model/problems.ts";
 import { fields, list, name } from "../../../model/values.ts";
 import type { Cluster } from "../cluster/join-cluster.ts";
@@ -104,11 +111,12 @@ const optionsSchema = fields({
 });
 
 /** Options with every default filled in. */
-export type RoomSettings = z.output<typeof optionsSchema>;
+export type RoomSettings = z.output<typeof optionsSchema> & { battleSettings: Settings };
 
 /** A wrong option throws now, and not when the first player comes. */
 export function readRoomOptions(options: BattleRoomOptions): RoomSettings {
   const settings = readOrThrow(optionsSchema, options, "options");
-  createBattle(settings.battle).stop();
-  return settings;
+  const trial = createBattle(settings.battle);
+  trial.stop();
+  return { ...settings, battleSettings: trial.settings };
 }

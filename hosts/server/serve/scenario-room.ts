@@ -24,8 +24,6 @@ function enlistmentOf({ timeline }: LoadedScenario, side: string): PlayerEnlistm
 function dealFreeSquads(battle: Battle): void {
   battle.requests$.subscribe(({ request }) => {
     if (request.type !== "join" && request.type !== "changeSide") return;
-    for (const { id, side } of battle.squads({ owner: request.peer }))
-      if (side !== request.side) battle.setOwner(id, null);
     for (const { id } of battle.squads({ side: request.side, owner: null }))
       battle.setOwner(id, request.peer);
   });
