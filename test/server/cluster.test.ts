@@ -216,6 +216,8 @@ test.each([false, true])(
     const { room } = ann.ticket;
     expect([opened, troopsOf(ann).length]).toEqual([[{ room, match: 1, resumed: true }], 11]);
     expect(await (await fetch(`${address}/musterline/rooms/${room}`)).text()).toBe(room);
+    // A player cannot make it promise to leave a dead process's room alone.
+    expect((await fetch(`${address}/musterline/rooms/other`, { method: "POST" })).status).toBe(404);
   },
 );
 

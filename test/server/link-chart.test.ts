@@ -200,6 +200,9 @@ describe("a connected client", () => {
       ["aborted", "asked"],
       ["connected", "reconnecting"],
     ]);
+    await tries[1].refuse();
+    await pass(300);
+    expect(tries).toHaveLength(3);
   });
 });
 
@@ -227,7 +230,11 @@ describe("reconnecting", () => {
     await tries[1].open();
     await pass(16_300);
     expect(tries.map(({ state }) => state)).toEqual(["closed", "aborted", "asked"]);
-    expect(links).toEqual(["connected", "reconnecting"]);
+    expect([tries[2].url, tries[2].options, links]).toEqual([
+      OTHER,
+      { token: "secret" },
+      ["connected", "reconnecting"],
+    ]);
   });
 
   test("stops when the ticket is refused", async () => {

@@ -82,7 +82,9 @@ function expectStartAfterCountdown(room) {
   expect([battle.state, room.startsIn]).toEqual(["lobby", 0.1]);
   room.run(1);
   expect(room.battle).toBe(battle);
-  expect(battle.state).toBe("spawning");
+  room.come("late");
+  expect([battle.state, room.startsIn]).toEqual(["spawning", null]);
+  room.seating.remove("late");
 }
 
 describe("a lobby", () => {
