@@ -158,6 +158,30 @@ test("a process that is cut off from Redis, and has no word from another, stops 
   ok(await ann.order({ type: "advance" }));
 });
 
+test("a room that closes while Redis is away is erased when it returns, and not resumed", async () => {
+  const redis = await startRedis();
+  const cable = await cableTo(redis);
+  const server = await serve(small(), "--redis", cable.url);
+  const ann = await player(server.url, { side: "attacker" });
+  const isStored = async () => {
+    const { exit, out } = launch("redis-cli", [
+      "-p",
+      `${redis.port}`,
+      "exists",
+      `musterline:room:${ann.ticket.room}`,
+    ]);
+    await exit;
+    return out[0] === "1";
+  };
+  await until(isStored);
+  cable.cut();
+  ann.leave();
+  await until(async () => (await server.health()).clients === 0);
+  cable.mend();
+  await until(async () => !(await isStored()));
+  expect(server.logged("room resumed")).toEqual([]);
+});
+
 test("a battle goes on, in one place, while its process is cut off from Redis and while Redis is dead", async () => {
   const redis = await startRedis();
   const cable = await cableTo(redis);
