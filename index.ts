@@ -4,21 +4,20 @@ export {
   type BattleConfig,
   type BattleOptions,
 } from "./battle/create-battle.ts";
-export { builtInBehaviours } from "./features/behaviours/built-in/index.ts";
+export { builtInBehaviours } from "./battle/features.ts";
 export { Feed, type Viewer } from "./formats/wire/feed.ts";
 export { gridTerrain, type GridTerrain } from "./field/navigation/grid-terrain.ts";
 export { InputError } from "./model/input-error.ts";
 export { LIMITS } from "./model/limits.ts";
 export { assignSlots } from "./rules/assign-slots.ts";
 
-export type { BattleState } from "./actors/views.ts";
+export type { BattleState } from "./actors/battle.ts";
 export type { Accepted } from "./actors/runtime/outbox.ts";
 export type { Battle, Target } from "./battle/battle.ts";
 export type { Bulk, Roster, UnitArrays } from "./battle/bulk.ts";
-export type { MatchView } from "./battle/match.ts";
 export type { WatchedActor } from "./battle/watching.ts";
 export type { GridOptions } from "./field/navigation/grid.ts";
-export type { BySide, FlagView, RoundEnd, RoundResult, Side } from "./model/captain.ts";
+export type { BySide, FlagView, MatchView, RoundEnd, RoundResult, Side } from "./model/captain.ts";
 export type { BehaviourEffect, BehaviourEvent, Sighting } from "./model/behaviour.ts";
 export type { Score, SquadDefinition } from "./model/definition.ts";
 export type * from "./model/driver.ts";

@@ -1,34 +1,59 @@
 import type { AnyActorRef } from "xstate";
+import type { UnitRecord } from "../field/units/record.ts";
+import type { MatchView } from "../model/captain.ts";
 import type { ActorKind } from "../model/events.ts";
 import type { Checked, Reply, RequestType } from "../model/requests.ts";
+import type { Refusal } from "../model/result.ts";
 import type { PeerView, SquadView, UnitView } from "../model/views.ts";
+import type { News } from "./news.ts";
 
-/** Answers one type of request. It refuses before it changes anything. `next` is the handler of the parts before it. */
-export type Handler<Type extends RequestType> = (
-  request: Checked<Type>,
-  next: (request: Checked<Type>) => Reply<Type>,
-) => Reply<Type>;
+/** Refuses requests that a feature has a say in. It changes nothing. */
+export type Checks = { [Type in RequestType]?: (request: Checked<Type>) => Refusal | undefined };
 
-export type Handlers = { [Type in RequestType]?: Handler<Type> };
+/** Applies requests. Each type has one handler in a battle, which refuses before it changes anything. */
+export type Handlers = { [Type in RequestType]?: (request: Checked<Type>) => Reply<Type> };
 
-/** A feature that plugs into a battle. It subscribes to the world's signals and actors when it is made. */
-export type Feature = {
-  /** What its state is saved under. */
-  name: string;
-  handlers?: Handlers;
-  /** Plain data and typed arrays, with no id as a key. It is part of the hash. */
-  save?(): unknown;
+export type Hooks = { [Type in News["type"]]?: (news: News & { type: Type }) => void };
+
+/** State that is part of snapshots and of the hash: plain data and typed arrays, with no id as a key. */
+export type Saved = {
+  save(): unknown;
   /** Called after the field and the actors are restored. */
-  restore?(saved: never): void;
+  restore(saved: never): void;
+};
+
+/** What a feature adds to a battle. */
+export type Feature = {
+  /** Its work in a tick, by the names that `battle/tick.ts` lists. Each is given its period in seconds. */
+  systems?: Record<string, (seconds: number) => void>;
+  checks?: Checks;
+  handlers?: Handlers;
+  on?: Hooks;
+  /** By the name that each is saved under. */
+  saved?: Record<string, Saved>;
   stop?(): void;
-  /** These add the part's own fields to a view. */
+  /** These add the feature's own fields to a view. */
   unitView?(view: UnitView, row: number): void;
   squadView?(view: SquadView): void;
   peerView?(view: PeerView): void;
-  /** The squads that the host's command to a formation reaches, where a mode decides that. */
-  commanded?(formation: string): string[] | undefined;
   /** Lines for `explain`. */
-  explain?(unit: string): string[];
-  /** An actor that the part runs itself. */
+  explain?(unit: UnitRecord): string[];
+  /** An actor that the feature runs itself. */
   actor?(kind: ActorKind, id: string): AnyActorRef | undefined;
 };
+
+/** A battle has one mode: a feature that admits players, and answers these questions too. */
+export type Mode = Feature & {
+  handlers: Required<Pick<Handlers, "join" | "changeSide">>;
+  /** The squads that the host's command to a formation reaches, where the mode decides that. */
+  commanded?(formation: string): string[] | undefined;
+  /** The sides whose unowned squads the team AI leads, and the peers whom it plays. */
+  ai?(): { sides: string[]; peers: Iterable<string> };
+  match?(): MatchView;
+};
+
+/** Saves a map as a list of its entries. */
+export const savedMap = <Value>(map: Map<string, Value>): Saved => ({
+  save: () => [...map],
+  restore: (entries: [string, Value][]) => entries.forEach(([key, value]) => map.set(key, value)),
+});

@@ -1,51 +1,46 @@
-import type { SnapshotFrom } from "xstate";
-import type { peerMachine } from "../machines/index.ts";
-import { assertDefined } from "../model/assert.ts";
-import { quote } from "../model/text.ts";
-import { removeUnits } from "./squad/departures.ts";
-import type { Feature } from "./feature.ts";
-import { cancelSpawns } from "./squad/spawning.ts";
-import { handOver } from "./squad/squads.ts";
-import { peerView } from "./views.ts";
-import type { World } from "./world.ts";
+import { peerMachine } from "../machines/peer.ts";
+import type { Checked } from "../model/requests.ts";
+import { noSuch, type Refusal } from "../model/result.ts";
+import { ActorRegistry } from "./runtime/actor-registry.ts";
+import type { Runtime } from "./runtime/runtime.ts";
 
-export const isSpectating = (world: World, peer: string): boolean =>
-  world.peers.of(peer).matches({ present: { standing: "spectating" } });
+/** The players' actors. One who is added spectates until the mode admits them. */
+export class Peers extends ActorRegistry<typeof peerMachine> {
+  constructor(runtime: Runtime) {
+    super("peer", peerMachine, runtime);
+  }
 
-/** Removes a peer's own unit and lets go of their squads. Returns those that are left without an owner. */
-export function standDown(world: World, peer: string): string[] {
-  const { unit } = world.peers.of(peer).context;
-  cancelSpawns(world, (spawn) => spawn.record.peer === peer);
-  if (unit !== null) removeUnits(world, [unit], "dismissed");
-  const squads = world.index.ownedBy(peer);
-  for (const squad of squads) handOver(world, squad, { owner: null });
-  return squads;
-}
+  /** `takeoverSeconds` is left out where one who falls takes over no bot. */
+  add(
+    { peer, side, troop }: Pick<Checked<"join">, "peer" | "side" | "troop">,
+    takeoverSeconds?: number,
+  ): void {
+    const { clock, ids, settings } = this.runtime;
+    this.spawn(peer, {
+      id: peer,
+      side,
+      troop: troop ?? null,
+      arrival: ids.next("arrival"),
+      graceTicks: clock.ticksIn(settings.captain.graceSeconds),
+      takeoverTicks: takeoverSeconds === undefined ? null : clock.ticksIn(takeoverSeconds),
+    });
+  }
 
-/** Puts peers in command of what they own, and clears up after those who leave. */
-export function peersPart(world: World): Feature {
-  const { peers } = world;
-  world.squads.mirror((_, { context: { owner } }, before) => {
-    const isNewOwner = owner !== null && owner !== before?.context.owner;
-    if (isNewOwner && peers.of(owner).matches({ present: { standing: "admitted" } }))
-      peers.send(owner, { type: "TAKE_COMMAND" });
-  });
+  /** Puts a peer at the back of another side's waiting list. */
+  changeSide(peer: string, side: string): void {
+    this.send(peer, { type: "CHANGE_SIDE", side, arrival: this.runtime.ids.next("arrival") });
+  }
 
-  const lastSeen = new Map<string, SnapshotFrom<typeof peerMachine>>();
-  peers.mirror((peer, after, before) => {
-    if (!before || after.status !== "done") return;
-    lastSeen.set(peer, before);
-    // At once, since the tick in which their grace ends may also be the one in which they would spawn.
-    cancelSpawns(world, (spawn) => spawn.record.peer === peer);
-  });
-  peers.on("left", (peer) => {
-    const last = peerView(world, assertDefined(lastSeen.get(peer), "a peer"));
-    lastSeen.delete(peer);
-    const squads = standDown(world, peer);
-    peers.remove(peer);
-    world.log.info("Spawn", `${quote(peer)} has left`);
-    world.publish({ type: "peer.left", peer, last });
-    world.signals.peerLeft.post({ peer, side: last.side, squads });
-  });
-  return { name: "peers" };
+  is(peer: string, standing: "spectating" | "admitted" | "placing" | "inRanks" | "fallen"): boolean {
+    return this.get(peer)?.matches({ present: { standing } }) ?? false;
+  }
+
+  /** Puts one who has been given their first squad in command. */
+  startCommanding(owner: string | null | undefined): void {
+    if (owner != null && this.is(owner, "admitted")) this.send(owner, { type: "TAKE_COMMAND" });
+  }
+
+  refuseUnknown(peer: string): Refusal | undefined {
+    return this.get(peer) ? undefined : noSuch("peer", peer);
+  }
 }

@@ -1,6 +1,7 @@
 import type { Observable } from "rxjs";
-import type { BattleState } from "../actors/views.ts";
+import type { BattleState } from "../actors/battle.ts";
 import type { Accepted } from "../actors/runtime/outbox.ts";
+import type { MatchView } from "../model/captain.ts";
 import type {
   ActorKind,
   BattleEvent,
@@ -21,7 +22,6 @@ import type { Box, Obstacle, Terrain } from "../model/terrain.ts";
 import type { Vec } from "../model/vec.ts";
 import type { FormationView, PeerView, Preview, Query, SquadView, UnitView } from "../model/views.ts";
 import type { Bulk } from "./bulk.ts";
-import type { MatchView } from "./match.ts";
 import type { WatchedActor } from "./watching.ts";
 
 /** Whom a command is for. */

@@ -1,6 +1,5 @@
-import type { Positions } from "../actors/positions.ts";
-import type { World } from "../actors/world.ts";
-import type { Field } from "../field/field.ts";
+import type { Field } from "../actors/index.ts";
+import type { Positions } from "../field/units/positions.ts";
 import { refuse, type Result } from "../model/result.ts";
 import type { RequestPath } from "./request-path.ts";
 
@@ -87,7 +86,7 @@ function copyUnits({ units }: Field, into: Columns, rows: number): void {
   }
 }
 
-function buildRoster({ records }: Field, version: number): Roster {
+function buildRoster({ records, rosterVersion: version }: Field): Roster {
   const list = (key: "id" | "squad" | "side"): readonly (string | null)[] =>
     Object.freeze(records.map((record) => record?.[key] ?? null));
   return Object.freeze({ version, ids: list("id"), squads: list("squad"), sides: list("side") });
@@ -106,28 +105,25 @@ function withoutStaleRows(
   return { x: merge(x, units.x), y: merge(y, units.y) };
 }
 
-export function createBulk({ field, signals, sequence }: World, path: RequestPath): Bulk {
-  let version = 0;
+export function createBulk(field: Field, path: RequestPath): Bulk {
   let rowsRead = 0;
   let roster: Roster | undefined;
   let columns = createColumns(0);
-  for (const { stream$ } of [signals.spawned, signals.removed, signals.membership])
-    sequence.listen<unknown>(stream$, () => version++);
   return {
     get version() {
-      return version;
+      return field.rosterVersion;
     },
-    roster: () => (roster?.version === version ? roster : (roster = buildRoster(field, version))),
+    roster: () => (roster?.version === field.rosterVersion ? roster : (roster = buildRoster(field))),
     read() {
       const rows = (rowsRead = field.records.length);
       // An array that the host has transferred to a worker is left with no length.
       if (Object.values(columns).some((column) => column.length !== rows)) columns = createColumns(rows);
       copyUnits(field, columns, rows);
       (field.staleRows ??= new Set()).clear();
-      return { rows, version, ...columns };
+      return { rows, version: field.rosterVersion, ...columns };
     },
     write: (positions) =>
-      (positions?.version ?? version) === version
+      (positions?.version ?? field.rosterVersion) === field.rosterVersion
         ? path.submit(() => ({ type: "setPositions", ...withoutStaleRows(field, positions, rowsRead) }))
         : refuse(
             "wrongState",

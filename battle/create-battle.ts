@@ -1,7 +1,10 @@
 import { toObserver, type InspectionEvent, type Observer } from "xstate";
 import * as z from "zod";
-import { settle } from "../actors/tick.ts";
-import { BATTLE, createWorld, type World } from "../actors/world.ts";
+import { BATTLE } from "../actors/battle.ts";
+import type { Runtime } from "../actors/index.ts";
+import { createRuntime } from "../actors/runtime/runtime.ts";
+import { wire } from "../actors/wiring.ts";
+import { createWorld, type World } from "../actors/world.ts";
 import { battleInput } from "../machines/battle.ts";
 import { InputError } from "../model/input-error.ts";
 import { readOrThrow } from "../model/problems.ts";
@@ -11,9 +14,9 @@ import type { Terrain } from "../model/terrain.ts";
 import { BROKEN_TEXT, isBrokenText } from "../model/text.ts";
 import { fields } from "../model/values.ts";
 import type { Battle } from "./battle.ts";
-import { readRegistry } from "./registry.ts";
 import { createFacade } from "./facade.ts";
-import { plugIn } from "./features.ts";
+import { addFeatures } from "./features.ts";
+import { readRegistry } from "./registry.ts";
 import { RequestPath } from "./request-path.ts";
 import { openSnapshot, restoreWorld } from "./saved-battle.ts";
 
@@ -61,7 +64,7 @@ export function createBattle(config: BattleConfig = {}): Battle {
   if (fault) throw new InputError(`config.mode: ${fault}`);
   const { world, path } = assemble(settings, { terrain, registry, inspect });
   world.battle.spawn(BATTLE, battleInput(settings));
-  settle(world);
+  path.settle();
   return createFacade(world, path);
 }
 
@@ -79,18 +82,18 @@ function assemble(
   options: z.output<typeof optionsSchema>,
 ): { world: World; path: RequestPath } {
   const observer = options.inspect && toObserver(options.inspect);
-  const world: World = createWorld({
-    settings,
-    registry: readRegistry(options.registry),
-    terrain: options.terrain,
-    inspect:
-      observer &&
-      ((event) =>
-        world.log.tryHostCode(
-          () => "The inspect observer threw",
-          () => observer.next?.(event),
-        )),
-  });
-  plugIn(world);
-  return { world, path: new RequestPath(world) };
+  const inspect: Runtime["inspect"] =
+    observer &&
+    ((event) =>
+      runtime.log.tryHostCode(
+        () => "The inspect observer threw",
+        () => observer.next?.(event),
+      ));
+  const runtime = createRuntime({ settings, registry: readRegistry(options.registry), inspect }, (news) =>
+    wiring.hear(news),
+  );
+  const world = createWorld(runtime, options.terrain);
+  const wiring = wire(world);
+  addFeatures(world);
+  return { world, path: new RequestPath(world, wiring) };
 }

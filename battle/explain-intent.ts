@@ -1,47 +1,47 @@
-import type { World } from "../actors/world.ts";
-import { modifiersOf, topSpeedOf, type AppliedModifier } from "../field/units/modifiers.ts";
+import type { Field } from "../actors/index.ts";
 import { Stalled } from "../field/movement/progress.ts";
-import { anchorAt, positionAt, recordAt } from "../field/units/unit-table.ts";
 import { MoveOverride, Touching } from "../field/units/columns.ts";
+import type { AppliedModifier } from "../field/units/modifier-table.ts";
+import { modifiersOf, topSpeedOf } from "../field/units/modifiers.ts";
+import { anchorAt, positionAt, recordAt } from "../field/units/unit-table.ts";
+import { formatNumber, formatPoint } from "../model/format.ts";
 import type { Modifier } from "../model/modifier.ts";
-import { printable, quote } from "../model/text.ts";
+import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
-import { formatPoint, formatNumber } from "../model/format.ts";
 
 /** The modifier that has the last word on one field of a unit's intent. */
-const deciding = ({ field }: World, row: number, key: keyof Modifier): AppliedModifier | undefined =>
+const deciding = (field: Field, row: number, key: keyof Modifier): AppliedModifier | undefined =>
   modifiersOf(field, recordAt(field, row)).findLast(({ modifier }) => modifier[key] !== undefined);
 
 /** Where a member is to stand, who says so, and what is in its way. */
-export function explainIntent(world: World, row: number): string {
-  const { field } = world;
+export function explainIntent(field: Field, row: number): string {
   const { units } = field;
   if (units.errand[row] === MoveOverride.held) {
     return recordAt(field, row).steered === "here"
       ? "it stays put, since it is the captain whom its squad follows"
-      : `it stays put, held by the modifier ${quote(deciding(world, row, "hold")?.id ?? "")}`;
+      : `it stays put, held by the modifier ${quote(deciding(field, row, "hold")?.id ?? "")}`;
   }
   const [x, y] =
     units.errand[row] === MoveOverride.none ? [units.intentX, units.intentY] : [units.goalX, units.goalY];
   const to = { x: x[row], y: y[row] };
-  const goal = `${formatPoint(to)}, ${purposeOf(world, row)}`;
+  const goal = `${formatPoint(to)}, ${purposeOf(field, row)}`;
   if (!units.shouldMove[row]) return `it stands, being near enough to ${goal}`;
   const way = `it goes to ${goal}, ${formatNumber(distance(positionAt(field, row), to))} m away`;
-  return [way, ...hindrancesOf(world, row)].join("; ");
+  return [way, ...hindrancesOf(field, row)].join("; ");
 }
 
-function purposeOf(world: World, row: number): string {
-  const { errand } = world.field.units;
-  const { steered, mount } = recordAt(world.field, row);
+function purposeOf(field: Field, row: number): string {
+  const { errand } = field.units;
+  const { steered, mount } = recordAt(field, row);
   if (errand[row] === MoveOverride.fighting) return "where it fights";
   if (steered) return "where its player steers it";
   if (mount?.sought && mount.at) return "where its mount stands";
   const sender =
-    errand[row] === MoveOverride.sent ? deciding(world, row, "position") : deciding(world, row, "offset");
+    errand[row] === MoveOverride.sent ? deciding(field, row, "position") : deciding(field, row, "offset");
   return sender ? `where the modifier ${quote(sender.id)} puts it` : "its place in the squad";
 }
 
-function hindrancesOf({ field }: World, row: number): string[] {
+function hindrancesOf(field: Field, row: number): string[] {
   const { detouring, viaX, viaY, stalled, touching } = field.units;
   const notes: string[] = [];
   if (field.memberSearches.jobs.has(row))
@@ -63,17 +63,16 @@ function hindrancesOf({ field }: World, row: number): string[] {
   return notes;
 }
 
-export function explainSpeed(world: World, row: number): string {
-  const { field } = world;
+export function explainSpeed(field: Field, row: number): string {
   const { intentSpeed, speedLimit, shouldMove } = field.units;
   const anchor = anchorAt(field, row);
   const top = topSpeedOf(field, recordAt(field, row));
   const limit = speedLimit[row];
   const speed = Math.min(intentSpeed[row], limit);
   const limiter = deciding(
-    world,
+    field,
     row,
-    deciding(world, row, "maxSpeed")?.modifier.maxSpeed === limit ? "maxSpeed" : "speedShare",
+    deciding(field, row, "maxSpeed")?.modifier.maxSpeed === limit ? "maxSpeed" : "speedShare",
   );
   const cut =
     limit < top && limiter ? `, cut to ${formatNumber(limit)} by the modifier ${quote(limiter.id)}` : "";
@@ -86,14 +85,3 @@ export function explainSpeed(world: World, row: number): string {
   const mover = anchor?.walks ? "" : "; the host moves it, not the built-in walker";
   return `${formatNumber(speed)} m/s, ${why}; its top speed is ${formatNumber(top)} m/s${cut}${mover}`;
 }
-
-/** A line for each modifier, in the order in which they apply. */
-export const explainModifiers = ({ field }: World, row: number): string[] =>
-  modifiersOf(field, recordAt(field, row)).map(({ id, on, modifier, until }) => {
-    const changes = Object.entries(modifier)
-      .filter(([key, value]) => value !== undefined && key !== "id" && key !== "ticks")
-      .map(([key, value]) => `${key} ${printable(JSON.stringify(value))}`)
-      .sort();
-    const ends = until === null ? "" : `, until tick ${until}`;
-    return `Modifier: ${quote(id)} on the ${on} sets ${changes.join(", ") || "nothing"}${ends}.`;
-  });

@@ -1,28 +1,29 @@
-import { definitionOf } from "../actors/squad/definitions.ts";
-import type { World } from "../actors/world.ts";
+import type { Field, Squads, SubFormations } from "../actors/index.ts";
 import { stoppingSpeed, type Anchor, type March } from "../field/movement/anchor.ts";
-import { anchorOf } from "../field/units/unit-table.ts";
 import { slotsOf } from "../field/movement/slots.ts";
+import { anchorOf } from "../field/units/unit-table.ts";
+import { formatNumber, formatOrder, formatPoint } from "../model/format.ts";
 import type { Slot } from "../model/shape.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
-import { formatOrder, formatPoint, formatNumber } from "../model/format.ts";
 import { offsetAt } from "../rules/offsets.ts";
 import { applySlotRules } from "../rules/slot-rules.ts";
+
+type Deps = { field: Field; squads: Squads; subFormations: SubFormations };
 
 /** The share of its pace below which a squad is said to have slowed. */
 const SLOWED = 0.98;
 
 /** Which slot a member holds, and why that one. */
-export function explainSlot(world: World, squad: string, row: number): string {
-  const anchor = anchorOf(world.field, squad);
-  const place = world.field.units.place[row];
-  const shape = quote(world.subFormations.of(squad).context.shape);
-  const isDue = world.squads.of(squad).matches({ serving: { slots: "assigningSlots" } });
+export function explainSlot(deps: Deps, squad: string, row: number): string {
+  const anchor = anchorOf(deps.field, squad);
+  const place = deps.field.units.place[row];
+  const shape = quote(deps.subFormations.of(squad).context.shape);
+  const isDue = deps.squads.of(squad).matches({ serving: { slots: "assigningSlots" } });
   if (place < 0) return isDue ? "none until slots are assigned, in the next tick" : "none";
   if (place >= anchor.slotCount)
     return `none, since no slot of ${shape} that its role and tags fit is left; it trails the squad`;
-  const definition = definitionOf(world, squad);
+  const definition = deps.squads.definitionOf(squad);
   const slot = applySlotRules(slotsOf(anchor), definition?.slots ?? [], anchor.spacing)[place];
   const across = `${formatNumber(Math.abs(slot.x))} m ${slot.x < 0 ? "left" : "right"}`;
   const ahead = `${formatNumber(Math.abs(slot.y))} m ${slot.y < 0 ? "back" : "forward"}`;
@@ -50,20 +51,20 @@ function termsOf({ roles, tags, preferredRoles, preferredTags, priority }: Slot)
 }
 
 /** What a squad has been told to do, and how that is going. */
-export function explainMarch(world: World, squad: string): string {
-  const anchor = anchorOf(world.field, squad);
-  const { current, queue } = world.squads.of(squad).context.orders;
+export function explainMarch(deps: Deps, squad: string): string {
+  const anchor = anchorOf(deps.field, squad);
+  const { current, queue } = deps.squads.of(squad).context.orders;
   if (!current) return `it has no movement order, and holds at ${formatPoint(anchor)}`;
   const queued = queue.length > 0 ? `, with ${queue.length} more queued` : "";
   const inPlace =
     current.order.type === "follow"
       ? "it stands until its captain moves off"
       : "it has reached its enemy, and stands until they move";
-  const progress = anchor.march ? progressOf(world, anchor, anchor.march) : [inPlace];
+  const progress = anchor.march ? progressOf(deps, anchor, anchor.march) : [inPlace];
   return [`its order is ${formatOrder(current)}${queued}`, ...progress].join("; ");
 }
 
-function progressOf({ field }: World, anchor: Anchor, march: March): string[] {
+function progressOf({ field }: Deps, anchor: Anchor, march: March): string[] {
   if (march.stage === "searching" || march.stage === "searchingBeside")
     return ["it stands while its path is searched for"];
   const notes: string[] = [];
@@ -88,7 +89,7 @@ function progressOf({ field }: World, anchor: Anchor, march: March): string[] {
   return notes;
 }
 
-function paceSetter(anchor: Anchor, march: March, { units }: World["field"]): string {
+function paceSetter(anchor: Anchor, march: March, { units }: Field): string {
   if (march.pace === march.ordered.speed) return "as ordered";
   const slowest = anchor.rows.reduce((least, row) => Math.min(least, units.speedLimit[row]), Infinity);
   const limit = march.ordered.gait === "run" ? "a run" : "what its shape allows";

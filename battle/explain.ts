@@ -1,7 +1,7 @@
-import { quote } from "../model/text.ts";
-import { inLobby, type World } from "../actors/world.ts";
+import type { World } from "../actors/world.ts";
 import { recordAt } from "../field/units/unit-table.ts";
-import { explainIntent, explainModifiers, explainSpeed } from "./explain-intent.ts";
+import { quote } from "../model/text.ts";
+import { explainIntent, explainSpeed } from "./explain-intent.ts";
 import { explainMarch, explainSlot } from "./explain-squad.ts";
 
 /** Why this slot, this intent and this speed, a line for each. */
@@ -9,7 +9,10 @@ export function explain(world: World, unit: string): string {
   if (typeof unit !== "string") return "explain takes the id of a unit, which is a string.";
   const row = world.field.rows.get(unit);
   if (row === undefined) return explainAbsence(world, unit);
-  return [...ownLines(world, row), ...world.parts.flatMap((part) => part.explain?.(unit) ?? [])].join("\n");
+  return [
+    ...ownLines(world, row),
+    ...world.features.flatMap((feature) => feature.explain?.(recordAt(world.field, row)) ?? []),
+  ].join("\n");
 }
 
 function ownLines(world: World, row: number): string[] {
@@ -24,25 +27,26 @@ function ownLines(world: World, row: number): string[] {
     heading,
     `Slot: ${explainSlot(world, squad, row)}.`,
     `Squad: ${explainMarch(world, squad)}.`,
-    `Intent: ${explainIntent(world, row)}.`,
-    `Speed: ${explainSpeed(world, row)}.`,
-    ...explainModifiers(world, row),
+    `Intent: ${explainIntent(world.field, row)}.`,
+    `Speed: ${explainSpeed(world.field, row)}.`,
+    ...world.movement.explain(squad),
   ];
 }
 
 function explainWait(world: World, squad: string): string {
   const { awaited, orders } = world.squads.of(squad).context;
-  const cause = inLobby(world)
-    ? "its squad waits in the lobby until start() is called"
-    : `its squad waits for its formation, with ${awaited} more to spawn or be dealt`;
+  const cause =
+    world.battle.state === "lobby"
+      ? "its squad waits in the lobby until start() is called"
+      : `its squad waits for its formation, with ${awaited} more to spawn or be dealt`;
   return orders.queue.length > 0 ? `${cause}, and keeps its orders until then` : cause;
 }
 
 function explainAbsence(world: World, id: string): string {
-  const spawn = world.spawns.has(id) && world.spawns.entries.find((entry) => entry.id === id);
+  const spawn = world.spawner.queue.has(id) && world.spawner.queue.entries.find((entry) => entry.id === id);
   if (spawn) {
     const turn = spawn.due > world.clock.ticks ? `is due at tick ${spawn.due}` : "waits its turn";
-    return `Unit ${quote(id)} has not spawned yet: it ${inLobby(world) ? "waits in the lobby until start() is called" : turn}.`;
+    return `Unit ${quote(id)} has not spawned yet: it ${world.battle.state === "lobby" ? "waits in the lobby until start() is called" : turn}.`;
   }
   const squad = world.squads.get(id)?.context;
   if (!squad) return `There is no unit ${quote(id)}: it has died or left the field, or it never existed.`;

@@ -1,10 +1,8 @@
-import { formationView, peerView, phaseOf, squadView, unitView } from "../actors/views.ts";
-import { BATTLE, type World } from "../actors/world.ts";
+import type { World } from "../actors/world.ts";
 import type { Checked, Reply, RequestType } from "../model/requests.ts";
 import type { Battle } from "./battle.ts";
 import { createBulk } from "./bulk.ts";
 import { explain } from "./explain.ts";
-import { matchView } from "./match.ts";
 import { preview } from "./preview.ts";
 import { findSquads, findUnits } from "./queries.ts";
 import { readRequest, type RequestPath } from "./request-path.ts";
@@ -22,7 +20,7 @@ export function createFacade(world: World, path: RequestPath): Battle {
 
   return {
     get state() {
-      return path.isStopped ? "ended" : phaseOf(world.battle.of(BATTLE).value);
+      return path.isStopped ? "ended" : world.battle.state;
     },
     get ticks() {
       return world.clock.ticks;
@@ -72,22 +70,22 @@ export function createFacade(world: World, path: RequestPath): Battle {
     leave: (peer) => ask("leave", { peer }),
     order: (peer, order) => path.submit(() => ({ type: "order", peer, order }), peer) as Reply<"order">,
 
-    unit: (id) => viewOf(field.rows.get(id), (row) => unitView(world, row)),
+    unit: (id) => viewOf(field.rows.get(id), (row) => world.views.unit(row)),
     units: (query) => findUnits(world, query),
-    squad: (id) => viewOf(world.squads.get(id), (snapshot) => squadView(world, snapshot)),
+    squad: (id) => viewOf(world.squads.get(id), () => world.views.squad(id)),
     squads: (query) => findSquads(world, query),
-    formation: (id) => viewOf(world.formations.get(id), () => formationView(world, id)),
+    formation: (id) => viewOf(world.formations.get(id), () => world.views.formation(id)),
     formations: () =>
       world.formations
         .ids()
         .filter((id) => world.formations.of(id).matches("mustered"))
-        .map((id) => formationView(world, id)),
-    peer: (id) => viewOf(world.peers.get(id), (snapshot) => peerView(world, snapshot)),
-    peers: () => world.peers.ids().map((id) => peerView(world, world.peers.of(id))),
+        .map((id) => world.views.formation(id)),
+    peer: (id) => viewOf(world.peers.get(id), () => world.views.peer(id)),
+    peers: () => world.peers.ids().map((id) => world.views.peer(id)),
     obstacles: () => structuredClone([...field.obstacles.values()]),
-    match: () => matchView(world),
+    match: () => world.mode().match?.(),
     explain: (unit) => explain(world, unit),
-    bulk: createBulk(world, path),
+    bulk: createBulk(field, path),
 
     events$: outbox.events$,
     on: (type, handler) => listen(outbox, type, handler),

@@ -1,65 +1,43 @@
-import { behavioursPart } from "../features/behaviours/index.ts";
-import { combatPart } from "../features/combat/index.ts";
-import { driversPart } from "../features/drivers/index.ts";
-import { lastMovesPart } from "../actors/squad/last-moves.ts";
-import { layoutPart } from "../actors/sub-formation/layout.ts";
-import { modifiersPart } from "../features/modifiers/index.ts";
-import { movementPart } from "../actors/sub-formation/movement.ts";
-import { ordersPart } from "../actors/squad/orders.ts";
-import type { Feature } from "../actors/feature.ts";
-import { peersPart } from "../actors/peers.ts";
-import { pursuitPart } from "../actors/sub-formation/pursuit.ts";
-import { spawningPart } from "../actors/squad/spawning.ts";
-import { squadsPart } from "../actors/squad/squad-mirror.ts";
-import { tasksPart } from "../features/tasks/index.ts";
-import { firstAssignmentPart } from "../actors/tick.ts";
-import type { World } from "../actors/world.ts";
-import { captainMode } from "../modes/captain/index.ts";
-import { enlistedMode } from "../modes/enlisted/index.ts";
-import { openMode } from "../modes/open/index.ts";
-import { teamAiPart } from "../features/team-ai/index.ts";
-import { createSquadHandlers } from "./requests/create-squad.ts";
+import type { AnyStateMachine } from "xstate";
+import * as featureList from "../features/index.ts";
+import * as modeList from "../modes/index.ts";
+import type { Mode } from "../actors/index.ts";
+import type { FeatureModule, World } from "../actors/world.ts";
+import { InputError } from "../model/input-error.ts";
+import { suggest } from "../model/spelling.ts";
+import { createSquad } from "./requests/create-squad.ts";
 import { obstacleHandlers } from "./requests/obstacles.ts";
 import { orderHandlers } from "./requests/orders.ts";
-import { peerHandlers } from "./requests/peers.ts";
+import { peerRequests } from "./requests/peers.ts";
 import { reorganiseHandlers } from "./requests/reorganise.ts";
 import { unitHandlers } from "./requests/units.ts";
 
-const requestsPart = (world: World): Feature => ({
-  name: "requests",
-  handlers: {
-    ...createSquadHandlers(world),
-    ...reorganiseHandlers(world),
-    ...unitHandlers(world),
-    ...obstacleHandlers(world),
-    ...orderHandlers(world),
-    ...peerHandlers(world),
-  },
-});
+const FEATURES = Object.entries<FeatureModule>(featureList)
+  .sort(([a], [b]) => (a < b ? -1 : 1))
+  .map(([, feature]) => feature);
 
-/** What every battle has. Parts hear a signal in this order, and later ones wrap the handlers of earlier ones. */
-const PARTS = [
-  requestsPart,
-  squadsPart,
-  layoutPart,
-  firstAssignmentPart,
-  spawningPart,
-  ordersPart,
-  movementPart,
-  pursuitPart,
-  modifiersPart,
-  peersPart,
-  lastMovesPart,
-  driversPart,
-  behavioursPart,
-  tasksPart,
-  combatPart,
-  teamAiPart,
-];
+const MODES: Partial<Record<string, (world: World) => Mode>> = modeList;
 
-const MODES = { open: openMode, captain: captainMode, enlisted: enlistedMode };
+export const behaviourSection = FEATURES.find((feature) => feature.behaviours)?.behaviours;
 
-export function plugIn(world: World): void {
-  for (const part of PARTS) world.parts.push(part(world));
-  world.parts.push(...MODES[world.settings.mode](world));
+/** The behaviours that every battle knows, by name. */
+export const builtInBehaviours: ReadonlyMap<string, AnyStateMachine> = behaviourSection?.builtIn ?? new Map();
+
+/** Starts a world's features and its mode, and says who answers which request. */
+export function addFeatures(world: World): void {
+  const { settings, features, requests } = world;
+  const startMode = MODES[settings.mode];
+  if (!startMode) throw new InputError(`config.mode: ${suggest(settings.mode, Object.keys(MODES))}`);
+  features.push(...FEATURES.map((feature) => feature.start(world)), startMode(world));
+  for (const feature of features) requests.add(feature);
+  requests.add(peerRequests(world));
+  requests.add({
+    handlers: {
+      createSquad: (spec) => createSquad(world, spec),
+      ...reorganiseHandlers(world),
+      ...unitHandlers(world),
+      ...obstacleHandlers(world),
+      ...orderHandlers(world),
+    },
+  });
 }

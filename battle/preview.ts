@@ -1,20 +1,19 @@
 import { destinationOf, towardEnemy } from "../actors/sub-formation/destinations.ts";
-import { layShape, layoutNeedsOf } from "../actors/sub-formation/layout.ts";
-import { SILENT } from "../actors/runtime/logger.ts";
-import { shapeChoiceAfter } from "../actors/sub-formation/movement.ts";
-import { partsOf, refuseOrder } from "../actors/squad/orders.ts";
+import { layoutNeedsOf, layShape } from "../actors/sub-formation/layout.ts";
 import type { World } from "../actors/world.ts";
 import { centreOf, poseOf } from "../field/movement/anchor.ts";
 import { endOf } from "../field/movement/march.ts";
 import { project } from "../field/movement/projection.ts";
+import { findPathNow } from "../field/navigation/find-path.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
-import type { IssuedOrder } from "../model/orders.ts";
 import { assertDefined } from "../model/assert.ts";
+import type { IssuedOrder } from "../model/orders.ts";
 import type { Checked } from "../model/requests.ts";
 import type { Result } from "../model/result.ts";
 import { toGround, type Vec } from "../model/vec.ts";
 import type { Preview } from "../model/views.ts";
 import { pack, unpack } from "../rules/offsets.ts";
+import { shapeChoiceAfter } from "../rules/shape-choice.ts";
 import { addressees } from "./requests/orders.ts";
 
 /** Where a command or an order would leave each of its squads. Nothing changes. */
@@ -23,10 +22,10 @@ export function preview(world: World, request: Checked<"command" | "order">): Re
   if (!addressed.ok) return addressed;
   const { order } = request;
   for (const squad of addressed.squads) {
-    const refusal = refuseOrder(world, squad, order);
+    const refusal = world.orders.refuse(squad, order);
     if (refusal) return refusal;
   }
-  const parts = partsOf(world, addressed.squads, order);
+  const parts = world.orders.groupTargets(addressed.squads, order);
   return {
     ok: true,
     squads: addressed.squads.map((squad, index) =>
@@ -41,20 +40,14 @@ function previewSquad(world: World, squad: string, given: Pick<IssuedOrder, "ord
   const real = anchorOf(world.field, squad);
   const outline = shapeChoiceAfter(world.subFormations.of(squad).context, order);
   const { slots, spacing, radius } = layShape(
-    { ...world, log: SILENT },
-    squad,
+    world,
     outline,
-    layoutNeedsOf(world, real),
+    layoutNeedsOf(world.field, real, world.squads.rowsNeedingSlots(squad)),
   );
   const anchor = { ...real, layout: pack(slots), spacing, radius };
 
-  const pathTo = (to: Vec): Vec[] => {
-    const search = ground.search(centreOf(anchor), to, radius);
-    search.advance(Infinity);
-    const { points } = assertDefined(search.found, "a path");
-    search.release();
-    return points;
-  };
+  const pathTo = (to: Vec): Vec[] =>
+    assertDefined(findPathNow(ground, centreOf(anchor), to, radius), "a path").points;
   const keepsMarching = order.type !== "stop" && real.march?.ordered;
   const destination = destinationOf(world, anchor, given) ?? keepsMarching;
   let path: Vec[] = [];

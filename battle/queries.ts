@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { definitionOf } from "../actors/squad/definitions.ts";
-import { squadView, tagsAt, unitView } from "../actors/views.ts";
-import type { World } from "../actors/world.ts";
+import type { Field, Squads, Views } from "../actors/index.ts";
 import { anchorOf, liveRows, positionAt, recordAt } from "../field/units/unit-table.ts";
 import { readOrThrow } from "../model/problems.ts";
 import { fields, name, point } from "../model/values.ts";
 import { distance, type Vec } from "../model/vec.ts";
 import type { Query, SquadView, UnitView } from "../model/views.ts";
+
+type Deps = { field: Field; squads: Squads; views: Views };
 
 const querySchema = fields({
   side: name.optional(),
@@ -43,31 +43,29 @@ function select<Key>(keys: Key[], query: Query | undefined, facts: Facts<Key>): 
 }
 
 /** The units that match, by row unless the query is by distance. A unit has its squad's owner and tags. */
-export function findUnits(world: World, query?: Query): UnitView[] {
-  const { field } = world;
+export function findUnits(deps: Deps, query?: Query): UnitView[] {
+  const { field } = deps;
   const squadAt = (row: number): string | null => recordAt(field, row).squad;
   return select(liveRows(field), query, {
     side: (row) => recordAt(field, row).side,
-    owner: (row) => world.squads.get(squadAt(row) ?? "")?.context.owner ?? null,
-    hasTag: (row, tag) => tagsAt(world, row).includes(tag) || squadHasTag(world, squadAt(row), tag),
+    owner: (row) => deps.squads.get(squadAt(row) ?? "")?.context.owner ?? null,
+    hasTag: (row, tag) => deps.squads.tagsAt(row).includes(tag) || squadHasTag(deps, squadAt(row), tag),
     hasRole: (row, role) => recordAt(field, row).role === role,
     position: (row) => positionAt(field, row),
-  }).map((row) => unitView(world, row));
+  }).map((row) => deps.views.unit(row));
 }
 
 /** The squads that match, oldest first unless the query is by distance. A squad has its members' roles and tags. */
-export function findSquads(world: World, query?: Query): SquadView[] {
-  const { field, squads } = world;
+export function findSquads(deps: Deps, query?: Query): SquadView[] {
+  const { field, squads } = deps;
   return select(squads.ids(), query, {
     side: (squad) => squads.of(squad).context.side,
     owner: (squad) => squads.of(squad).context.owner,
-    hasTag: (squad, tag) =>
-      squadHasTag(world, squad, tag) ||
-      anchorOf(field, squad).rows.some((row) => tagsAt(world, row).includes(tag)),
+    hasTag: (squad, tag) => squads.hasTag(squad, tag),
     hasRole: (squad, role) => squads.of(squad).context.members.some((member) => member.role === role),
     position: (squad) => anchorOf(field, squad),
-  }).map((squad) => squadView(world, squads.of(squad)));
+  }).map((squad) => deps.views.squad(squad));
 }
 
-const squadHasTag = (world: World, squad: string | null, tag: string): boolean =>
-  squad !== null && definitionOf(world, squad)?.tags?.includes(tag) === true;
+const squadHasTag = (deps: Deps, squad: string | null, tag: string): boolean =>
+  squad !== null && deps.squads.definitionOf(squad)?.tags?.includes(tag) === true;

@@ -1,7 +1,4 @@
 import * as z from "zod";
-import type { AnyStateMachine } from "xstate";
-import { checkBehaviour } from "../features/behaviours/chart.ts";
-import { builtInBehaviours } from "../features/behaviours/built-in/index.ts";
 import { definitionSchema, type Definition } from "../model/definition.ts";
 import type { Driver } from "../model/driver.ts";
 import { InputError } from "../model/input-error.ts";
@@ -14,6 +11,7 @@ import { fields, name } from "../model/values.ts";
 import { allowsRole, defaultRoles, refuseRoles } from "../rules/roles.ts";
 import { builtInShapes } from "../rules/shapes/built-in.ts";
 import { layOut } from "../rules/shapes/lay-out.ts";
+import { behaviourSection } from "./features.ts";
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const isObject = (value: unknown): value is object =>
@@ -59,7 +57,9 @@ export function readRegistry(registry: unknown = {}): CheckedRegistry {
       "drivers",
       (value, where) => readOrThrow(driverSchema, value, where) && (value as Driver),
     ),
-    behaviours: section<AnyStateMachine>("behaviours", checkBehaviour, builtInBehaviours),
+    behaviours: behaviourSection
+      ? section("behaviours", behaviourSection.read, behaviourSection.builtIn)
+      : new Map(),
   };
   return {
     ...parts,

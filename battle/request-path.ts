@@ -1,5 +1,5 @@
-import { runTick, settle } from "../actors/tick.ts";
-import { handle, type World } from "../actors/world.ts";
+import type { Wiring } from "../actors/wiring.ts";
+import type { World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
 import { LIMITS } from "../model/limits.ts";
 import { check, refuseMalformed } from "../model/problems.ts";
@@ -7,6 +7,7 @@ import { requestSchema, type Checked } from "../model/requests.ts";
 import { refuse, type Result } from "../model/result.ts";
 import { quote } from "../model/text.ts";
 import { RateLimit } from "../streams/rate-limit.ts";
+import { createTick } from "./tick.ts";
 
 /** Checks anything against the schema of requests. `make` builds it, and may itself meet a getter that throws. */
 export function readRequest(make: () => unknown): Result<{ request: Checked }> {
@@ -23,10 +24,24 @@ export class RequestPath {
   readonly rateLimit: RateLimit;
   private phase: "idle" | "working" | "stopped" = "idle";
 
-  constructor(private readonly world: World) {
+  private readonly runTick: () => void;
+
+  constructor(
+    private readonly world: World,
+    private readonly wiring: Wiring,
+  ) {
     this.rateLimit = new RateLimit(world.settings.tickRate);
-    world.sequence.listen(world.signals.peerLeft.stream$, ({ peer }) => this.rateLimit.fullAt.delete(peer));
+    this.runTick = createTick(world, this.settle);
   }
+
+  /** Runs actors and streams until they, and the field's reports, have nothing more to say. */
+  readonly settle = (): void => {
+    const { field, queue } = this.world;
+    do {
+      if (field.reports.length > 0) field.reports.splice(0).forEach(this.wiring.report);
+      queue.drain();
+    } while (field.reports.length > 0);
+  };
 
   get isStopped(): boolean {
     return this.phase === "stopped";
@@ -47,10 +62,10 @@ export class RequestPath {
       }
       const read = readRequest(make);
       if (!read.ok) return read;
-      const reply = handle(world, read.request);
+      const reply = world.requests.handle(read.request);
       if (!reply.ok) return reply;
       world.outbox.noteAccepted(read.request);
-      settle(world);
+      this.settle();
       return reply;
     });
     if (!result.ok && sender !== undefined) {
@@ -84,13 +99,13 @@ export class RequestPath {
     if (this.phase === "stopped") return;
     const { world } = this;
     this.phase = "stopped";
-    for (const part of world.parts) part.stop?.();
-    for (const cast of [world.squads, world.subFormations, world.formations, world.peers, world.battle])
-      cast.stop();
+    for (const feature of world.features) feature.stop?.();
+    for (const actors of [world.squads, world.subFormations, world.formations, world.peers, world.battle])
+      actors.stop();
     world.field.squadSearches.release();
     world.field.memberSearches.release();
-    world.sequence.close();
-    world.sequence.drain();
+    world.queue.close();
+    world.queue.drain();
     world.outbox.close();
   }
 
@@ -104,8 +119,6 @@ export class RequestPath {
       this.phase = before;
     }
   }
-
-  private readonly runTick = (): void => runTick(this.world);
 }
 
 const REENTERED =

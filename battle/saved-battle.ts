@@ -1,15 +1,17 @@
 import * as z from "zod";
+import { BATTLE } from "../actors/battle.ts";
+import { savedMap } from "../actors/feature.ts";
+import type { Saved, Spawn } from "../actors/index.ts";
 import type { SavedActors } from "../actors/runtime/actor-registry.ts";
-import { refuseUnregistered } from "../actors/squad/definitions.ts";
-import { formationView, peerView, squadView } from "../actors/views.ts";
-import { BATTLE, type World } from "../actors/world.ts";
-import { anchorOf, recordAt } from "../field/units/unit-table.ts";
+import type { World } from "../actors/world.ts";
 import { restoreField, saveField, type SavedField } from "../field/saved-field.ts";
+import { anchorOf, recordAt } from "../field/units/unit-table.ts";
 import { readSnapshot, writeSnapshot } from "../formats/snapshot.ts";
 import { digest } from "../formats/state/digest.ts";
 import { writeHash } from "../formats/state/hash.ts";
 import { readingContent } from "../formats/state/versions.ts";
 import { InputError } from "../model/input-error.ts";
+import { assertRegistered } from "../model/registry.ts";
 import { settingsSchema, type Settings } from "../model/settings.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { quote } from "../model/text.ts";
@@ -32,15 +34,23 @@ export type SavedState = {
 /** What a snapshot holds. Peers' allowances are kept beside the state, since refused orders spend them. */
 export type SavedBattle = { state: SavedState; allowances: [string, number][] };
 
+/** All that is saved besides the field and the actors, by name. */
+const savedParts = ({ spawner: { queue }, movement, features }: World): [string, Saved][] => [
+  ["spawning", { save: () => queue.entries, restore: (spawns: Spawn[]) => queue.add(spawns) }],
+  ["pursuit", savedMap(movement.marks)],
+  ["lastMoves", savedMap(movement.lastMoves)],
+  ...features.flatMap(({ saved = {} }) => Object.entries(saved)),
+];
+
 function saveState(world: World): SavedState {
   return {
     settings: world.settings,
     terrain: world.terrain?.id ?? null,
     ticks: world.clock.ticks,
-    serials: [...world.serials],
+    serials: [...world.ids.serials],
     field: saveField(world.field),
-    actors: Object.fromEntries(ACTOR_KINDS.map((cast) => [cast, world[cast].save()])) as SavedState["actors"],
-    parts: Object.fromEntries(world.parts.map((part) => [part.name, part.save?.()])),
+    actors: Object.fromEntries(ACTOR_KINDS.map((kind) => [kind, world[kind].save()])) as SavedState["actors"],
+    parts: Object.fromEntries(savedParts(world).map(([name, part]) => [name, part.save()])),
   };
 }
 
@@ -66,7 +76,7 @@ export function hashOf(world: World): string {
   return writeHash({
     units: [units, records],
     field,
-    actors: ACTOR_KINDS.map((cast) => actors[cast].map(digestActor)),
+    actors: ACTOR_KINDS.map((kind) => actors[kind].map(digestActor)),
     rest,
   });
 }
@@ -99,16 +109,16 @@ export function openSnapshot(bytes: Uint8Array, terrain: Terrain | undefined): S
   );
 }
 
-/** Fills a world that has its parts but no actors yet. */
+/** Fills a world that has its features but no actors yet. */
 export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowances }: SavedBattle): void {
   world.clock.ticks = state.ticks;
-  for (const [kind, serial] of state.serials) world.serials.set(kind, serial);
+  for (const [kind, serial] of state.serials) world.ids.serials.set(kind, serial);
   for (const [peer, fullAt] of allowances) rateLimit.fullAt.set(peer, fullAt);
   readingContent("snapshot", () => {
     restoreField(world.field, state.field);
-    for (const cast of ACTOR_KINDS) world[cast].restore(state.actors[cast]);
+    for (const kind of ACTOR_KINDS) world[kind].restore(state.actors[kind]);
     checkNames(world);
-    for (const part of world.parts) part.restore?.(state.parts[part.name] as never);
+    for (const [name, part] of savedParts(world)) part.restore(state.parts[name] as never);
     checkActors(world);
   });
 }
@@ -117,10 +127,10 @@ export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowa
 function checkActors(world: World): void {
   const { battle, peers, formations, squads, field } = world;
   battle.of(BATTLE);
-  for (const peer of peers.ids()) peerView(world, peers.of(peer));
-  for (const formation of formations.ids()) formationView(world, formation);
+  for (const peer of peers.ids()) world.views.peer(peer);
+  for (const formation of formations.ids()) world.views.formation(formation);
   for (const squad of field.anchors.keys()) {
-    const { id, members, formation } = squadView(world, squads.of(squad));
+    const { id, members, formation } = world.views.squad(squad);
     const { rows } = anchorOf(field, squad);
     const onField = new Set(rows.map((row) => recordAt(field, row).id));
     if (
@@ -138,13 +148,8 @@ function checkNames({ squads, subFormations, registry }: World): void {
   for (const squad of squads.ids()) {
     const { definition, orders } = squads.of(squad).context;
     const shapes = unfinished(orders).flatMap(({ order }) => (order.type === "shape" ? [order.shape] : []));
-    const refusal = [
-      definition === null ? undefined : refuseUnregistered("definition", definition, registry.definitions),
-      ...[subFormations.of(squad).context.shape, ...shapes].map((shape) =>
-        refuseUnregistered("shape", shape, registry.shapes),
-      ),
-    ].find(Boolean);
-    if (refusal)
-      throw new InputError(`The snapshot needs the registry that it was taken with: ${refusal.message}`);
+    assertRegistered("definition", definition, registry.definitions);
+    for (const shape of [subFormations.of(squad).context.shape, ...shapes])
+      assertRegistered("shape", shape, registry.shapes);
   }
 }

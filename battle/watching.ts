@@ -1,7 +1,8 @@
 import { filter, map, takeWhile } from "rxjs";
 import { type AnyActorRef, type AnyMachineSnapshot } from "xstate";
+import { BATTLE } from "../actors/battle.ts";
 import type { Outbox } from "../actors/runtime/outbox.ts";
-import { BATTLE, type World } from "../actors/world.ts";
+import type { World } from "../actors/world.ts";
 import { EVENTS } from "../model/event-types.ts";
 import type { ActorKind } from "../model/events.ts";
 import { InputError } from "../model/input-error.ts";
@@ -13,10 +14,10 @@ export type WatchedActor = Pick<AnyActorRef, "getSnapshot" | "subscribe">;
 
 /** Its snapshots are delivered with the battle's events, so a subscriber may call back in. */
 export function watchActor(world: World, kind: ActorKind, id = BATTLE): WatchedActor | undefined {
-  const casts = [world.battle, world.peers, world.formations, world.subFormations, world.squads];
+  const registries = [world.battle, world.peers, world.formations, world.subFormations, world.squads];
   const actor: AnyActorRef | undefined =
-    casts.find((cast) => cast.kind === kind)?.actor(id) ??
-    world.parts.map((part) => part.actor?.(kind, id)).find(Boolean);
+    registries.find((actors) => actors.kind === kind)?.actor(id) ??
+    world.features.map((feature) => feature.actor?.(kind, id)).find(Boolean);
   if (!actor) return undefined;
   const snapshots$ = world.outbox.guarded(`the ${kind} ${quote(id)}`, world.outbox.changes.stream$).pipe(
     filter((change) => change.actor === actor),

@@ -1,3 +1,4 @@
+import type Flatbush from "flatbush";
 import RBush from "rbush";
 import type { Blockage } from "../model/events.ts";
 import type { Settings } from "../model/settings.ts";
@@ -5,23 +6,27 @@ import type { Obstacle } from "../model/terrain.ts";
 import type { Vec } from "../model/vec.ts";
 import type { Anchor } from "./movement/anchor.ts";
 import { Claims } from "./movement/claims.ts";
-import { createContacts, type Contacts } from "./movement/contacts.ts";
-import type { SquadsBySide } from "./movement/enemies.ts";
-import type { Ground } from "./navigation/ground.ts";
-import { Modifiers, type Adjustment } from "./units/modifiers.ts";
-import type { NeighbourGrid } from "./units/neighbour-grid.ts";
+import { createContacts, type Contacts } from "./movement/contact-list.ts";
+import type { FoundPath, Ground } from "./navigation/ground.ts";
 import { PathQueue } from "./navigation/path-queue.ts";
-import type { UnitRecord } from "./units/unit-table.ts";
 import { createUnits, type Units } from "./units/columns.ts";
-import type { DetourPath } from "./movement/detours.ts";
+import { Modifiers, type Adjustment } from "./units/modifier-table.ts";
+import type { NeighbourGrid } from "./units/neighbour-grid.ts";
+import type { UnitRecord } from "./units/record.ts";
 
 /** What the field has to tell the actors. */
-export type Report =
+export type FieldReport =
   | { type: "turned" | "roomToWiden" | "remounted"; squad: string }
   | { type: "arrived"; squad: string }
   | { type: "blocked"; squad: string; reason: Blockage }
   | { type: "narrows"; squad: string; files: number }
   | { type: "teleported"; unit: string; from: Vec; to: Vec };
+
+/** Each side's squads, by where their centres are. */
+export type SquadsBySide = Map<string, { anchors: Anchor[]; tree: Flatbush }>;
+
+/** A cut-off member's own path. One that does not reach its goal is kept, so that it is not searched for again. */
+export type DetourPath = FoundPath & { isCutOff: boolean };
 
 /** Everything that has a place on the ground. */
 export type Field = {
@@ -36,6 +41,8 @@ export type Field = {
   records: (UnitRecord | null)[];
   freeRows: number[];
   readonly rows: Map<string, number>;
+  /** Rises whenever a unit comes or goes, or changes squad or side. */
+  rosterVersion: number;
   /** Rows whose unit has been replaced, or put somewhere else, since a host last read them all. Null until one has. */
   staleRows: Set<number> | null;
   /** Every unit, by where it stands. Null once anyone has moved. */
@@ -59,7 +66,7 @@ export type Field = {
   readonly obstacles: Map<string, Obstacle>;
   readonly modifiers: Modifiers;
   readonly adjustments: Map<number, Adjustment>;
-  readonly reports: Report[];
+  readonly reports: FieldReport[];
 };
 
 export function createField(ground: Ground, settings: Settings): Field {
@@ -73,6 +80,7 @@ export function createField(ground: Ground, settings: Settings): Field {
     records: [],
     freeRows: [],
     rows: new Map(),
+    rosterVersion: 0,
     staleRows: null,
     unitGrid: null,
     anchors: new Map(),

@@ -1,8 +1,8 @@
 import { LIMITS } from "../model/limits.ts";
 import { createAnchor, type Anchor, type March } from "./movement/anchor.ts";
-import type { UnitRecord } from "./units/unit-table.ts";
 import type { SavedField } from "./saved-field.ts";
 import { COLUMNS, createUnits } from "./units/columns.ts";
+import type { UnitRecord } from "./units/record.ts";
 
 function need(holds: boolean, otherwise: string): void {
   if (!holds) throw new RangeError(otherwise);

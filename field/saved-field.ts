@@ -1,12 +1,12 @@
 import type { Obstacle } from "../model/terrain.ts";
+import type { DetourPath, Field } from "./field.ts";
 import { createAnchor, poseOf, type Anchor } from "./movement/anchor.ts";
-import type { Field } from "./field.ts";
-import type { Adjustment, AppliedModifier } from "./units/modifiers.ts";
 import type { PathQueue } from "./navigation/path-queue.ts";
-import { anchorOf, type UnitRecord } from "./units/unit-table.ts";
 import { checkSavedField } from "./saved-field-checks.ts";
 import { COLUMNS, enlarge, type Units } from "./units/columns.ts";
-import type { DetourPath } from "./movement/detours.ts";
+import type { Adjustment, AppliedModifier } from "./units/modifier-table.ts";
+import type { UnitRecord } from "./units/record.ts";
+import { anchorOf } from "./units/unit-table.ts";
 
 type Jobs<Key> = PathQueue<Key>["jobs"] extends Map<Key, infer Job> ? [Key, Job][] : never;
 

@@ -13,7 +13,7 @@ import {
   type Contest,
 } from "../rules/flags.ts";
 import { isDecided, roundWinner } from "../rules/score.ts";
-import type { Deadlines, Timed } from "./chart.ts";
+import type { DeadlineTicks, Timed } from "./chart.ts";
 
 /** The terms of a match, with every length of time in ticks. */
 export type MatchTerms = {
@@ -33,7 +33,7 @@ export type BattleContext = BattleInput & {
   round: number;
   results: RoundResult[];
   contest: Contest;
-  deadlines: Deadlines<"DEPLOYED" | "TIME_UP" | "LAST_FLAG" | "FLAG_TAKEN" | "MORALE_BROKE">;
+  deadlines: DeadlineTicks<"DEPLOYED" | "TIME_UP" | "LAST_FLAG" | "FLAG_TAKEN" | "MORALE_BROKE">;
 };
 
 type Event =

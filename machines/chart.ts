@@ -2,4 +2,4 @@
 export type Timed<Event> = Event & { tick: number };
 
 /** Absolute ticks, by the event that the actor is sent when each comes. A chart keeps them in `context.deadlines`. */
-export type Deadlines<Event extends string> = Partial<Record<Event, number | null>>;
+export type DeadlineTicks<Event extends string> = Partial<Record<Event, number | null>>;

@@ -1,6 +1,6 @@
 import { assertEvent, assign, emit, setup } from "xstate";
 import type { TroopClass } from "../model/troops.ts";
-import type { Deadlines, Timed } from "./chart.ts";
+import type { DeadlineTicks, Timed } from "./chart.ts";
 
 /** `arrival` is higher for one who came to their side later, and orders its waiting list. */
 type Enrolment = { side: string; arrival: number };
@@ -17,7 +17,7 @@ export type PeerInput = Enrolment & {
 export type PeerContext = PeerInput & {
   /** The player's own body. */
   unit: string | null;
-  deadlines: Deadlines<"GRACE_OVER" | "TAKEOVER_DUE">;
+  deadlines: DeadlineTicks<"GRACE_OVER" | "TAKEOVER_DUE">;
 };
 
 type Event =
@@ -42,7 +42,7 @@ export const peerMachine = setup({
     context: {} as PeerContext,
     input: {} as PeerInput,
     events: {} as Timed<Event>,
-    emitted: {} as { type: "left" | "dropped" | "seeksBot" },
+    emitted: {} as { type: "left" | "dropped" | "seeksBot" | "placingBegan" | "placingEnded" },
   },
   actions: {
     embody: assign(({ event }) => ({ unit: event.type === "EMBODY" ? event.unit : null })),
@@ -50,6 +50,8 @@ export const peerMachine = setup({
       assertEvent(event, "CHANGE_SIDE");
       return { side: event.side, arrival: event.arrival };
     }),
+    openWindow: emit({ type: "placingBegan" }),
+    closeWindow: emit({ type: "placingEnded" }),
     startTakeover: assign((now) => due(now, "TAKEOVER_DUE", now.context.takeoverTicks)),
     endTakeover: assign((now) => due(now, "TAKEOVER_DUE", null)),
     seekBot: emit({ type: "seeksBot" }),
@@ -78,7 +80,11 @@ export const peerMachine = setup({
           states: {
             spectating: { on: { ADMIT: "admitted" } },
             admitted: { on: { TAKE_COMMAND: "commanding", PLACE: "placing" } },
-            placing: { on: { TAKE_COMMAND: "commanding", FALL_IN: "inRanks", FELL: "fallen" } },
+            placing: {
+              entry: "openWindow",
+              exit: "closeWindow",
+              on: { TAKE_COMMAND: "commanding", FALL_IN: "inRanks", FELL: "fallen" },
+            },
             inRanks: { on: { FELL: "fallen" } },
             commanding: { on: { FELL: "fallen" } },
             fallen: {

@@ -1,5 +1,5 @@
 import { assertEvent, assign, emit, setup } from "xstate";
-import { seated, type Member } from "../model/member.ts";
+import { withSlot, type Member } from "../model/member.ts";
 import { isMovement, type IssuedOrder, type Order, type Outcome } from "../model/orders.ts";
 import type { TroopClass } from "../model/troops.ts";
 import {
@@ -11,7 +11,7 @@ import {
   type OrderBook,
 } from "../rules/order-book.ts";
 import { withoutMembers } from "../rules/succession.ts";
-import type { Deadlines, Timed } from "./chart.ts";
+import type { DeadlineTicks, Timed } from "./chart.ts";
 
 /** Whose squad it is, and where it belongs. `formation` is an index. */
 export type Ownership = { side: string; formation: number; owner: string | null };
@@ -28,7 +28,7 @@ export type SquadInput = Ownership & {
 export type SquadContext = SquadInput & {
   members: Member[];
   orders: OrderBook;
-  deadlines: Deadlines<"FADED">;
+  deadlines: DeadlineTicks<"FADED">;
 };
 
 export type SquadEvent =
@@ -129,7 +129,7 @@ export const squadSetup = base.extend({
       assertEvent(event, "ASSIGNED");
       return {
         members: context.members.map((member, index) =>
-          member.slot === event.slots[index] ? member : seated(member, event.slots[index]),
+          member.slot === event.slots[index] ? member : withSlot(member, event.slots[index]),
         ),
       };
     }),

@@ -1,14 +1,6 @@
 import { assertEvent, assign, emit, setup } from "xstate";
+import type { ShapeChoice } from "../rules/shape-choice.ts";
 import type { Timed } from "./chart.ts";
-
-/** How a squad is to stand. */
-export type ShapeChoice = {
-  shape: string;
-  /** Null leaves it to the shape. */
-  files: number | null;
-  /** A spacing that was asked for, and for which shape. Null leaves it to the shape. */
-  spacing: { metres: number; shape: string } | null;
-};
 
 /** `id` is the same as its squad's. */
 export type SubFormationContext = ShapeChoice & { id: string };
@@ -63,7 +55,7 @@ export const subFormationMachine = setup({
         },
       },
     },
-    reshaping: { on: { RESHAPE: { actions: "takeShape" }, LAID_OUT: "ready" } },
+    reshaping: { tags: "reshaping", on: { RESHAPE: { actions: "takeShape" }, LAID_OUT: "ready" } },
     dissolved: { type: "final", entry: "leaveTheGround" },
   },
 });

@@ -28,5 +28,5 @@ export type Member = {
 export const ROLES = { soldier: "soldier", leader: "leader", sergeant: "sergeant" } as const;
 
 /** A member with another slot. Written out, since a spread makes a larger object, and there may be 200,000. */
-export const seated = ({ id, role, stayBack }: Omit<Member, "slot">, slot: number | null): Member =>
+export const withSlot = ({ id, role, stayBack }: Omit<Member, "slot">, slot: number | null): Member =>
   stayBack ? { id, role, slot, stayBack } : { id, role, slot };

@@ -1,7 +1,11 @@
 import type { AnyStateMachine } from "xstate";
 import type { Definition, SquadDefinition } from "./definition.ts";
 import type { Driver } from "./driver.ts";
+import { InputError } from "./input-error.ts";
+import { refuse, type Refusal } from "./result.ts";
 import type { ShapeDefinition } from "./shape.ts";
+import { suggest } from "./spelling.ts";
+import { quote } from "./text.ts";
 
 /** The host's own code, by name. Scenarios, snapshots and recordings hold only the names. */
 export type Registry = {
@@ -18,4 +22,50 @@ export type CheckedRegistry = {
   shapes: ReadonlyMap<string, ShapeDefinition>;
   drivers: ReadonlyMap<string, Driver>;
   behaviours: ReadonlyMap<string, AnyStateMachine>;
+};
+
+/** The refusal for a name that the registry lacks, if it does. */
+export function refuseUnregistered(
+  kind: string,
+  name: string | null | undefined,
+  known: ReadonlyMap<string, unknown>,
+): Refusal | undefined {
+  if (name != null && !known.has(name))
+    return refuse("invalid", `there is no ${kind} ${quote(name)}; ${suggest(name, [...known.keys()])}`);
+}
+
+/** Throws if a snapshot names an entry that the registry lacks. */
+export function assertRegistered(
+  kind: string,
+  name: string | null,
+  known: ReadonlyMap<string, unknown>,
+): void {
+  const refusal = refuseUnregistered(kind, name, known);
+  if (refusal)
+    throw new InputError(`The snapshot needs the registry that it was taken with: ${refusal.message}`);
+}
+
+/** Why a squad of this kind cannot take a shape, if it cannot. */
+export function refuseShape(
+  { shapes }: CheckedRegistry,
+  definition: Definition | undefined,
+  shape: string,
+): Refusal | undefined {
+  const unknown = refuseUnregistered("shape", shape, shapes);
+  if (unknown || !definition?.shapes || definition.shapes.includes(shape)) return unknown;
+  return refuse(
+    "invalid",
+    `the squad's definition does not allow the shape ${quote(shape)}; ${suggest(shape, definition.shapes)}`,
+  );
+}
+
+export const definitionNamed = (
+  { definitions }: CheckedRegistry,
+  name: string | null | undefined,
+): Definition | undefined => (name == null ? undefined : definitions.get(name));
+
+/** One kind of entry: those that are built in, and the check of a host's, which throws an error that names `where`. */
+export type RegistrySection<Entry> = {
+  builtIn?: ReadonlyMap<string, Entry>;
+  read(value: unknown, where: string, name: string): Entry;
 };

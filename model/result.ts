@@ -1,3 +1,5 @@
+import { quote } from "./text.ts";
+
 /** Why a request was refused. */
 export type Reason =
   | "invalid"
@@ -18,3 +20,9 @@ export type Result<T = object> = ({ ok: true } & T) | Refusal;
 
 export const accept = (): { ok: true } => ({ ok: true });
 export const refuse = (reason: Reason, message: string): Refusal => ({ ok: false, reason, message });
+
+export const noSuch = (kind: string, id: string): Refusal =>
+  refuse("unknown", `there is no ${kind} ${quote(id)}`);
+
+export const alreadyTaken = (kind: string, id: string): Refusal =>
+  refuse("invalid", `there is already a ${kind} ${quote(id)}; choose another id`);

@@ -24,3 +24,5 @@ export const indexOfFormation = (choice: TroopClass | number): number =>
 export const idOfFormation = (side: string, index: number): string => `${side}:${index}`;
 export const rides = (troop: TroopClass): boolean => troop === "cavalry" || troop === "horseArcher";
 export const shoots = (troop: TroopClass): boolean => troop === "ranged" || troop === "horseArcher";
+export const formationIdOf = ({ side, formation }: { side: string; formation: number }): string =>
+  idOfFormation(side, formation);

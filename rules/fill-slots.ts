@@ -1,7 +1,7 @@
 import type { Slot } from "../model/shape.ts";
 import { clamp, type Vec } from "../model/vec.ts";
 import { assignSlots } from "./assign-slots.ts";
-import { type Costs, emptyCosts, leastCost, slotOfEach } from "./least-cost.ts";
+import { emptyCosts, leastCost, slotOfEach, type Costs } from "./least-cost.ts";
 import { guessPrices, setPoints } from "./point-costs.ts";
 
 /** A member who wants a slot. `held` is the index of the slot that it holds now. */

@@ -1,4 +1,4 @@
-import { type Vec, advance, clamp, direction, distance } from "../model/vec.ts";
+import { advance, clamp, direction, distance, type Vec } from "../model/vec.ts";
 
 export const pathLength = (path: readonly Vec[]): number =>
   path.reduce((sum, point, index) => (index === 0 ? 0 : sum + distance(path[index - 1], point)), 0);

@@ -1,4 +1,4 @@
-import { filter, mergeMap, type Observable } from "rxjs";
+import { mergeMap, type OperatorFunction } from "rxjs";
 
 /** What is due at which tick. It is never saved: whoever keeps a deadline sets it again on restore. */
 export class Deadlines {
@@ -9,14 +9,14 @@ export class Deadlines {
     this.byTick.set(tick, (this.byTick.get(tick) ?? new Map<string, () => void>()).set(key, fire));
   }
 
-  due(ticks$: Observable<number>): Observable<() => void> {
-    return ticks$.pipe(
-      filter((tick) => this.byTick.has(tick)),
-      mergeMap((tick) => {
-        const due = [...(this.byTick.get(tick) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
-        this.byTick.delete(tick);
-        return due.map(([, fire]) => fire);
-      }),
-    );
+  has(tick: number): boolean {
+    return this.byTick.has(tick);
   }
+
+  /** Turns each tick into what falls due in it. */
+  readonly due: OperatorFunction<number, () => void> = mergeMap((tick) => {
+    const due = [...(this.byTick.get(tick) ?? [])].sort(([a], [b]) => (a < b ? -1 : 1));
+    this.byTick.delete(tick);
+    return due.map(([, fire]) => fire);
+  });
 }

@@ -1,6 +1,6 @@
-import { Subject, type Observable } from "rxjs";
+import { Subject, type Observable, type OperatorFunction } from "rxjs";
 
-/** One kind of value in a sequence. */
+/** One kind of value in a queue. */
 export type Channel<Value> = {
   readonly stream$: Observable<Value>;
   /** Whether anyone listens, so that a value that is costly to make can be skipped. */
@@ -41,9 +41,16 @@ export class EventQueue {
     };
   }
 
-  /** Subscribes the battle's own code. What it throws goes to `onError`, where RxJS would throw it from a timer. */
-  listen<Value>(stream$: Observable<Value>, listener: (value: Value) => void): void {
-    stream$.subscribe({
+  /**
+   * Makes a stream that has one listener, and returns the function that posts to it. What the listener throws goes
+   * to `onError`, where RxJS would throw it from a timer.
+   */
+  connect<In, Out = In>(
+    listener: (value: Out) => void,
+    operator?: OperatorFunction<In, Out>,
+  ): (value: In) => void {
+    const { stream$, post } = this.channel<In>();
+    (operator?.(stream$) ?? (stream$ as Observable<never>)).subscribe({
       next: (value) => {
         try {
           listener(value);
@@ -53,6 +60,7 @@ export class EventQueue {
       },
       error: this.onError,
     });
+    return post;
   }
 
   /** Delivers until nothing waits. Called from a listener, it returns at once, and the running loop goes on. */

@@ -13,6 +13,9 @@ export class RateLimit {
     const fullAt = Math.max(now, this.fullAt.get(peer) ?? 0) + this.tickRate;
     if (fullAt - now > LIMITS.peerOrders * this.tickRate) return false;
     this.fullAt.set(peer, fullAt);
+    // An allowance outlasts its peer, so that leaving and joining again does not refill it.
+    if (this.fullAt.size > LIMITS.peers)
+      for (const [other, at] of this.fullAt) if (at <= now) this.fullAt.delete(other);
     return true;
   }
 }

@@ -1,4 +1,4 @@
-import { filter, map, type Observable } from "rxjs";
+import { filter, map, pipe, type OperatorFunction } from "rxjs";
 
 /** Something that waits to spawn. */
 export type Queued = {
@@ -69,11 +69,10 @@ export class SpawnQueue<Entry extends Queued> {
 
 /** For each tick in which anyone is due, those who spawn in it. */
 export const spawnTicks = <Entry extends Queued>(
-  ticks$: Observable<number>,
   queue: SpawnQueue<Entry>,
   perTick: number,
-): Observable<Entry[]> =>
-  ticks$.pipe(
+): OperatorFunction<number, Entry[]> =>
+  pipe(
     filter((tick) => queue.isDue(tick)),
     map((tick) => queue.take(tick, perTick)),
   );

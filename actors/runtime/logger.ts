@@ -1,4 +1,4 @@
-import type { UnstampedEvent, LogChannel, LogLevel } from "../../model/events.ts";
+import type { LogChannel, LogLevel, UnstampedEvent } from "../../model/events.ts";
 import { catchRejection, describeCause } from "../../model/host-code.ts";
 import { printable } from "../../model/text.ts";
 
@@ -51,6 +51,3 @@ export class Logger {
       this.publish({ type: "chat", to: null, message: printable(`[Musterline][${channel}] ${message}`) });
   }
 }
-
-/** For a trial run of the host's code, whose faults the real run reports. */
-export const SILENT = new Logger(() => undefined);

@@ -2,17 +2,17 @@ import { config, defer, filter, finalize, type Observable } from "rxjs";
 import type { AnyMachineSnapshot } from "xstate";
 import type {
   BattleEvent,
-  UnstampedEvent,
   RetryAttempt,
   RoutedOrder,
   SpawnTick,
   Transition,
+  UnstampedEvent,
 } from "../../model/events.ts";
 import { describeCause } from "../../model/host-code.ts";
 import type { Checked } from "../../model/requests.ts";
 import { printable, quote } from "../../model/text.ts";
-import { GuardedStream, rethrow, type Guard } from "../../streams/guarded.ts";
 import { EventQueue } from "../../streams/event-queue.ts";
+import { GuardedStream, rethrow, type Guard } from "../../streams/guarded.ts";
 import { Logger } from "./logger.ts";
 
 /** A request that was accepted, as plain data. `serial` counts from 1 since the battle was created or restored. */

@@ -1,92 +1,185 @@
-import { createAnchor } from "../../field/movement/anchor.ts";
-import { recordOf } from "../../field/units/unit-table.ts";
-import type { Ownership } from "../../machines/squad-setup.ts";
-import type { ShapeChoice } from "../../machines/sub-formation.ts";
-import { seated, type Member } from "../../model/member.ts";
-import type { TroopClass } from "../../model/troops.ts";
+import type { SnapshotFrom } from "xstate";
+import type { Field } from "../../field/field.ts";
+import { addAnchor, setMembers } from "../../field/movement/members.ts";
+import { anchorOf, recordAt, recordOf } from "../../field/units/unit-table.ts";
+import type { Ownership, SquadEvent } from "../../machines/squad-setup.ts";
+import { squadMachine } from "../../machines/squad.ts";
+import type { Definition } from "../../model/definition.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { withSlot, type Member } from "../../model/member.ts";
+import { definitionNamed } from "../../model/registry.ts";
+import { noSuch, type Refusal } from "../../model/result.ts";
+import { formationIdOf, type TroopClass } from "../../model/troops.ts";
 import type { Pose } from "../../model/vec.ts";
-import { leaderRoleOf } from "../../rules/roles.ts";
-import { definitionNamed } from "./definitions.ts";
-import { generateId, type World } from "../world.ts";
+import { leaderRoleOf, termsOfRole } from "../../rules/roles.ts";
+import { firstShape, type ShapeInit } from "../../rules/shape-choice.ts";
+import { ActorRegistry } from "../runtime/actor-registry.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { SubFormations } from "../sub-formation/sub-formations.ts";
+
+export type SquadSnapshot = SnapshotFrom<typeof squadMachine>;
 
 /** What a new squad starts from. */
-export type SquadInit = Ownership & {
-  id?: string;
-  pose: Pose;
-  troop: TroopClass;
-  /** How many members it waits for before it asks for slots. At least 1. */
-  awaited: number;
-  definition?: string | null;
-  shape?: string;
-  files?: number | null;
-  spacing?: number | null;
-};
-
-/** Starts a squad, its sub-formation and its anchor, with no members yet. */
-export function createSquadActors(world: World, charter: SquadInit): string {
-  const { field, settings } = world;
-  const { side, formation, owner, troop, awaited, pose } = charter;
-  const id = charter.id ?? generateId(world, "squad", (taken) => field.anchors.has(taken));
-  const definition = definitionNamed(world, charter.definition);
-  const anchor = createAnchor(id, field.nextSerial++, side, pose);
-  anchor.arrivalRadius = definition?.response?.arrivalRadius ?? settings.figures.arrivalRadius;
-  anchor.catchUpSpeed = definition?.response?.catchUpSpeed ?? Infinity;
-  anchor.facesTravel = definition?.response?.facing !== "formation";
-  anchor.walks = settings.movement === "builtin";
-  field.anchors.set(id, anchor);
-  world.subFormations.spawn(id, { id, ...shapeChoiceOf(world, charter) });
-  const leaderRole = leaderRoleOf(definition);
-  world.squads.spawn(id, {
-    id,
-    side,
-    formation,
-    owner,
-    troop,
-    awaited,
-    leaderRole,
-    definition: charter.definition ?? null,
-  });
-  return id;
-}
-
-/** A new squad's shape, width and spacing: as asked, or else as its definition says. */
-export function shapeChoiceOf(
-  world: World,
-  charter: Pick<SquadInit, "definition" | "shape" | "files" | "spacing">,
-): ShapeChoice {
-  const definition = definitionNamed(world, charter.definition);
-  const shape = charter.shape ?? definition?.shapes?.[0] ?? "line";
-  const metres = charter.spacing ?? definition?.spacing;
-  return {
-    shape,
-    files: charter.files ?? definition?.files ?? null,
-    spacing: metres === undefined ? null : { metres, shape },
+export type SquadInit = Ownership &
+  ShapeInit & {
+    id?: string;
+    pose: Pose;
+    troop: TroopClass;
+    /** How many members it waits for before it asks for slots. At least 1. */
+    awaited: number;
+    definition?: string | null;
+    driver?: string;
+    behaviour?: string;
+    /** The squad that it is split from. */
+    parent?: string;
   };
-}
 
-/** Adds units that are in no squad. `arrived` is how many of those that it awaits it need wait for no longer. */
-export function joinSquad(world: World, squad: string, members: Omit<Member, "slot">[], arrived = 0): void {
-  const awaited = world.squads.get(squad)?.context.awaited;
-  if (awaited === undefined) return;
-  world.squads.send(squad, {
-    type: "JOINED",
-    members: members.map((member) => seated(member, null)),
-    awaited: awaited - arrived,
-  });
-}
+/** The squads' actors. Changes of members and owners go through its methods, which keep the field true to the charts. */
+export class Squads extends ActorRegistry<typeof squadMachine> {
+  private readonly byFormation = new Map<string, Set<string>>();
+  private readonly byOwner = new Map<string, Set<string>>();
 
-/** Takes units out of whichever squads they are in. They stay on the field. */
-export function leaveSquads(world: World, units: readonly string[]): void {
-  const bySquad = new Map<string, string[]>();
-  for (const unit of units) {
-    const squad = recordOf(world.field, unit)?.squad;
-    if (squad != null && !bySquad.get(squad)?.push(unit)) bySquad.set(squad, [unit]);
+  constructor(
+    runtime: Runtime,
+    private readonly field: Field,
+    private readonly subFormations: SubFormations,
+  ) {
+    super("squad", squadMachine, runtime, ["assigningSlots", "stayBacksQueued"]);
   }
-  for (const [squad, leaving] of bySquad) world.squads.send(squad, { type: "LEFT", units: leaving });
+
+  inFormation(formation: string): string[] {
+    return this.oldestFirst(this.byFormation.get(formation));
+  }
+
+  ownedBy(peer: string): string[] {
+    return this.oldestFirst(this.byOwner.get(peer));
+  }
+
+  definitionOf(squad: string): Definition | undefined {
+    return definitionNamed(this.runtime.registry, this.of(squad).context.definition);
+  }
+
+  /** The ids of a squad's members. One that is gone has none. */
+  membersOf(squad: string): string[] {
+    return this.get(squad)?.context.members.map(({ id }) => id) ?? [];
+  }
+
+  /** The rows of a squad's members, without those who stay back. */
+  rowsNeedingSlots(squad: string): number[] {
+    const { members } = this.of(squad).context;
+    return anchorOf(this.field, squad).rows.filter((_, index) => !members[index].stayBack);
+  }
+
+  /** A unit's own tags, and those of its role. */
+  tagsAt(row: number): string[] {
+    const { tags, role, squad } = recordAt(this.field, row);
+    const ofRole =
+      squad !== null &&
+      this.runtime.registry.definitions.size > 0 &&
+      termsOfRole(this.definitionOf(squad), role)?.tags;
+    return ofRole ? [...new Set([...tags, ...ofRole])] : [...tags];
+  }
+
+  /** Whether a squad's definition has a tag, or any of its members has. */
+  hasTag(squad: string, tag: string): boolean {
+    return (
+      this.definitionOf(squad)?.tags?.includes(tag) === true ||
+      anchorOf(this.field, squad).rows.some((row) => this.tagsAt(row).includes(tag))
+    );
+  }
+
+  refuseUnknown(squad: string): Refusal | undefined {
+    return this.get(squad) ? undefined : noSuch("squad", squad);
+  }
+
+  /** Starts a squad, its sub-formation and its anchor, with no members yet. */
+  create(init: SquadInit): string {
+    const { field } = this;
+    const { ids, registry, post } = this.runtime;
+    const { side, formation, owner, troop, awaited, parent } = init;
+    const id = init.id ?? ids.generate("squad", (taken) => field.anchors.has(taken));
+    const definition = definitionNamed(registry, init.definition);
+    const { driver = definition?.driver, behaviour = definition?.behaviour } = init;
+    addAnchor(field, id, side, init.pose, definition?.response);
+    this.subFormations.spawn(id, { id, ...firstShape(init, definition) });
+    const leaderRole = leaderRoleOf(definition);
+    this.spawn(id, {
+      id,
+      side,
+      formation,
+      owner,
+      troop,
+      awaited,
+      leaderRole,
+      definition: init.definition ?? null,
+    });
+    post({ type: "squadMoved", squad: id, from: null, to: this.of(id).context });
+    post({ type: "squadCreated", squad: id, parent, driver, behaviour });
+    return id;
+  }
+
+  /** Adds units that are in no squad. `arrived` is how many of those that it awaits it need wait for no longer. */
+  join(squad: string, members: readonly Omit<Member, "slot">[], arrived = 0): void {
+    const awaited = this.get(squad)?.context.awaited;
+    if (awaited === undefined) return;
+    this.change(squad, {
+      type: "JOINED",
+      members: members.map((member) => withSlot(member, null)),
+      awaited: awaited - arrived,
+    });
+  }
+
+  /** Takes units out of whichever squads they are in. They stay on the field. */
+  leave(units: readonly string[]): void {
+    for (const [squad, leaving] of groupBy(units, (unit) => recordOf(this.field, unit)?.squad))
+      this.change(squad, { type: "LEFT", units: leaving });
+  }
+
+  setRole(squad: string, unit: string, role: string): void {
+    this.change(squad, { type: "SET_ROLE", unit, role });
+  }
+
+  /** `slots` has an entry for each member. */
+  setSlots(squad: string, slots: (number | null)[]): void {
+    this.change(squad, { type: "ASSIGNED", slots });
+  }
+
+  /** Gives a squad another owner, side or formation. */
+  handOver(squad: string, change: Partial<Ownership>): void {
+    const { side, formation, owner } = this.of(squad).context;
+    this.change(squad, { type: "HAND_OVER", side, formation, owner, ...change });
+  }
+
+  protected override index(id: string, after: SquadSnapshot, before: SquadSnapshot | undefined): void {
+    const now = after.status === "done" ? undefined : after.context;
+    const was = before?.context;
+    if (now?.owner !== was?.owner) refile(this.byOwner, id, was?.owner, now?.owner);
+    if (now?.side !== was?.side || now?.formation !== was?.formation)
+      refile(this.byFormation, id, was && formationIdOf(was), now && formationIdOf(now));
+  }
+
+  private change(squad: string, event: SquadEvent): void {
+    const { post } = this.runtime;
+    const from = this.of(squad).context;
+    this.send(squad, event);
+    const { context: to, status } = this.of(squad);
+    const hasMoved = from.side !== to.side || from.formation !== to.formation;
+    if (hasMoved || from.members !== to.members) {
+      const { joined, left } = setMembers(this.field, to, from.members);
+      if (hasMoved || joined.length + left.length > 0)
+        post({ type: "membersChanged", squad, formation: formationIdOf(from), left, joined });
+    }
+    if (hasMoved || from.owner !== to.owner || status === "done")
+      post({ type: "squadMoved", squad, from, to: status === "done" ? null : to });
+  }
 }
 
-/** Gives a squad another owner, side or formation. */
-export function handOver(world: World, squad: string, change: Partial<Ownership>): void {
-  const { side, formation, owner } = world.squads.of(squad).context;
-  world.squads.send(squad, { type: "HAND_OVER", side, formation, owner, ...change });
+function refile(
+  index: Map<string, Set<string>>,
+  id: string,
+  from: string | null | undefined,
+  to: string | null | undefined,
+): void {
+  if (from != null && index.get(from)?.delete(id) && index.get(from)?.size === 0) index.delete(from);
+  if (to != null) index.set(to, (index.get(to) ?? new Set<string>()).add(id));
 }

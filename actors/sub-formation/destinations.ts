@@ -1,37 +1,49 @@
+import type { Field } from "../../field/field.ts";
 import { centreOf, facingOf, type Anchor, type Destination } from "../../field/movement/anchor.ts";
 import { nearestEnemySquad } from "../../field/movement/enemies.ts";
 import { facingAt, positionAt } from "../../field/units/unit-table.ts";
 import type { IssuedOrder } from "../../model/orders.ts";
-import { shoots } from "../../model/troops.ts";
+import { formationIdOf, shoots } from "../../model/troops.ts";
 import { advance, direction, distance, dot, mean, subtract, type Vec } from "../../model/vec.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import { leads } from "../../rules/succession.ts";
-import { formationIdOf } from "../squad/squad-index.ts";
-import type { World } from "../world.ts";
+import type { Formations } from "../formations.ts";
+import type { Peers } from "../peers.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { Squads } from "../squad/squads.ts";
+import type { SubFormations } from "./sub-formations.ts";
+
+export type MovementDeps = Runtime & {
+  field: Field;
+  squads: Squads;
+  subFormations: SubFormations;
+  peers: Peers;
+  formations: Formations;
+};
 
 /** The row of the unit that a squad follows: its owner's, or its formation's captain, or its own leader. */
-export function captainOf(world: World, squad: string): number | undefined {
-  const { context } = world.squads.of(squad);
+export function captainOf(deps: MovementDeps, squad: string): number | undefined {
+  const { context } = deps.squads.of(squad);
   const unit =
-    (context.owner === null ? null : world.peers.get(context.owner)?.context.unit) ??
-    world.formations.get(formationIdOf(context))?.context.captain ??
+    (context.owner === null ? null : deps.peers.get(context.owner)?.context.unit) ??
+    deps.formations.get(formationIdOf(context))?.context.captain ??
     (context.members.find((member) => leads(member.role, context.leaderRole)) ?? context.members[0])?.id;
-  return unit === undefined ? undefined : world.field.rows.get(unit);
+  return unit === undefined ? undefined : deps.field.rows.get(unit);
 }
 
 /** The unit vector toward the nearest enemy squad, or the squad's own facing if there is none. */
-export function towardEnemy(world: World, anchor: Anchor): Vec {
-  const enemy = nearestEnemySquad(world.field, anchor);
+export function towardEnemy(deps: MovementDeps, anchor: Anchor): Vec {
+  const enemy = nearestEnemySquad(deps.field, anchor);
   return enemy ? direction(centreOf(anchor), centreOf(enemy), facingOf(anchor)) : facingOf(anchor);
 }
 
 /** Where a movement order sends a squad as things stand. Undefined if it has nowhere to go, such as no enemy. */
 export function destinationOf(
-  world: World,
+  deps: MovementDeps,
   anchor: Anchor,
   { order, part }: Pick<IssuedOrder, "order" | "part">,
 ): Destination | undefined {
-  const { figures } = world.settings;
+  const { figures } = deps.settings;
   const centre = centreOf(anchor);
   switch (order.type) {
     case "move":
@@ -42,7 +54,7 @@ export function destinationOf(
         gait: "march",
       };
     case "fallBack": {
-      const facing = towardEnemy(world, anchor);
+      const facing = towardEnemy(deps, anchor);
       return {
         to: advance(centre, facing, -figures.fallBackDistance),
         facing,
@@ -52,37 +64,37 @@ export function destinationOf(
     }
     case "retreat":
       return {
-        to: advance(centre, towardEnemy(world, anchor), -figures.retreatDistance),
+        to: advance(centre, towardEnemy(deps, anchor), -figures.retreatDistance),
         facing: null,
         speed: Infinity,
         gait: "run",
       };
     case "follow":
-      return behindCaptain(world, anchor);
+      return behindCaptain(deps, anchor);
     case "charge":
-      return upToEnemy(world, anchor, 2 * anchor.radius + 0.2, "run");
+      return upToEnemy(deps, anchor, 2 * anchor.radius + 0.2, "run");
     case "advance": {
       const { front, rear } = extentOf(anchor.layout);
-      const atRange = shoots(world.squads.of(anchor.id).context.troop);
+      const atRange = shoots(deps.squads.of(anchor.id).context.troop);
       // The rear rank must be in range too.
       const gap = atRange
         ? Math.max(figures.advanceGap, figures.missileRange - front - rear - 1)
         : figures.advanceGap;
-      return upToEnemy(world, anchor, gap, "pursue");
+      return upToEnemy(deps, anchor, gap, "pursue");
     }
     default:
       return undefined;
   }
 }
 
-function behindCaptain(world: World, anchor: Anchor): Destination | undefined {
-  const row = captainOf(world, anchor.id);
+function behindCaptain(deps: MovementDeps, anchor: Anchor): Destination | undefined {
+  const row = captainOf(deps, anchor.id);
   if (row === undefined) return undefined;
-  const at = positionAt(world.field, row);
-  const behind = world.settings.figures.followGap + extentOf(anchor.layout).front;
+  const at = positionAt(deps.field, row);
+  const behind = deps.settings.figures.followGap + extentOf(anchor.layout).front;
   // A captain who has drawn off is followed from where the squad is. One who stands among it is stood behind.
   const isAmongThem = distance(centreOf(anchor), at) < behind;
-  const facing = isAmongThem ? facingAt(world.field, row) : direction(centreOf(anchor), at, facingOf(anchor));
+  const facing = isAmongThem ? facingAt(deps.field, row) : direction(centreOf(anchor), at, facingOf(anchor));
   return {
     to: advance(at, facing, -behind),
     facing,
@@ -92,7 +104,7 @@ function behindCaptain(world: World, anchor: Anchor): Destination | undefined {
 }
 
 function upToEnemy(
-  { field }: World,
+  { field }: MovementDeps,
   anchor: Anchor,
   gap: number,
   gait: Destination["gait"],

@@ -1,118 +1,109 @@
+import type { Field } from "../../field/field.ts";
 import { poseOf, type Anchor } from "../../field/movement/anchor.ts";
-import { beginMarch } from "../../field/movement/march.ts";
-import { anchorOf, positionAt } from "../../field/units/unit-table.ts";
-import { closeFiles, openFiles, setSlots } from "../../field/movement/slots.ts";
-import type { ShapeChoice } from "../../machines/sub-formation.ts";
+import type { Layout } from "../../field/movement/slots.ts";
+import { positionAt } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
+import type { Score } from "../../model/definition.ts";
+import { syncResult } from "../../model/host-code.ts";
+import { definitionNamed } from "../../model/registry.ts";
 import type { ShapeDefinition, Slot } from "../../model/shape.ts";
 import { quote } from "../../model/text.ts";
 import { toOffset, type Vec } from "../../model/vec.ts";
+import type { Candidate } from "../../rules/fill-slots.ts";
+import { offsetAt, type Offsets } from "../../rules/offsets.ts";
+import type { ShapeChoice } from "../../rules/shape-choice.ts";
 import { builtInShapes } from "../../rules/shapes/built-in.ts";
 import { layOut } from "../../rules/shapes/lay-out.ts";
-import type { Feature } from "../feature.ts";
-import type { World } from "../world.ts";
+import type { SlotChoices } from "../../rules/slot-choice.ts";
+import { applySlotRules } from "../../rules/slot-rules.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 
 const DEFAULT_SPACING = 1.5;
-const DEFAULT_PACE = 0.9;
 
 /** Metres between the widest members when a shape is at its closest. */
 const CLEARANCE = 0.02;
 
-/** A shape laid out for some members. */
-export type Laid = { slots: Slot[]; spacing: number; radius: number; shape: ShapeDefinition };
-
 /** Those who need a slot: how many, the widest one's radius, and where they stand in the squad's frame. */
 export type LayoutNeeds = { count: number; radius: number; standing: readonly Vec[] };
 
-/** Lays a shape out. If the host's shape fails, that is reported, and the squad stands in line. */
+/** Lays a shape out. If the host's shape fails, the squad stands in line. That is logged if `squad` is given. */
 export function layShape(
-  world: World,
-  squad: string,
-  outline: ShapeChoice,
+  { registry, settings, log }: Pick<Runtime, "registry" | "settings" | "log">,
+  choice: ShapeChoice,
   { count, radius, standing }: LayoutNeeds,
-): Laid {
-  const lay = (name: string, shape: ShapeDefinition): Laid => {
+  squad?: string,
+): Layout {
+  const lay = (name: string, shape: ShapeDefinition): Layout => {
     // A spacing that was asked for goes with the squad into other shapes, unless they have one of their own.
     const asked =
-      outline.spacing && (outline.spacing.shape === name || !shape.spacing)
-        ? outline.spacing.metres
-        : undefined;
-    const natural = (shape.spacing ?? DEFAULT_SPACING) * (radius / world.settings.figures.footRadius);
+      choice.spacing && (choice.spacing.shape === name || !shape.spacing) ? choice.spacing.metres : undefined;
+    const natural = (shape.spacing ?? DEFAULT_SPACING) * (radius / settings.figures.footRadius);
     const width = 2 * radius + CLEARANCE;
     const spacing = Math.max(asked ?? natural, width);
-    const slots = layOut(name, shape, {
-      count: Math.max(1, count),
-      files: outline.files ?? undefined,
-      spacing,
-      width,
-      standing,
-    });
-    return { slots, spacing, radius, shape };
+    const files = choice.files ?? undefined;
+    const slots = layOut(name, shape, { count: Math.max(1, count), files, spacing, width, standing });
+    return { slots, count, spacing, radius, shape };
   };
   return (
-    world.log.tryHostCode(
-      () => `The shape ${quote(outline.shape)} of squad ${quote(squad)} threw`,
-      () => lay(outline.shape, assertDefined(world.registry.shapes.get(outline.shape), "a shape")),
+    log.tryHostCode(
+      () => squad && `The shape ${quote(choice.shape)} of squad ${quote(squad)} threw`,
+      () => lay(choice.shape, assertDefined(registry.shapes.get(choice.shape), "a shape")),
     ) ?? lay("line", assertDefined(builtInShapes.get("line"), "the line"))
   );
 }
 
-/** The rows of a squad's members who need slots. */
-export function rowsNeedingSlots({ squads, field }: World, squad: string): number[] {
-  const { members } = squads.of(squad).context;
-  return anchorOf(field, squad).rows.filter((_, index) => !members[index].stayBack);
-}
-
-export function layoutNeedsOf(world: World, anchor: Anchor): LayoutNeeds {
-  const { field } = world;
-  const rows = rowsNeedingSlots(world, anchor.id);
+export function layoutNeedsOf(field: Field, anchor: Anchor, rows: readonly number[]): LayoutNeeds {
   const pose = poseOf(anchor);
   return {
     count: rows.length,
     radius: rows.reduce(
       (widest, row) => Math.max(widest, field.units.radius[row]),
-      world.settings.figures.footRadius,
+      field.settings.figures.footRadius,
     ),
     standing: rows.map((row) => toOffset(pose, positionAt(field, row))),
   };
 }
 
-/** Puts a sub-formation's slots on the ground, and tells its chart. */
-export function laySlots(world: World, squad: string): void {
-  const anchor = anchorOf(world.field, squad);
-  const muster = layoutNeedsOf(world, anchor);
-  const { slots, spacing, radius, shape } = layShape(
-    world,
-    squad,
-    world.subFormations.of(squad).context,
-    muster,
+/** One who is to be given a slot. */
+export type SlotCandidate = Candidate & { id: string };
+
+/** Slots with a definition's terms and scores. If a score fails, none counts. That is logged if `squad` is given. */
+export function slotChoicesFor(
+  { registry, log }: Pick<Runtime, "registry" | "log">,
+  definitionName: string | null | undefined,
+  candidates: readonly SlotCandidate[],
+  { slots: bare, offsets, spacing }: { slots: Slot[]; offsets: Offsets; spacing: number },
+  squad?: string,
+): SlotChoices {
+  const definition = definitionNamed(registry, definitionName);
+  const slots = definition?.slots ? applySlotRules(bare, definition.slots, spacing) : bare;
+  const lying = slots.map((slot, index) =>
+    slot.x === offsets[2 * index] && slot.y === offsets[2 * index + 1]
+      ? slot
+      : { ...slot, ...offsetAt(offsets, index) },
   );
-  const { march, radius: was } = anchor;
-  anchor.laidOutFor = muster.count;
-  anchor.spacing = spacing;
-  anchor.radius = radius;
-  anchor.paceShare = shape.pace ?? DEFAULT_PACE;
-  anchor.facesOut = shape.facesOut ?? false;
-  setSlots(world.field, anchor, slots);
-  // Riders and those on foot cannot take the same paths.
-  if (march && radius !== was) beginMarch(world.field, anchor, march.ordered);
-  world.subFormations.send(squad, { type: "LAID_OUT" });
+  const score = definition?.score;
+  const scores =
+    score &&
+    log.tryHostCode(
+      () =>
+        squad && `The score of definition ${quote(definitionName ?? "")}, in squad ${quote(squad)}, threw`,
+      () => scoreAll(score, candidates, slots),
+    );
+  return { slots, lying, spacing, score: scores && ((member, slot) => scores[member][slot]) };
 }
 
-/** Connects sub-formations' charts to their anchors. */
-export function layoutPart(world: World): Feature {
-  const { subFormations, field } = world;
-  world.squads.on("mustered", (squad) => {
-    if (world.squads.get(squad) && subFormations.of(squad).matches("layingOut")) laySlots(world, squad);
-  });
-  subFormations.on("laidOut", (squad) => world.squads.send(squad, { type: "SLOTS_READY" }));
-  subFormations.on("narrowed", (squad, { files }) => closeFiles(anchorOf(field, squad), files));
-  subFormations.on("widened", (squad) => openFiles(anchorOf(field, squad)));
-  world.sequence.listen(world.signals.reports.stream$, (report) => {
-    if (report.type === "narrows") subFormations.send(report.squad, { type: "NARROW", files: report.files });
-    else if (report.type === "roomToWiden") subFormations.send(report.squad, { type: "WIDEN" });
-    else if (report.type === "remounted") subFormations.send(report.squad, { type: "RESHAPE" });
-    else if (report.type === "turned") world.squads.send(report.squad, { type: "TURNED" });
-  });
-  return { name: "layout" };
+function scoreAll(
+  score: Score,
+  candidates: readonly SlotCandidate[],
+  slots: readonly Slot[],
+): Float64Array[] {
+  const shown = slots.map((slot) => Object.freeze({ ...slot }));
+  return candidates.map(({ id, role, tags }) =>
+    Float64Array.from(shown, (slot) => {
+      const cost = syncResult(score({ id, role, tags }, slot));
+      if (Number.isFinite(cost)) return cost;
+      throw new Error(`it gave ${String(cost)} for unit ${quote(id)}, and a score must be a finite number`);
+    }),
+  );
 }

@@ -1,13 +1,13 @@
-import type { Handlers } from "../../actors/feature.ts";
-import { generateId, type World } from "../../actors/world.ts";
+import type { Field, Handlers, Ids } from "../../actors/index.ts";
 import { addObstacle, removeObstacle } from "../../field/movement/obstacles.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { accept, refuse } from "../../model/result.ts";
-import { alreadyTaken, noSuch } from "./checks.ts";
+import { accept, alreadyTaken, noSuch, refuse } from "../../model/result.ts";
+
+type Deps = { field: Field; ids: Ids };
 
 /** Requests that block and clear ground. */
-export function obstacleHandlers(world: World): Handlers {
-  const { field } = world;
+export function obstacleHandlers(deps: Deps): Handlers {
+  const { field } = deps;
   const { obstacles } = field;
   return {
     addObstacle({ id, min, max }) {
@@ -16,7 +16,7 @@ export function obstacleHandlers(world: World): Handlers {
         return refuse("invalid", "max must be above min in both x and y");
       if (obstacles.size >= LIMITS.obstacles)
         return refuse("overLimit", `the battle is at the limit of ${LIMITS.obstacles} obstacles`);
-      const obstacle = id ?? generateId(world, "obstacle", (taken) => obstacles.has(taken));
+      const obstacle = id ?? deps.ids.generate("obstacle", (taken) => obstacles.has(taken));
       addObstacle(field, { id: obstacle, min, max });
       return { ok: true, obstacle };
     },

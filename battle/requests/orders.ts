@@ -1,44 +1,57 @@
-import { giveOrder, showOrder } from "../../actors/squad/orders.ts";
-import type { Handlers } from "../../actors/feature.ts";
-import { formationIdOf } from "../../actors/squad/squad-index.ts";
-import { peerView } from "../../actors/views.ts";
-import { generateId, type World } from "../../actors/world.ts";
-import { refresh } from "../../field/units/modifiers.ts";
+import type {
+  Field,
+  Formations,
+  Handlers,
+  Mode,
+  Orders,
+  Peers,
+  Runtime,
+  Squads,
+  Views,
+} from "../../actors/index.ts";
+import { setSteering } from "../../field/units/modifiers.ts";
 import { recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Order } from "../../model/orders.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
-import { refuse, type Result } from "../../model/result.ts";
+import { noSuch, refuse, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
+import { formationIdOf } from "../../model/troops.ts";
 import { refuseAbsent, route } from "../../rules/authority.ts";
-import { noSuch, refuseUnknownSquad } from "./checks.ts";
+
+export type OrderDeps = Runtime & {
+  field: Field;
+  squads: Squads;
+  peers: Peers;
+  formations: Formations;
+  orders: Orders;
+  views: Views;
+  mode(): Mode;
+};
 
 /** The host's commands and peers' orders. */
-export const orderHandlers = (world: World): Handlers => ({
+export const orderHandlers = (deps: OrderDeps): Handlers => ({
   command(request) {
-    const addressed = addressees(world, request);
-    return addressed.ok
-      ? giveOrder(world, addressed.squads, request.order, { peer: null, source: "explicit" })
-      : addressed;
+    const addressed = addressees(deps, request);
+    return addressed.ok ? deps.orders.give(addressed.squads, request.order, "explicit") : addressed;
   },
   order(request) {
     const { peer, order } = request;
-    if (order.type === "steer") return steer(world, peer, order);
-    const addressed = addressees(world, request);
-    return addressed.ok ? giveOrder(world, addressed.squads, order, { peer, source: "explicit" }) : addressed;
+    if (order.type === "steer") return steer(deps, peer, order);
+    const addressed = addressees(deps, request);
+    return addressed.ok ? deps.orders.give(addressed.squads, order, "explicit", peer) : addressed;
   },
 });
 
 /** The squads that a command or an order is for, if whoever gives it may. */
 export function addressees(
-  world: World,
+  deps: OrderDeps,
   request: Checked<"command" | "order">,
 ): Result<{ squads: string[] }> {
   if (request.type === "order") {
-    const snapshot = world.peers.get(request.peer);
-    if (!snapshot) return noSuch("peer", request.peer);
-    const peer = peerView(world, snapshot);
+    if (!deps.peers.get(request.peer)) return noSuch("peer", request.peer);
+    const peer = deps.views.peer(request.peer);
     const formationOf = (squad: string): string | undefined => {
-      const context = world.squads.get(squad)?.context;
+      const context = deps.squads.get(squad)?.context;
       return context && formationIdOf(context);
     };
     return refuseAbsent(peer) ?? route(peer, request.order, formationOf);
@@ -51,27 +64,27 @@ export function addressees(
     );
   }
   if (squad !== undefined && formation === undefined)
-    return refuseUnknownSquad(world, squad) ?? { ok: true, squads: [squad] };
+    return deps.squads.refuseUnknown(squad) ?? { ok: true, squads: [squad] };
   if (formation === undefined || squad !== undefined)
     return refuse("invalid", "name one `squad` or one `formation`");
-  const snapshot = world.formations.get(formation);
+  const snapshot = deps.formations.get(formation);
   if (!snapshot) return noSuch("formation", formation);
   if (snapshot.matches("empty")) return refuse("wrongState", `formation ${quote(formation)} has no squads`);
-  const chosen = world.parts.map((part) => part.commanded?.(formation)).find(Boolean);
+  const chosen = deps.mode().commanded?.(formation);
   if (chosen) return { ok: true, squads: chosen };
   if (snapshot.matches({ mustered: "underAi" }))
-    return { ok: true, squads: world.index.inFormation(formation) };
+    return { ok: true, squads: deps.squads.inFormation(formation) };
   return refuse(
     "sharedFormation",
     `formation ${quote(formation)} holds captains' squads; command its squads one by one`,
   );
 }
 
-function steer(world: World, peer: string, order: Order & { type: "steer" }): Reply<"order"> {
-  const { field } = world;
-  const snapshot = world.peers.get(peer);
+function steer(deps: OrderDeps, peer: string, order: Order & { type: "steer" }): Reply<"order"> {
+  const { field } = deps;
+  const snapshot = deps.peers.get(peer);
   if (!snapshot) return noSuch("peer", peer);
-  const refusal = refuseAbsent(peerView(world, snapshot));
+  const refusal = refuseAbsent(deps.views.peer(peer));
   if (refusal) return refusal;
   if (order.queue || order.squads || order.formation) {
     return refuse(
@@ -85,10 +98,9 @@ function steer(world: World, peer: string, order: Order & { type: "steer" }): Re
     return refuse("wrongState", `${quote(peer)} has no unit in the ranks to steer yet`);
   const was = record.steered === "here" ? null : record.steered;
   if (was && was.x === order.to?.x && was.y === order.to.y) return { ok: true, order: was.order };
-  const id = generateId(world, "order");
-  record.steered = order.to && { ...order.to, order: id };
-  refresh(field, rowOf(field, record.id));
-  showOrder(world, record.squad, { id, order, peer, source: "explicit" });
-  world.publish({ type: "order.ended", order: id, squad: record.squad, outcome: "done" });
+  const id = deps.ids.generate("order");
+  setSteering(field, rowOf(field, record.id), order.to && { ...order.to, order: id });
+  deps.orders.show(record.squad, { id, order, peer, source: "explicit" });
+  deps.publish({ type: "order.ended", order: id, squad: record.squad, outcome: "done" });
   return { ok: true, order: id };
 }

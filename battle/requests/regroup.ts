@@ -1,32 +1,37 @@
-import { definitionOf, rolesIn } from "../../actors/squad/definitions.ts";
-import { layShape, layoutNeedsOf } from "../../actors/sub-formation/layout.ts";
-import { SILENT } from "../../actors/runtime/logger.ts";
-import { createSquadActors, joinSquad, leaveSquads } from "../../actors/squad/squads.ts";
-import { type World } from "../../actors/world.ts";
+import type { Field, Peers, Runtime, Spawner, Squads, SubFormations } from "../../actors/index.ts";
+import { layoutNeedsOf, layShape } from "../../actors/sub-formation/layout.ts";
 import { facingOf, poseOf } from "../../field/movement/anchor.ts";
-import { anchorOf, positionAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { setPose } from "../../field/movement/slots.ts";
-import type { Member } from "../../model/member.ts";
+import { anchorOf, positionAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
+import type { Member } from "../../model/member.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
-import { accept, refuse, type Result } from "../../model/result.ts";
+import { accept, noSuch, refuse, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { mean } from "../../model/vec.ts";
 import { pack } from "../../rules/offsets.ts";
 import { fillRoles, plainRoleOf, refuseRoles } from "../../rules/roles.ts";
 import { leads } from "../../rules/succession.ts";
-import { noSuch } from "./checks.ts";
+import { rolesIn } from "./checks.ts";
+
+type Deps = Runtime & {
+  field: Field;
+  squads: Squads;
+  subFormations: SubFormations;
+  peers: Peers;
+  spawner: Spawner;
+};
 
 /** Units as their squads know them, or the reason why one of them cannot be moved. */
 function movable(
-  world: World,
+  deps: Deps,
   units: readonly string[],
 ): Result<{ members: (Omit<Member, "slot"> & { isLeader: boolean })[] }> {
   const members = [];
   const known = new Map<string, Member>();
   for (const unit of units) {
-    const { squad, role } = assertDefined(recordOf(world.field, unit), "a unit");
-    const from = squad === null ? undefined : world.squads.of(squad).context;
+    const { squad, role } = assertDefined(recordOf(deps.field, unit), "a unit");
+    const from = squad === null ? undefined : deps.squads.of(squad).context;
     if (from && !known.has(unit)) for (const member of from.members) known.set(member.id, member);
     if (known.get(unit)?.stayBack)
       return refuse("wrongState", `unit ${quote(unit)} is staying back, and is about to leave the field`);
@@ -35,9 +40,9 @@ function movable(
   return { ok: true, members };
 }
 
-export function transfer(world: World, units: readonly string[], to: string): Result {
-  const { context } = world.squads.of(to);
-  const record = assertDefined(recordOf(world.field, units[0]), "a unit");
+export function transfer(deps: Deps, units: readonly string[], to: string): Result {
+  const { context } = deps.squads.of(to);
+  const record = assertDefined(recordOf(deps.field, units[0]), "a unit");
   if (record.squad === to) return accept();
   if (record.side !== context.side) {
     return refuse(
@@ -45,23 +50,23 @@ export function transfer(world: World, units: readonly string[], to: string): Re
       `unit ${quote(record.id)} is on the side ${quote(record.side)}, and squad ${quote(to)} on ${quote(context.side)}`,
     );
   }
-  const moving = movable(world, units);
+  const moving = movable(deps, units);
   if (!moving.ok) return moving;
-  const definition = definitionOf(world, to);
+  const definition = deps.squads.definitionOf(to);
   // A squad has one leader, so one who comes from another falls in with the rest.
   const members = moving.members.map(({ id, role, isLeader }) => ({
     id,
     role: isLeader ? plainRoleOf(definition) : role,
   }));
-  const refusal = refuseRoles(definition, [...rolesIn(world, to), ...members.map((member) => member.role)]);
+  const refusal = refuseRoles(definition, [...rolesIn(deps, to), ...members.map((member) => member.role)]);
   if (refusal) return refusal;
-  leaveSquads(world, units);
-  joinSquad(world, to, members);
+  deps.squads.leave(units);
+  deps.squads.join(to, members);
   return accept();
 }
 
-export function split(world: World, { squad, units }: Checked<"split">): Reply<"split"> {
-  const { field } = world;
+export function split(deps: Deps, { squad, units }: Checked<"split">): Reply<"split"> {
+  const { field } = deps;
   if (new Set(units).size < units.length) return refuse("invalid", "units: a unit is listed twice");
   for (const unit of units) {
     const record = recordOf(field, unit);
@@ -69,24 +74,24 @@ export function split(world: World, { squad, units }: Checked<"split">): Reply<"
     if (record.squad !== squad)
       return refuse("invalid", `unit ${quote(unit)} is not in squad ${quote(squad)}`);
   }
-  const moving = movable(world, units);
+  const moving = movable(deps, units);
   if (!moving.ok) return moving;
 
-  const { context } = world.squads.of(squad);
-  const definition = definitionOf(world, squad);
+  const { context } = deps.squads.of(squad);
+  const definition = deps.squads.definitionOf(squad);
   const plain = plainRoleOf(definition);
   const roles = fillRoles(
     definition,
     moving.members.map(({ role }) => (role === plain ? undefined : role)),
   );
-  const { shape, spacing } = world.subFormations.of(squad).context;
+  const { shape, spacing } = deps.subFormations.of(squad).context;
   const parent = anchorOf(field, squad);
   const pose = {
     at: mean(units.map((unit) => positionAt(field, rowOf(field, unit)))),
     facing: facingOf(parent),
   };
   const { side, formation, owner, troop } = context;
-  const charter = {
+  const init = {
     side,
     formation,
     owner,
@@ -95,11 +100,10 @@ export function split(world: World, { squad, units }: Checked<"split">): Reply<"
     shape,
     spacing: spacing?.metres,
   };
-  const created = createSquadActors(world, { ...charter, pose, awaited: units.length });
-  standClear(world, created, units.length, parent.id);
-  leaveSquads(world, units);
-  joinSquad(
-    world,
+  const created = deps.squads.create({ ...init, pose, awaited: units.length, parent: squad });
+  standClear(deps, created, units.length, parent.id);
+  deps.squads.leave(units);
+  deps.squads.join(
     created,
     units.map((id, index) => ({ id, role: roles[index] })),
     units.length,
@@ -108,16 +112,15 @@ export function split(world: World, { squad, units }: Checked<"split">): Reply<"
 }
 
 /** Moves a squad that has not laid out yet to ground that no ally has claimed. */
-function standClear(world: World, squad: string, count: number, parent: string): void {
-  const { field } = world;
+function standClear(deps: Deps, squad: string, count: number, parent: string): void {
+  const { field } = deps;
   const anchor = anchorOf(field, squad);
-  const muster = { count, radius: layoutNeedsOf(world, anchorOf(field, parent)).radius, standing: [] };
-  const { slots, radius } = layShape(
-    { ...world, log: SILENT },
-    squad,
-    world.subFormations.of(squad).context,
-    muster,
-  );
+  const needs = {
+    count,
+    radius: layoutNeedsOf(field, anchorOf(field, parent), deps.squads.rowsNeedingSlots(parent)).radius,
+    standing: [],
+  };
+  const { slots, radius } = layShape(deps, deps.subFormations.of(squad).context, needs);
   const trial = { ...anchor, layout: pack(slots), radius };
   if (!field.claims.isFree(trial, poseOf(anchor)))
     setPose(field, anchor, {

@@ -1,8 +1,5 @@
-import { slotChoicesFor } from "../../actors/squad/assignment.ts";
-import { layShape } from "../../actors/sub-formation/layout.ts";
-import { SILENT } from "../../actors/runtime/logger.ts";
-import { shapeChoiceOf } from "../../actors/squad/squads.ts";
-import { type World } from "../../actors/world.ts";
+import type { Field, Runtime } from "../../actors/index.ts";
+import { layShape, slotChoicesFor } from "../../actors/sub-formation/layout.ts";
 import { project } from "../../field/movement/projection.ts";
 import type { Definition } from "../../model/definition.ts";
 import type { Checked } from "../../model/requests.ts";
@@ -10,22 +7,24 @@ import { toGround, toOffset, type Pose, type Vec } from "../../model/vec.ts";
 import { offsetAt, pack } from "../../rules/offsets.ts";
 import { rearPlaces } from "../../rules/reconcile.ts";
 import { termsOfRole, type Recruit } from "../../rules/roles.ts";
-import { hasSlotPreferences, assignAfresh } from "../../rules/slot-choice.ts";
+import { firstShape } from "../../rules/shape-choice.ts";
+import { assignAfresh, hasSlotPreferences } from "../../rules/slot-choice.ts";
+
+type Deps = Runtime & { field: Field };
 
 /** Where each member appears: where it was asked to, or else on the slot that it will hold. */
 export function planSpots(
-  world: World,
+  deps: Deps,
   spec: Checked<"createSquad">,
   definition: Definition | undefined,
   members: Recruit[],
   pose: Pose,
   radius: number,
 ): { spots: Vec[]; shortfall: number } {
-  const { ground } = world.field;
+  const { ground } = deps.field;
   // Faults in the host's code are reported when the squad itself lays out, with its id.
-  const quiet = { ...world, log: SILENT };
   const standing = members.flatMap(({ at }) => (at ? [toOffset(pose, at)] : []));
-  const { slots, spacing } = layShape(quiet, "", shapeChoiceOf(world, spec), {
+  const { slots, spacing } = layShape(deps, firstShape(spec, definition), {
     count: members.length,
     radius,
     standing,
@@ -33,16 +32,18 @@ export function planSpots(
   const layout = pack([...slots, ...rearPlaces(slots, members.length - slots.length, spacing)]);
   const { offsets, shortfall } = project(ground, pose, { layout, spacing, radius });
 
-  const seekers = members.map(({ id = "", role, tags = [], at }, index) => {
+  const candidates = members.map(({ id = "", role, tags = [], at }, index) => {
     const { x, y } = at ? toOffset(pose, at) : offsetAt(offsets, index);
     return { x, y, id, role, tags: tags.concat(termsOfRole(definition, role)?.tags ?? []) };
   });
-  const seats = slotChoicesFor(quiet, { id: "", definitionName: spec.definition, definition }, seekers, {
+  const choices = slotChoicesFor(deps, spec.definition, candidates, {
     slots,
     offsets,
     spacing,
   });
-  const chosen = hasSlotPreferences(seats) ? assignAfresh(seekers, seats) : members.map((_, index) => index);
+  const chosen = hasSlotPreferences(choices)
+    ? assignAfresh(candidates, choices)
+    : members.map((_, index) => index);
   const taken = new Set(chosen);
   const spare = members.map((_, index) => index).filter((place) => !taken.has(place));
   const spots = members.map(({ at }, index) => {

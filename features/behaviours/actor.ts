@@ -8,14 +8,14 @@ import {
   type Snapshot,
 } from "xstate";
 import type * as z from "zod";
+import type { Runtime } from "../../actors/index.ts";
 import { behaviourEffectSchema } from "../../model/behaviour.ts";
 import { fieldName, readOrThrow } from "../../model/problems.ts";
 import { BROKEN_TEXT, isBrokenText } from "../../model/text.ts";
 import { MOST_STEPS, USE_A_DEADLINE, USE_NO_CHILD, type Mark } from "./chart.ts";
-import type { ActorRuntime } from "../../actors/runtime/actor-registry.ts";
 
 /** A checked effect, with the state from whose entry it came; or the end of a state. */
-export type Effect =
+export type CheckedEffect =
   (z.output<typeof behaviourEffectSchema> & { state: string | null }) | { type: "left"; state: string };
 
 /** Levels of nesting in a context. A cycle meets this limit too. */
@@ -38,13 +38,13 @@ export class BehaviourActor {
   constructor(
     chart: AnyStateMachine,
     private readonly squad: string,
-    private readonly stage: ActorRuntime,
+    private readonly runtime: Pick<Runtime, "clock" | "outbox" | "inspect">,
     from: { input: unknown } | { snapshot: Snapshot<unknown> },
   ) {
     this.actor = createActor(chart, {
       ...from,
       id: `behaviour:${squad}`,
-      inspect: stage.inspect,
+      inspect: runtime.inspect,
       clock: noTimers,
     });
     this.actor.on("*", (effect) => this.emitted.push(effect));
@@ -59,13 +59,16 @@ export class BehaviourActor {
     return this.actor.getSnapshot();
   }
 
-  start(): Effect[] {
+  start(): CheckedEffect[] {
     this.actor.start();
     return this.finishStep(undefined);
   }
 
-  send(event: AnyEventObject): Effect[] {
-    const { clock, transitions, changes } = this.stage;
+  send(event: AnyEventObject): CheckedEffect[] {
+    const {
+      clock,
+      outbox: { transitions, changes },
+    } = this.runtime;
     const before = this.snapshot;
     this.steps = 0;
     this.actor.send(event);
@@ -86,10 +89,10 @@ export class BehaviourActor {
 
   stop(): void {
     this.actor.stop();
-    this.stage.changes.post({ actor: this.actor, snapshot: null });
+    this.runtime.outbox.changes.post({ actor: this.actor, snapshot: null });
   }
 
-  private finishStep(before: AnyMachineSnapshot | undefined): Effect[] {
+  private finishStep(before: AnyMachineSnapshot | undefined): CheckedEffect[] {
     const { status, error, children, context } = this.snapshot;
     if (status === "error") throw error;
     if (this.steps > MOST_STEPS) throw new Error(`it sent itself more than ${MOST_STEPS} events in a row`);
@@ -99,8 +102,8 @@ export class BehaviourActor {
   }
 }
 
-function readEffects(emitted: AnyEventObject[]): Effect[] {
-  const effects: Effect[] = [];
+function readEffects(emitted: AnyEventObject[]): CheckedEffect[] {
+  const effects: CheckedEffect[] = [];
   let state: string | null = null;
   for (const event of emitted) {
     const mark = event as Mark;

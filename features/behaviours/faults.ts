@@ -1,7 +1,9 @@
+import type { Clock, Logger } from "../../actors/index.ts";
 import { describeCause } from "../../model/host-code.ts";
 import { printable, quote } from "../../model/text.ts";
 import { nameBehaviour } from "./run.ts";
-import type { World } from "../../actors/world.ts";
+
+type Deps = { clock: Clock; log: Logger };
 
 export type SavedFault = { squad: string; name: string; tick: number };
 
@@ -10,12 +12,12 @@ export class BehaviourFaults {
   // A cause is not saved: engines word their errors differently, and the hash must not.
   private readonly bySquad = new Map<string, { fault: SavedFault; cause?: string }>();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly deps: Deps) {}
 
   report(squad: string, name: string, cause: unknown): void {
-    const fault = { squad, name, tick: this.world.clock.ticks };
+    const fault = { squad, name, tick: this.deps.clock.ticks };
     this.bySquad.set(squad, { fault, cause: describeCause(cause) });
-    this.world.log.error(`${nameBehaviour(name, squad)} failed and was stopped`, cause);
+    this.deps.log.error(`${nameBehaviour(name, squad)} failed and was stopped`, cause);
   }
 
   forget(squad: string): void {

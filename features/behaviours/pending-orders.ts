@@ -1,10 +1,10 @@
+import type { Logger, Orders, Squads, Views } from "../../actors/index.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { isMovement, type IssuedOrder, type Order, type Outcome } from "../../model/orders.ts";
 import { quote } from "../../model/text.ts";
 import { isDelegated, unfinished } from "../../rules/order-book.ts";
-import { giveOrder } from "../../actors/squad/orders.ts";
-import { squadView } from "../../actors/views.ts";
-import type { World } from "../../actors/world.ts";
+
+type Deps = { squads: Squads; orders: Orders; views: Views; log: Logger };
 
 /** An order that a behaviour has asked for, and that has not ended. */
 export type PendingOrder = {
@@ -16,13 +16,13 @@ export type PendingOrder = {
 };
 
 /** Whether a peer, the host, a task or the team AI has the squad just now. */
-export function isOutranked(world: World, squad: string): boolean {
-  const snapshot = world.squads.of(squad);
+export function isOutranked(deps: Deps, squad: string): boolean {
+  const snapshot = deps.squads.of(squad);
   const { orders } = snapshot.context;
   return (
     unfinished(orders).some(({ source }) => source === "explicit") ||
     isDelegated(orders) ||
-    squadView(world, snapshot).task !== undefined
+    deps.views.squad(squad).task !== undefined
   );
 }
 
@@ -39,16 +39,16 @@ export function addPending(wishes: readonly PendingOrder[], order: Order): Pendi
 }
 
 /** Gives the squad each order that waits. Returns the wishes whose end is still to come. */
-export function givePending(world: World, squad: string, wishes: readonly PendingOrder[]): PendingOrder[] {
+export function givePending(deps: Deps, squad: string, wishes: readonly PendingOrder[]): PendingOrder[] {
   let open = wishes.filter(({ id }) => id !== null);
   for (const wish of wishes.filter(({ id }) => id === null)) {
-    const reply = giveOrder(world, [squad], wish.order, { peer: null, source: "behaviour" });
+    const reply = deps.orders.give([squad], wish.order, "behaviour");
     if (!reply.ok) {
-      world.log.warning("Formation", `Squad ${quote(squad)} refused its behaviour's order: ${reply.message}`);
+      deps.log.warning("Formation", `Squad ${quote(squad)} refused its behaviour's order: ${reply.message}`);
       continue;
     }
     // A repeat has the id of the order in force, which may have ended already.
-    const hasEnded = world.squads.of(squad).context.orders.standing.some(({ id }) => id === reply.order);
+    const hasEnded = deps.squads.of(squad).context.orders.standing.some(({ id }) => id === reply.order);
     if (!hasEnded) open = [...open.filter(({ id }) => id !== reply.order), { ...wish, id: reply.order }];
   }
   return open;

@@ -1,13 +1,19 @@
 import type { AnyEventObject, Snapshot } from "xstate";
+import type { Field, Orders, Requests, Runtime, Squads, Views } from "../../actors/index.ts";
 import type { BehaviourNews } from "../../model/behaviour.ts";
 import type { IssuedOrder, Outcome } from "../../model/orders.ts";
 import { printable, quote } from "../../model/text.ts";
-import type { BehaviourActor, Effect } from "./actor.ts";
-import { applyModifiers, applyEffect, dropEffects, type ScopedEffect, type Watch } from "./scoped-effects.ts";
-import { addPending, givePending, isOutranked, endPending, type PendingOrder } from "./pending-orders.ts";
-import { cutShort } from "../../actors/squad/cut-short.ts";
-import { squadView } from "../../actors/views.ts";
-import type { World } from "../../actors/world.ts";
+import type { BehaviourActor, CheckedEffect } from "./actor.ts";
+import { addPending, endPending, givePending, isOutranked, type PendingOrder } from "./pending-orders.ts";
+import { applyEffect, applyModifiers, dropEffects, type ScopedEffect, type Watch } from "./scoped-effects.ts";
+
+export type BehaviourDeps = Runtime & {
+  field: Field;
+  squads: Squads;
+  orders: Orders;
+  views: Views;
+  requests: Requests;
+};
 
 /** Metres within which a behaviour that keeps no watch of its own hears of enemies. */
 const USUAL_SIGHT = 30;
@@ -16,10 +22,10 @@ const USUAL_SIGHT = 30;
 const MOST_ORDERS = 200;
 
 /** Which behaviour, and the input for its machine. */
-export type Choice = { name: string; input: unknown };
+export type BehaviourChoice = { name: string; input: unknown };
 
 /** All that is saved of a behaviour at work, besides its machine. */
-export type RunState = Choice & {
+export type RunState = BehaviourChoice & {
   squad: string;
   side: string;
   /** As the machine was last told. */
@@ -32,7 +38,7 @@ export type RunState = Choice & {
 
 export type SavedRun = { state: RunState; snapshot: Snapshot<unknown> };
 
-export const freshRun = (squad: string, side: string, { name, input }: Choice): RunState => ({
+export const freshRun = (squad: string, side: string, { name, input }: BehaviourChoice): RunState => ({
   name,
   input,
   squad,
@@ -52,7 +58,7 @@ export class BehaviourRun {
   private isOver = false;
 
   constructor(
-    private readonly world: World,
+    private readonly deps: BehaviourDeps,
     readonly state: RunState,
     readonly machine: BehaviourActor,
     private readonly report: { onEnd(): void; onFault(cause: unknown): void },
@@ -71,7 +77,7 @@ export class BehaviourRun {
   }
 
   /** Carries out what the machine emitted as it started. */
-  begin(effects: Effect[]): void {
+  begin(effects: CheckedEffect[]): void {
     this.step(() => effects);
     this.tell({ type: "behaviour.started" });
     this.review();
@@ -84,7 +90,7 @@ export class BehaviourRun {
   /** `arrival` is how the order's march ended, if it did. */
   hearEnd(given: IssuedOrder, outcome: Outcome, arrival: AnyEventObject | undefined): void {
     const { state } = this;
-    const { ticks: tick } = this.world.clock;
+    const { ticks: tick } = this.deps.clock;
     const { wishes, own, waits } = endPending(state.wishes, given, outcome);
     state.wishes = wishes;
     if (own && !waits)
@@ -105,7 +111,7 @@ export class BehaviourRun {
   review(): void {
     const { state } = this;
     if (!this.isLive) return;
-    const outranked = isOutranked(this.world, state.squad);
+    const outranked = isOutranked(this.deps, state.squad);
     if (outranked === state.outranked) return this.step(() => []);
     state.outranked = outranked;
     this.tell({ type: outranked ? "behaviour.outranked" : "behaviour.resumed" });
@@ -113,28 +119,28 @@ export class BehaviourRun {
 
   keepDeadlines(): void {
     for (const hold of this.state.holds) {
-      if (hold.type === "deadline" && hold.tick > this.world.clock.ticks)
-        this.world.deadlines.set(hold.tick, `behaviour ${this.state.squad}`, this.sendDue);
+      if (hold.type === "deadline" && hold.tick > this.deps.clock.ticks)
+        this.deps.deadlines.set(hold.tick, `behaviour ${this.state.squad}`, this.sendDue);
     }
   }
 
   /** Its orders are left to run. */
   end(): void {
     this.isOver = true;
-    this.state.holds = dropEffects(this.world, this.state.holds, () => true);
+    this.state.holds = dropEffects(this.deps, this.state.holds, () => true);
     this.machine.stop();
     this.report.onEnd();
   }
 
   private get isLive(): boolean {
-    return !this.isOver && this.world.squads.get(this.state.squad) !== undefined;
+    return !this.isOver && this.deps.squads.get(this.state.squad) !== undefined;
   }
 
   private readonly sendDue = (): void => {
     const { state } = this;
     for (const hold of state.holds) {
       // An earlier deadline may have ended this one's state.
-      if (hold.type !== "deadline" || hold.tick > this.world.clock.ticks || !state.holds.includes(hold))
+      if (hold.type !== "deadline" || hold.tick > this.deps.clock.ticks || !state.holds.includes(hold))
         continue;
       state.holds = state.holds.filter((other) => other !== hold);
       this.send({ type: hold.event }, this.sendDeadline);
@@ -142,47 +148,47 @@ export class BehaviourRun {
   };
 
   /** A deadline that nothing hears is most often a misspelt event, which leaves the machine waiting for ever. */
-  private readonly sendDeadline = (event: AnyEventObject): Effect[] => {
+  private readonly sendDeadline = (event: AnyEventObject): CheckedEffect[] => {
     const { machine, state } = this;
     const before = machine.snapshot;
     const effects = machine.send(event);
     if (machine.snapshot === before && !before.can(event)) {
       const missed = `did not handle its deadline ${quote(event.type)} in the state ${this.stateName}`;
-      this.world.log.warning("Formation", `${nameBehaviour(state.name, state.squad)} ${missed}`);
+      this.deps.log.warning("Formation", `${nameBehaviour(state.name, state.squad)} ${missed}`);
     }
     return effects;
   };
 
   private send(news: AnyEventObject, deliver = (event: AnyEventObject) => this.machine.send(event)): void {
-    const { world } = this;
+    const { deps } = this;
     if (!this.isLive) return;
-    const view = squadView(world, world.squads.of(this.state.squad));
+    const view = deps.views.squad(this.state.squad);
     // The host hears the same events, and the machine must not be able to change them.
-    this.step(() => deliver({ ...structuredClone(news), tick: world.clock.ticks, view }));
+    this.step(() => deliver({ ...structuredClone(news), tick: deps.clock.ticks, view }));
   }
 
   /** Carries out a step of the machine. One that fails ends the behaviour, and halts the squad if it was the cause. */
-  private step(run: () => Effect[]): void {
-    const { world, state } = this;
+  private step(run: () => CheckedEffect[]): void {
+    const { deps, state } = this;
     if (!this.isLive) return;
+    const outranked = isOutranked(deps, state.squad);
     try {
       for (const effect of run()) this.note(effect);
+      state.holds = applyModifiers(deps, state.squad, state.holds, outranked);
     } catch (cause) {
       this.report.onFault(cause);
-      cutShort(world, state.squad, "behaviour", "dropped");
+      deps.orders.cutShort(state.squad, "behaviour", "dropped");
       return this.end();
     }
-    const outranked = isOutranked(world, state.squad);
-    state.holds = applyModifiers(world, state.squad, state.holds, outranked);
-    if (outranked) cutShort(world, state.squad, "behaviour", "replaced");
-    else state.wishes = givePending(world, state.squad, state.wishes);
+    if (outranked) deps.orders.cutShort(state.squad, "behaviour", "replaced");
+    else state.wishes = givePending(deps, state.squad, state.wishes);
     if (this.machine.snapshot.status === "done") this.end();
     else this.keepDeadlines();
   }
 
-  private note(effect: Effect): void {
+  private note(effect: CheckedEffect): void {
     const { state } = this;
     if (effect.type === "command") state.wishes = addPending(state.wishes, effect.order);
-    else state.holds = applyEffect(this.world, state.holds, effect);
+    else state.holds = applyEffect(this.deps, state.holds, effect);
   }
 }

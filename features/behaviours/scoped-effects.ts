@@ -1,10 +1,10 @@
+import type { Clock, Field, Requests } from "../../actors/index.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
-import { LIMITS } from "../../model/limits.ts";
-import type { Modifier } from "../../model/modifier.ts";
+import type { Checked } from "../../model/requests.ts";
 import type { Vec } from "../../model/vec.ts";
-import type { Effect } from "./actor.ts";
-import { addModifier, removeModifier } from "../modifiers/index.ts";
-import { ticksIn, type World } from "../../actors/world.ts";
+import type { CheckedEffect } from "./actor.ts";
+
+type Deps = { field: Field; clock: Clock; requests: Requests };
 
 /** Modifiers, deadlines and watches that one behaviour may have at once. */
 const MOST_EFFECTS = 2000;
@@ -14,7 +14,7 @@ export type Watch = { type: "watch"; state: string | null; within: number; at?: 
 type ScopedModifier = {
   type: "modifier";
   state: string | null;
-  modifier: Modifier;
+  modifier: Checked<"addModifier">["modifier"];
   unit?: string;
   /** The last tick that it shapes. */
   until: number | null;
@@ -28,24 +28,23 @@ export type ScopedEffect =
 
 /** The holds without those that have `ended`, whose modifiers are taken off. */
 export function dropEffects(
-  world: World,
+  deps: Deps,
   holds: readonly ScopedEffect[],
   ended: (hold: ScopedEffect) => boolean,
 ): ScopedEffect[] {
-  for (const hold of holds) if (hold.type === "modifier" && ended(hold)) lift(world, hold);
+  for (const hold of holds) if (hold.type === "modifier" && ended(hold)) lift(deps, hold);
   return holds.filter((hold) => !ended(hold));
 }
 
 /** The holds after one effect. A modifier's id is the behaviour's own name for it, so squads can share a chart. */
 export function applyEffect(
-  world: World,
+  deps: Deps,
   holds: readonly ScopedEffect[],
-  effect: Exclude<Effect, { type: "command" }>,
+  effect: Exclude<CheckedEffect, { type: "command" }>,
 ): ScopedEffect[] {
-  const { ticks } = world.clock;
+  const { ticks } = deps.clock;
   const { state } = effect;
-  const without = (ended: (hold: ScopedEffect) => boolean): ScopedEffect[] =>
-    dropEffects(world, holds, ended);
+  const without = (ended: (hold: ScopedEffect) => boolean): ScopedEffect[] => dropEffects(deps, holds, ended);
   const withoutModifier = (id: string | undefined): ScopedEffect[] =>
     without((hold) => hold.type === "modifier" && id !== undefined && hold.modifier.id === id);
   if (holds.length > MOST_EFFECTS)
@@ -57,15 +56,15 @@ export function applyEffect(
       return withoutModifier(effect.modifier);
     case "addModifier": {
       const { modifier, unit } = effect;
-      const rest = withoutModifier(modifier.id);
-      if (rest.filter((hold) => hold.type === "modifier" && hold.unit === unit).length >= LIMITS.modifiers)
-        throw new Error(`it is past the limit of ${LIMITS.modifiers} modifiers on one squad or unit`);
       const until = modifier.ticks === undefined ? null : ticks + modifier.ticks;
-      return [...rest, { type: "modifier", state, modifier, unit, until, applied: null }];
+      return [
+        ...withoutModifier(modifier.id),
+        { type: "modifier", state, modifier, unit, until, applied: null },
+      ];
     }
     case "deadline": {
       const { event } = effect;
-      const tick = ticks + Math.max(1, (effect.ticks ?? 0) + ticksIn(world, effect.seconds ?? 0));
+      const tick = ticks + Math.max(1, (effect.ticks ?? 0) + deps.clock.ticksIn(effect.seconds ?? 0));
       const rest = without((hold) => hold.type === "deadline" && hold.event === event);
       return [...rest, { type: "deadline", state, event, tick }];
     }
@@ -76,31 +75,34 @@ export function applyEffect(
 
 /** Puts modifiers in force, but for those that would keep an outranked squad from obeying. Drops the spent. */
 export function applyModifiers(
-  world: World,
+  deps: Deps,
   squad: string,
   holds: readonly ScopedEffect[],
   outranked: boolean,
 ): ScopedEffect[] {
-  const { ticks } = world.clock;
+  const { ticks } = deps.clock;
   const isSpent = ({ until, unit, applied }: ScopedModifier): boolean =>
-    (applied === null ? until !== null && until <= ticks : !world.field.modifiers.byId.has(applied)) ||
-    (unit !== undefined && recordOf(world.field, unit)?.squad !== squad);
-  const kept = dropEffects(world, holds, (hold) => hold.type === "modifier" && isSpent(hold));
+    (applied === null ? until !== null && until <= ticks : !deps.field.modifiers.byId.has(applied)) ||
+    (unit !== undefined && recordOf(deps.field, unit)?.squad !== squad);
+  const kept = dropEffects(deps, holds, (hold) => hold.type === "modifier" && isSpent(hold));
   for (const hold of kept) {
     if (hold.type !== "modifier") continue;
     const { modifier, unit, until } = hold;
-    if (outranked && (modifier.hold || modifier.position)) lift(world, hold);
-    else
-      hold.applied ??= addModifier(world, unit === undefined ? "squad" : "unit", unit ?? squad, {
-        ...modifier,
-        id: undefined,
-        ticks: until === null ? undefined : until - ticks,
+    if (outranked && (modifier.hold || modifier.position)) lift(deps, hold);
+    else if (hold.applied === null) {
+      const reply = deps.requests.handle({
+        type: "addModifier",
+        ...(unit === undefined ? { squad } : { unit }),
+        modifier: { ...modifier, id: undefined, ticks: until === null ? undefined : until - ticks },
       });
+      if (!reply.ok) throw new Error(reply.message);
+      hold.applied = reply.modifier;
+    }
   }
   return kept;
 }
 
-function lift(world: World, hold: ScopedModifier): void {
-  if (hold.applied !== null) removeModifier(world, hold.applied);
+function lift(deps: Deps, hold: ScopedModifier): void {
+  if (hold.applied !== null) deps.requests.handle({ type: "removeModifier", modifier: hold.applied });
   hold.applied = null;
 }

@@ -1,6 +1,6 @@
+import type { Field } from "../../actors/index.ts";
 import { centreOf, type Anchor } from "../../field/movement/anchor.ts";
 import { nearestEnemySquad } from "../../field/movement/enemies.ts";
-import type { Field } from "../../field/field.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
 import type { Sighting } from "../../model/behaviour.ts";
 import { distance, type Vec } from "../../model/vec.ts";

@@ -1,10 +1,10 @@
 import { uniformFloat32 } from "pure-rand/distribution/uniformFloat32";
-import { shoots } from "../../model/troops.ts";
-import { length, toOffset } from "../../model/vec.ts";
+import type { Field } from "../../actors/index.ts";
 import { poseOf } from "../../field/movement/anchor.ts";
-import type { Field } from "../../field/field.ts";
 import { isRiding } from "../../field/units/modifiers.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
+import { shoots } from "../../model/troops.ts";
+import { length, toOffset } from "../../model/vec.ts";
 import { squaredGapTo, type CombatSquad } from "./combat-squads.ts";
 import type { Fighters } from "./fighters.ts";
 import { outOfReach } from "./positioning.ts";

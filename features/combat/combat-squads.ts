@@ -1,6 +1,6 @@
 import RBush, { type BBox } from "rbush";
+import type { Field } from "../../actors/index.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
-import type { Field } from "../../field/field.ts";
 import { LONGER_ARM } from "./fighters.ts";
 
 /** What a squad's orders and shape mean for a fight. */

@@ -54,7 +54,7 @@ export class Fighters implements Columns {
     this.beset = new Uint8Array(rows);
   }
 
-  freshen(row: number, leastReach: number): void {
+  reset(row: number, leastReach: number): void {
     this.reach[row] = leastReach * (1 + LONGER_ARM * uniformFloat32(this.random));
     this.wounds[row] = this.recovery[row] = this.impetus[row] = 0;
   }

@@ -1,8 +1,8 @@
-import { length } from "../../model/vec.ts";
-import type { Field } from "../../field/field.ts";
-import { clearDetour } from "../../field/units/unit-table.ts";
+import type { Field } from "../../actors/index.ts";
 import { wake } from "../../field/movement/sleep.ts";
 import { MoveOverride } from "../../field/units/columns.ts";
+import { closeWith, stopFighting } from "../../field/units/fighting.ts";
+import { length } from "../../model/vec.ts";
 import { SEEK, squaredGapTo, type CombatSquad } from "./combat-squads.ts";
 import type { Fighters } from "./fighters.ts";
 
@@ -81,42 +81,28 @@ function engages(
 
 /** Has each member close with its foe, stand and face it, or go back to its slot. */
 export function moveToFoes(field: Field, fighters: Fighters, band: CombatSquad): void {
-  const { x, y, errand, goalX, goalY, facingX, facingY, shouldMove } = field.units;
-  let stirred = false;
+  const { errand, shouldMove } = field.units;
+  let hasChanged = false;
   for (const row of band.rows) {
     const wasFighting = errand[row] === MoveOverride.fighting;
     if (!wasFighting && errand[row] !== MoveOverride.none) continue;
     const foe = fighters.foe[row];
     if (!engages(field, band, row, foe)) {
-      errand[row] = MoveOverride.none;
+      if (stopFighting(field, row)) hasChanged = true;
       fighters.impetus[row] = 0;
-      stirred ||= wasFighting;
       continue;
-    }
-    if (!wasFighting) clearDetour(field, row);
-    errand[row] = MoveOverride.fighting;
-    const gap = length(x[foe] - x[row], y[foe] - y[row]);
-    if (gap > 1e-6) {
-      facingX[row] = (x[foe] - x[row]) / gap;
-      facingY[row] = (y[foe] - y[row]) / gap;
     }
     const short = outOfReach(field, fighters, row, foe);
     if (short > RUN_UP) fighters.impetus[row] = 1;
     const stands = short <= 0 || (short < WAITS_AT && fighters.beset[foe] >= ENOUGH);
-    const stride = stands ? 0 : short + fighters.reach[row] * (1 - CLOSES_TO);
-    goalX[row] = x[row] + facingX[row] * stride;
-    goalY[row] = y[row] + facingY[row] * stride;
-    stirred ||= !wasFighting || !stands || shouldMove[row] === 1;
+    closeWith(field, row, foe, stands ? 0 : short + fighters.reach[row] * (1 - CLOSES_TO));
+    hasChanged ||= !wasFighting || !stands || shouldMove[row] === 1;
   }
-  if (stirred) wake(field, band.anchor);
+  if (hasChanged) wake(field, band.anchor);
 }
 
 /** Sends everyone who is fighting back to their slots. */
 export function endFighting(field: Field): void {
-  const { errand } = field.units;
-  for (const anchor of field.anchors.values()) {
-    const fighting = anchor.rows.filter((row) => errand[row] === MoveOverride.fighting);
-    for (const row of fighting) errand[row] = MoveOverride.none;
-    if (fighting.length > 0) wake(field, anchor);
-  }
+  for (const anchor of field.anchors.values())
+    if (anchor.rows.filter((row) => stopFighting(field, row)).length > 0) wake(field, anchor);
 }

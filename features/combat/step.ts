@@ -1,9 +1,9 @@
+import type { Field } from "../../actors/index.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
-import type { Field } from "../../field/field.ts";
-import { listCombatSquads, type Stance } from "./combat-squads.ts";
 import { attack } from "./attacks.ts";
+import { listCombatSquads, type Stance } from "./combat-squads.ts";
 import type { Fighters } from "./fighters.ts";
-import { pickFoes, moveToFoes } from "./positioning.ts";
+import { moveToFoes, pickFoes } from "./positioning.ts";
 
 /**
  * One beat of combat, `elapsed` seconds after the last. Returns the rows of the slain. Nobody falls until all have

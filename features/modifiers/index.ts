@@ -1,72 +1,78 @@
-import { refresh, type AppliedModifier } from "../../field/units/modifiers.ts";
+import type { Field } from "../../actors/index.ts";
+import type { FeatureModule } from "../../actors/world.ts";
+import type { AppliedModifier } from "../../field/units/modifier-table.ts";
+import { modifiersOf, refresh } from "../../field/units/modifiers.ts";
+import { anchorOf, refuseUnknownUnit, rowOf } from "../../field/units/unit-table.ts";
 import { LIMITS } from "../../model/limits.ts";
-import type { Modifier } from "../../model/modifier.ts";
-import { refuse, type Refusal } from "../../model/result.ts";
-import { quote } from "../../model/text.ts";
-import type { Feature } from "../../actors/feature.ts";
-import { generateId, type World } from "../../actors/world.ts";
+import { accept, alreadyTaken, noSuch, refuse } from "../../model/result.ts";
+import { printable, quote } from "../../model/text.ts";
 
-/** Why a squad or a unit can have no more modifiers, if that is so. */
-export function refuseModifier(
-  { field }: World,
-  on: AppliedModifier["on"],
-  target: string,
-): Refusal | undefined {
-  if (field.modifiers.on(on, target).length >= LIMITS.modifiers)
-    return refuse("overLimit", `${on} ${quote(target)} is at the limit of ${LIMITS.modifiers} modifiers`);
+/** Lets a host or a behaviour change intents for a while. */
+export const modifiers: FeatureModule = {
+  start({ field, squads, clock, deadlines, ids }) {
+    const { byId } = field.modifiers;
+    const remove = (applied: AppliedModifier): void => {
+      field.modifiers.remove(applied);
+      refreshTarget(field, applied);
+    };
+    const keepDeadline = (applied: AppliedModifier): void => {
+      if (applied.until !== null)
+        deadlines.set(
+          applied.until,
+          `modifier ${applied.id}`,
+          () => byId.get(applied.id) === applied && remove(applied),
+        );
+    };
+    return {
+      handlers: {
+        addModifier({ squad, unit, modifier }) {
+          const target = squad ?? unit;
+          if (target === undefined || (squad !== undefined && unit !== undefined))
+            return refuse("invalid", "name one `squad` or one `unit`");
+          const on = squad === undefined ? "unit" : "squad";
+          const refusal = on === "unit" ? refuseUnknownUnit(field, target) : squads.refuseUnknown(target);
+          if (refusal) return refusal;
+          if (modifier.id !== undefined && byId.has(modifier.id))
+            return alreadyTaken("modifier", modifier.id);
+          if (field.modifiers.on(on, target).length >= LIMITS.modifiers)
+            return refuse(
+              "overLimit",
+              `${on} ${quote(target)} is at the limit of ${LIMITS.modifiers} modifiers`,
+            );
+
+          const id = modifier.id ?? ids.generate("modifier", (taken) => byId.has(taken));
+          // It changes the intents of that many ticks, and is removed as the next begins.
+          const until = modifier.ticks === undefined ? null : clock.ticks + modifier.ticks + 1;
+          const applied = { id, on, target, modifier, until } as const;
+          field.modifiers.add(applied);
+          keepDeadline(applied);
+          refreshTarget(field, applied);
+          return { ok: true, modifier: id };
+        },
+        removeModifier({ modifier }) {
+          const applied = byId.get(modifier);
+          if (!applied) return noSuch("modifier", modifier);
+          remove(applied);
+          return accept();
+        },
+      },
+      // The field saves the modifiers themselves.
+      saved: { modifiers: { save: () => undefined, restore: () => byId.forEach(keepDeadline) } },
+      explain: (unit) => modifiersOf(field, unit).map(explainModifier),
+    };
+  },
+};
+
+function refreshTarget(field: Field, { on, target }: AppliedModifier): void {
+  for (const row of on === "squad" ? anchorOf(field, target).rows : [rowOf(field, target)])
+    refresh(field, row);
 }
 
-/** Puts a modifier on a squad or a unit that exists, and returns its id. */
-export function addModifier(
-  world: World,
-  on: AppliedModifier["on"],
-  target: string,
-  modifier: Modifier,
-): string {
-  const { modifiers } = world.field;
-  const id = modifier.id ?? generateId(world, "modifier", (taken) => modifiers.byId.has(taken));
-  // It shapes the intents of that many ticks, and goes as the next begins.
-  const applied = {
-    id,
-    on,
-    target,
-    modifier,
-    until: modifier.ticks === undefined ? null : world.clock.ticks + modifier.ticks + 1,
-  };
-  modifiers.add(applied);
-  keepDeadline(world, applied);
-  refreshTarget(world, applied);
-  return id;
-}
-
-/** Takes a modifier off, if it is still in force. */
-export function removeModifier(world: World, id: string): void {
-  const applied = world.field.modifiers.byId.get(id);
-  if (!applied) return;
-  world.field.modifiers.remove(applied);
-  refreshTarget(world, applied);
-}
-
-function refreshTarget({ field }: World, { on, target }: AppliedModifier): void {
-  const rows = on === "squad" ? field.anchors.get(target)?.rows : [field.rows.get(target)];
-  for (const row of rows ?? []) if (row !== undefined) refresh(field, row);
-}
-
-function keepDeadline(world: World, applied: AppliedModifier): void {
-  if (applied.until === null) return;
-  world.deadlines.set(applied.until, `modifier ${applied.id}`, () => {
-    if (world.field.modifiers.byId.get(applied.id) === applied) removeModifier(world, applied.id);
-  });
-}
-
-/** Ends modifiers when their time or their squad does. */
-export function modifiersPart(world: World): Feature {
-  const { modifiers } = world.field;
-  world.squads.on("disbanded", (squad) =>
-    modifiers.on("squad", squad).forEach((applied) => modifiers.remove(applied)),
-  );
-  return {
-    name: "modifiers",
-    restore: () => modifiers.byId.forEach((applied) => keepDeadline(world, applied)),
-  };
+function explainModifier({ id, on, modifier, until }: AppliedModifier): string {
+  const changes = Object.entries(modifier)
+    .filter(([key, value]) => value !== undefined && key !== "id" && key !== "ticks")
+    .map(([key, value]) => `${key} ${printable(JSON.stringify(value))}`)
+    .sort();
+  const ends = until === null ? "" : `, until tick ${until}`;
+  return `Modifier: ${quote(id)} on the ${on} sets ${changes.join(", ") || "nothing"}${ends}.`;
 }

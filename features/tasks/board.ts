@@ -1,14 +1,14 @@
+import type { Field, Orders, Runtime, Squads } from "../../actors/index.ts";
 import { centreOf } from "../../field/movement/anchor.ts";
 import { nearestEnemySquad } from "../../field/movement/enemies.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
-import type { Order } from "../../model/orders.ts";
 import { assertDefined } from "../../model/assert.ts";
+import type { Order } from "../../model/orders.ts";
 import type { CheckedTask, TaskRelease } from "../../model/task.ts";
 import { distance, type Vec } from "../../model/vec.ts";
-import { cutShort } from "../../actors/squad/cut-short.ts";
-import { giveOrder } from "../../actors/squad/orders.ts";
 import { rankCandidates, suits } from "./candidates.ts";
-import type { World } from "../../actors/world.ts";
+
+type Deps = Runtime & { field: Field; squads: Squads; orders: Orders };
 
 /** An attacker is sent off again when its target has moved by this many metres, plus this share of the way. */
 const DRIFT = 2;
@@ -25,18 +25,18 @@ export class TaskBoard {
   readonly tasks = new Map<string, OpenTask>();
   readonly postings = new Map<string, TaskAssignment>();
 
-  constructor(private readonly world: World) {}
+  constructor(private readonly deps: Deps) {}
 
   /** Ends tasks that are done, replaces squads that are lost, and sends off those that have no order. */
   review(): void {
-    const { world, tasks, postings } = this;
+    const { deps, tasks, postings } = this;
     for (const task of tasks.values()) {
       const { goal } = task;
-      if (goal.type === "attack" && (world.squads.get(goal.squad)?.context.side ?? task.side) === task.side)
+      if (goal.type === "attack" && (deps.squads.get(goal.squad)?.context.side ?? task.side) === task.side)
         this.end(task.id, "done");
     }
     for (const { squad } of postings.values())
-      if (!suits(world, squad, this.taskOf(squad))) this.release(squad, "lost");
+      if (!suits(deps, squad, this.taskOf(squad))) this.release(squad, "lost");
     const staff = new Map<string, number>();
     const count = (task: string, by: number): unknown => staff.set(task, (staff.get(task) ?? 0) + by);
     for (const { task } of postings.values()) count(task, 1);
@@ -45,7 +45,7 @@ export class TaskBoard {
         if (postings.has(squad)) count(this.taskOf(squad).id, -1);
         this.release(squad, "calledAway");
         postings.set(squad, { squad, task: task.id, given: null });
-        world.publish({ type: "task.assigned", task: task.id, squad });
+        deps.publish({ type: "task.assigned", task: task.id, squad });
       }
     }
     for (const posting of postings.values()) if (!posting.given) this.aim(posting);
@@ -64,40 +64,40 @@ export class TaskBoard {
     const posting = this.postings.get(squad);
     if (!posting) return;
     this.postings.delete(squad);
-    cutShort(this.world, squad, "task", "dropped");
-    this.world.publish({ type: "task.released", task: posting.task, squad, reason });
+    this.deps.orders.cutShort(squad, "task", "dropped");
+    this.deps.publish({ type: "task.released", task: posting.task, squad, reason });
   }
 
   end(task: string, outcome: "done" | "cancelled"): void {
     for (const posting of this.postings.values())
       if (posting.task === task) this.release(posting.squad, "ended");
     this.tasks.delete(task);
-    this.world.publish({ type: "task.ended", task, outcome });
+    this.deps.publish({ type: "task.ended", task, outcome });
   }
 
   private goalOf({ goal }: OpenTask): Vec {
-    return goal.type === "hold" ? goal.at : centreOf(anchorOf(this.world.field, goal.squad));
+    return goal.type === "hold" ? goal.at : centreOf(anchorOf(this.deps.field, goal.squad));
   }
 
   private choose(task: OpenTask, wanted: number): string[] {
     if (wanted === 0) return [];
-    task.barred = task.barred.filter((squad) => this.world.squads.get(squad));
+    task.barred = task.barred.filter((squad) => this.deps.squads.get(squad));
     const mayTake = (squad: string): boolean =>
       (!this.postings.has(squad) || this.taskOf(squad).priority < task.priority) &&
       !task.barred.includes(squad);
-    return rankCandidates(this.world, task, this.goalOf(task), mayTake).slice(0, wanted);
+    return rankCandidates(this.deps, task, this.goalOf(task), mayTake).slice(0, wanted);
   }
 
   private aim(posting: TaskAssignment): void {
     const order = this.nextOrder(posting);
     if (!order) return;
-    const reply = giveOrder(this.world, [posting.squad], order, { peer: null, source: "task" });
+    const reply = this.deps.orders.give([posting.squad], order, "task");
     if (reply.ok) posting.given = { id: reply.order, order };
   }
 
   /** What a squad must be told now, if what it was last told no longer serves. */
   private nextOrder({ squad, given }: TaskAssignment): Order | undefined {
-    const { field } = this.world;
+    const { field } = this.deps;
     const task = this.taskOf(squad);
     const { goal } = task;
     if (goal.type === "hold")

@@ -1,23 +1,18 @@
-import { anchorOf } from "../../field/units/unit-table.ts";
+import type { Field, Squads } from "../../actors/index.ts";
 import { isMovement, type IssuedOrder } from "../../model/orders.ts";
 import type { CheckedTask } from "../../model/task.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { isDelegated, unfinished } from "../../rules/order-book.ts";
-import { definitionOf } from "../../actors/squad/definitions.ts";
-import { tagsAt } from "../../actors/views.ts";
-import type { World } from "../../actors/world.ts";
+
+type Deps = { field: Field; squads: Squads };
 
 /** Whether an order takes a squad off its task. */
 export const callsAway = ({ source, order }: IssuedOrder): boolean =>
   source === "explicit" && (isMovement(order) || (order.type === "delegate" && order.on));
 
-const hasTag = (world: World, squad: string, tag: string): boolean =>
-  definitionOf(world, squad)?.tags?.includes(tag) === true ||
-  anchorOf(world.field, squad).rows.some((row) => tagsAt(world, row).includes(tag));
-
 /** Whether a squad is of the kind that a task asks for, wherever it is. */
-export function suits(world: World, squad: string, { side, filter }: CheckedTask): boolean {
-  const context = world.squads.get(squad)?.context;
+export function suits(deps: Deps, squad: string, { side, filter }: CheckedTask): boolean {
+  const context = deps.squads.get(squad)?.context;
   return (
     context?.side === side &&
     context.owner === (filter.owner ?? null) &&
@@ -25,13 +20,13 @@ export function suits(world: World, squad: string, { side, filter }: CheckedTask
     context.definition === (filter.definition ?? context.definition) &&
     context.members.length >= (filter.minMembers ?? 1) &&
     (filter.role === undefined || context.members.some(({ role }) => role === filter.role)) &&
-    (filter.tag === undefined || hasTag(world, squad, filter.tag))
+    (filter.tag === undefined || deps.squads.hasTag(squad, filter.tag))
   );
 }
 
 /** Whether a squad can march, and nobody has told it to do something else. A `stop` holds until its next move. */
-function isFree(world: World, squad: string): boolean {
-  const snapshot = world.squads.of(squad);
+function isFree(deps: Deps, squad: string): boolean {
+  const snapshot = deps.squads.of(squad);
   const { orders } = snapshot.context;
   return (
     !snapshot.hasTag("deferring") &&
@@ -42,19 +37,22 @@ function isFree(world: World, squad: string): boolean {
 
 /** The squads that could take a task whose goal lies `at` a point, the best first. */
 export function rankCandidates(
-  world: World,
+  deps: Deps,
   task: CheckedTask,
   at: Vec,
   mayTake: (squad: string) => boolean,
 ): string[] {
   const { filter, score } = task;
   const candidates: { squad: string; cost: number }[] = [];
-  for (const anchor of world.field.anchors.values()) {
+  for (const anchor of deps.field.anchors.values()) {
     const squad = anchor.id;
     const metres = distance(anchor, at);
     if (anchor.side !== task.side || metres > (filter.within ?? Infinity)) continue;
-    if (!mayTake(squad) || !suits(world, squad, task) || !isFree(world, squad)) continue;
-    const ofTags = score.tags.reduce((sum, { tag, cost }) => sum + (hasTag(world, squad, tag) ? cost : 0), 0);
+    if (!mayTake(squad) || !suits(deps, squad, task) || !isFree(deps, squad)) continue;
+    const ofTags = score.tags.reduce(
+      (sum, { tag, cost }) => sum + (deps.squads.hasTag(squad, tag) ? cost : 0),
+      0,
+    );
     candidates.push({ squad, cost: score.distance * metres + score.members * anchor.rows.length + ofTags });
   }
   return candidates.sort((a, b) => a.cost - b.cost).map(({ squad }) => squad);

@@ -1,27 +1,11 @@
-import { giveOrder } from "../../actors/squad/orders.ts";
-import type { Feature } from "../../actors/feature.ts";
-import { squadView } from "../../actors/views.ts";
-import type { World } from "../../actors/world.ts";
-import { isSide } from "../../model/captain.ts";
-import { isMovement, type IssuedOrder, type Order } from "../../model/orders.ts";
+import type { Squads, Views } from "../../actors/index.ts";
+import type { FeatureModule } from "../../actors/world.ts";
+import { isMovement, type IssuedOrder } from "../../model/orders.ts";
 import { isDelegated, unfinished } from "../../rules/order-book.ts";
-import { captainsOf, isMerged } from "../../modes/captain/places.ts";
-import { aiSnapshots, ordersFor } from "./snapshot.ts";
-
-/** The sides whose squads without an owner are the AI's: in Captain mode, all but merged ones that have captains. */
-function leadsSide(world: World): (side: string) => boolean {
-  const known = new Map<string, boolean>();
-  return (side) => {
-    if (world.settings.mode !== "captain" || !isSide(side)) return false;
-    const leads =
-      known.get(side) ?? (!isMerged(world.settings, side) || captainsOf(world, side).length === 0);
-    known.set(side, leads);
-    return leads;
-  };
-}
+import { ordersFor, takeAiSnapshot } from "./snapshot.ts";
 
 /** Whether the host or the squad's owner has it doing something, or has told it to hold. */
-function isUnderOrders(world: World, squad: string): boolean {
+function isUnderOrders(world: { squads: Squads; views: Views }, squad: string): boolean {
   const { orders, owner } = world.squads.of(squad).context;
   const outranks = ({ order, source, peer }: IssuedOrder): boolean =>
     isMovement(order) && source !== "ai" && (peer === null || peer === owner);
@@ -29,42 +13,48 @@ function isUnderOrders(world: World, squad: string): boolean {
 }
 
 /** Whether the host has given a squad to a behaviour or a task instead. */
-function hasOtherLeader(world: World, squad: string): boolean {
-  const { behaviour, task } = squadView(world, world.squads.of(squad));
+function hasOtherLeader(world: { squads: Squads; views: Views }, squad: string): boolean {
+  const { behaviour, task } = world.views.squad(squad);
   return behaviour !== undefined || task !== undefined;
 }
 
-/** Leads a side that has no captains, and any squad that is delegated to it. */
-export function teamAiPart(world: World): Feature {
-  const { squads } = world;
-  const give = (squad: string, order: Order): unknown =>
-    giveOrder(world, [squad], order, { peer: null, source: "ai" });
-
-  const delegated = new Set<string>();
-  squads.index((squad, { context }) =>
-    isDelegated(context.orders) ? delegated.add(squad) : delegated.delete(squad),
-  );
-  world.sequence.listen(
-    aiSnapshots(world, () => world.settings.mode === "captain" || delegated.size > 0),
-    (council) => {
-      const leads = leadsSide(world);
-      for (const squad of council.troops.keys()) {
+/** Leads squads that are delegated to it, and the sides and players that the mode gives it. */
+export const teamAi: FeatureModule = {
+  start(world) {
+    const { squads, orders, battle, requests } = world;
+    const delegated = (squad: string): boolean => isDelegated(squads.of(squad).context.orders);
+    // Both sides think in the same tick, so neither moves first.
+    const think = (): void => {
+      const given = world.mode().ai?.();
+      if (battle.state !== "fighting" || !(given || squads.ids().some(delegated))) return;
+      const snapshot = takeAiSnapshot(world);
+      for (const squad of snapshot.troops.keys()) {
         const { owner, side } = squads.of(squad).context;
-        if (!(delegated.has(squad) || (owner === null && leads(side))) || isUnderOrders(world, squad))
+        if (
+          !(delegated(squad) || (owner === null && given?.sides.includes(side))) ||
+          isUnderOrders(world, squad)
+        )
           continue;
-        const orders = ordersFor(council, squad);
-        if (orders.length === 0 || (!delegated.has(squad) && hasOtherLeader(world, squad))) continue;
-        for (const order of orders) give(squad, order);
+        const wanted = ordersFor(snapshot, squad);
+        if (wanted.length === 0 || (!delegated(squad) && hasOtherLeader(world, squad))) continue;
+        for (const order of wanted) orders.give([squad], order, "ai");
       }
-    },
-  );
-
-  // Command changes hands with a halt, so that neither leader is left with the other's orders.
-  squads.on("orderBegan", (squad, { given: { order } }) => {
-    const orders = squads.get(squad)?.context.orders;
-    if (!orders || order.type !== "delegate") return;
-    if (order.on ? isUnderOrders(world, squad) : orders.current?.source === "ai")
-      give(squad, { type: "stop" });
-  });
-  return { name: "teamAi" };
-}
+      // These pass the same checks as a person's orders. A replay makes them again, so none is recorded.
+      for (const peer of given?.peers ?? [])
+        for (const squad of squads.ownedBy(peer))
+          for (const order of ordersFor(snapshot, squad))
+            requests.handle({ type: "order", peer, order: { ...order, squads: [squad] } });
+    };
+    return {
+      systems: { "teamAi.think": think },
+      on: {
+        orderBegan({ squad, given: { order } }) {
+          const book = squads.get(squad)?.context.orders;
+          if (!book || order.type !== "delegate") return;
+          if (order.on ? isUnderOrders(world, squad) : book.current?.source === "ai")
+            orders.give([squad], { type: "stop" }, "ai");
+        },
+      },
+    };
+  },
+};

@@ -1,10 +1,10 @@
 import { distance, length, mean } from "../../model/vec.ts";
-import { facingOf, type Anchor, type March } from "./anchor.ts";
 import type { Field } from "../field.ts";
+import { MoveOverride } from "../units/columns.ts";
+import { positionAt } from "../units/unit-table.ts";
+import { facingOf, type Anchor, type March } from "./anchor.ts";
 import { standAndReform } from "./march.ts";
 import { isHeld, isLost, PATIENCE } from "./progress.ts";
-import { positionAt } from "../units/unit-table.ts";
-import { MoveOverride } from "../units/columns.ts";
 
 /** Seconds for which a host's movers must stay on their slots, since they may only be passing through at speed. */
 const COMES_TO_REST = 0.5;

@@ -2,8 +2,8 @@ import RBush, { type BBox } from "rbush";
 import { distance, toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { footprintOf, overlap, reachAlong, sideBySide, type Footprint } from "../../rules/footprint.ts";
 import { extentOf } from "../../rules/offsets.ts";
-import type { Anchor } from "./anchor.ts";
 import type { Ground } from "../navigation/ground.ts";
+import type { Anchor } from "./anchor.ts";
 
 type Entry = BBox & { anchor: Anchor; claim: Footprint };
 

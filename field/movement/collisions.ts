@@ -1,8 +1,8 @@
 import { length } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
-import { LONGEST_SHOVING, Stalled } from "./progress.ts";
-import { anchorAt } from "../units/unit-table.ts";
 import { Touching } from "../units/columns.ts";
+import { anchorAt } from "../units/unit-table.ts";
+import { LONGEST_SHOVING, Stalled } from "./progress.ts";
 
 /** The share of an overlap that is pushed out in one step. Stiffer contacts jam. */
 const SOFTNESS = 0.7;

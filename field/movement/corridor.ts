@@ -1,8 +1,8 @@
 import { advance, clamp, direction, distance, type Vec } from "../../model/vec.ts";
 import type { Extent } from "../../rules/offsets.ts";
 import { pointAt, resample } from "../../rules/polyline.ts";
-import { pushOffWalls } from "./wall-margin.ts";
 import type { Ground } from "../navigation/ground.ts";
+import { pushOffWalls } from "./wall-margin.ts";
 
 /** A squad's path as a road: evenly spaced stations, each with its heading and the room on either hand. */
 export type Corridor = {

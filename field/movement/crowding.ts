@@ -1,5 +1,5 @@
-import type { Anchor } from "./anchor.ts";
 import type { Field } from "../field.ts";
+import type { Anchor } from "./anchor.ts";
 import { fitBox } from "./sleep.ts";
 
 /**

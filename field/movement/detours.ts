@@ -1,14 +1,11 @@
 import { clamp, distance, length, type Vec } from "../../model/vec.ts";
-import { isMarching, type Anchor } from "./anchor.ts";
-import { Lane, trackAlong, type Corridor } from "./corridor.ts";
 import type { Field } from "../field.ts";
 import type { FoundPath } from "../navigation/ground.ts";
-import { Stalled } from "./progress.ts";
-import { clearDetour, positionAt } from "../units/unit-table.ts";
 import { MoveOverride } from "../units/columns.ts";
-
-/** A cut-off member's own path. One that does not reach its goal is kept, so that it is not searched for again. */
-export type DetourPath = FoundPath & { isCutOff: boolean };
+import { clearDetour, positionAt } from "../units/unit-table.ts";
+import { isMarching, type Anchor } from "./anchor.ts";
+import { Lane, trackAlong, type Corridor } from "./corridor.ts";
+import { Stalled } from "./progress.ts";
 
 /** Metres from its slot beyond which the end of a path leaves a member cut off. */
 const CUT_OFF = 2;

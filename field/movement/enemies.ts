@@ -1,19 +1,14 @@
 import Flatbush from "flatbush";
+import { groupBy } from "../../model/group-by.ts";
 import { distance, type Vec } from "../../model/vec.ts";
+import type { Field, SquadsBySide } from "../field.ts";
 import type { Anchor } from "./anchor.ts";
-import type { Field } from "../field.ts";
-
-/** Each side's squads, by where their centres are. */
-export type SquadsBySide = Map<string, { anchors: Anchor[]; tree: Flatbush }>;
 
 /** Up to this many squads, the tree is a plain list and costs next to nothing to build. */
 const NODE_SIZE = 32;
 
 function indexBySide({ anchors: all }: Field): SquadsBySide {
-  const sides = new Map<string, Anchor[]>();
-  for (const anchor of all.values()) {
-    if (anchor.rows.length > 0 && !sides.get(anchor.side)?.push(anchor)) sides.set(anchor.side, [anchor]);
-  }
+  const sides = groupBy(all.values(), ({ rows, side }) => (rows.length > 0 ? side : null));
   const squadsBySide: SquadsBySide = new Map();
   for (const [side, anchors] of sides) {
     const tree = new Flatbush(anchors.length, NODE_SIZE);

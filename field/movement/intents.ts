@@ -1,11 +1,11 @@
 import { LIMITS } from "../../model/limits.ts";
 import { clamp, length } from "../../model/vec.ts";
-import { stoppingSpeed, type Anchor, type March } from "./anchor.ts";
-import { Lane, type Corridor } from "./corridor.ts";
 import type { Field } from "../field.ts";
 import { FAR } from "../navigation/ground.ts";
-import { Stalled } from "./progress.ts";
 import { MoveOverride, type Units } from "../units/columns.ts";
+import { stoppingSpeed, type Anchor, type March } from "./anchor.ts";
+import { Lane, type Corridor } from "./corridor.ts";
+import { Stalled } from "./progress.ts";
 
 /** Metres a second squared. A member closes on its slot no faster than it could stop at this rate. */
 const BRAKING = 3;

@@ -1,6 +1,9 @@
 import { direction, distance, type Pose, type Vec } from "../../model/vec.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import { pathLength } from "../../rules/polyline.ts";
+import type { Field } from "../field.ts";
+import type { FoundPath } from "../navigation/ground.ts";
+import { isInWorld } from "../navigation/wall-source.ts";
 import {
   centreOf,
   facingOf,
@@ -13,9 +16,6 @@ import {
 } from "./anchor.ts";
 import { footprintAt, type Lattices } from "./claims.ts";
 import { buildCorridor, Lane, trackAlong } from "./corridor.ts";
-import type { Field } from "../field.ts";
-import type { FoundPath } from "../navigation/ground.ts";
-import { isInWorld } from "../navigation/wall-source.ts";
 import { setPace } from "./pace.ts";
 import { reachOf } from "./projection.ts";
 import { wake } from "./sleep.ts";

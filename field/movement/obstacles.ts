@@ -1,13 +1,13 @@
 import type { Box, Obstacle } from "../../model/terrain.ts";
 import { clamp, length, type Vec } from "../../model/vec.ts";
 import { resample } from "../../rules/polyline.ts";
-import { centreOf, poseOf, type Anchor } from "./anchor.ts";
 import type { Field } from "../field.ts";
 import { freeSpot } from "../units/free-spots.ts";
-import { beginMarch, pathAhead } from "./march.ts";
 import { refresh } from "../units/modifiers.ts";
-import { reachOf } from "./projection.ts";
 import { clearDetour, liveRows, positionAt, recordAt, teleport } from "../units/unit-table.ts";
+import { centreOf, poseOf, type Anchor } from "./anchor.ts";
+import { beginMarch, pathAhead } from "./march.ts";
+import { reachOf } from "./projection.ts";
 import { standAt } from "./slots.ts";
 
 const gapTo = ({ min, max }: Box, { x, y }: Vec): number =>

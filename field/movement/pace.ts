@@ -1,11 +1,11 @@
 import { clamp, length } from "../../model/vec.ts";
 import { extentOf } from "../../rules/offsets.ts";
+import type { Field } from "../field.ts";
+import { MoveOverride } from "../units/columns.ts";
 import type { Anchor, March } from "./anchor.ts";
 import { leastWidth, type Corridor } from "./corridor.ts";
-import type { Field } from "../field.ts";
 import { isHeld, isLost, PATIENCE, Stalled } from "./progress.ts";
 import { tightGap } from "./slots.ts";
-import { MoveOverride } from "../units/columns.ts";
 
 /** Metres that a member may lag before the squad slows, and the metres more at which it is slowest. */
 const SLACK = 2;

@@ -1,9 +1,9 @@
 import { add, length, toOffset } from "../../model/vec.ts";
 import { offsetAt, pack } from "../../rules/offsets.ts";
-import { facingOf, isMarching, ownOffsets, type Anchor } from "./anchor.ts";
 import type { Field } from "../field.ts";
-import { clearDetour } from "../units/unit-table.ts";
 import { MoveOverride, Touching } from "../units/columns.ts";
+import { clearDetour } from "../units/unit-table.ts";
+import { facingOf, isMarching, ownOffsets, type Anchor } from "./anchor.ts";
 
 /** Seconds of getting nowhere after which a member… */
 export const Stalled = {

@@ -1,5 +1,5 @@
-import type { Anchor } from "./anchor.ts";
 import type { Field } from "../field.ts";
+import type { Anchor } from "./anchor.ts";
 
 /** Makes the next tick look at an anchor, after any change to it or to its members. */
 export function wake(field: Field, anchor: Anchor): void {

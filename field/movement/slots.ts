@@ -1,17 +1,20 @@
-import type { Slot } from "../../model/shape.ts";
-import { dot, type Pose, type Vec } from "../../model/vec.ts";
+import type { ShapeDefinition, Slot } from "../../model/shape.ts";
+import { dot, toOffset, type Pose, type Vec } from "../../model/vec.ts";
 import { hasTerms } from "../../rules/fill-slots.ts";
 import { narrow } from "../../rules/narrow.ts";
 import { offsetAt, pack, unpack } from "../../rules/offsets.ts";
+import { rearPlaces } from "../../rules/reconcile.ts";
+import type { Field } from "../field.ts";
+import { clearDetour, positionAt } from "../units/unit-table.ts";
 import { centreOf, facingOf, isMarching, poseOf, setOffsets, type Anchor } from "./anchor.ts";
 import { footprintAt } from "./claims.ts";
-import type { Field } from "../field.ts";
 import { project } from "./projection.ts";
-import { clearDetour } from "../units/unit-table.ts";
 import { wake } from "./sleep.ts";
 
 /** The cosine of the sharpest turn that members make without changing slots. */
 const GENTLE_TURN = 0.97;
+
+const DEFAULT_PACE = 0.9;
 
 /** Metres between neighbours in a squad that is squeezed as far as it goes. */
 export const tightGap = (anchor: Anchor): number => 2 * anchor.radius + 0.12;
@@ -34,7 +37,7 @@ const termsOf = ({ x, y, roles, tags, preferredRoles, preferredTags, priority, s
   ) as Slot;
 
 /** Gives an anchor a new shape, and lays it on the ground. */
-export function setSlots(field: Field, anchor: Anchor, slots: readonly Slot[]): void {
+function setSlots(field: Field, anchor: Anchor, slots: readonly Slot[]): void {
   anchor.layout = pack(slots);
   anchor.slotCount = slots.length;
   anchor.terms = slots.some(hasTerms) ? slots.map(termsOf) : null;
@@ -49,8 +52,63 @@ export function setSlots(field: Field, anchor: Anchor, slots: readonly Slot[]): 
   sendToSlots(field, anchor);
 }
 
-/** Replaces whatever lies past the first `kept` places. Those do not move. */
-export function setRearPlaces(field: Field, anchor: Anchor, kept: number, places: readonly Vec[]): void {
+/** A shape that has been laid out for `count` members, the widest of `radius`. */
+export type Layout = {
+  slots: Slot[];
+  count: number;
+  spacing: number;
+  radius: number;
+  shape: ShapeDefinition;
+};
+
+export function setLayout(
+  field: Field,
+  anchor: Anchor,
+  { slots, count, spacing, radius, shape }: Layout,
+): void {
+  anchor.laidOutFor = count;
+  anchor.spacing = spacing;
+  anchor.radius = radius;
+  anchor.paceShare = shape.pace ?? DEFAULT_PACE;
+  anchor.facesOut = shape.facesOut ?? false;
+  setSlots(field, anchor, slots);
+}
+
+/** Makes slots of the places where some members stand. Returns whether each keeps the number of its slot. */
+export function setSlotsOnMembers(field: Field, anchor: Anchor, members: readonly number[]): boolean {
+  const { place } = field.units;
+  const rows = members.toSorted((a, b) => place[a] - place[b]);
+  const keepTheirSlots = rows.every((row, slot) => place[row] === slot);
+  rows.forEach((row, slot) => (place[row] = slot));
+  setSlots(
+    field,
+    anchor,
+    rows.map((row) => toOffset(poseOf(anchor), positionAt(field, row))),
+  );
+  anchor.laidOutFor = 0;
+  return keepTheirSlots;
+}
+
+/** Adds slots behind the others, until there are `count`. */
+export function growSlots(field: Field, anchor: Anchor, count: number): void {
+  setRearPlaces(field, anchor, rearPlaces(slotsOf(anchor), count - anchor.slotCount, anchor.spacing));
+  anchor.slotCount = count;
+}
+
+/** Gives members who have no slot places behind the squad. */
+export function setTrailing(field: Field, anchor: Anchor, rows: readonly number[]): void {
+  const behind = rows.length === 0 ? [] : rearPlaces(slotsOf(anchor), rows.length, anchor.spacing);
+  setRearPlaces(
+    field,
+    anchor,
+    behind.map(({ x, y }) => ({ x, y: y - anchor.spacing / 2 })),
+  );
+  rows.forEach((row, index) => (field.units.place[row] = anchor.slotCount + index));
+}
+
+/** Replaces whatever lies past the slots, which do not move. */
+function setRearPlaces(field: Field, anchor: Anchor, places: readonly Vec[]): void {
+  const kept = anchor.slotCount;
   if (places.length === 0 && 2 * kept === anchor.layout.length) return;
   const settled = anchor.offsets.subarray(0, 2 * kept);
   anchor.layout = pack([...unpack(anchor.layout.subarray(0, 2 * kept)), ...places]);

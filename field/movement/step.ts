@@ -1,19 +1,19 @@
 import { assertDefined } from "../../model/assert.ts";
+import type { Field } from "../field.ts";
+import { mountUp } from "../units/mounts.ts";
+import { anchorOf } from "../units/unit-table.ts";
 import type { Anchor } from "./anchor.ts";
 import { checkArrival } from "./arrival.ts";
 import type { Lattices } from "./claims.ts";
-import { keepContacts } from "./contacts.ts";
-import type { Field } from "../field.ts";
-import { aim } from "./intents.ts";
 import { resolveCollisions } from "./collisions.ts";
+import { keepContacts } from "./contacts.ts";
+import { findDetours, takeDetour } from "./detours.ts";
+import { aim } from "./intents.ts";
 import { advanceAnchor, settleIfThere, takePath } from "./march.ts";
-import { mountUp } from "../units/mounts.ts";
 import { setPace, watchWidth } from "./pace.ts";
 import { noteProgress } from "./progress.ts";
-import { anchorOf } from "../units/unit-table.ts";
 import { fallAsleep } from "./sleep.ts";
-import { moveRigidly, isRigid, walk } from "./walker.ts";
-import { findDetours, takeDetour } from "./detours.ts";
+import { isRigid, moveRigidly, walk } from "./walker.ts";
 
 /** Search steps in a second of battle time, for squads' paths and for members' own. */
 const SQUAD_SEARCH_STEPS = 300_000;

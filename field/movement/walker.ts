@@ -1,7 +1,7 @@
 import { LIMITS } from "../../model/limits.ts";
 import { clamp, length, type Vec } from "../../model/vec.ts";
-import type { Anchor } from "./anchor.ts";
 import type { Field } from "../field.ts";
+import type { Anchor } from "./anchor.ts";
 import { LEAST_GAP } from "./collisions.ts";
 import { giveWay, Stalled } from "./progress.ts";
 

@@ -2,7 +2,7 @@ import type { Box, Obstacle, Terrain } from "../../model/terrain.ts";
 import { clamp, distance, type Vec } from "../../model/vec.ts";
 import { isClear, slide } from "./disc.ts";
 import { gridWalls } from "./grid-terrain.ts";
-import { type Ground, LEAST_RADIUS, MOST_RADIUS, type Search } from "./ground.ts";
+import { LEAST_RADIUS, MOST_RADIUS, type Ground, type Search } from "./ground.ts";
 import { HostTerrain } from "./host-terrain.ts";
 import { searchPath } from "./path-search.ts";
 import { nearestSpot, spotsAround } from "./spots.ts";

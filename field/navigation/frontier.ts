@@ -2,7 +2,7 @@ import FlatQueue from "flatqueue";
 import type { Vec } from "../../model/vec.ts";
 import { ACROSS, DOWN } from "./disc.ts";
 import { pairKey } from "./patch-cache.ts";
-import { SHIFT, SIDE, SQUARES, squareIndex } from "./patch.ts";
+import { SHIFT, SIDE, squareIndex, SQUARES } from "./patch.ts";
 import type { Square, Waypoints } from "./waypoints.ts";
 
 /** A path may be this many times the shortest. The slack stops A* from filling open ground with near ties. */

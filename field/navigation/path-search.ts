@@ -5,7 +5,7 @@ import type { FoundPath } from "./ground.ts";
 import { fitted, nearestSpot } from "./spots.ts";
 import type { Work } from "./stepped-search.ts";
 import type { Walls } from "./walls.ts";
-import { type Square, Waypoints } from "./waypoints.ts";
+import { Waypoints, type Square } from "./waypoints.ts";
 
 /** Squares visited from the start between two pauses. */
 const BATCH = 16;

@@ -3,8 +3,8 @@ import { distance, type Vec } from "../../model/vec.ts";
 import { approach, passes, pushOut } from "./disc.ts";
 import { Frontier } from "./frontier.ts";
 import { pairKey } from "./patch-cache.ts";
-import { type Square, Waypoints } from "./waypoints.ts";
 import type { Walls } from "./walls.ts";
+import { Waypoints, type Square } from "./waypoints.ts";
 
 /** On open ground, the most by which a walk along links is longer than the straight line. */
 const ZIGZAG = 1.0824;

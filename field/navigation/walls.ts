@@ -3,7 +3,7 @@ import type { Box } from "../../model/terrain.ts";
 import { clamp, type Vec } from "../../model/vec.ts";
 import { FAR } from "./ground.ts";
 import { PatchCache } from "./patch-cache.ts";
-import { SHIFT, shortlist, type Shortlists, SIDE, squaredGap, squareIndex } from "./patch.ts";
+import { SHIFT, shortlist, SIDE, squaredGap, squareIndex, type Shortlists } from "./patch.ts";
 import { isInWorld, type WallSource } from "./wall-source.ts";
 
 /** A patch's walls, and what has been worked out from them. */

@@ -2,7 +2,7 @@ import FlatQueue from "flatqueue";
 import { LIMITS } from "../../model/limits.ts";
 import { clamp, distance, mean, type Vec } from "../../model/vec.ts";
 import { ACROSS, DOWN, passes } from "./disc.ts";
-import { SQUARES, squareIndex } from "./patch.ts";
+import { squareIndex, SQUARES } from "./patch.ts";
 import type { PatchWaypoints, Walls } from "./walls.ts";
 
 /** A square, by its place in the whole source. */

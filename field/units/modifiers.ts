@@ -1,59 +1,16 @@
 import type { Modifier } from "../../model/modifier.ts";
 import type { Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
-import { anchorAt, clearDetour, recordAt, type UnitRecord } from "./unit-table.ts";
 import { wake } from "../movement/sleep.ts";
 import { MoveOverride } from "./columns.ts";
-
-/** A modifier in force on a squad or a unit. */
-export type AppliedModifier = {
-  id: string;
-  on: "squad" | "unit";
-  target: string;
-  modifier: Modifier;
-  /** The tick at which it expires. */
-  until: number | null;
-};
-
-/** What a unit's modifiers come to, where that cannot be kept in its row. */
-export type Adjustment = Pick<Modifier, "offset" | "facing">;
-
-/** Modifiers in force, by id and by what they are on. */
-export class Modifiers {
-  readonly byId = new Map<string, AppliedModifier>();
-  private readonly byTarget = {
-    squad: new Map<string, AppliedModifier[]>(),
-    unit: new Map<string, AppliedModifier[]>(),
-  };
-
-  on(kind: AppliedModifier["on"], target: string | null): readonly AppliedModifier[] {
-    return (target !== null && this.byTarget[kind].get(target)) || NONE;
-  }
-
-  add(applied: AppliedModifier): void {
-    const byPriority = (a: AppliedModifier, b: AppliedModifier): number =>
-      (a.modifier.priority ?? 0) - (b.modifier.priority ?? 0);
-    this.byId.set(applied.id, applied);
-    this.byTarget[applied.on].set(
-      applied.target,
-      [...this.on(applied.on, applied.target), applied].sort(byPriority),
-    );
-  }
-
-  remove(applied: AppliedModifier): void {
-    const rest = this.on(applied.on, applied.target).filter((other) => other !== applied);
-    this.byId.delete(applied.id);
-    if (rest.length > 0) this.byTarget[applied.on].set(applied.target, rest);
-    else this.byTarget[applied.on].delete(applied.target);
-  }
-}
-
-const NONE: readonly AppliedModifier[] = [];
+import { NO_MODIFIERS, type AppliedModifier } from "./modifier-table.ts";
+import type { UnitRecord } from "./record.ts";
+import { anchorAt, clearDetour, recordAt } from "./unit-table.ts";
 
 /** A unit's modifiers in the order in which they apply: its squad's and then its own, each by rising priority. */
 export const modifiersOf = ({ modifiers }: Field, record: UnitRecord): readonly AppliedModifier[] =>
   modifiers.byId.size === 0
-    ? NONE
+    ? NO_MODIFIERS
     : [...modifiers.on("squad", record.squad), ...modifiers.on("unit", record.id)];
 
 export const isRiding = (record: UnitRecord): boolean => record.mount !== null && record.mount.at === null;
@@ -98,4 +55,10 @@ function setOverride(field: Field, row: number, goal: Vec | "here" | undefined):
   const spot = field.ground.nearestSpot(goal, units.radius[row]) ?? goal;
   units.goalX[row] = spot.x;
   units.goalY[row] = spot.y;
+}
+
+/** Sends a unit off its slot for its player, holds it where it is, or with null sends it back. */
+export function setSteering(field: Field, row: number, steered: UnitRecord["steered"]): void {
+  recordAt(field, row).steered = steered;
+  refresh(field, row);
 }

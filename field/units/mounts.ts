@@ -1,9 +1,9 @@
 import { distance } from "../../model/vec.ts";
-import type { Anchor } from "../movement/anchor.ts";
 import type { Field } from "../field.ts";
+import type { Anchor } from "../movement/anchor.ts";
+import { MoveOverride } from "./columns.ts";
 import { refresh } from "./modifiers.ts";
 import { positionAt, recordAt } from "./unit-table.ts";
-import { MoveOverride } from "./columns.ts";
 
 /** Metres from its mount at which a unit can get on. */
 const MOUNTING_RANGE = 1.2;

@@ -1,32 +1,11 @@
 import { assertDefined } from "../../model/assert.ts";
-import type { TroopClass } from "../../model/troops.ts";
+import { noSuch, type Refusal } from "../../model/result.ts";
 import type { Vec } from "../../model/vec.ts";
-import type { Anchor } from "../movement/anchor.ts";
 import type { Field } from "../field.ts";
+import type { Anchor } from "../movement/anchor.ts";
 import { wake } from "../movement/sleep.ts";
 import { COLUMNS, enlarge } from "./columns.ts";
-
-/** A mount is where its rider is, until it is left standing `at` a point. */
-export type Mount = { id: string; topSpeed: number; at: Vec | null; sought: boolean };
-
-/** What is known of a unit besides its numbers. `squad`, `formation`, `side` and `role` mirror its squad. */
-export type UnitRecord = {
-  readonly id: string;
-  side: string;
-  formation: number;
-  squad: string | null;
-  role: string;
-  troop: TroopClass;
-  tags: readonly string[];
-  peer: string | null;
-  /** Top speed on foot, where it is not the usual one. */
-  footSpeed: number | null;
-  mount: Mount | null;
-  /** Where its player has sent it and by which order, or "here" while its squad follows it. */
-  steered: (Vec & { order: string }) | "here" | null;
-  /** What enlisted play knows it as. */
-  rank: "lord" | "companion" | "retinue" | null;
-};
+import type { UnitRecord } from "./record.ts";
 
 export const rowOf = (field: Field, unit: string): number => assertDefined(field.rows.get(unit), "a unit");
 export const recordAt = (field: Field, row: number): UnitRecord => assertDefined(field.records[row], "a row");
@@ -62,6 +41,7 @@ export function addRow(field: Field, record: UnitRecord, at: Vec, facing: Vec): 
   const { units } = field;
   field.records[row] = record;
   field.staleRows?.add(row);
+  field.rosterVersion++;
   field.rows.set(record.id, row);
   units.x[row] = units.intentX[row] = at.x;
   units.y[row] = units.intentY[row] = at.y;
@@ -75,7 +55,10 @@ export function addRow(field: Field, record: UnitRecord, at: Vec, facing: Vec): 
 
 /** Frees the row of a unit that has left its squad. */
 export function removeRow(field: Field, row: number): void {
-  field.rows.delete(recordAt(field, row).id);
+  const { id } = recordAt(field, row);
+  field.modifiers.removeAll("unit", id);
+  field.rows.delete(id);
+  field.rosterVersion++;
   field.records[row] = null;
   field.freeRows.push(row);
   clearDetour(field, row);
@@ -113,3 +96,6 @@ export function teleport(field: Field, row: number, to: Vec): void {
   field.staleRows?.add(row);
   clearDetour(field, row);
 }
+
+export const refuseUnknownUnit = ({ rows }: Field, unit: string): Refusal | undefined =>
+  rows.has(unit) ? undefined : noSuch("unit", unit);

@@ -5,7 +5,7 @@ import { printable } from "../../model/text.ts";
 export const FORMAT_VERSION = 1;
 
 /** Rises with any change that alters a hash. */
-export const SIMULATION_VERSION = 1;
+export const SIMULATION_VERSION = 2;
 
 /** Refuses a file that this version cannot be trusted to read. */
 export function checkVersions(what: string, format: number, simulation: number): void {

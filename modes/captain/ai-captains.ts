@@ -1,78 +1,68 @@
-import { giveOrder } from "../../actors/squad/orders.ts";
-import type { Feature } from "../../actors/feature.ts";
-import { handOver } from "../../actors/squad/squads.ts";
-import { generateId, handle, type World } from "../../actors/world.ts";
+import type { Field, Orders, Peers, Runtime, Spawner, Squads } from "../../actors/index.ts";
 import { anchorOf, recordOf } from "../../field/units/unit-table.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/text.ts";
-import { aiSnapshots, ordersFor } from "../../features/team-ai/snapshot.ts";
 import { admit, captainsOf, freePlaces } from "./places.ts";
 
+type Deps = Runtime & { field: Field; peers: Peers; squads: Squads; spawner: Spawner; orders: Orders };
+
 /** The peers that the battle plays itself. */
-export type AiCaptains = Set<string>;
+export class AiCaptains {
+  readonly ids = new Set<string>();
 
-/** Has AI captains join a side until it is full. */
-export function enlistAiCaptains(world: World, ai: AiCaptains, side: string): void {
-  for (let free = freePlaces(world, side); free > 0; free--) {
-    const peer = generateId(world, "ai", (id) => world.peers.get(id) !== undefined);
-    ai.add(peer);
-    if (handle(world, { type: "join", peer, side }).ok) admit(world, peer);
-    else ai.delete(peer);
+  constructor(private readonly deps: Deps) {}
+
+  /** Has AI captains join a side until it is full. */
+  fill(side: string): void {
+    const { deps } = this;
+    const { peers, ids, settings } = deps;
+    for (let free = freePlaces(deps, side); free > 0 && peers.size < LIMITS.peers; free--) {
+      const peer = ids.generate("ai", (id) => peers.get(id) !== undefined);
+      this.ids.add(peer);
+      peers.add({ peer, side }, settings.captain.takeoverSeconds);
+      admit(deps, peer);
+    }
   }
-}
 
-/**
- * Gives a spectator the place, the troops and the body of an AI captain of their side, if it has one: the strongest
- * of those with the class of troops that they asked for, or else of all.
- */
-export function relieveAiCaptain(world: World, ai: AiCaptains, peer: string): void {
-  const { peers, index, field } = world;
-  const strength = (captain: string): number =>
-    index.ownedBy(captain).reduce((sum, squad) => sum + anchorOf(field, squad).rows.length, 0);
-  const { side, troop } = peers.of(peer).context;
-  const suits = (captain: string): number =>
-    Number(index.ownedBy(captain).some((squad) => world.squads.of(squad).context.troop === troop));
-  const [relieved] = captainsOf(world, side)
-    .filter((captain) => ai.has(captain))
-    .sort((a, b) => suits(b) - suits(a) || strength(b) - strength(a));
-  if (relieved === undefined) return;
+  relieve(peer: string): void {
+    const { deps: deps, ids: ai } = this;
+    const { peers, field } = deps;
+    const strength = (captain: string): number =>
+      deps.squads.ownedBy(captain).reduce((sum, squad) => sum + anchorOf(field, squad).rows.length, 0);
+    const { side, troop } = peers.of(peer).context;
+    const suits = (captain: string): number =>
+      Number(deps.squads.ownedBy(captain).some((squad) => deps.squads.of(squad).context.troop === troop));
+    const [relieved] = captainsOf(deps.peers, side)
+      .filter((captain) => ai.has(captain))
+      .sort((a, b) => suits(b) - suits(a) || strength(b) - strength(a));
+    if (relieved === undefined) return;
 
-  const { unit } = peers.of(relieved).context;
-  const body =
-    unit === null
-      ? world.spawns.entries.find(({ record }) => record.peer === relieved)?.record
-      : recordOf(field, unit);
-  const squads = index.ownedBy(relieved);
-  // The body changes hands first, since a peer who leaves takes theirs along.
-  if (body) body.peer = peer;
-  peers.send(relieved, { type: "EMBODY", unit: null });
-  handle(world, { type: "leave", peer: relieved });
+    const { unit } = peers.of(relieved).context;
+    const body =
+      unit === null
+        ? deps.spawner.queue.entries.find(({ record }) => record.peer === relieved)?.record
+        : recordOf(field, unit);
+    const squads = deps.squads.ownedBy(relieved);
+    // The body changes hands first, since a peer who leaves takes theirs along.
+    if (body) body.peer = peer;
+    peers.send(relieved, { type: "EMBODY", unit: null });
+    peers.send(relieved, { type: "LEAVE" });
 
-  admit(world, peer);
-  peers.send(peer, { type: "TAKE_COMMAND" });
-  for (const squad of squads) handOver(world, squad, { owner: peer });
-  peers.send(peer, body ? { type: "EMBODY", unit } : { type: "FELL" });
-  giveOrder(world, squads, { type: "stop" }, { peer: null, source: "ai" });
-  world.log.info("Formation", `${quote(peer)} takes the place of the AI captain ${quote(relieved)}`);
-  const troops = squads.length > 0 ? "command its troops" : "will have troops at the next round";
-  world.publish({ type: "chat", to: peer, message: `You take the place of an AI captain, and ${troops}.` });
-}
+    admit(deps, peer);
+    peers.send(peer, { type: "TAKE_COMMAND" });
+    for (const squad of squads) deps.squads.handOver(squad, { owner: peer });
+    peers.send(peer, body ? { type: "EMBODY", unit } : { type: "FELL" });
+    deps.orders.give(squads, { type: "stop" }, "ai");
+    deps.log.info("Formation", `${quote(peer)} takes the place of the AI captain ${quote(relieved)}`);
+    const troops = squads.length > 0 ? "command its troops" : "will have troops at the next round";
+    deps.publish({ type: "chat", to: peer, message: `You take the place of an AI captain, and ${troops}.` });
+  }
 
-/** Has AI captains give their orders as any peer does. A replay makes those orders again, so none is recorded. */
-export function aiCaptainsPart(world: World, ai: AiCaptains): Feature {
-  world.sequence.listen(
-    aiSnapshots(world, () => ai.size > 0),
-    (council) => {
-      for (const peer of ai)
-        for (const squad of world.index.ownedBy(peer))
-          for (const order of ordersFor(council, squad))
-            handle(world, { type: "order", peer, order: { ...order, squads: [squad] } });
-    },
-  );
-  world.sequence.listen(world.signals.peerLeft.stream$, ({ peer }) => ai.delete(peer));
-  return {
-    name: "aiCaptains",
-    peerView: (view) => void (view.ai = ai.has(view.id)),
-    save: () => [...ai],
-    restore: (saved: string[]) => saved.forEach((peer) => ai.add(peer)),
-  };
+  save(): string[] {
+    return [...this.ids];
+  }
+
+  restore(saved: string[]): void {
+    for (const peer of saved) this.ids.add(peer);
+  }
 }

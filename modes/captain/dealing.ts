@@ -1,114 +1,112 @@
-import { disbandSquad } from "../../actors/squad/departures.ts";
-import type { Feature } from "../../actors/feature.ts";
-import { createSquadActors, joinSquad, leaveSquads } from "../../actors/squad/squads.ts";
-import { BATTLE, type World } from "../../actors/world.ts";
+import type { BattleActor, Departures, Field, Peers, Runtime, Spawner, Squads } from "../../actors/index.ts";
 import { facingAt, positionAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { SIDES } from "../../model/captain.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { FORMATIONS_PER_SIDE, idOfFormation } from "../../model/troops.ts";
 import { mean } from "../../model/vec.ts";
-import { deal } from "./deal.ts";
 import { fillRoles } from "../../rules/roles.ts";
-import { commonFormation, MOST_BOTS, SQUAD_OF_BOTS } from "./spawn-plan.ts";
-import { captainsOf, isMerged } from "./places.ts";
+import { deal } from "./deal.ts";
+import { captainsOf, commonFormation, isMerged } from "./places.ts";
+import { MOST_BOTS, SQUAD_OF_BOTS } from "./spawn-plan.ts";
+
+type Deps = Runtime & {
+  field: Field;
+  battle: BattleActor;
+  peers: Peers;
+  squads: Squads;
+  spawner: Spawner;
+  departures: Departures;
+};
 
 /** Deals bots to their captains: after each wave, and again when a captain leaves the side. */
-export function dealingPart(world: World): Feature {
-  const { sequence, signals, field } = world;
+export class Dealer {
   /** Bots in no squad, in the order in which they spawned. */
-  let undealt: string[] = [];
+  private undealt: string[] = [];
 
-  const dealAll = (): void => {
-    const bots = undealt;
-    undealt = [];
-    for (const side of SIDES) {
+  constructor(private readonly deps: Deps) {}
+
+  dealAll(): void {
+    const { deps } = this;
+    const bots = this.undealt.splice(0).flatMap((bot) => recordOf(deps.field, bot) ?? []);
+    for (const side of SIDES)
       dealSide(
-        world,
+        deps,
         side,
-        bots.filter((bot) => recordOf(field, bot)?.side === side && recordOf(field, bot)?.squad === null),
+        bots.filter((bot) => bot.side === side && bot.squad === null).map(({ id }) => id),
       );
-    }
     // A captain's squad that has changed hands, or is not their first, is dealt nobody and must stop waiting.
-    for (const squad of world.squads.ids()) reinforce(world, world.squads.of(squad).context, []);
-  };
-  const dealBetweenWaves = (): void => {
-    const isSpawning = world.battle.of(BATTLE).matches("spawning") || world.spawns.isDue(world.clock.ticks);
-    if (undealt.length > 0 && !isSpawning) dealAll();
-  };
-  const dealAgain = (peer: string, side: string, squads: readonly string[]): void => {
-    for (const squad of squads) {
-      const context = world.squads.get(squad)?.context;
-      // With no captain to take them, they stay together under the AI.
-      if (!context || (context.awaited === 0 && captainsOf(world, side).length === 0)) continue;
-      const bots = context.members.map(({ id }) => id);
-      leaveSquads(world, bots);
-      disbandSquad(world, squad);
-      undealt.push(...bots);
-      world.log.info("Merge", `The ${bots.length} bots of ${quote(peer)} are to be dealt again`);
-    }
-    dealBetweenWaves();
-  };
+    for (const squad of deps.squads.ids()) reinforce(deps, squad, []);
+  }
 
-  world.battle.on("spawnPhaseEnded", dealAll);
-  sequence.listen(signals.spawned.stream$, (spawns) => {
-    for (const { id, squad } of spawns) if (squad === null) undealt.push(id);
-    dealBetweenWaves();
-  });
-  sequence.listen(signals.peerLeft.stream$, ({ peer, side, squads }) => dealAgain(peer, side, squads));
-  return {
-    name: "dealing",
-    handlers: {
-      changeSide(request, next) {
-        const from = world.peers.get(request.peer)?.context.side;
-        const squads = world.index.ownedBy(request.peer);
-        const result = next(request);
-        if (from !== undefined && from !== request.side) dealAgain(request.peer, from, squads);
-        return result;
-      },
-    },
-    save: () => undealt,
-    restore: (saved: string[]) => void (undealt = saved),
-  };
+  /** Deals these bots, once their wave has all spawned. */
+  add(bots: readonly string[]): void {
+    const { battle, spawner, clock } = this.deps;
+    for (const bot of bots) this.undealt.push(bot);
+    if (this.undealt.length > 0 && battle.state !== "spawning" && !spawner.queue.isDue(clock.ticks))
+      this.dealAll();
+  }
+
+  /** Breaks up the squads that a captain has left. With no captain to take the bots, they stay together under the AI. */
+  dealAgain(peer: string, side: string, left: readonly string[]): void {
+    const { squads, peers, departures, log } = this.deps;
+    const broken = left.filter(
+      (squad) =>
+        squads.get(squad) && (squads.of(squad).context.awaited > 0 || captainsOf(peers, side).length > 0),
+    );
+    this.add(
+      broken.flatMap((squad) => {
+        const bots = squads.membersOf(squad);
+        squads.leave(bots);
+        departures.disband(squad);
+        log.info("Merge", `The ${bots.length} bots of ${quote(peer)} are to be dealt again`);
+        return bots;
+      }),
+    );
+  }
+
+  save(): string[] {
+    return this.undealt;
+  }
+
+  restore(saved: string[]): void {
+    this.undealt = saved;
+  }
 }
 
-function dealSide(world: World, side: string, bots: string[]): void {
-  const { field } = world;
-  // In the order of the muster, so that one who has since relieved an AI captain is dealt that squad's own bots.
+function dealSide(deps: Deps, side: string, bots: string[]): void {
+  const { field } = deps;
+  // In the order of the spawn plan, so that one who has since relieved an AI captain is dealt that squad's own bots.
   const founded = (captain: string): number =>
-    field.anchors.get(world.index.ownedBy(captain)[0])?.serial ?? field.nextSerial;
-  const captains = captainsOf(world, side).sort((a, b) => founded(a) - founded(b));
-  const squads = captains.map((captain) => world.squads.get(world.index.ownedBy(captain)[0])?.context);
+    field.anchors.get(deps.squads.ownedBy(captain)[0])?.serial ?? field.nextSerial;
+  const captains = captainsOf(deps.peers, side).sort((a, b) => founded(a) - founded(b));
+  const squads = captains.map((captain) => deps.squads.get(deps.squads.ownedBy(captain)[0])?.context);
   const held = squads.map(
     (squad) => squad?.members.filter(({ id }) => !recordOf(field, id)?.peer).length ?? 0,
   );
-  const hands = deal(held, bots.length, world.settings.captain.deal, MOST_BOTS);
+  const hands = deal(held, bots.length, deps.settings.captain.deal, MOST_BOTS);
   const dealt = captains.map((): string[] => []);
   const spare: string[] = [];
   bots.forEach((bot, index) => (dealt[hands[index]] ?? spare).push(bot));
 
   captains.forEach((captain, hand) => {
     const squad = squads[hand];
-    if (squad) reinforce(world, squad, dealt[hand]);
-    else if (dealt[hand].length > 0) formSquad(world, side, captain, dealt[hand]);
+    if (squad) reinforce(deps, squad.id, dealt[hand]);
+    else if (dealt[hand].length > 0) formSquad(deps, side, captain, dealt[hand]);
     if (dealt[hand].length > 0)
-      world.log.info("Merge", `${dealt[hand].length} bots are dealt to ${quote(captain)}`);
+      deps.log.info("Merge", `${dealt[hand].length} bots are dealt to ${quote(captain)}`);
   });
   for (let first = 0; first < spare.length; first += SQUAD_OF_BOTS)
-    formSquad(world, side, null, spare.slice(first, first + SQUAD_OF_BOTS));
-  if (spare.length > 0) world.log.info("Merge", `${spare.length} bots of the ${side} side go to the AI`);
+    formSquad(deps, side, null, spare.slice(first, first + SQUAD_OF_BOTS));
+  if (spare.length > 0) deps.log.info("Merge", `${spare.length} bots of the ${side} side go to the AI`);
 }
 
 /** Adds bots to a squad, which then waits only for those of its own who have yet to spawn. */
-function reinforce(
-  world: World,
-  { id: squad, awaited }: { id: string; awaited: number },
-  bots: string[],
-): void {
-  const toSpawn = awaited > 0 ? world.spawns.entries.filter((spawn) => spawn.squad === squad).length : 0;
+function reinforce(deps: Deps, squad: string, bots: string[]): void {
+  const { awaited } = deps.squads.of(squad).context;
+  const toSpawn = deps.spawner.awaitedBy(squad).length;
   if (bots.length === 0 && awaited === toSpawn) return;
-  joinSquad(
-    world,
+  deps.squads.join(
     squad,
     bots.map((id) => ({ id, role: ROLES.soldier })),
     awaited - toSpawn,
@@ -116,20 +114,22 @@ function reinforce(
 }
 
 /** Where a side is not merged, a captain's new squad takes a formation that no other captain is in. */
-function formationFor(world: World, side: string, owner: string | null): number {
-  if (owner === null || isMerged(world.settings, side)) return commonFormation(world, side);
+function formationFor(deps: Deps, side: string, owner: string | null): number {
+  if (owner === null || isMerged(deps.settings, side)) return commonFormation(deps.settings, side);
   const isFree = (index: number): boolean =>
-    !world.formations.get(idOfFormation(side, index))?.context.owners.length;
+    deps.squads
+      .inFormation(idOfFormation(side, index))
+      .every((squad) => deps.squads.of(squad).context.owner === null);
   return Array.from({ length: FORMATIONS_PER_SIDE }, (_, index) => index).find(isFree) ?? 0;
 }
 
 /** Makes a squad where some bots stand, for the AI or for a captain who has lost their own. */
-function formSquad(world: World, side: string, owner: string | null, bots: string[]): void {
-  const { field } = world;
+function formSquad(deps: Deps, side: string, owner: string | null, bots: string[]): void {
+  const { field } = deps;
   const rows = bots.map((bot) => rowOf(field, bot));
-  const squad = createSquadActors(world, {
+  const squad = deps.squads.create({
     side,
-    formation: formationFor(world, side, owner),
+    formation: formationFor(deps, side, owner),
     owner,
     troop: recordOf(field, bots[0])?.troop ?? "infantry",
     pose: { at: mean(rows.map((row) => positionAt(field, row))), facing: facingAt(field, rows[0]) },
@@ -139,8 +139,7 @@ function formSquad(world: World, side: string, owner: string | null, bots: strin
     undefined,
     bots.map(() => (owner === null ? undefined : ROLES.soldier)),
   );
-  joinSquad(
-    world,
+  deps.squads.join(
     squad,
     bots.map((id, index) => ({ id, role: roles[index] })),
     bots.length,

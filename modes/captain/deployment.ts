@@ -1,10 +1,6 @@
-import { destinationOf } from "../../actors/sub-formation/destinations.ts";
-import { finishInPlace } from "../../actors/sub-formation/movement.ts";
-import type { Feature } from "../../actors/feature.ts";
-import { BATTLE, type World } from "../../actors/world.ts";
+import type { BattleActor, Field, Movement, Squads } from "../../actors/index.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
-import type { Field } from "../../field/field.ts";
-import { beginMarch, halt } from "../../field/movement/march.ts";
+import { halt } from "../../field/movement/march.ts";
 import { positionAt, putAt } from "../../field/units/unit-table.ts";
 import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
 import {
@@ -17,8 +13,6 @@ import {
   type Pose,
   type Vec,
 } from "../../model/vec.ts";
-import { startPositions } from "./start-positions.ts";
-import { planSpawns } from "./spawn-plan.ts";
 
 /** The share of the way to the enemy's front that is a side's own ground. */
 const OWN_SHARE = 1 / 3;
@@ -59,41 +53,47 @@ function turnBack(field: Field, anchor: Anchor, edge: Pose, stood: Record<"x" | 
   }
 }
 
-/** Sends on the squads that were halted at the edge with an order in force. */
-function release(world: World): void {
-  for (const anchor of world.field.anchors.values()) {
-    const given = world.squads.get(anchor.id)?.context.orders.current;
-    if (!given || anchor.march) continue;
-    const destination = destinationOf(world, anchor, given);
-    if (destination) beginMarch(world.field, anchor, destination);
-    else finishInPlace(world, anchor);
-  }
-}
-
-/** Musters each side on its ground, and keeps it there until the fight begins. */
-export function deploymentPart(world: World): Feature {
-  const { battle, field } = world;
-  let grounds: BySide<Pose> | null = null;
-  battle.on("spawnPhaseBegan", () => planSpawns(world, (grounds = startPositions(world))));
+/** Keeps each side on its own ground until the fight begins. */
+export class Deployment {
+  /** Where each side's front was at the start of the round. */
+  fronts: BySide<Pose> | null = null;
   /** Where each unit stood as this tick began. */
-  let stood = { x: field.units.x, y: field.units.y };
-  world.sequence.listen(world.signals.ticks.stream$, () => {
-    if (battle.of(BATTLE).matches("deploying"))
-      stood = { x: field.units.x.slice(), y: field.units.y.slice() };
-  });
-  world.sequence.listen(world.signals.moved.stream$, () => {
-    if (!grounds || !battle.of(BATTLE).matches("deploying")) return;
-    const edges = { attacker: edgeOf(grounds, "attacker"), defender: edgeOf(grounds, "defender") };
+  private stood = { x: new Float64Array(0), y: new Float64Array(0) };
+
+  constructor(
+    private readonly deps: { field: Field; battle: BattleActor; squads: Squads; movement: Movement },
+  ) {}
+
+  notePositions(): void {
+    const { x, y } = this.deps.field.units;
+    if (this.deps.battle.state === "deploying") this.stood = { x: x.slice(), y: y.slice() };
+  }
+
+  holdAtLine(): void {
+    const { field, battle } = this.deps;
+    const { fronts } = this;
+    if (!fronts || battle.state !== "deploying") return;
+    const edges = { attacker: edgeOf(fronts, "attacker"), defender: edgeOf(fronts, "defender") };
     for (const anchor of field.awake) {
       if (!isSide(anchor.side)) continue;
       if (isLeaving(anchor, edges[anchor.side])) halt(field, anchor);
-      if (anchor.walks) turnBack(field, anchor, edges[anchor.side], stood);
+      if (anchor.walks) turnBack(field, anchor, edges[anchor.side], this.stood);
     }
-  });
-  battle.on("fightBegan", () => release(world));
-  return {
-    name: "deployment",
-    save: () => grounds,
-    restore: (saved: BySide<Pose>) => void (grounds = saved),
-  };
+  }
+
+  release(): void {
+    const { field, squads, movement } = this.deps;
+    for (const anchor of field.anchors.values()) {
+      const given = squads.get(anchor.id)?.context.orders.current;
+      if (given && !anchor.march) movement.aim(anchor, given);
+    }
+  }
+
+  save(): BySide<Pose> | null {
+    return this.fronts;
+  }
+
+  restore(saved: BySide<Pose> | null): void {
+    this.fronts = saved;
+  }
 }

@@ -1,26 +1,116 @@
-import type { Feature } from "../../actors/feature.ts";
+import type { Mode } from "../../actors/index.ts";
+import { ownUnitChecks } from "../../actors/squad/own-units.ts";
 import type { World } from "../../actors/world.ts";
-import { ownUnitsPart } from "../../actors/squad/own-units.ts";
-import { admissionPart } from "./admission.ts";
-import { aiCaptainsPart, type AiCaptains } from "./ai-captains.ts";
-import { dealingPart } from "./dealing.ts";
-import { deploymentPart } from "./deployment.ts";
-import { flagsPart } from "./flags.ts";
-import { roundsPart } from "./rounds.ts";
-import { takeoverPart } from "./takeover.ts";
+import { isSide, SIDES } from "../../model/captain.ts";
+import { accept, refuse } from "../../model/result.ts";
+import { quote } from "../../model/text.ts";
+import { refuseEnlistment } from "../../rules/enlistment-fields.ts";
+import { leaderOf, scoreOf } from "../../rules/score.ts";
+import { fillPlaces, findPlace, refuseSide } from "./admission.ts";
+import { AiCaptains } from "./ai-captains.ts";
+import { Dealer } from "./dealing.ts";
+import { Deployment } from "./deployment.ts";
+import { checkFlags, warnOfBuriedFlags } from "./flags.ts";
+import { matchView } from "./match-view.ts";
+import { captainsOf, isMerged } from "./places.ts";
+import { announceRound, clearField, endIfWipedOut, endRound } from "./rounds.ts";
+import { planSpawns } from "./spawn-plan.ts";
+import { startPositions } from "./start-positions.ts";
+import { holdTroops, takeOver } from "./takeover.ts";
 
 /** Two sides of captains, each commanding their own part of their side's troops. */
-export function captainMode(world: World): Feature[] {
-  const ai: AiCaptains = new Set();
-  // A round's places are filled before its troops muster, so `rounds` comes before `deployment`.
-  return [
-    dealingPart(world),
-    admissionPart(world, ai),
-    roundsPart(world, ai),
-    deploymentPart(world),
-    flagsPart(world),
-    takeoverPart(world),
-    aiCaptainsPart(world, ai),
-    ownUnitsPart(world),
-  ];
+export function captain(world: World): Mode {
+  const { settings, field, battle, peers, squads, departures, publish } = world;
+  const ai = new AiCaptains(world);
+  const dealer = new Dealer(world);
+  const deployment = new Deployment(world);
+
+  battle.on("spawnPhaseBegan", () => {
+    const { round } = battle.context;
+    if (round > 1) clearField(world);
+    else warnOfBuriedFlags(field, world.log);
+    for (const side of SIDES) {
+      fillPlaces(world, side);
+      if (settings.captain.aiCaptains) ai.fill(side);
+    }
+    publish({ type: "round.began", round });
+    deployment.fronts = startPositions(field, world.terrain);
+    planSpawns(world, deployment.fronts);
+  });
+  battle.on("fightBegan", () => {
+    endIfWipedOut(world);
+    deployment.release();
+  });
+  battle.on("flagTaken", (_, { at, side }) => publish({ type: "flag.taken", at: { ...at }, side }));
+  battle.on("roundCalled", (_, { by }) => endRound(world, by));
+  battle.on("roundEnded", (_, { result }) => announceRound(publish, result));
+  peers.on("seeksBot", (peer) => takeOver(world, peer));
+  peers.on("dropped", (peer) => holdTroops(world, peer));
+
+  const offerBots = (squad: string): void => {
+    const owner = squads.get(squad)?.context.owner;
+    if (owner != null) takeOver(world, owner);
+  };
+  return {
+    systems: {
+      // A side can also empty by its last squad going over to the enemy, or its last wave finding no room.
+      "captain.checkWipeOut": () => battle.context.match && endIfWipedOut(world),
+      "captain.notePositions": () => deployment.notePositions(),
+      "captain.holdAtLine": () => deployment.holdAtLine(),
+      "captain.checkFlags": () => checkFlags(field, battle),
+    },
+    checks: {
+      ...ownUnitChecks(field, squads),
+      createSquad: refuseSide,
+      join: (request) => refuseSide(request) ?? refuseEnlistment(request),
+      changeSide: (request) => peers.refuseUnknown(request.peer) ?? refuseSide(request),
+    },
+    handlers: {
+      join(request) {
+        peers.add(request, settings.captain.takeoverSeconds);
+        findPlace(world, ai, request.peer, request.side);
+        return accept();
+      },
+      changeSide({ peer, side }) {
+        const { context } = peers.of(peer);
+        if (context.side === side) return accept();
+        if (ai.ids.has(peer))
+          return refuse("invalid", `${quote(peer)} is an AI captain, and keeps to its side`);
+        peers.send(peer, { type: "SPECTATE" });
+        const left = departures.standDown(context);
+        peers.changeSide(peer, side);
+        dealer.dealAgain(peer, context.side, left);
+        if (battle.state === "lobby") fillPlaces(world, context.side);
+        findPlace(world, ai, peer, side);
+        return accept();
+      },
+    },
+    on: {
+      squadMoved({ squad, to }) {
+        peers.startCommanding(to?.owner);
+        offerBots(squad);
+      },
+      membersChanged: ({ squad, joined }) => joined.length > 0 && offerBots(squad),
+      unitsSpawned: ({ spawns }) => dealer.add(spawns.flatMap(({ id, squad }) => (squad === null ? id : []))),
+      unitRemoved: ({ record: { side } }) => isSide(side) && endIfWipedOut(world, [side]),
+      spawnPhaseEnded: () => dealer.dealAll(),
+      peerLeft({ peer, side, squads: left }) {
+        ai.ids.delete(peer);
+        dealer.dealAgain(peer, side, left);
+        if (battle.state === "lobby") fillPlaces(world, side);
+      },
+      matchEnded() {
+        const score = scoreOf(battle.context.results);
+        publish({ type: "match.ended", winner: leaderOf(score), score });
+      },
+    },
+    saved: { dealing: dealer, deployment, aiCaptains: ai },
+    peerView: (view) => void (view.ai = ai.ids.has(view.id)),
+    ai: () => ({
+      // The team AI gives no orders on a merged side that has captains.
+      sides: SIDES.filter((side) => !isMerged(settings, side) || captainsOf(peers, side).length === 0),
+      peers: ai.ids,
+    }),
+    match: () => matchView(field, battle, world.clock.ticks),
+  };
 }

@@ -1,11 +1,14 @@
-import { isSpectating } from "../../actors/peers.ts";
-import type { World } from "../../actors/world.ts";
+import type { Logger, Peers } from "../../actors/index.ts";
 import type { Settings } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 
 export const isMerged = ({ captain }: Settings, side: string): boolean =>
   captain.enabled && (captain.mergedSide === "both" || captain.mergedSide === side);
+
+/** The formation of a side's bots until they are dealt, and of its squads under the AI. */
+export const commonFormation = (settings: Settings, side: string): number =>
+  isMerged(settings, side) ? settings.captain.realFormationIndex : 0;
 
 /** How many captains a side may have. Where it is not merged, each needs a formation. */
 export const capOf = (settings: Settings, side: string): number =>
@@ -14,7 +17,7 @@ export const capOf = (settings: Settings, side: string): number =>
     : Math.min(settings.captain.teamCap, FORMATIONS_PER_SIDE);
 
 /** A side's peers, in the order in which they came to it. */
-const peersOf = ({ peers }: World, side: string): string[] =>
+const peersOf = (peers: Peers, side: string): string[] =>
   peers
     .ids()
     .map((peer) => peers.of(peer).context)
@@ -23,22 +26,17 @@ const peersOf = ({ peers }: World, side: string): string[] =>
     .map((peer) => peer.id);
 
 /** The peers who hold a side's places, whether or not they are standing or connected. */
-export const captainsOf = (world: World, side: string): string[] =>
-  peersOf(world, side).filter((peer) => !isSpectating(world, peer));
+export const captainsOf = (peers: Peers, side: string): string[] =>
+  peersOf(peers, side).filter((peer) => !peers.is(peer, "spectating"));
 
-export const freePlaces = (world: World, side: string): number =>
-  capOf(world.settings, side) - captainsOf(world, side).length;
+/** A side's spectators, the longest waiting first. */
+export const waitingList = (peers: Peers, side: string): string[] =>
+  peersOf(peers, side).filter((peer) => peers.is(peer, "spectating"));
 
-export function admit(world: World, peer: string): void {
-  world.peers.send(peer, { type: "ADMIT" });
-  world.log.info("Spawn", `${quote(peer)} is admitted as a captain of ${world.peers.of(peer).context.side}`);
-}
+export const freePlaces = ({ settings, peers }: { settings: Settings; peers: Peers }, side: string): number =>
+  capOf(settings, side) - captainsOf(peers, side).length;
 
-/** Gives a side's free places to the spectators who have waited longest, and returns them. */
-export function fillPlaces(world: World, side: string): string[] {
-  const next = peersOf(world, side)
-    .filter((peer) => isSpectating(world, peer))
-    .slice(0, freePlaces(world, side));
-  for (const peer of next) admit(world, peer);
-  return next;
+export function admit({ peers, log }: { peers: Peers; log: Logger }, peer: string): void {
+  peers.send(peer, { type: "ADMIT" });
+  log.info("Spawn", `${quote(peer)} is admitted as a captain of ${peers.of(peer).context.side}`);
 }

@@ -1,7 +1,5 @@
+import type { Field, Peers, Runtime, Spawn, Spawner, Squads } from "../../actors/index.ts";
 import { layShape } from "../../actors/sub-formation/layout.ts";
-import { createRecord, type Spawn } from "../../actors/squad/spawning.ts";
-import { createSquadActors } from "../../actors/squad/squads.ts";
-import type { World } from "../../actors/world.ts";
 import { project } from "../../field/movement/projection.ts";
 import { enemyOf, SIDES, type BySide, type Side } from "../../model/captain.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -9,10 +7,12 @@ import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { rides, type TroopClass } from "../../model/troops.ts";
 import { toGround, type Pose, type Vec } from "../../model/vec.ts";
-import { deal } from "./deal.ts";
 import { extentOf, pack, unpack } from "../../rules/offsets.ts";
-import { captainsOf, isMerged } from "./places.ts";
+import { deal } from "./deal.ts";
+import { captainsOf, commonFormation, isMerged } from "./places.ts";
 import { squadPositions, type Fronts } from "./start-positions.ts";
+
+type Deps = Runtime & { field: Field; peers: Peers; squads: Squads; spawner: Spawner };
 
 /** Bots for each captain unless the settings say, and in each squad under the AI. */
 export const SQUAD_OF_BOTS = 25;
@@ -20,26 +20,22 @@ export const SQUAD_OF_BOTS = 25;
 /** A captain's squad holds the captain too. */
 export const MOST_BOTS = LIMITS.members - 1;
 
-/** The formation of a side's bots until they are dealt, and of its squads under the AI. */
-export const commonFormation = ({ settings }: World, side: string): number =>
-  isMerged(settings, side) ? settings.captain.realFormationIndex : 0;
-
-/** Founds every captain's squad, and queues every unit of both sides. */
-export function planSpawns(world: World, grounds: BySide<Pose>): void {
-  const fault = SIDES.map((side) => world.field.ground.faultNear(grounds[side].at)).find(Boolean);
-  if (fault) return world.log.warning("Spawn", `Shortfall: there is no ground to spawn on. ${fault}`);
-  const captains = SIDES.map((side) => captainsOf(world, side));
+/** Creates every captain's squad, and queues every unit of both sides. */
+export function planSpawns(deps: Deps, grounds: BySide<Pose>): void {
+  const fault = SIDES.map((side) => deps.field.ground.faultNear(grounds[side].at)).find(Boolean);
+  if (fault) return deps.log.warning("Spawn", `Shortfall: there is no ground to spawn on. ${fault}`);
+  const captains = SIDES.map((side) => captainsOf(deps.peers, side));
   const spawns = SIDES.map((side, index) => {
     const asMany = captains[index].length || captains[1 - index].length || 1;
     return planSide(
-      world,
+      deps,
       side,
       captains[index],
-      world.settings.captain.botsPerSide ?? asMany * SQUAD_OF_BOTS,
+      deps.settings.captain.botsPerSide ?? asMany * SQUAD_OF_BOTS,
       { front: grounds[side], enemyFront: grounds[enemyOf(side)] },
     );
   });
-  const room = LIMITS.units - world.field.rows.size - world.spawns.entries.length;
+  const room = deps.spawner.room;
   const dues = [...new Set(spawns.flat().map(({ due }) => due))].sort((a, b) => a - b);
   // Captains come first, since their squads wait for them.
   const inOrder = [
@@ -47,11 +43,11 @@ export function planSpawns(world: World, grounds: BySide<Pose>): void {
     ...dues.map((tick) => interleave(spawns, ({ squad, due }) => squad === null && due === tick)),
   ].flat();
   if (inOrder.length > room)
-    world.log.warning(
+    deps.log.warning(
       "Spawn",
       `Shortfall: ${inOrder.length - room} bots are past the limit of ${LIMITS.units} units`,
     );
-  world.spawns.add(inOrder.filter((spawn, index) => index < room || spawn.squad !== null));
+  deps.spawner.queue.add(inOrder.filter((spawn, index) => index < room || spawn.squad !== null));
 }
 
 /** Some of each side's spawns, spread evenly through one list, so that a shortfall is shared in proportion. */
@@ -64,10 +60,10 @@ const interleave = (sides: readonly Spawn[][], isChosen: (spawn: Spawn) => boole
     .map(({ spawn }) => spawn);
 
 /** Where one squad will stand. Bots spawn on the slots of the squad that they will be dealt to, if nobody leaves. */
-type Block = { troop: TroopClass; spots: Vec[]; pose: Pose };
+type SpawnBlock = { troop: TroopClass; spots: Vec[]; pose: Pose };
 
-function planSide(world: World, side: Side, captains: string[], bots: number, fronts: Fronts): Spawn[] {
-  const { settings, clock, log } = world;
+function planSide(deps: Deps, side: Side, captains: string[], bots: number, fronts: Fronts): Spawn[] {
+  const { settings, clock, log } = deps;
   const hands = deal(
     captains.map(() => 0),
     bots,
@@ -85,19 +81,19 @@ function planSide(world: World, side: Side, captains: string[], bots: number, fr
   for (const block of blockOfBot) counts[block]++;
   const inTurn = settings.captain.troops;
   const troops = counts.map(
-    (_, block) => world.peers.get(captains[block])?.context.troop ?? inTurn[block % inTurn.length],
+    (_, block) => deps.peers.get(captains[block])?.context.troop ?? inTurn[block % inTurn.length],
   );
-  const blocks = placeBlocks(world, fronts, troops, counts);
+  const blocks = placeBlocks(deps, fronts, troops, counts);
 
   const spawnIn = (
-    block: Block,
+    block: SpawnBlock,
     at: Vec,
     after: number,
     peer?: string,
     squad: string | null = null,
   ): Spawn => {
-    const belonging = { side, formation: commonFormation(world, side), troop: block.troop };
-    const record = createRecord(world, belonging, {
+    const belonging = { side, formation: commonFormation(deps.settings, side), troop: block.troop };
+    const record = deps.spawner.createRecord(belonging, {
       role: peer === undefined ? ROLES.soldier : ROLES.sergeant,
       peer,
     });
@@ -111,14 +107,14 @@ function planSide(world: World, side: Side, captains: string[], bots: number, fr
       facing: fronts.front.facing,
     };
   };
-  const nextSpot = (block: Block): Vec => block.spots.shift() ?? block.pose.at;
+  const nextSpot = (block: SpawnBlock): Vec => block.spots.shift() ?? block.pose.at;
 
   const spawns = captains.map((owner, index) => {
     const block = blocks[index];
     // It waits for its captain's own unit, and for the deal.
-    const squad = createSquadActors(world, {
+    const squad = deps.squads.create({
       side,
-      formation: isMerged(settings, side) ? commonFormation(world, side) : index,
+      formation: isMerged(settings, side) ? commonFormation(deps.settings, side) : index,
       owner,
       troop: block.troop,
       pose: block.pose,
@@ -136,18 +132,17 @@ function planSide(world: World, side: Side, captains: string[], bots: number, fr
   }
   log.info("Spawn", `The ${side} side musters ${captains.length} captains and ${bots} bots`);
   if (isMerged(settings, side))
-    log.info("Merge", `The ${side} side is merged into formation ${commonFormation(world, side)}`);
+    log.info("Merge", `The ${side} side is merged into formation ${commonFormation(deps.settings, side)}`);
   return spawns;
 }
 
-function placeBlocks(world: World, fronts: Fronts, troops: TroopClass[], counts: number[]): Block[] {
-  const { ground } = world.field;
-  const { footRadius, mountRadius } = world.settings.figures;
+function placeBlocks(deps: Deps, fronts: Fronts, troops: TroopClass[], counts: number[]): SpawnBlock[] {
+  const { ground } = deps.field;
+  const { footRadius, mountRadius } = deps.settings.figures;
   const shapes = troops.map((troop, index) => {
     const radius = rides(troop) ? mountRadius : footRadius;
     const laid = layShape(
-      world,
-      "",
+      deps,
       { shape: "line", files: null, spacing: null },
       { count: counts[index], radius, standing: [] },
     );

@@ -1,7 +1,8 @@
-import type { World } from "../../actors/world.ts";
+import type { Field } from "../../actors/index.ts";
+import { findPathNow } from "../../field/navigation/find-path.ts";
 import type { Ground } from "../../field/navigation/ground.ts";
-import type { Side } from "../../model/captain.ts";
-import type { Box } from "../../model/terrain.ts";
+import type { BySide } from "../../model/captain.ts";
+import type { Box, Terrain } from "../../model/terrain.ts";
 import { advance, distance, mean, toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { sideBySide } from "../../rules/footprint.ts";
 import type { Extent } from "../../rules/offsets.ts";
@@ -15,13 +16,8 @@ const AISLE = 3;
 /** Points tried along each side of a map, in looking for its roomiest part. */
 const SAMPLES = 24;
 
-function nearestReachable(ground: Ground, from: Vec, to: Vec, radius: number): Vec {
-  const search = ground.search(from, to, radius);
-  search.advance(Infinity);
-  const end = search.found?.points.at(-1) ?? from;
-  search.release();
-  return end;
-}
+const nearestReachable = (ground: Ground, from: Vec, to: Vec, radius: number): Vec =>
+  findPathNow(ground, from, to, radius)?.points.at(-1) ?? from;
 
 /** The point with the most ground round it, and of those the nearest to the middle. */
 function roomiest(ground: Ground, { min, max }: Box): Vec {
@@ -47,8 +43,7 @@ function roomiest(ground: Ground, { min, max }: Box): Vec {
 }
 
 /** The middle of each side's front, on the ground, and the way it faces. */
-export function startPositions({ field, settings, terrain }: World): Record<Side, Pose> {
-  const { ground } = field;
+export function startPositions({ ground, settings }: Field, terrain: Terrain | undefined): BySide<Pose> {
   const radius = settings.figures.footRadius;
   const onGround = (at: Vec): Vec => ground.nearestSpot(at, radius) ?? at;
   const { grounds } = settings.captain;

@@ -22,7 +22,7 @@ export function arc(pose: Pose, radius: number, step: number, sweep: Sweep): Vec
 }
 
 /** The nearest `count` points beside and behind a pose that are `gap` apart, after the first `skipped`. */
-export function huddle(pose: Pose, gap: number, count: number, skipped: number): Vec[] {
+export function clusterBehind(pose: Pose, gap: number, count: number, skipped: number): Vec[] {
   const points: Vec[] = [];
   for (let radius = gap; points.length < skipped + count; radius += gap)
     points.push(...arc(pose, radius, gap, "besideAndBehind"));

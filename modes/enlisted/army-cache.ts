@@ -1,21 +1,31 @@
-import type { World } from "../../actors/world.ts";
+import type { Field } from "../../actors/index.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
-import type { Field } from "../../field/field.ts";
-import { positionAt, recordAt, type UnitRecord } from "../../field/units/unit-table.ts";
+import { findPathNow } from "../../field/navigation/find-path.ts";
+import type { UnitRecord } from "../../field/units/record.ts";
+import { positionAt, recordAt } from "../../field/units/unit-table.ts";
+import type { Settings } from "../../model/settings.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
-import { chooseSpot, chooseTarget, commonFacing, type Choice } from "./targets.ts";
 import { pathLength } from "../../rules/polyline.ts";
-import { armySquads, bodiesOf, expectedOf, standOf, type Body } from "./army.ts";
+import {
+  armySquads,
+  expectedOf,
+  formationsOnField,
+  standOf,
+  type ArmyDeps,
+  type FormationOnField,
+} from "./army.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
+import { chooseSpot, chooseTarget, commonFacing, type TargetChoice } from "./targets.ts";
 import { Teleporter, type Finder } from "./teleports.ts";
-import { pathWithin } from "./rear.ts";
+
+type Deps = ArmyDeps & { settings: Settings };
 
 /** Metres of detour, and search steps, past which a spot counts as cut off from its formation. */
 const DETOUR = 8;
 const PATIENCE = 4000;
 
 /** What a player is placed by. `find` gives free spots, from the spot itself outward. */
-export type Destination = Choice & {
+export type PlacementSpot = TargetChoice & {
   spot: Pose;
   find: Finder;
   /** Whether it holds players' parties alone. */
@@ -24,7 +34,7 @@ export type Destination = Choice & {
   rallyPoint?: Enlistment;
 };
 
-type Site = Pick<Destination, "spot" | "find" | "lacksArmy">;
+type Site = Pick<PlacementSpot, "spot" | "find" | "lacksArmy">;
 
 /** The nearest ground to a spot that is not walled off from a formation. */
 function groundNear(field: Field, wanted: Vec, rows: readonly number[], radius: number): Vec {
@@ -35,7 +45,7 @@ function groundNear(field: Field, wanted: Vec, rows: readonly number[], radius: 
     .map((row) => positionAt(field, row))
     .reduce((best, at) => (distance(at, wanted) < distance(best, wanted) ? at : best));
   if (ground.isClear(from.x, from.y, spot.x, spot.y, radius)) return spot;
-  const path = pathWithin(ground, from, spot, radius, PATIENCE);
+  const path = findPathNow(ground, from, spot, radius, PATIENCE);
   if (path?.reached && pathLength(path.points) <= 1.5 * distance(from, spot) + DETOUR) return spot;
   const way = direction(from, wanted, { x: 0, y: 1 });
   const toWall = ground.reach(from.x, from.y, way.x, way.y, distance(from, wanted));
@@ -49,7 +59,7 @@ function remembered<Value>(memory: Map<string, Value>, key: string, make: () => 
 
 /** The armies at one moment. Everyone who is placed at that moment shares it, so each army is looked over once. */
 export class ArmyCache {
-  private readonly bodies = new Map<string, Body[]>();
+  private readonly bodies = new Map<string, FormationOnField[]>();
   private readonly expected = new Map<string, ReturnType<typeof expectedOf>>();
   private readonly spots = new Map<string, Site>();
   private readonly ranks = new Map<string, Anchor[]>();
@@ -57,35 +67,33 @@ export class ArmyCache {
   private ground: Teleporter | undefined;
 
   constructor(
-    private readonly world: World,
+    private readonly deps: Deps,
     private readonly enlistments: Enlistments,
   ) {}
 
   get landing(): Teleporter {
-    return (this.ground ??= new Teleporter(this.world.field));
+    return (this.ground ??= new Teleporter(this.deps.field));
   }
 
   /** The army's own squads in one formation. */
   ranksOf(side: string, formation: number): Anchor[] {
-    const { world } = this;
+    const { deps } = this;
     return remembered(this.ranks, `${formation} ${side}`, () =>
-      remembered(this.armies, side, () => armySquads(world, side)).filter(
-        ({ id }) => world.squads.of(id).context.formation === formation,
+      remembered(this.armies, side, () => armySquads(deps, side)).filter(
+        ({ id }) => deps.squads.of(id).context.formation === formation,
       ),
     );
   }
 
   /** Where a player goes, or undefined while there is no target, or it is still spawning. */
-  destinationOf(enlistment: Enlistment, radius: number, isLast: boolean): Destination | undefined {
-    const { world, enlistments } = this;
+  destinationOf(enlistment: Enlistment, radius: number, isLast: boolean): PlacementSpot | undefined {
+    const { deps, enlistments } = this;
     const { side, formation: own } = enlistment;
     // A party that is itself stranded behind the army would draw the player away from it.
     const bodies = remembered(this.bodies, side, () =>
-      bodiesOf(world, side, (record) => hasArrived(enlistments.get(this.playerOf(record) ?? ""))),
+      formationsOnField(deps, side, (record) => hasArrived(enlistments.get(this.playerOf(record) ?? ""))),
     );
-    const strengths = isLast
-      ? bodies
-      : remembered(this.expected, side, () => expectedOf(world, side, bodies));
+    const strengths = isLast ? bodies : remembered(this.expected, side, () => expectedOf(deps, side, bodies));
     const choice = chooseTarget(strengths, own);
     if (!choice) return isLast ? this.lastResort(enlistment, radius) : undefined;
     const body = bodies[choice.formation];
@@ -95,16 +103,19 @@ export class ArmyCache {
   }
 
   /** With no army at all, other parties are all that there is. Everyone goes to the same one. */
-  private lastResort({ peer, side, formation, party }: Enlistment, radius: number): Destination | undefined {
+  private lastResort(
+    { peer, side, formation, party }: Enlistment,
+    radius: number,
+  ): PlacementSpot | undefined {
     const own = new Set(party);
     const others = [...this.enlistments.values()].filter(
-      (other) => other.side === side && other.peer !== peer && this.world.field.rows.has(other.party[0]),
+      (other) => other.side === side && other.peer !== peer && this.deps.field.rows.has(other.party[0]),
     );
     const rallyPoint =
       others.find((other) => other.isRallyPoint) ??
       others.find((other) => other.formation === formation) ??
       others.at(0);
-    const bodies = bodiesOf(this.world, side, (record) =>
+    const bodies = formationsOnField(this.deps, side, (record) =>
       rallyPoint
         ? this.playerOf(record) === rallyPoint.peer
         : !own.has(record.id) && this.playerOf(record) !== peer,
@@ -114,14 +125,14 @@ export class ArmyCache {
   }
 
   private playerOf({ peer, squad }: UnitRecord): string | null {
-    return peer ?? (squad === null ? null : this.world.squads.of(squad).context.owner);
+    return peer ?? (squad === null ? null : this.deps.squads.of(squad).context.owner);
   }
 
-  private spotIn(body: Body, radius: number): Site {
-    const { field, settings } = this.world;
+  private spotIn(body: FormationOnField, radius: number): Site {
+    const { field, settings } = this.deps;
     const { at, facing } = chooseSpot(
       settings.enlisted,
-      standOf(this.world, body, commonFacing(body.facings)),
+      standOf(this.deps, body, commonFacing(body.facings)),
     );
     const spot = { at: groundNear(field, at, body.rows, radius), facing };
     const find =

@@ -1,15 +1,18 @@
-import type { World } from "../../actors/world.ts";
+import type { Field, Spawner, Squads } from "../../actors/index.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
-import { recordAt, type UnitRecord } from "../../field/units/unit-table.ts";
+import type { UnitRecord } from "../../field/units/record.ts";
+import { recordAt } from "../../field/units/unit-table.ts";
 import type { Member } from "../../model/member.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
-import type { Stand, Strength } from "./targets.ts";
 import { isOfParty } from "./enlistment.ts";
 import { staysBack } from "./stay-backs.ts";
+import type { Stand, Strength } from "./targets.ts";
+
+export type ArmyDeps = { field: Field; squads: Squads; spawner: Spawner };
 
 /** Those of one formation who are on the field. */
-export type Body = Strength & {
+export type FormationOnField = Strength & {
   rows: number[];
   /** Each squad's facing, times its numbers. Its members' own will not do, since those of a circle face every way. */
   facings: Vec[];
@@ -18,9 +21,9 @@ export type Body = Strength & {
 const byFormation = <Value>(make: () => Value): Value[] => Array.from({ length: FORMATIONS_PER_SIDE }, make);
 
 /** A side's own squads, spawned or not: those that hold more than players' parties, and that no player owns. */
-export function armySquads({ field, spawns, squads }: World, side: string): Anchor[] {
+export function armySquads({ field, spawner, squads }: ArmyDeps, side: string): Anchor[] {
   const coming = new Set<string | null>();
-  for (const { squad, record } of spawns.entries) if (!isOfParty(record)) coming.add(squad);
+  for (const { squad, record } of spawner.queue.entries) if (!isOfParty(record)) coming.add(squad);
   return [...field.anchors.values()].filter(
     ({ id, side: its, rows }) =>
       its === side &&
@@ -33,7 +36,7 @@ export function armySquads({ field, spawns, squads }: World, side: string): Anch
 const plainLists = new WeakSet<readonly Member[]>();
 
 /** Whether a squad holds no lord and nobody of a party. */
-function hasNoRanks({ field }: World, members: readonly Member[], rows: readonly number[]): boolean {
+function hasNoRanks({ field }: ArmyDeps, members: readonly Member[], rows: readonly number[]): boolean {
   if (plainLists.has(members)) return true;
   const isPlain = rows.every(
     (row) => recordAt(field, row).rank === null && recordAt(field, row).peer === null,
@@ -43,17 +46,21 @@ function hasNoRanks({ field }: World, members: readonly Member[], rows: readonly
 }
 
 /** A side's formations as they stand. Of those in a party, only the ones whom `counts` accepts are in them. */
-export function bodiesOf(world: World, side: string, counts: (record: UnitRecord) => boolean): Body[] {
-  const bodies = byFormation((): Body => ({ count: 0, hasLord: false, rows: [], facings: [] }));
-  for (const anchor of world.field.anchors.values()) {
+export function formationsOnField(
+  deps: ArmyDeps,
+  side: string,
+  counts: (record: UnitRecord) => boolean,
+): FormationOnField[] {
+  const bodies = byFormation((): FormationOnField => ({ count: 0, hasLord: false, rows: [], facings: [] }));
+  for (const anchor of deps.field.anchors.values()) {
     if (anchor.side !== side) continue;
-    const { formation, members } = world.squads.of(anchor.id).context;
+    const { formation, members } = deps.squads.of(anchor.id).context;
     const body = bodies[formation];
     const before = body.count;
-    const isPlain = hasNoRanks(world, members, anchor.rows);
+    const isPlain = hasNoRanks(deps, members, anchor.rows);
     for (const row of anchor.rows) {
-      const record = isPlain ? undefined : recordAt(world.field, row);
-      if (record && isOfParty(record) && (!counts(record) || staysBack(world, record))) continue;
+      const record = isPlain ? undefined : recordAt(deps.field, row);
+      if (record && isOfParty(record) && (!counts(record) || staysBack(deps.squads, record))) continue;
       body.rows.push(row);
       body.count++;
       body.hasLord ||= record?.rank === "lord";
@@ -65,9 +72,13 @@ export function bodiesOf(world: World, side: string, counts: (record: UnitRecord
 }
 
 /** The same formations once the army has spawned. */
-export function expectedOf({ spawns }: World, side: string, bodies: readonly Body[]): Strength[] {
+export function expectedOf(
+  { spawner }: ArmyDeps,
+  side: string,
+  bodies: readonly FormationOnField[],
+): Strength[] {
   const strengths = bodies.map(({ count, hasLord }) => ({ count, hasLord }));
-  for (const { record } of spawns.entries) {
+  for (const { record } of spawner.queue.entries) {
     if (record.side !== side || isOfParty(record)) continue;
     strengths[record.formation].count++;
     strengths[record.formation].hasLord ||= record.rank === "lord";
@@ -76,7 +87,7 @@ export function expectedOf({ spawns }: World, side: string, bodies: readonly Bod
 }
 
 /** The mean of a body's positions, and the position that is furthest along `facing`. */
-export function standOf({ field: { units } }: World, { rows }: Body, facing: Vec): Stand {
+export function standOf({ field: { units } }: ArmyDeps, { rows }: FormationOnField, facing: Vec): Stand {
   const { x, y } = units;
   let [sumX, sumY, foremost] = [0, 0, rows[0]];
   for (const row of rows) {

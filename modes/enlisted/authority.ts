@@ -1,19 +1,21 @@
-import type { Feature } from "../../actors/feature.ts";
-import { formationIdOf } from "../../actors/squad/squad-index.ts";
-import type { World } from "../../actors/world.ts";
+import type { Checks } from "../../actors/index.ts";
+import { ownUnitChecks } from "../../actors/squad/own-units.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
+import type { Settings } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
-import { commands, refuseRetinue } from "./rules.ts";
-import { armySquads } from "./army.ts";
+import { formationIdOf } from "../../model/troops.ts";
+import { armySquads, type ArmyDeps } from "./army.ts";
 import type { Enlistments } from "./enlistment.ts";
+import { commands, refuseRetinue } from "./rules.ts";
 
-/** Keeps the army under the host's command, and each player to their own party. */
-export function authorityPart(world: World, enlistments: Enlistments): Feature {
-  const { squads, field } = world;
+type Deps = ArmyDeps & { settings: Settings };
+
+/** Keeps each player to their own party. */
+export function authorityChecks(deps: Deps, enlistments: Enlistments): Checks {
+  const { squads, field } = deps;
   const ownerOf = (squad: string | null | undefined): string | null =>
     (squad == null ? null : squads.get(squad)?.context.owner) ?? null;
-  const membersOf = (squad: string): string[] => squads.get(squad)?.context.members.map(({ id }) => id) ?? [];
 
   const refuseOwner = (peer: string | null | undefined): Refusal | undefined =>
     peer != null && enlistments.has(peer)
@@ -25,41 +27,34 @@ export function authorityPart(world: World, enlistments: Enlistments): Feature {
     const owner = ownerOf(squad);
     const enlistment = owner === null ? undefined : enlistments.get(owner);
     if (!enlistment) return undefined;
-    const own = world.index.ownedBy(enlistment.peer);
-    const coming = world.spawns.entries.filter((spawn) => spawn.squad !== null && own.includes(spawn.squad));
-    const records = [...new Set([...own.flatMap(membersOf), ...units])].flatMap(
+    const own = deps.squads.ownedBy(enlistment.peer);
+    const coming = own.flatMap((id) => deps.spawner.awaitedBy(id));
+    const records = [...new Set([...own.flatMap((id) => squads.membersOf(id)), ...units])].flatMap(
       (unit) => recordOf(field, unit) ?? [],
     );
-    const retinue = [...records, ...coming.map(({ record }) => record)].filter(
-      ({ peer, rank }) => peer === null && rank !== "companion",
-    );
-    return refuseRetinue(world.settings.enlisted, enlistment.tier, retinue.length + recruits);
+    const retinue = [...records, ...coming].filter(({ peer, rank }) => peer === null && rank !== "companion");
+    return refuseRetinue(deps.settings.enlisted, enlistment.tier, retinue.length + recruits);
   };
 
+  const ownUnits = ownUnitChecks(field, squads);
   return {
-    name: "authority",
-    handlers: {
-      createSquad: (request, next) => refuseOwner(request.owner) ?? next(request),
-      setOwner: (request, next) =>
-        (request.owner === ownerOf(request.squad) ? undefined : refuseOwner(request.owner)) ?? next(request),
-      recruit: (request, next) => refuseGrowth(request.squad, [], request.members.length) ?? next(request),
-      transfer: (request, next) => refuseGrowth(request.to, [request.unit]) ?? next(request),
-      merge: (request, next) => refuseGrowth(request.into, membersOf(request.from)) ?? next(request),
-      order(request, next) {
-        const enlistment = enlistments.get(request.peer);
-        const isSoldier = enlistment && !commands(world.settings.enlisted, enlistment.tier);
-        if (!isSoldier || request.order.type === "steer") return next(request);
-        return refuse(
-          "noAuthority",
-          `${quote(request.peer)} serves in the ranks, and may only steer their own unit`,
-        );
-      },
-    },
-    commanded(formation) {
-      const army = armySquads(world, world.formations.of(formation).context.side)
-        .map(({ id }) => id)
-        .filter((id) => formationIdOf(squads.of(id).context) === formation);
-      return army.length > 0 ? army : undefined;
+    createSquad: ({ owner }) => refuseOwner(owner),
+    setOwner: ({ squad, owner }) => (owner === ownerOf(squad) ? undefined : refuseOwner(owner)),
+    recruit: ({ squad, members }) => refuseGrowth(squad, [], members.length),
+    transfer: (request) => ownUnits.transfer(request) ?? refuseGrowth(request.to, [request.unit]),
+    merge: (request) => ownUnits.merge(request) ?? refuseGrowth(request.into, squads.membersOf(request.from)),
+    order({ peer, order }) {
+      const enlistment = enlistments.get(peer);
+      if (enlistment && !commands(deps.settings.enlisted, enlistment.tier) && order.type !== "steer")
+        return refuse("noAuthority", `${quote(peer)} serves in the ranks, and may only steer their own unit`);
     },
   };
+}
+
+/** The army's own squads in a formation, if it has any. The host's command to the formation reaches those alone. */
+export function armyIn(deps: Deps, side: string, formation: string): string[] | undefined {
+  const army = armySquads(deps, side)
+    .map(({ id }) => id)
+    .filter((id) => formationIdOf(deps.squads.of(id).context) === formation);
+  return army.length > 0 ? army : undefined;
 }

@@ -1,5 +1,5 @@
-import { BATTLE, type World } from "../../actors/world.ts";
-import type { UnitRecord } from "../../field/units/unit-table.ts";
+import type { BattleActor } from "../../actors/index.ts";
+import type { UnitRecord } from "../../field/units/record.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import type { Vec } from "../../model/vec.ts";
 
@@ -31,7 +31,5 @@ export const isOfParty = ({ peer, rank }: UnitRecord): boolean =>
 export const hasArrived = (enlistment: Enlistment | undefined): boolean =>
   enlistment?.placement?.target !== undefined;
 
-export function isAfterSpawnPhase({ battle }: World): boolean {
-  const phase = battle.of(BATTLE);
-  return !phase.matches("lobby") && !phase.matches("spawning");
-}
+export const isAfterSpawnPhase = ({ state }: BattleActor): boolean =>
+  state !== "lobby" && state !== "spawning";

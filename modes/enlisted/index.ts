@@ -1,22 +1,93 @@
-import type { Feature } from "../../actors/feature.ts";
+import type { Mode } from "../../actors/index.ts";
 import type { World } from "../../actors/world.ts";
-import { ownUnitsPart } from "../../actors/squad/own-units.ts";
-import { authorityPart } from "./authority.ts";
-import type { Enlistments } from "./enlistment.ts";
-import { joiningPart } from "./joining.ts";
-import { stayBacksPart } from "./stay-backs.ts";
-import { wavesPart } from "./waves.ts";
-import { windowsPart } from "./retry-windows.ts";
+import { recordAt } from "../../field/units/unit-table.ts";
+import { assertDefined } from "../../model/assert.ts";
+import { accept, refuse } from "../../model/result.ts";
+import { ArmyCache } from "./army-cache.ts";
+import { armyIn, authorityChecks } from "./authority.ts";
+import type { Enlistment, Enlistments } from "./enlistment.ts";
+import { enlist, positionBehindArmies, releaseParty } from "./joining.ts";
+import { callInStrays, placeLateSpawns, sendOn } from "./placing.ts";
+import { RetryWindows } from "./retry-windows.ts";
+import { partySize, refuseParty } from "./rules.ts";
+import { startFades, stayBackChecks, staysBack } from "./stay-backs.ts";
+import { sendWave } from "./waves.ts";
 
 /** Players serve in a lord's army, and are placed in it once it is there. */
-export function enlistedMode(world: World): Feature[] {
+export function enlisted(world: World): Mode {
+  const { field, clock, battle, peers, squads, formations, spawner, departures } = world;
+  const settings = world.settings.enlisted;
   const enlistments: Enlistments = new Map();
-  return [
-    joiningPart(world, enlistments),
-    windowsPart(world, enlistments),
-    authorityPart(world, enlistments),
-    ownUnitsPart(world),
-    stayBacksPart(world),
-    wavesPart(world),
-  ];
+  const windows = new RetryWindows(world, enlistments);
+  let startedAt = 0;
+
+  battle.on("spawnPhaseBegan", () => {
+    startedAt = clock.ticks;
+    positionBehindArmies(world, enlistments);
+  });
+  peers.on("placingBegan", (peer) => windows.open({ peer, attempts: 0 }));
+  peers.on("placingEnded", (peer) => windows.close(peer));
+  squads.on("faded", (_, { units }) => departures.removeUnits(units, "stayedBack"));
+
+  return {
+    systems: {
+      "enlisted.startFades": () => startFades(squads, battle, settings.fadeTicks),
+      "enlisted.sendWaves"() {
+        for (const wave of settings.waves)
+          if (startedAt + Math.max(1, wave.after) === clock.ticks && battle.state !== "lobby")
+            sendWave(world, wave);
+      },
+      "enlisted.placePlayers": () => windows.tick(clock.ticks),
+    },
+    checks: {
+      ...authorityChecks(world, enlistments),
+      ...stayBackChecks(field, squads),
+      join: (request) =>
+        refuseParty(settings, request, (unit) => spawner.isTaken(unit)) ??
+        spawner.refuseTooMany(partySize(request)),
+    },
+    handlers: {
+      join(request) {
+        enlist(world, enlistments, request);
+        return accept();
+      },
+      changeSide: () => refuse("wrongState", "an enlisted player serves one army; leave, and join the other"),
+    },
+    on: {
+      unitsSpawned({ spawns }) {
+        placeLateSpawns(world, enlistments, spawns);
+        for (const { record } of spawns) if (record.peer !== null) peers.send(record.peer, { type: "PLACE" });
+      },
+      squadActivated: ({ squad }) => callInStrays(world, enlistments, squad),
+      orderEnded({ squad, given: { order, source }, outcome }) {
+        if (outcome === "done" && source === "ai" && order.type === "move")
+          sendOn(world, new ArmyCache(world, enlistments), squad, order.to);
+      },
+      peerLeft({ peer }) {
+        releaseParty(world, assertDefined(enlistments.get(peer), "an enlistment"));
+        enlistments.delete(peer);
+      },
+    },
+    saved: {
+      enlistments: {
+        save: () => [...enlistments.values()],
+        restore: (saved: Enlistment[]) =>
+          saved.forEach((enlistment) => enlistments.set(enlistment.peer, enlistment)),
+      },
+      retryWindows: windows,
+      waves: { save: () => startedAt, restore: (saved: number) => void (startedAt = saved) },
+    },
+    commanded: (formation) => armyIn(world, formations.of(formation).context.side, formation),
+    unitView(view, row) {
+      if (view.squad === null || !staysBack(squads, recordAt(field, row))) return;
+      const gone = squads.of(view.squad).context.deadlines.FADED;
+      view.opacity = gone == null ? 1 : (gone - clock.ticks) / settings.fadeTicks;
+    },
+    explain(unit) {
+      if (unit.peer !== null) return [windows.explain(unit.peer)];
+      return staysBack(squads, unit)
+        ? ["It stays back: it holds no slot, and fades out once the spawn phase has ended."]
+        : [];
+    },
+  };
 }

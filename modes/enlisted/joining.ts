@@ -1,27 +1,19 @@
-import type { Feature } from "../../actors/feature.ts";
-import {
-  appear,
-  cancelSpawns,
-  createRecord,
-  isUnitTaken,
-  refuseTooManyUnits,
-  type Spawn,
-} from "../../actors/squad/spawning.ts";
-import { createSquadActors } from "../../actors/squad/squads.ts";
-import { inLobby, type World } from "../../actors/world.ts";
-import { anchorOf, recordOf } from "../../field/units/unit-table.ts";
+import type { BattleActor, Field, Peers, Runtime, Spawn, Spawner, Squads } from "../../actors/index.ts";
+import type { UnitInit } from "../../actors/spawner.ts";
 import { setPose } from "../../field/movement/slots.ts";
-import { ROLES } from "../../model/member.ts";
+import { anchorOf, recordOf } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
+import { ROLES } from "../../model/member.ts";
 import type { Checked } from "../../model/requests.ts";
-import { refuse } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation, indexOfFormation, type TroopClass } from "../../model/troops.ts";
 import type { Pose } from "../../model/vec.ts";
-import { huddle } from "./arcs.ts";
-import { classOf, commands, partySize, refuseParty } from "./rules.ts";
+import { clusterBehind } from "./arcs.ts";
 import { hasArrived, isAfterSpawnPhase, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { groundBehind } from "./rear.ts";
+import { classOf, commands } from "./rules.ts";
+
+type Deps = Runtime & { field: Field; battle: BattleActor; peers: Peers; squads: Squads; spawner: Spawner };
 
 const CLASS_NAMES: Record<TroopClass, string> = {
   infantry: "infantry",
@@ -35,21 +27,21 @@ const CLEARANCE = 0.25;
 
 const ORIGIN: Pose = { at: { x: 0, y: 0 }, facing: { x: 0, y: 1 } };
 
-type Recruit = Parameters<typeof createRecord>[2] & { troop: TroopClass; stayBack?: boolean };
+type PartyMember = UnitInit & { troop: TroopClass; stayBack?: boolean };
 
 /**
- * Founds a party's squads, and returns its spawns, which have no places yet. A commander's party is one squad.
+ * Creates a party's squads, and returns its spawns, which have no places yet. A commander's party is one squad.
  * A soldier waits alone, and their companions by class, until each can fall in with the army.
  */
-function raiseParty(world: World, join: Checked<"join">, own: TroopClass, assigned: TroopClass): Spawn[] {
+function createParty(deps: Deps, join: Checked<"join">, own: TroopClass, assigned: TroopClass): Spawn[] {
   const { peer, side, tier = 1, gear, retinue = 0, companions = [] } = join;
-  const leads = commands(world.settings.enlisted, tier);
-  const follower = (rank: "retinue" | "companion"): Omit<Recruit, "troop"> => ({
+  const leads = commands(deps.settings.enlisted, tier);
+  const follower = (rank: "retinue" | "companion"): Omit<PartyMember, "troop"> => ({
     role: ROLES.soldier,
     rank,
     tags: [rank],
   });
-  const recruits: Recruit[] = [
+  const recruits: PartyMember[] = [
     { peer, role: leads ? ROLES.sergeant : ROLES.soldier, troop: own, mounted: gear?.mounted ?? false },
     ...Array.from({ length: retinue }, () => ({ ...follower("retinue"), troop: assigned })),
     ...companions.map((given) => ({ ...follower("companion"), ...given, troop: given.troop ?? "infantry" })),
@@ -59,26 +51,26 @@ function raiseParty(world: World, join: Checked<"join">, own: TroopClass, assign
   for (const group of new Set(groups)) {
     const troop = group === "player" ? assigned : group;
     const awaited = groups.filter((other) => other === group).length;
-    const charter = { side, formation: indexOfFormation(troop), owner: leads ? peer : null, troop };
-    squads.set(group, createSquadActors(world, { ...charter, pose: ORIGIN, awaited }));
+    const init = { side, formation: indexOfFormation(troop), owner: leads ? peer : null, troop };
+    squads.set(group, deps.squads.create({ ...init, pose: ORIGIN, awaited }));
   }
   const reserved = new Set(companions.map(({ id }) => id));
   return recruits.map((recruit, index): Spawn => {
     const squad = assertDefined(squads.get(groups[index]), "a party's squad");
-    const { formation } = world.squads.of(squad).context;
-    const record = createRecord(world, { side, formation, troop: recruit.troop }, recruit, reserved);
+    const { formation } = deps.squads.of(squad).context;
+    const record = deps.spawner.createRecord({ side, formation, troop: recruit.troop }, recruit, reserved);
     const stayBack = recruit.stayBack ?? false;
     return { id: record.id, due: 0, reinforcement: false, record, squad, stayBack, ...ORIGIN };
   });
 }
 
 /** Has a party spawn round its player. Parties that were given one point stand behind those `ahead` of them. */
-function camp({ field, settings }: World, spawns: readonly Spawn[], home: Pose, ahead: number): void {
+function positionParty({ field, settings }: Deps, spawns: readonly Spawn[], home: Pose, ahead: number): void {
   const { footRadius, mountRadius } = settings.figures;
   const radius = spawns.some(({ record }) => record.mount) ? mountRadius : footRadius;
   const at = field.ground.nearestSpot(home.at, footRadius) ?? home.at;
   const { facing } = home;
-  const places = [at, ...huddle({ at, facing }, 2 * radius + CLEARANCE, spawns.length - 1, ahead)];
+  const places = [at, ...clusterBehind({ at, facing }, 2 * radius + CLEARANCE, spawns.length - 1, ahead)];
   spawns.forEach((spawn, index) => {
     const place = places[index];
     Object.assign(spawn, {
@@ -101,47 +93,47 @@ function countAhead(enlistments: Enlistments, { peer, side, at }: Enlistment): n
   return ahead;
 }
 
-function enlist(world: World, enlistments: Enlistments, join: Checked<"join">): void {
+export function enlist(deps: Deps, enlistments: Enlistments, join: Checked<"join">): void {
   const { peer, side, tier = 1, at = null } = join;
-  const { enlisted } = world.settings;
+  const { enlisted } = deps.settings;
   const detected = classOf(enlisted, join);
   const own = detected ?? "infantry";
   const assigned = enlisted.formationByGear ? own : "infantry";
-  // Admitted only once their squad exists, or owning it would put them in command before they are placed.
-  const spawns = raiseParty(world, join, own, assigned);
-  world.peers.send(peer, { type: "ADMIT" });
+  deps.peers.add({ peer, side, troop: detected });
+  const spawns = createParty(deps, join, own, assigned);
+  deps.peers.send(peer, { type: "ADMIT" });
 
   const formation = indexOfFormation(assigned);
-  const isReinforcement = isAfterSpawnPhase(world);
+  const isReinforcement = isAfterSpawnPhase(deps.battle);
   const party = spawns.map(({ id }) => id);
   const enlistment = { peer, side, tier, formation, at, isReinforcement, party, placement: null };
   enlistments.set(peer, enlistment);
-  world.log.info(
+  deps.log.info(
     "Formation",
     `${quote(peer)} enlists at tier ${tier} in formation ${quote(idOfFormation(side, formation))}, with a party of ${party.length}`,
   );
-  if (detected) world.publish({ type: "chat", to: peer, message: `Your class is ${CLASS_NAMES[detected]}.` });
+  if (detected) deps.publish({ type: "chat", to: peer, message: `Your class is ${CLASS_NAMES[detected]}.` });
 
   const home =
-    at || inLobby(world)
+    at || deps.battle.state === "lobby"
       ? { ...ORIGIN, at: at ?? ORIGIN.at }
-      : groundBehind(world, side, isReinforcement ? "edge" : "far");
-  camp(world, spawns, home, countAhead(enlistments, enlistment));
-  if (inLobby(world)) world.spawns.add(spawns);
-  else appear(world, spawns);
+      : groundBehind(deps, side, isReinforcement ? "edge" : "far");
+  positionParty(deps, spawns, home, countAhead(enlistments, enlistment));
+  if (deps.battle.state === "lobby") deps.spawner.queue.add(spawns);
+  else deps.spawner.appear(spawns);
 }
 
 /** In the lobby an army may be made after its players join, so the ground behind it is found at the start. */
-function campBehindArmies(world: World, enlistments: Enlistments): void {
-  const queued = new Map(world.spawns.entries.map((spawn) => [spawn.id, spawn]));
+export function positionBehindArmies(deps: Deps, enlistments: Enlistments): void {
+  const queued = new Map(deps.spawner.queue.entries.map((spawn) => [spawn.id, spawn]));
   const homes = new Map<string, Pose>();
   for (const enlistment of enlistments.values()) {
     const { side, at, party } = enlistment;
     if (at !== null) continue;
-    const home = homes.get(side) ?? groundBehind(world, side, "far");
+    const home = homes.get(side) ?? groundBehind(deps, side, "far");
     homes.set(side, home);
-    camp(
-      world,
+    positionParty(
+      deps,
       party.flatMap((unit) => queued.get(unit) ?? []),
       home,
       countAhead(enlistments, enlistment),
@@ -150,42 +142,12 @@ function campBehindArmies(world: World, enlistments: Enlistments): void {
 }
 
 /** Those of a leaver's party who have yet to spawn never do. A retinue that reached the army is the army's now. */
-function discharge(world: World, enlistment: Enlistment): void {
+export function releaseParty(deps: Deps, enlistment: Enlistment): void {
   const party = new Set(enlistment.party);
-  cancelSpawns(world, ({ id, record }) => party.has(id) && record.rank !== null);
+  deps.spawner.cancel(({ id, record }) => party.has(id) && record.rank !== null);
   if (!hasArrived(enlistment)) return;
   for (const unit of party) {
-    const record = recordOf(world.field, unit);
+    const record = recordOf(deps.field, unit);
     if (record?.rank === "retinue") record.rank = null;
   }
-}
-
-/** Enlists players with their parties, and discharges those who leave. */
-export function joiningPart(world: World, enlistments: Enlistments): Feature {
-  world.sequence.listen(world.signals.peerLeft.stream$, ({ peer }) => {
-    discharge(world, assertDefined(enlistments.get(peer), "an enlistment"));
-    enlistments.delete(peer);
-  });
-  return {
-    name: "enlistments",
-    handlers: {
-      join(request, next) {
-        const { enlisted } = world.settings;
-        const result =
-          refuseParty(enlisted, request, (unit) => isUnitTaken(world, unit)) ??
-          refuseTooManyUnits(world, partySize(request)) ??
-          next({ ...request, troop: classOf(enlisted, request) });
-        if (result.ok) enlist(world, enlistments, request);
-        return result;
-      },
-      start(request, next) {
-        if (inLobby(world)) campBehindArmies(world, enlistments);
-        return next(request);
-      },
-      changeSide: () => refuse("wrongState", "an enlisted player serves one army; leave, and join the other"),
-    },
-    save: () => [...enlistments.values()],
-    restore: (saved: Enlistment[]) =>
-      saved.forEach((enlistment) => enlistments.set(enlistment.peer, enlistment)),
-  };
 }

@@ -1,36 +1,43 @@
-import { rowsNeedingSlots } from "../../actors/sub-formation/layout.ts";
-import type { Spawn } from "../../actors/squad/spawning.ts";
-import { handOver } from "../../actors/squad/squads.ts";
-import type { World } from "../../actors/world.ts";
+import type { Logger, Orders, Peers, Spawn, SubFormations } from "../../actors/index.ts";
 import { centreOf, facingOf } from "../../field/movement/anchor.ts";
 import { anchorOf, facingAt, positionAt, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
+import type { Settings } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation } from "../../model/troops.ts";
 import { distance, type Vec } from "../../model/vec.ts";
-import { commands } from "./rules.ts";
+import { ArmyCache, type PlacementSpot } from "./army-cache.ts";
+import type { ArmyDeps } from "./army.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
-import { gather, standFast } from "./party.ts";
-import { catchUp, fallIn, isOfStrays } from "./ranks.ts";
-import { ArmyCache, type Destination } from "./army-cache.ts";
+import { formWhereTheyStand, gather } from "./party.ts";
+import { catchUp, fallIn, isStraySquad } from "./ranks.ts";
+import { commands } from "./rules.ts";
+
+export type PlacingDeps = ArmyDeps & {
+  settings: Settings;
+  log: Logger;
+  peers: Peers;
+  orders: Orders;
+  subFormations: SubFormations;
+};
 
 type Ending = Omit<Placement, "attempts">;
 
 /** One attempt to place a player. Undefined if it has to wait. */
 export function tryPlacing(
-  world: World,
+  deps: PlacingDeps,
   armies: ArmyCache,
   enlistment: Enlistment,
   isLast: boolean,
 ): Ending | undefined {
-  const { field, settings } = world;
+  const { field, settings } = deps;
   const { side, tier, party, isReinforcement } = enlistment;
   const row = rowOf(field, party[0]);
   const leads = commands(settings.enlisted, tier);
   if (settings.enlisted.kind === "naval") {
     if (!leads) {
-      fallIn(world, row, armies.ranksOf(side, enlistment.formation));
-      sendToRanks(world, armies, party.slice(1));
+      fallIn(deps, row, armies.ranksOf(side, enlistment.formation));
+      sendToRanks(deps, armies, party.slice(1));
     }
     return { outcome: "naval", reason: "nobody is teleported in a naval battle" };
   }
@@ -45,8 +52,8 @@ export function tryPlacing(
     (!isReinforcement && distance(positionAt(field, row), spot.at) <= settings.enlisted.playerSlack);
   const to = stays ? undefined : (destination.find(row) ?? spot.at);
   if (to) armies.landing.land(row, { at: to, facing: spot.facing });
-  if (leads) bringSquad(world, armies, enlistment, destination);
-  else takePlace(world, armies, enlistment, destination);
+  if (leads) bringSquad(deps, armies, enlistment, destination);
+  else takePlace(deps, armies, enlistment, destination);
   const why = `placed by formation ${quote(idOfFormation(side, formation))}, since ${reason}`;
   return to
     ? { outcome: "teleported", target, to: { ...to }, reason: why }
@@ -57,69 +64,73 @@ export function tryPlacing(
       };
 }
 
-function bringSquad(world: World, armies: ArmyCache, enlistment: Enlistment, destination: Destination): void {
-  const { field } = world;
+function bringSquad(
+  deps: PlacingDeps,
+  armies: ArmyCache,
+  enlistment: Enlistment,
+  destination: PlacementSpot,
+): void {
+  const { field } = deps;
   const { target, formation, spot } = destination;
   const player = rowOf(field, enlistment.party[0]);
-  for (const squad of world.index.ownedBy(enlistment.peer)) {
-    if (target === "largestFormation") handOver(world, squad, { formation });
-    const members = rowsNeedingSlots(world, squad).filter((row) => recordAt(field, row).peer === null);
-    gather(
-      world,
-      armies.landing,
-      enlistment,
-      { at: positionAt(field, player), facing: spot.facing },
-      members,
-    );
-    standFast(world, squad, spot.facing);
+  for (const squad of deps.squads.ownedBy(enlistment.peer)) {
+    if (target === "largestFormation") deps.squads.handOver(squad, { formation });
+    const members = deps.squads.rowsNeedingSlots(squad).filter((row) => recordAt(field, row).peer === null);
+    gather(deps, armies.landing, enlistment, { at: positionAt(field, player), facing: spot.facing }, members);
+    formWhereTheyStand(deps, squad, spot.facing);
   }
 }
 
-function takePlace(world: World, armies: ArmyCache, enlistment: Enlistment, destination: Destination): void {
+function takePlace(
+  deps: PlacingDeps,
+  armies: ArmyCache,
+  enlistment: Enlistment,
+  destination: PlacementSpot,
+): void {
   const [player, ...companions] = enlistment.party;
-  const row = rowOf(world.field, player);
-  const { squad } = recordAt(world.field, row);
+  const row = rowOf(deps.field, player);
+  const { squad } = recordAt(deps.field, row);
   const formation = destination.target === "largestFormation" ? destination.formation : enlistment.formation;
-  const isInRanks = fallIn(world, row, armies.ranksOf(enlistment.side, formation));
-  if (!isInRanks && squad !== null && anchorOf(world.field, squad).rows.length === 1) {
-    handOver(world, squad, { formation });
-    standFast(world, squad, destination.spot.facing);
+  const isInRanks = fallIn(deps, row, armies.ranksOf(enlistment.side, formation));
+  if (!isInRanks && squad !== null && anchorOf(deps.field, squad).rows.length === 1) {
+    deps.squads.handOver(squad, { formation });
+    formWhereTheyStand(deps, squad, destination.spot.facing);
   }
-  sendToRanks(world, armies, companions);
+  sendToRanks(deps, armies, companions);
 }
 
 /** Sends those of a soldier's party who are on the field, and have yet to reach the ranks, to those of their class. */
-function sendToRanks(world: World, armies: ArmyCache, units: readonly string[]): void {
-  for (const squad of new Set(units.flatMap((unit) => recordOf(world.field, unit)?.squad ?? [])))
-    sendOn(world, armies, squad, centreOf(anchorOf(world.field, squad)));
+function sendToRanks(deps: PlacingDeps, armies: ArmyCache, units: readonly string[]): void {
+  for (const squad of new Set(units.flatMap((unit) => recordOf(deps.field, unit)?.squad ?? [])))
+    sendOn(deps, armies, squad, centreOf(anchorOf(deps.field, squad)));
 }
 
 /** If a squad is one of strays, sends it on from `at` to the ranks of its class. */
-export function sendOn(world: World, armies: ArmyCache, squad: string, at: Vec): void {
-  if (!isOfStrays(world, squad)) return;
-  const { side, formation } = world.squads.of(squad).context;
-  catchUp(world, squad, at, armies.ranksOf(side, formation));
+export function sendOn(deps: PlacingDeps, armies: ArmyCache, squad: string, at: Vec): void {
+  if (!isStraySquad(deps, squad)) return;
+  const { side, formation } = deps.squads.of(squad).context;
+  catchUp(deps, squad, at, armies.ranksOf(side, formation));
 }
 
 /** Once one of the army's squads has formed, calls in the soldiers and companions who had no ranks to join. */
-export function callInStrays(world: World, enlistments: Enlistments, squad: string): void {
-  const { field } = world;
-  const context = world.squads.get(squad)?.context;
+export function callInStrays(deps: PlacingDeps, enlistments: Enlistments, squad: string): void {
+  const { field } = deps;
+  const context = deps.squads.get(squad)?.context;
   if (context?.owner !== null) return;
   if (anchorOf(field, squad).rows.every((row) => isOfParty(recordAt(field, row)))) return;
   const units = [...enlistments.values()]
     .filter(
       ({ side, tier, placement }) =>
-        side === context.side && placement !== null && !commands(world.settings.enlisted, tier),
+        side === context.side && placement !== null && !commands(deps.settings.enlisted, tier),
     )
     .flatMap(({ party }) => party.filter((unit) => recordOf(field, unit)?.formation === context.formation));
-  sendToRanks(world, new ArmyCache(world, enlistments), units);
+  sendToRanks(deps, new ArmyCache(deps, enlistments), units);
 }
 
 /** Brings those who spawn after their player was placed to the player, and has a party stand as it has spawned. */
-export function receive(world: World, enlistments: Enlistments, spawns: readonly Spawn[]): void {
-  const { field, squads } = world;
-  const armies = new ArmyCache(world, enlistments);
+export function placeLateSpawns(deps: PlacingDeps, enlistments: Enlistments, spawns: readonly Spawn[]): void {
+  const { field, squads } = deps;
+  const armies = new ArmyCache(deps, enlistments);
   for (const squad of new Set(spawns.map((spawn) => spawn.squad))) {
     const snapshot = squad === null ? undefined : squads.get(squad);
     if (squad === null || !snapshot) continue;
@@ -132,12 +143,12 @@ export function receive(world: World, enlistments: Enlistments, spawns: readonly
         ? [...enlistments.values()].findLast(({ party }) => party.includes(newcomers[0].id))
         : enlistments.get(owner);
     const active = newcomers.flatMap(({ id, stayBack }) => (stayBack ? [] : [id]));
-    const player = owner === null ? null : world.peers.of(owner).context.unit;
+    const player = owner === null ? null : deps.peers.of(owner).context.unit;
     if (enlistment && hasArrived(enlistment) && player !== null) {
       const row = rowOf(field, player);
       const pose = { at: positionAt(field, row), facing: facingAt(field, row) };
       gather(
-        world,
+        deps,
         armies.landing,
         enlistment,
         pose,
@@ -145,8 +156,8 @@ export function receive(world: World, enlistments: Enlistments, spawns: readonly
       );
     }
     if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))
-      standFast(world, squad, facingOf(anchorOf(field, squad)));
+      formWhereTheyStand(deps, squad, facingOf(anchorOf(field, squad)));
     if (owner === null && (enlistment?.placement?.outcome ?? "expired") !== "expired")
-      sendToRanks(world, armies, active);
+      sendToRanks(deps, armies, active);
   }
 }

@@ -1,13 +1,11 @@
-import { definitionOf } from "../../actors/squad/definitions.ts";
-import { rowsNeedingSlots } from "../../actors/sub-formation/layout.ts";
-import { giveOrder } from "../../actors/squad/orders.ts";
-import { joinSquad, leaveSquads } from "../../actors/squad/squads.ts";
-import type { World } from "../../actors/world.ts";
+import type { Field, Logger, Orders, Peers, Squads } from "../../actors/index.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
 import { quote } from "../../model/text.ts";
 import { advance, distance, type Vec } from "../../model/vec.ts";
 import { plainRoleOf, refuseRoles } from "../../rules/roles.ts";
+
+type Deps = { field: Field; log: Logger; squads: Squads; peers: Peers; orders: Orders };
 
 /** Metres from the rear of a squad within which strays fall in. From further off they would slow its march. */
 const WITHIN_CALL = 15;
@@ -16,26 +14,26 @@ const nearestTo = (at: Vec, squads: readonly Anchor[]): Anchor =>
   squads.reduce((best, squad) => (distance(squad, at) < distance(best, at) ? squad : best));
 
 /** The role in which a squad can take one more, if it can. */
-function vacancyIn(world: World, squad: string): string | undefined {
-  const { members, awaited } = world.squads.of(squad).context;
-  const definition = definitionOf(world, squad);
+function vacancyIn(deps: Deps, squad: string): string | undefined {
+  const { members, awaited } = deps.squads.of(squad).context;
+  const definition = deps.squads.definitionOf(squad);
   const role = plainRoleOf(definition);
   const roles = [...members.map((member) => member.role), ...new Array<string>(awaited + 1).fill(role)];
   return refuseRoles(definition, roles) ? undefined : role;
 }
 
 /** Moves a unit to the nearest of some squads that has room. Returns whether it is in one of them now. */
-export function fallIn(world: World, row: number, squads: readonly Anchor[]): boolean {
-  const { id, squad: from } = recordAt(world.field, row);
+export function fallIn(deps: Deps, row: number, squads: readonly Anchor[]): boolean {
+  const { id, squad: from } = recordAt(deps.field, row);
   if (squads.some((squad) => squad.id === from)) return true;
-  const at = positionAt(world.field, row);
+  const at = positionAt(deps.field, row);
   for (let left = squads; left.length > 0;) {
     const nearest = nearestTo(at, left);
-    const role = vacancyIn(world, nearest.id);
+    const role = vacancyIn(deps, nearest.id);
     if (role !== undefined) {
-      leaveSquads(world, [id]);
-      joinSquad(world, nearest.id, [{ id, role }]);
-      world.log.info("Formation", `Unit ${quote(id)} falls in with squad ${quote(nearest.id)}`);
+      deps.squads.leave([id]);
+      deps.squads.join(nearest.id, [{ id, role }]);
+      deps.log.info("Formation", `Unit ${quote(id)} falls in with squad ${quote(nearest.id)}`);
       return true;
     }
     left = left.filter((squad) => squad !== nearest);
@@ -44,7 +42,7 @@ export function fallIn(world: World, row: number, squads: readonly Anchor[]): bo
 }
 
 /** Whether a squad is one of strays: companions or players who serve in the ranks, and have yet to reach them. */
-export const isOfStrays = ({ field, squads, peers }: World, squad: string): boolean =>
+export const isStraySquad = ({ field, squads, peers }: Deps, squad: string): boolean =>
   squads.get(squad)?.context.owner === null &&
   anchorOf(field, squad).rows.every((row) => {
     const { rank, peer } = recordAt(field, row);
@@ -55,12 +53,12 @@ export const isOfStrays = ({ field, squads, peers }: World, squad: string): bool
   });
 
 /** Has a squad of strays, which has come as far as `at`, fall in with the nearest of `ranks` or march up to it. */
-export function catchUp(world: World, squad: string, at: Vec, ranks: readonly Anchor[]): void {
-  const rows = rowsNeedingSlots(world, squad);
+export function catchUp(deps: Deps, squad: string, at: Vec, ranks: readonly Anchor[]): void {
+  const rows = deps.squads.rowsNeedingSlots(squad);
   if (ranks.length === 0 || rows.length === 0) return;
   const nearest = nearestTo(at, ranks);
   const facing = facingOf(nearest);
   const to = advance(centreOf(nearest), facing, -nearest.extent.rear - WITHIN_CALL / 3);
-  if (distance(at, to) <= WITHIN_CALL) for (const row of rows) fallIn(world, row, ranks);
-  else giveOrder(world, [squad], { type: "move", to, facing }, { peer: null, source: "ai" });
+  if (distance(at, to) <= WITHIN_CALL) for (const row of rows) fallIn(deps, row, ranks);
+  else deps.orders.give([squad], { type: "move", to, facing }, "ai");
 }

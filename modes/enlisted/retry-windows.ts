@@ -1,16 +1,13 @@
-import type { Feature } from "../../actors/feature.ts";
-import type { World } from "../../actors/world.ts";
-import { recordOf } from "../../field/units/unit-table.ts";
-import type { Placement } from "../../model/enlisted.ts";
+import type { Runtime } from "../../actors/index.ts";
 import { assertDefined } from "../../model/assert.ts";
+import type { Placement } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
-import { commands } from "./rules.ts";
-import { retryAttempts, type RetryWindow } from "../../streams/retry-window.ts";
-import type { Enlistments } from "./enlistment.ts";
-import { callInStrays, receive, sendOn, tryPlacing } from "./placing.ts";
+import type { Channel } from "../../streams/event-queue.ts";
+import { retryAttempts, type Attempt, type RetryWindow } from "../../streams/retry-window.ts";
 import { ArmyCache } from "./army-cache.ts";
-
-const PLACING = { present: { standing: "placing" } } as const;
+import type { Enlistment, Enlistments } from "./enlistment.ts";
+import { tryPlacing, type PlacingDeps } from "./placing.ts";
+import { commands } from "./rules.ts";
 
 /** Work is counted in members moved. Once a tick has had its share, further attempts in it wait their turn. */
 const WORK_PER_TICK = 64;
@@ -30,75 +27,80 @@ const describe = (peer: string, { outcome, attempts, reason }: Placement): strin
   `${quote(peer)} ${OUTCOMES[outcome]} after ${attempts} ${attempts === 1 ? "attempt" : "attempts"}: ${reason}`;
 
 /** Runs a retry window for each player, for just as long as their chart is in `placing`. */
-export function windowsPart(world: World, enlistments: Enlistments): Feature {
-  const { peers, sequence, signals, settings } = world;
-  const windows = new Map<string, RetryWindow>();
-  const opened = sequence.channel<RetryWindow>();
-  const open = (window: RetryWindow): void => {
-    windows.set(window.peer, window);
-    opened.post(window);
-  };
+export class RetryWindows {
+  private readonly windows = new Map<string, RetryWindow>();
+  private readonly ticks: Channel<number>;
+  private readonly start: (window: RetryWindow) => void;
+  /** These last for one tick. */
+  private armies: ArmyCache | undefined;
+  private work = 0;
 
-  sequence.listen(signals.spawned.stream$, (spawns) => {
-    receive(world, enlistments, spawns);
-    for (const { record } of spawns) if (record.peer !== null) peers.send(record.peer, { type: "PLACE" });
-  });
+  constructor(
+    private readonly deps: Runtime & PlacingDeps,
+    private readonly enlistments: Enlistments,
+  ) {
+    const { queue, settings } = deps;
+    const isOpen = (window: RetryWindow): boolean => this.windows.get(window.peer) === window;
+    this.ticks = queue.channel();
+    this.start = queue.connect(
+      (attempt: Attempt) => this.attempt(attempt),
+      retryAttempts(this.ticks.stream$, isOpen, settings.enlisted.attempts),
+    );
+  }
 
-  world.squads.on("activated", (squad) => callInStrays(world, enlistments, squad));
-  world.squads.on("orderEnded", (squad, { given: { order, source }, outcome }) => {
-    if (outcome === "done" && source === "ai" && order.type === "move")
-      sendOn(world, new ArmyCache(world, enlistments), squad, order.to);
-  });
+  open(window: RetryWindow): void {
+    this.windows.set(window.peer, window);
+    this.start(window);
+  }
 
-  peers.mirror((peer, after) => {
-    const window = windows.get(peer);
-    if (after.matches(PLACING)) return window ?? open({ peer, attempts: 0 });
-    if (!window) return;
-    windows.delete(peer);
-    const placement = (assertDefined(enlistments.get(peer), "an enlistment").placement ??= {
-      attempts: window.attempts,
-      outcome: "expired",
-      reason: after.status === "done" ? "they left" : "they fell",
-    });
-    world.log[placement.outcome === "expired" ? "warning" : "info"]("Spawn", describe(peer, placement));
-    world.publish({
-      type: "peer.placed",
-      peer,
-      ...placement,
-      ...(placement.to && { to: { ...placement.to } }),
-    });
-  });
+  close(peer: string): void {
+    const { peers, log, publish } = this.deps;
+    const { attempts } = assertDefined(this.windows.get(peer), "a retry window");
+    this.windows.delete(peer);
+    const reason = peers.get(peer) ? "they fell" : "they left";
+    const placement = (this.enlistmentOf(peer).placement ??= { attempts, outcome: "expired", reason });
+    log[placement.outcome === "expired" ? "warning" : "info"]("Spawn", describe(peer, placement));
+    publish({ type: "peer.placed", peer, ...structuredClone(placement) });
+  }
 
-  // Attempts come after the field's step, so that a player is still on the spot when the host hears of it.
-  const isOpen = (window: RetryWindow): boolean => windows.get(window.peer) === window;
-  const attempts$ = retryAttempts(opened.stream$, signals.moved.stream$, isOpen, settings.enlisted.attempts);
-  let armies: ArmyCache | undefined;
-  let work = 0;
-  sequence.listen(signals.ticks.stream$, () => ([armies, work] = [undefined, 0]));
-  sequence.listen(attempts$, ({ window, attempt, isLast }) => {
+  tick(tick: number): void {
+    this.armies = undefined;
+    this.work = 0;
+    this.ticks.post(tick);
+  }
+
+  explain(peer: string): string {
+    const placement = this.enlistments.get(peer)?.placement;
+    if (placement) return `${describe(peer, placement)}.`;
+    const made = `${this.windows.get(peer)?.attempts ?? 0} of ${this.deps.settings.enlisted.attempts} attempts made`;
+    return `${quote(peer)} waits for a formation to finish spawning: ${made}.`;
+  }
+
+  save(): RetryWindow[] {
+    return [...this.windows.values()];
+  }
+
+  restore(saved: RetryWindow[]): void {
+    for (const window of saved) this.open(window);
+  }
+
+  private enlistmentOf(peer: string): Enlistment {
+    return assertDefined(this.enlistments.get(peer), "an enlistment");
+  }
+
+  private attempt({ window, attempt, isLast }: Attempt): void {
+    const { deps, enlistments } = this;
     const { peer } = window;
     window.attempts = attempt;
-    world.outbox.retryWindows.post({ tick: world.clock.ticks, peer, attempt });
-    const enlistment = assertDefined(enlistments.get(peer), "an enlistment");
-    if (enlistments.size > FEW_PLAYERS && work >= WORK_PER_TICK && !isLast) return;
-    const ending = tryPlacing(world, (armies ??= new ArmyCache(world, enlistments)), enlistment, isLast);
+    deps.outbox.retryWindows.post({ tick: deps.clock.ticks, peer, attempt });
+    const enlistment = this.enlistmentOf(peer);
+    if (enlistments.size > FEW_PLAYERS && this.work >= WORK_PER_TICK && !isLast) return;
+    const ending = tryPlacing(deps, (this.armies ??= new ArmyCache(deps, enlistments)), enlistment, isLast);
     if (!ending) return;
-    work += WORK_PER_PLAYER + enlistment.party.length;
+    this.work += WORK_PER_PLAYER + enlistment.party.length;
     enlistment.placement = { attempts: attempt, ...ending };
-    peers.send(peer, { type: commands(settings.enlisted, enlistment.tier) ? "TAKE_COMMAND" : "FALL_IN" });
-  });
-
-  return {
-    name: "retryWindows",
-    save: () => [...windows.values()],
-    restore: (saved: RetryWindow[]) => saved.forEach(open),
-    explain(unit) {
-      const peer = recordOf(world.field, unit)?.peer;
-      if (peer == null) return [];
-      const placement = enlistments.get(peer)?.placement;
-      if (placement) return [`${describe(peer, placement)}.`];
-      const made = `${windows.get(peer)?.attempts ?? 0} of ${settings.enlisted.attempts} attempts made`;
-      return [`${quote(peer)} waits for a formation to finish spawning: ${made}.`];
-    },
-  };
+    deps.peers.send(peer, {
+      type: commands(deps.settings.enlisted, enlistment.tier) ? "TAKE_COMMAND" : "FALL_IN",
+    });
+  }
 }

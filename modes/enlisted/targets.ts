@@ -5,10 +5,10 @@ import { advance, direction, dot, mean, type Pose, type Vec } from "../../model/
 export type Strength = { count: number; hasLord: boolean };
 
 /** The formation that a player is placed by, as an index, and why. */
-export type Choice = { target: PlacementTarget; formation: number; reason: string };
+export type TargetChoice = { target: PlacementTarget; formation: number; reason: string };
 
 /** The first target that exists. `strengths` is by formation, and counts nobody in the player's party. */
-export function chooseTarget(strengths: readonly Strength[], own: number): Choice | undefined {
+export function chooseTarget(strengths: readonly Strength[], own: number): TargetChoice | undefined {
   const counts = strengths.map(({ count }) => count);
   if (counts[own] > 0)
     return { target: "formation", formation: own, reason: `their own formation holds ${counts[own]}` };

@@ -1,8 +1,7 @@
-import type { Field } from "../../field/field.ts";
+import type { Field } from "../../actors/index.ts";
 import { unitGrid } from "../../field/units/free-spots.ts";
-import { refresh } from "../../field/units/modifiers.ts";
 import { NeighbourGrid } from "../../field/units/neighbour-grid.ts";
-import { recordAt, teleport } from "../../field/units/unit-table.ts";
+import { placeAt } from "../../field/units/positions.ts";
 import { clamp, distance, dot, toOffset, type Pose, type Vec } from "../../model/vec.ts";
 import { arc, type Sweep } from "./arcs.ts";
 
@@ -10,7 +9,7 @@ import { arc, type Sweep } from "./arcs.ts";
 const WALLED_IN = 0.7;
 
 /** Metres that one party's search must have spread before the next party's goes on from it. */
-const THRONG = 12;
+const SHARED_SEARCH = 12;
 
 /** Metres between the points that are tried: close near the middle, where gaps in the ranks matter. */
 const stepAt = (metres: number, radius: number): number => clamp(metres / 6, 0.25, 2 * radius + 0.05);
@@ -77,7 +76,7 @@ export class Teleporter {
   besideAndBehind(player: Pose, radius: number): Finder {
     const earlier = this.searches.find(
       ({ pose, radius: widest, reach }) =>
-        reach > Math.max(THRONG, 2 * distance(pose.at, player.at)) &&
+        reach > Math.max(SHARED_SEARCH, 2 * distance(pose.at, player.at)) &&
         widest >= radius &&
         dot(pose.facing, player.facing) > 1 - 1e-9 &&
         toOffset(pose, player.at).y >= 0,
@@ -96,20 +95,9 @@ export class Teleporter {
     };
   }
 
-  /** Moves a unit with its mount, ridden or not, and has it forget where it was going. */
-  land(row: number, { at, facing }: Pose): void {
-    const { field } = this;
-    const { units } = field;
-    const record = recordAt(field, row);
-    teleport(field, row, at);
-    this.landed.insert(row, at.x, at.y);
-    units.intentX[row] = at.x;
-    units.intentY[row] = at.y;
-    units.facingX[row] = facing.x;
-    units.facingY[row] = facing.y;
-    if (record.mount?.at) record.mount.at = { ...at };
-    if (record.steered !== "here") record.steered = null;
-    if (units.errand[row] !== 0) refresh(field, row);
+  land(row: number, pose: Pose): void {
+    placeAt(this.field, row, pose);
+    this.landed.insert(row, pose.at.x, pose.at.y);
   }
 
   private isFree(grid: NeighbourGrid, at: Vec, row: number): boolean {

@@ -1,24 +1,33 @@
-import type { Feature } from "../../actors/feature.ts";
+import type { Mode } from "../../actors/index.ts";
 import type { World } from "../../actors/world.ts";
+import { accept } from "../../model/result.ts";
 import { refuseEnlistment } from "../../rules/enlistment-fields.ts";
 
 /** No lobby and no cap: everyone who joins is admitted, and the host makes the squads. */
-export function openMode(world: World): Feature[] {
-  const { peers } = world;
-  // A peer who has fallen is back as soon as the host gives them another unit.
-  world.sequence.listen(world.signals.spawned.stream$, (spawns) => {
-    for (const { record } of spawns)
-      if (record.peer !== null) peers.send(record.peer, { type: "TAKE_COMMAND" });
-  });
-  const open: Feature = {
-    name: "open",
+export function open({ peers, departures }: World): Mode {
+  return {
+    checks: { join: refuseEnlistment },
     handlers: {
-      join(request, next) {
-        const result = refuseEnlistment(request) ?? next(request);
-        if (result.ok) peers.send(request.peer, { type: "ADMIT" });
-        return result;
+      join(request) {
+        peers.add(request);
+        peers.send(request.peer, { type: "ADMIT" });
+        return accept();
+      },
+      changeSide({ peer, side }) {
+        if (peers.of(peer).context.side === side) return accept();
+        peers.send(peer, { type: "STAND_DOWN" });
+        departures.standDown(peers.of(peer).context);
+        peers.changeSide(peer, side);
+        return accept();
+      },
+    },
+    on: {
+      squadMoved: ({ to }) => peers.startCommanding(to?.owner),
+      // A peer who has fallen is back as soon as the host gives them another unit.
+      unitsSpawned({ spawns }) {
+        for (const { record } of spawns)
+          if (record.peer !== null) peers.send(record.peer, { type: "TAKE_COMMAND" });
       },
     },
   };
-  return [open];
 }

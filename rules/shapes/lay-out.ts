@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { name as nameSchema } from "../../model/values.ts";
 import { syncResult } from "../../model/host-code.ts";
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { ShapeDefinition, Slot } from "../../model/shape.ts";
 import { quote } from "../../model/text.ts";
-import { name as nameSchema } from "../../model/values.ts";
 import { distance, mean, type Vec } from "../../model/vec.ts";
 
 /** What a squad needs of a shape. Lengths are in metres. */

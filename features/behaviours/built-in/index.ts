@@ -4,6 +4,6 @@ import { patrol } from "./patrol.ts";
 import { skirmish } from "./skirmish.ts";
 
 /** The behaviours that every battle knows, by name. */
-export const builtInBehaviours: ReadonlyMap<string, AnyStateMachine> = new Map(
+export const builtInMachines: ReadonlyMap<string, AnyStateMachine> = new Map(
   Object.entries({ guard, patrol, skirmish }),
 );

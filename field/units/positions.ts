@@ -1,10 +1,11 @@
-import type { Field } from "../field/field.ts";
-import { putAt, recordAt } from "../field/units/unit-table.ts";
-import { LIMITS } from "../model/limits.ts";
-import { accept, refuse, type Refusal, type Result } from "../model/result.ts";
-import { quote } from "../model/text.ts";
-import type { Vec } from "../model/vec.ts";
-import type { World } from "./world.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { accept, refuse, type Refusal, type Result } from "../../model/result.ts";
+import { quote } from "../../model/text.ts";
+import type { Pose, Vec } from "../../model/vec.ts";
+import type { Field } from "../field.ts";
+import { MoveOverride } from "./columns.ts";
+import { refresh } from "./modifiers.ts";
+import { putAt, recordAt, teleport } from "./unit-table.ts";
 
 /** Where units stand: one pair for each of `rows`, or without it for every row. */
 export type Positions = { x: ArrayLike<number>; y: ArrayLike<number>; rows?: ArrayLike<number> };
@@ -13,13 +14,12 @@ export const isCoordinate = (value: unknown): boolean =>
   typeof value === "number" && Math.abs(value) <= LIMITS.coordinate;
 
 /** Puts units where the host's mover says that they are, or refuses them all. */
-export function setPositions(world: World, positions: Positions): Result {
-  const refusal = refusePositions(world, positions);
+export function setPositions(field: Field, positions: Positions): Result {
+  const refusal = refusePositions(field, positions);
   if (refusal) return refusal;
-  const { field } = world;
   const { x, y, rows } = positions;
-  const mindsWalls = world.settings.movement === "builtin" && !field.ground.isOpen;
-  if (!rows && !mindsWalls && moveSquads(world, x, y) === field.rows.size) return accept();
+  const mindsWalls = field.settings.movement === "builtin" && !field.ground.isOpen;
+  if (!rows && !mindsWalls && moveSquads(field, x, y) === field.rows.size) return accept();
   for (let index = 0; index < x.length; index++) {
     const row = rows ? rows[index] : index;
     if (field.units.x[row] === x[index] && field.units.y[row] === y[index]) continue;
@@ -40,7 +40,7 @@ export function reportPosition(field: Field, row: number, at: Vec): void {
 }
 
 /** The quick way for members, whom it counts: the first who has moved wakes the squad, and the rest are only written. */
-function moveSquads({ field }: World, toX: ArrayLike<number>, toY: ArrayLike<number>): number {
+function moveSquads(field: Field, toX: ArrayLike<number>, toY: ArrayLike<number>): number {
   const { x, y, room } = field.units;
   let members = 0;
   for (const { rows } of field.anchors.values()) {
@@ -59,7 +59,7 @@ function moveSquads({ field }: World, toX: ArrayLike<number>, toY: ArrayLike<num
   return members;
 }
 
-function refusePositions({ field }: World, { x, y, rows }: Positions): Refusal | undefined {
+function refusePositions(field: Field, { x, y, rows }: Positions): Refusal | undefined {
   const count = (rows ?? field.records).length;
   if (x.length !== count || y.length !== count)
     return refuse(
@@ -80,4 +80,18 @@ function refusePositions({ field }: World, { x, y, rows }: Positions): Refusal |
       ? refuse("overLimit", `${where}: past the limit of ±${LIMITS.coordinate} m`)
       : refuse("invalid", `${where}: must be a finite number`);
   }
+}
+
+/** Teleports a unit with its mount, ridden or not, and has it forget where it was going. */
+export function placeAt(field: Field, row: number, { at, facing }: Pose): void {
+  const { units } = field;
+  const record = recordAt(field, row);
+  teleport(field, row, at);
+  units.intentX[row] = at.x;
+  units.intentY[row] = at.y;
+  units.facingX[row] = facing.x;
+  units.facingY[row] = facing.y;
+  if (record.mount?.at) record.mount.at = { ...at };
+  if (record.steered !== "here") record.steered = null;
+  if (units.errand[row] !== MoveOverride.none) refresh(field, row);
 }

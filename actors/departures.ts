@@ -1,0 +1,50 @@
+import type { Field } from "../field/field.ts";
+import { recordAt, removeRow, rowOf } from "../field/units/unit-table.ts";
+import type { PeerContext } from "../machines/peer.ts";
+import type { Departure } from "./news.ts";
+import type { Runtime } from "./runtime/runtime.ts";
+import type { Spawner } from "./spawner.ts";
+import type { Squads } from "./squad/squads.ts";
+import type { Views } from "./views.ts";
+
+/** Takes units, squads and players' troops off the field. */
+export class Departures {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly field: Field,
+    private readonly squads: Squads,
+    private readonly spawner: Spawner,
+    private readonly views: Views,
+  ) {}
+
+  /** Their mounts go too. */
+  removeUnits(units: readonly string[], departure: Departure): void {
+    const { field, runtime } = this;
+    for (const unit of units)
+      runtime.publish({ type: `unit.${departure}`, unit, last: this.views.unit(rowOf(field, unit)) });
+    this.squads.leave(units);
+    for (const unit of units) {
+      const row = rowOf(field, unit);
+      runtime.post({ type: "unitRemoved", record: recordAt(field, row) });
+      removeRow(field, row);
+    }
+  }
+
+  /** Dismisses a squad's members, and has it wait for no others. */
+  disband(squad: string): void {
+    const { squads } = this;
+    if (squads.of(squad).context.awaited > 0) this.spawner.cancel((spawn) => spawn.squad === squad);
+    const { awaited } = squads.of(squad).context;
+    this.removeUnits(squads.membersOf(squad), "dismissed");
+    squads.join(squad, [], awaited);
+  }
+
+  /** Removes a peer's own unit and lets go of their squads. Returns those that are left without an owner. */
+  standDown({ id: peer, unit }: PeerContext): string[] {
+    this.spawner.cancel((spawn) => spawn.record.peer === peer);
+    if (unit !== null) this.removeUnits([unit], "dismissed");
+    const squads = this.squads.ownedBy(peer);
+    for (const squad of squads) this.squads.handOver(squad, { owner: null });
+    return squads;
+  }
+}

@@ -1,0 +1,93 @@
+import type { InspectionEvent } from "xstate";
+import type { UnstampedEvent } from "../../model/events.ts";
+import type { CheckedRegistry } from "../../model/registry.ts";
+import type { Settings } from "../../model/settings.ts";
+import { Deadlines } from "../../streams/deadlines.ts";
+import { EventQueue } from "../../streams/event-queue.ts";
+import type { News } from "../news.ts";
+import { Logger } from "./logger.ts";
+import { Outbox } from "./outbox.ts";
+
+/** Battle time, which is a count of ticks. */
+export class Clock {
+  ticks = 0;
+
+  constructor(private readonly tickRate: number) {}
+
+  /** Whole ticks in a length of battle time. */
+  ticksIn(seconds: number): number {
+    return Math.round(seconds * this.tickRate);
+  }
+}
+
+/** Generates ids, the same ones in every run. */
+export class Ids {
+  /** The last number given out for each kind. */
+  readonly serials = new Map<string, number>();
+
+  next(kind: string): number {
+    const serial = (this.serials.get(kind) ?? 0) + 1;
+    this.serials.set(kind, serial);
+    return serial;
+  }
+
+  /** An id such as `unit-7` that has not been generated before, and that nothing holds. */
+  generate(kind: string, isTaken?: (id: string) => boolean): string {
+    let id: string;
+    do id = `${kind}-${this.next(kind)}`;
+    while (isTaken?.(id));
+    return id;
+  }
+}
+
+/** What a battle's actors run on. It holds no squads, units or players. */
+export type Runtime = {
+  readonly settings: Settings;
+  readonly registry: CheckedRegistry;
+  readonly inspect: ((event: InspectionEvent) => void) | undefined;
+  readonly clock: Clock;
+  readonly ids: Ids;
+  readonly queue: EventQueue;
+  readonly deadlines: Deadlines;
+  readonly fireDeadlines: (tick: number) => void;
+  readonly outbox: Outbox;
+  readonly log: Logger;
+  /** Tells the wiring, and then the features, in its turn in the queue. */
+  readonly post: (news: News) => void;
+  /** Tells the host, once the request or tick is over. */
+  readonly publish: (event: UnstampedEvent) => void;
+};
+
+/** `hear` is given all that is posted. */
+export function createRuntime(
+  { settings, registry, inspect }: Pick<Runtime, "settings" | "registry" | "inspect">,
+  hear: (news: News) => void,
+): Runtime {
+  const clock = new Clock(settings.tickRate);
+  const queue = new EventQueue();
+  const outbox = new Outbox(clock);
+  const post = queue.connect<News>(hear);
+  const publish = (unstamped: UnstampedEvent): void => {
+    const event = { tick: clock.ticks, ...unstamped };
+    post({ type: "event", event });
+    outbox.publish(event);
+  };
+  const toHost = (line: UnstampedEvent): void => outbox.publish({ tick: clock.ticks, ...line });
+  const log = new Logger(toHost, outbox.drain, settings.captain.debugBroadcast);
+  const [ids, deadlines] = [new Ids(), new Deadlines()];
+  const fireDeadlines = queue.connect((fire: () => void) => fire(), deadlines.due);
+  return {
+    settings,
+    registry,
+    inspect,
+    clock,
+    ids,
+    queue,
+    deadlines,
+    fireDeadlines,
+    outbox,
+    log,
+    post,
+    publish,
+  };
+}

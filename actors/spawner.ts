@@ -1,0 +1,146 @@
+import type { Field } from "../field/field.ts";
+import { freeSpot } from "../field/units/free-spots.ts";
+import { refresh } from "../field/units/modifiers.ts";
+import type { UnitRecord } from "../field/units/record.ts";
+import { addRow } from "../field/units/unit-table.ts";
+import { groupBy } from "../model/group-by.ts";
+import { LIMITS } from "../model/limits.ts";
+import type { MemberSpec } from "../model/member.ts";
+import { refuse, type Refusal } from "../model/result.ts";
+import { rides } from "../model/troops.ts";
+import { SpawnQueue, spawnTicks } from "../streams/spawn-ticks.ts";
+import type { Spawn } from "./news.ts";
+import type { Runtime } from "./runtime/runtime.ts";
+import type { Squads } from "./squad/squads.ts";
+
+/** What a new unit is made from, besides its squad's side, formation and class. */
+export type UnitInit = MemberSpec & { role: string; rank?: UnitRecord["rank"] };
+
+const NO_TAGS: readonly string[] = [];
+
+/** Makes units, and puts them on the field: at once, or from a queue over spawn ticks. */
+export class Spawner {
+  readonly queue = new SpawnQueue<Spawn>();
+  /** Gives the queue a tick. */
+  readonly spawnDue: (tick: number) => void;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly field: Field,
+    private readonly squads: Squads,
+  ) {
+    const { queue, settings, log, outbox, clock } = runtime;
+    this.spawnDue = queue.connect(
+      (due: Spawn[]) => {
+        const units = this.appear(due).map((spawn) => spawn.id);
+        log.info("Spawn", `${units.length} units spawned, and ${this.queue.entries.length} are to come`);
+        if (units.length > 0) outbox.spawnTicks.post({ tick: clock.ticks, units });
+      },
+      spawnTicks(this.queue, settings.figures.spawnsPerTick),
+    );
+  }
+
+  /** Units that the battle has room for, besides those that it has or awaits. */
+  get room(): number {
+    return LIMITS.units - this.field.rows.size - this.queue.entries.length;
+  }
+
+  isTaken(id: string): boolean {
+    return this.field.rows.has(id) || this.queue.has(id);
+  }
+
+  refuseTooMany(count: number): Refusal | undefined {
+    if (count > this.room)
+      return refuse(
+        "overLimit",
+        `${LIMITS.units - this.room + count} units are past the limit of ${LIMITS.units} in a battle`,
+      );
+  }
+
+  /** The records of those who are to spawn into a squad. */
+  awaitedBy(squad: string): UnitRecord[] {
+    if (this.squads.of(squad).context.awaited === 0) return [];
+    return this.queue.entries.filter((spawn) => spawn.squad === squad).map(({ record }) => record);
+  }
+
+  /** A new unit's record. It generates ids, so every check comes first. */
+  createRecord(
+    { side, formation, troop }: Pick<UnitRecord, "side" | "formation" | "troop">,
+    member: UnitInit,
+    reserved?: ReadonlySet<string | undefined>,
+  ): UnitRecord {
+    const { ids, settings } = this.runtime;
+    const { footSpeed, mountSpeed } = settings.figures;
+    const { topSpeed, mounted = rides(troop) } = member;
+    return {
+      id: member.id ?? ids.generate("unit", (id) => this.isTaken(id) || reserved?.has(id) === true),
+      side,
+      formation,
+      squad: null,
+      role: member.role,
+      troop,
+      tags: member.tags ? [...member.tags] : NO_TAGS,
+      peer: member.peer ?? null,
+      footSpeed: topSpeed === undefined || (mounted && topSpeed > footSpeed) ? null : topSpeed,
+      mount: mounted
+        ? { id: ids.generate("mount"), topSpeed: topSpeed ?? mountSpeed, at: null, sought: false }
+        : null,
+      steered: null,
+      rank: member.rank ?? null,
+    };
+  }
+
+  /** Puts units on the ground and into the squads that await them. Returns those that found room. */
+  appear(spawns: readonly Spawn[]): Spawn[] {
+    const { field } = this;
+    const { settings, clock, log, publish, post } = this.runtime;
+    const radiusOf = ({ record }: Spawn): number =>
+      record.mount ? settings.figures.mountRadius : settings.figures.footRadius;
+    // Ground that was found full is not searched again for each who is next, and the queue's order decides who is left out.
+    const failed: Spawn[] = [];
+    const isInFullGround = (spawn: Spawn): boolean =>
+      !spawn.exact &&
+      spawn.record.peer === null &&
+      failed.some(
+        (other) =>
+          radiusOf(spawn) >= radiusOf(other) &&
+          field.ground.isClear(other.at.x, other.at.y, spawn.at.x, spawn.at.y, radiusOf(other) - 0.05),
+      );
+    const placed = spawns.filter((spawn) => {
+      const { record, at, facing, exact } = spawn;
+      if (isInFullGround(spawn)) return false;
+      const spot = exact ? at : freeSpot(field, at, radiusOf(spawn));
+      if (!spot) {
+        failed.push(spawn);
+        return false;
+      }
+      refresh(field, addRow(field, record, spot, facing));
+      publish({ type: "unit.spawned", unit: record.id });
+      return true;
+    });
+    const isLeftOut = (spawn: Spawn): boolean => spawn.due <= clock.ticks && isInFullGround(spawn);
+    const all = failed.length > 0 ? [...spawns, ...this.queue.cancel(isLeftOut)] : spawns;
+    if (placed.length < all.length)
+      log.warning(
+        "Spawn",
+        `Shortfall: there is no room on the ground for ${all.length - placed.length} of ${all.length} units`,
+      );
+    this.deliver(all, new Set(placed));
+    post({ type: "unitsSpawned", spawns: placed });
+    return placed;
+  }
+
+  /** Takes units off the queue, so that their squads wait for them no longer. */
+  cancel(isCancelled: (spawn: Spawn) => boolean): void {
+    this.deliver(this.queue.cancel(isCancelled), new Set());
+  }
+
+  private deliver(spawns: readonly Spawn[], placed: ReadonlySet<Spawn>): void {
+    for (const [squad, awaited] of groupBy(spawns, (spawn) => spawn.squad)) {
+      const members = awaited
+        .filter((spawn) => placed.has(spawn))
+        .map(({ id, record: { role }, stayBack }) => ({ id, role, stayBack }));
+      this.squads.join(squad, members, awaited.length);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import { length } from "../../model/vec.ts";
+import type { Field } from "../field.ts";
+import { MoveOverride } from "./columns.ts";
+import { clearDetour } from "./unit-table.ts";
+
+/** Takes a unit off its slot to fight: it turns to face another, and walks `stride` metres toward it. */
+export function closeWith(field: Field, row: number, foe: number, stride: number): void {
+  const { x, y, errand, goalX, goalY, facingX, facingY } = field.units;
+  if (errand[row] !== MoveOverride.fighting) clearDetour(field, row);
+  errand[row] = MoveOverride.fighting;
+  const gap = length(x[foe] - x[row], y[foe] - y[row]);
+  if (gap > 1e-6) {
+    facingX[row] = (x[foe] - x[row]) / gap;
+    facingY[row] = (y[foe] - y[row]) / gap;
+  }
+  goalX[row] = x[row] + facingX[row] * stride;
+  goalY[row] = y[row] + facingY[row] * stride;
+}
+
+/** Sends a unit that is fighting back to its slot. Returns whether it was. Its anchor is yet to be woken. */
+export function stopFighting({ units: { errand } }: Field, row: number): boolean {
+  if (errand[row] !== MoveOverride.fighting) return false;
+  errand[row] = MoveOverride.none;
+  return true;
+}
