@@ -8,8 +8,8 @@ const mayImport = {
   web: [...publicApi, "formats", "hosts/client"],
   testkit: [...publicApi, "formats"],
   battle: ["modes", "features", "formats", ...core],
-  modes: ["features", ...core],
-  features: ["modes", ...core],
+  modes: core,
+  features: core,
   formats: ["model"],
   actors: core,
   machines: base,
@@ -29,6 +29,15 @@ module.exports = {
         pathNot: `^(${[folder, ...allowed].join("|")})(/|$)`,
       }),
     ),
+    forbid("no-cycles", "", { circular: true }),
+    // So that any one can be removed: only its own files, and the list in index.ts, import a feature or a mode.
+    forbid("features-and-modes-stand-alone", "^((?:features|modes)/[^/]+)/", {
+      path: "^(features|modes)/",
+      pathNot: "^$1/",
+    }),
+    forbid("features-and-modes-only-by-their-list", "^(?!features/|modes/)", {
+      path: "^(features|modes)/[^/]+/",
+    }),
     forbid("node-only-in-hosts", `^(${Object.keys(mayImport).slice(1).join("|")})/`, {
       dependencyTypes: ["core"],
     }),

@@ -1,5 +1,5 @@
 import type { Field } from "../field/field.ts";
-import { recordAt, removeRow, rowOf } from "../field/units/unit-table.ts";
+import { recordAt, recordOf, removeRow, rowOf } from "../field/units/unit-table.ts";
 import type { PeerContext } from "../machines/peer.ts";
 import type { Departure } from "./news.ts";
 import type { Runtime } from "./runtime/runtime.ts";
@@ -42,7 +42,7 @@ export class Departures {
   /** Removes a peer's own unit and lets go of their squads. Returns those that are left without an owner. */
   standDown({ id: peer, unit }: PeerContext): string[] {
     this.spawner.cancel((spawn) => spawn.record.peer === peer);
-    if (unit !== null) this.removeUnits([unit], "dismissed");
+    if (unit !== null && recordOf(this.field, unit)?.peer === peer) this.removeUnits([unit], "dismissed");
     const squads = this.squads.ownedBy(peer);
     for (const squad of squads) this.squads.handOver(squad, { owner: null });
     return squads;

@@ -48,7 +48,7 @@ export type Mode = Feature & {
   /** The squads that the host's command to a formation reaches, where the mode decides that. */
   commanded?(formation: string): string[] | undefined;
   /** The sides whose unowned squads the team AI leads, and the peers whom it plays. */
-  ai?(): { sides: string[]; peers: Iterable<string> };
+  ai?(): { sides: string[]; peers: ReadonlySet<string> };
   match?(): MatchView;
 };
 

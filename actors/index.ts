@@ -12,6 +12,6 @@ export type { Clock, Ids, Runtime } from "./runtime/runtime.ts";
 export type { Spawner } from "./spawner.ts";
 export type { Orders } from "./squad/orders.ts";
 export type { Squads } from "./squad/squads.ts";
-export type { Movement } from "./sub-formation/movement.ts";
+export type { Movement } from "./squad/movement.ts";
 export type { SubFormations } from "./sub-formation/sub-formations.ts";
 export type { Views } from "./views.ts";

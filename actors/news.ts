@@ -1,7 +1,7 @@
 import type { UnitRecord } from "../field/units/record.ts";
-import type { Ownership } from "../machines/squad-setup.ts";
-import type { BattleEvent } from "../model/events.ts";
-import type { IssuedOrder, Outcome } from "../model/orders.ts";
+import type { OrderEnd, Ownership } from "../machines/squad-setup.ts";
+import type { BattleEvent, Blockage, UnstampedEvent } from "../model/events.ts";
+import type { IssuedOrder } from "../model/orders.ts";
 import type { Vec } from "../model/vec.ts";
 import type { Queued } from "../streams/spawn-ticks.ts";
 
@@ -30,15 +30,20 @@ export type News =
   | { type: "membersChanged"; squad: string; formation: string; left: string[]; joined: string[] }
   | { type: "squadActivated"; squad: string }
   | { type: "squadDisbanded"; squad: string }
-  | { type: "orderGiven"; squads: readonly string[]; given: IssuedOrder }
-  | { type: "orderBegan"; squad: string; given: IssuedOrder }
-  | { type: "orderEnded"; squad: string; given: IssuedOrder; outcome: Outcome }
+  | { type: "controlChanged"; squad: string }
+  | ({ type: "orderEnded"; squad: string; issued: IssuedOrder } & OrderEnd)
   /** Those of one spawn tick or one request who found room, once they have joined their squads. */
   | { type: "unitsSpawned"; spawns: readonly Spawn[] }
   | { type: "unitRemoved"; record: UnitRecord }
+  /** A peer is about to lose their unit and their squads. */
+  | { type: "peerLeaving"; peer: string }
   /** A peer has gone, and these squads have lost their owner. */
   | { type: "peerLeft"; peer: string; side: string; squads: string[] }
   | { type: "spawnPhaseEnded" }
   | { type: "matchEnded" }
   /** An event that the host hears too. */
   | { type: "event"; event: BattleEvent };
+
+/** The event for the end of a march. */
+export const marchEvent = (squad: string, march: "arrived" | Blockage): UnstampedEvent =>
+  march === "arrived" ? { type: "squad.arrived", squad } : { type: "squad.blocked", squad, reason: march };

@@ -89,8 +89,8 @@ export class Views {
   /** One that has just disbanded is shown as it last was. */
   squad(id: string): SquadView {
     const { field, squads, subFormations, features } = this.sources;
-    const { context, value } = squads.last(id);
-    const { slots, stayBacks } = (value as Exclude<typeof value, string>).serving;
+    const { context } = squads.last(id);
+    const { slots, stayBacks } = squads.regionsOf(id);
     const anchor = anchorOf(field, id);
     const { current, queue } = context.orders;
     const view: SquadView = {

@@ -1,9 +1,12 @@
 import type { FieldReport } from "../field/field.ts";
+import { endMarch } from "../field/movement/arrival.ts";
+import { face, halt, setOut, startSearch, startSettling } from "../field/movement/march.ts";
 import { removeAnchor } from "../field/movement/members.ts";
 import { closeFiles, openFiles } from "../field/movement/slots.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import { quote } from "../model/text.ts";
-import type { News } from "./news.ts";
+import { mayCommand } from "../rules/control.ts";
+import { marchEvent, type News } from "./news.ts";
 import type { World } from "./world.ts";
 
 /** How news is passed on, and how the field's reports are. */
@@ -16,7 +19,7 @@ export function wire(world: World): Wiring {
   };
   wireSquads(world, tell);
   wireSubFormations(world);
-  wirePeers(world);
+  wirePeers(world, tell);
   wireBattle(world, tell);
   return {
     hear(news) {
@@ -30,27 +33,30 @@ export function wire(world: World): Wiring {
 type Tell = (news: News) => void;
 
 function wireSquads({ squads, subFormations, slots, movement, views, publish }: World, tell: Tell): void {
-  squads.on("mustered", (squad) => {
-    if (squads.get(squad) && subFormations.of(squad).matches("layingOut")) slots.lay(squad);
+  squads.on("allPresent", (squad) => {
+    if (squads.get(squad) && subFormations.of(squad).hasTag("layingOut")) slots.lay(squad);
   });
   squads.on("activated", (squad) => {
     publish({ type: "squad.activated", squad });
     tell({ type: "squadActivated", squad });
   });
-  squads.on("orderBegan", (squad, { given }) => {
-    if (squads.get(squad)) movement.carryOut(squad, given);
-    tell({ type: "orderBegan", squad, given });
+  squads.on("orderBegan", (squad, { issued }) => squads.get(squad) && movement.begin(squad, issued));
+  squads.on("orderEnded", (squad, ended) => {
+    const { issued, outcome, march } = ended;
+    if (march) publish(marchEvent(squad, march));
+    publish({ type: "order.ended", order: issued.id, squad, outcome });
+    movement.end(squad, issued, ended);
+    tell({ ...ended, squad });
   });
-  squads.on("orderEnded", (squad, { given, outcome }) => {
-    publish({ type: "order.ended", order: given.id, squad, outcome });
-    movement.noteEnd(squad, given, outcome);
-    tell({ type: "orderEnded", squad, given, outcome });
+  squads.on("halted", (squad) => subFormations.halt(squad));
+  squads.on("controlChanged", (squad) => {
+    squads.cancelOrders(squad, "replaced", (source) => !mayCommand(squads.controlOf(squad), source));
+    if (squads.get(squad)) tell({ type: "controlChanged", squad });
   });
-  squads.on("halted", (squad) => movement.halt(squad));
   squads.on("disbanded", (squad) => {
     publish({ type: "squad.disbanded", squad, last: views.squad(squad) });
     subFormations.send(squad, { type: "DISSOLVE" });
-    movement.forget(squad);
+    movement.lastMoves.delete(squad);
     tell({ type: "squadDisbanded", squad });
   });
 }
@@ -61,8 +67,24 @@ function wireSubFormations({ subFormations, squads, slots, field }: World): void
     // Later changes wait for the tick, so that many cost no more than one.
     if (squads.get(squad)?.hasTag("firstTime")) slots.assign(squad);
   });
-  subFormations.on("narrowed", (squad, { files }) => closeFiles(anchorOf(field, squad), files));
+  subFormations.on("narrowed", (squad, { files, was }) => closeFiles(anchorOf(field, squad), files, was));
   subFormations.on("widened", (squad) => openFiles(anchorOf(field, squad)));
+  subFormations.on("planningBegan", (squad, { destination }) =>
+    startSearch(field, anchorOf(field, squad), destination),
+  );
+  subFormations.on("marchBegan", (squad) => setOut(field, anchorOf(field, squad)));
+  subFormations.on("settlingBegan", (squad) => startSettling(field, anchorOf(field, squad)));
+  subFormations.on("settled", (squad) => {
+    const blockage = endMarch(field, anchorOf(field, squad));
+    if (squads.of(squad).hasTag("endsOnArrival"))
+      squads.send(squad, {
+        type: "FINISHED",
+        outcome: blockage ? "blocked" : "done",
+        march: blockage ?? "arrived",
+      });
+  });
+  subFormations.on("halted", (squad) => halt(field, anchorOf(field, squad)));
+  subFormations.on("faced", (squad, { facing }) => face(field, anchorOf(field, squad), facing));
   subFormations.on("dissolved", (squad) => {
     removeAnchor(field, anchorOf(field, squad));
     subFormations.remove(squad);
@@ -70,9 +92,10 @@ function wireSubFormations({ subFormations, squads, slots, field }: World): void
   });
 }
 
-function wirePeers({ peers, departures, views, log, publish, post }: World): void {
+function wirePeers({ peers, departures, views, log, publish, post }: World, tell: Tell): void {
   peers.on("left", (peer) => {
     const last = views.peer(peer);
+    tell({ type: "peerLeaving", peer });
     const squads = departures.standDown(peers.of(peer).context);
     peers.remove(peer);
     log.info("Spawn", `${quote(peer)} has left`);
@@ -106,19 +129,19 @@ function hearNews({ formations, peers, field }: World, news: News): void {
   }
 }
 
-function hearReport({ squads, subFormations, movement, publish }: World, report: FieldReport): void {
-  switch (report.type) {
-    case "narrows":
-      return subFormations.send(report.squad, { type: "NARROW", files: report.files });
-    case "roomToWiden":
-      return subFormations.send(report.squad, { type: "WIDEN" });
-    case "remounted":
-      return subFormations.send(report.squad, { type: "RESHAPE" });
-    case "turned":
-      return squads.send(report.squad, { type: "TURNED" });
-    case "teleported":
-      return publish({ ...report, type: "unit.teleported" });
-    default:
-      return movement.endMarch(report);
-  }
+function hearReport({ squads, subFormations, publish }: World, report: FieldReport): void {
+  if (report.type === "teleported") return publish({ ...report, type: "unit.teleported" });
+  const { squad } = report;
+  if (!subFormations.get(squad)) return;
+  if (report.type === "roomAhead") subFormations.fitWidth(squad, report.width);
+  else if (report.type === "routeOutdated") subFormations.replan(squad);
+  else if (report.type === "turned") squads.send(squad, { type: "TURNED" });
+  else subFormations.send(squad, { type: REPORTED[report.type] });
 }
+
+const REPORTED = {
+  pathFound: "PATH_FOUND",
+  reachedEnd: "REACHED_END",
+  settled: "SETTLED",
+  remounted: "RESHAPE",
+} as const;

@@ -11,9 +11,9 @@ import { Peers } from "./peers.ts";
 import { Requests } from "./requests.ts";
 import type { Runtime } from "./runtime/runtime.ts";
 import { Spawner } from "./spawner.ts";
+import { Movement } from "./squad/movement.ts";
 import { Orders } from "./squad/orders.ts";
 import { Squads } from "./squad/squads.ts";
-import { Movement } from "./sub-formation/movement.ts";
 import { Slots } from "./sub-formation/slots.ts";
 import { SubFormations } from "./sub-formation/sub-formations.ts";
 import { Views } from "./views.ts";
@@ -56,10 +56,11 @@ export function createWorld(runtime: Runtime, terrain: Terrain | undefined): Wor
   const features: Feature[] = [];
   const peers = new Peers(runtime);
   const formations = new Formations(runtime);
-  const subFormations = new SubFormations(runtime);
+  const subFormations = new SubFormations(runtime, field);
   const squads = new Squads(runtime, field, subFormations);
   const spawner = new Spawner(runtime, field, squads);
   const views = new Views({ field, registry, squads, subFormations, formations, peers, features });
+  const forOrders = { field, squads, subFormations, peers, formations, clock: runtime.clock };
   return {
     ...runtime,
     terrain,
@@ -70,8 +71,8 @@ export function createWorld(runtime: Runtime, terrain: Terrain | undefined): Wor
     squads,
     subFormations,
     slots: new Slots(runtime, field, squads, subFormations),
-    orders: new Orders(runtime, field, squads),
-    movement: new Movement({ ...runtime, field, squads, subFormations, peers, formations }),
+    orders: new Orders(runtime, forOrders),
+    movement: new Movement(forOrders),
     spawner,
     departures: new Departures(runtime, field, squads, spawner, views),
     views,

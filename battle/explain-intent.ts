@@ -16,13 +16,13 @@ const deciding = (field: Field, row: number, key: keyof Modifier): AppliedModifi
 /** Where a member is to stand, who says so, and what is in its way. */
 export function explainIntent(field: Field, row: number): string {
   const { units } = field;
-  if (units.errand[row] === MoveOverride.held) {
+  if (units.override[row] === MoveOverride.held) {
     return recordAt(field, row).steered === "here"
       ? "it stays put, since it is the captain whom its squad follows"
       : `it stays put, held by the modifier ${quote(deciding(field, row, "hold")?.id ?? "")}`;
   }
   const [x, y] =
-    units.errand[row] === MoveOverride.none ? [units.intentX, units.intentY] : [units.goalX, units.goalY];
+    units.override[row] === MoveOverride.none ? [units.intentX, units.intentY] : [units.goalX, units.goalY];
   const to = { x: x[row], y: y[row] };
   const goal = `${formatPoint(to)}, ${purposeOf(field, row)}`;
   if (!units.shouldMove[row]) return `it stands, being near enough to ${goal}`;
@@ -31,13 +31,13 @@ export function explainIntent(field: Field, row: number): string {
 }
 
 function purposeOf(field: Field, row: number): string {
-  const { errand } = field.units;
+  const { override } = field.units;
   const { steered, mount } = recordAt(field, row);
-  if (errand[row] === MoveOverride.fighting) return "where it fights";
+  if (override[row] === MoveOverride.fighting) return "where it fights";
   if (steered) return "where its player steers it";
   if (mount?.sought && mount.at) return "where its mount stands";
   const sender =
-    errand[row] === MoveOverride.sent ? deciding(field, row, "position") : deciding(field, row, "offset");
+    override[row] === MoveOverride.sent ? deciding(field, row, "position") : deciding(field, row, "offset");
   return sender ? `where the modifier ${quote(sender.id)} puts it` : "its place in the squad";
 }
 
@@ -46,7 +46,7 @@ function hindrancesOf(field: Field, row: number): string[] {
   const notes: string[] = [];
   if (field.memberSearches.jobs.has(row))
     notes.push("a wall is in the way, and a path of its own is being searched for");
-  else if (field.ways.get(row)?.reached === false) notes.push("it is cut off: no path leads there");
+  else if (field.detours.get(row)?.reached === false) notes.push("it is cut off: no path leads there");
   else if (detouring[row])
     notes.push(`it heads for ${formatPoint({ x: viaX[row], y: viaY[row] })} first, to get round a wall`);
 
@@ -76,7 +76,7 @@ export function explainSpeed(field: Field, row: number): string {
   );
   const cut =
     limit < top && limiter ? `, cut to ${formatNumber(limit)} by the modifier ${quote(limiter.id)}` : "";
-  const pace = anchor?.march?.stage === "marching" ? anchor.speed : 0;
+  const pace = anchor?.march ? anchor.speed : 0;
   const why = !shouldMove[row]
     ? "since it stands"
     : Math.abs(speed - pace) < 0.05

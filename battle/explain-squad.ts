@@ -1,15 +1,18 @@
-import type { Field, Squads, SubFormations } from "../actors/index.ts";
+import type { Field, Movement, Squads, SubFormations } from "../actors/index.ts";
 import { stoppingSpeed, type Anchor, type March } from "../field/movement/anchor.ts";
+import { goesBeside } from "../field/movement/route.ts";
 import { slotsOf } from "../field/movement/slots.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
+import { assertDefined } from "../model/assert.ts";
 import { formatNumber, formatOrder, formatPoint } from "../model/format.ts";
 import type { Slot } from "../model/shape.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
+import type { Control } from "../rules/control.ts";
 import { offsetAt } from "../rules/offsets.ts";
 import { applySlotRules } from "../rules/slot-rules.ts";
 
-type Deps = { field: Field; squads: Squads; subFormations: SubFormations };
+type Deps = { field: Field; squads: Squads; subFormations: SubFormations; movement: Movement };
 
 /** The share of its pace below which a squad is said to have slowed. */
 const SLOWED = 0.98;
@@ -28,11 +31,13 @@ export function explainSlot(deps: Deps, squad: string, row: number): string {
   const across = `${formatNumber(Math.abs(slot.x))} m ${slot.x < 0 ? "left" : "right"}`;
   const ahead = `${formatNumber(Math.abs(slot.y))} m ${slot.y < 0 ? "back" : "forward"}`;
   const cost = definition?.score || slot.score ? "walking and scores" : "walking";
-  const isShifted = anchor.narrowedTo === 0 && distance(slot, offsetAt(anchor.offsets, place)) > 0.1;
+  const isShifted =
+    deps.subFormations.of(squad).context.narrowedTo === 0 &&
+    distance(slot, offsetAt(anchor.offsets, place)) > 0.1;
   return [
     `number ${place} of ${shape}, ${across} and ${ahead} of the centre`,
     ...termsOf(slot),
-    `it was given out for the least ${cost} over the whole squad`,
+    `it was issued out for the least ${cost} over the whole squad`,
     ...(isShifted ? ["it has been shifted to free ground"] : []),
     ...(isDue ? ["slots are assigned again in the next tick"] : []),
   ].join("; ");
@@ -50,48 +55,84 @@ function termsOf({ roles, tags, preferredRoles, preferredTags, priority }: Slot)
   ];
 }
 
-/** What a squad has been told to do, and how that is going. */
+const COMMAND: Record<Control, string | undefined> = {
+  ordered: undefined,
+  stopped: "it was told to stop, so no behaviour, task or AI moves it",
+  onTask: "a task leads it",
+  delegated: "the team AI leads it",
+  behaviour: "its behaviour leads it",
+  free: undefined,
+};
+
+const ENDINGS = {
+  done: "was done",
+  replaced: "was replaced",
+  dropped: "was dropped",
+  noPath: "was blocked: no path leads there, so the squad went as near as it could",
+  stuck: "was blocked: most of the members could not get on",
+};
+
+/** What a squad has been told to do, how that is going, and who commands it. The charts say all three. */
 export function explainMarch(deps: Deps, squad: string): string {
   const anchor = anchorOf(deps.field, squad);
   const { current, queue } = deps.squads.of(squad).context.orders;
-  if (!current) return `it has no movement order, and holds at ${formatPoint(anchor)}`;
   const queued = queue.length > 0 ? `, with ${queue.length} more queued` : "";
-  const inPlace =
-    current.order.type === "follow"
-      ? "it stands until its captain moves off"
-      : "it has reached its enemy, and stands until they move";
-  const progress = anchor.march ? progressOf(deps, anchor, anchor.march) : [inPlace];
-  return [`its order is ${formatOrder(current)}${queued}`, ...progress].join("; ");
+  const notes = current
+    ? [`its order is ${formatOrder(current)}${queued}`, stageOf(deps, anchor), ...routeNotes(deps, anchor)]
+    : [`it has no movement order, and holds at ${formatPoint(anchor)}`];
+  return [...notes, COMMAND[deps.squads.controlOf(squad)]].filter(Boolean).join("; ");
 }
 
-function progressOf({ field }: Deps, anchor: Anchor, march: March): string[] {
-  if (march.stage === "searching" || march.stage === "searchingBeside")
-    return ["it stands while its path is searched for"];
-  const notes: string[] = [];
-  if (march.stage === "settling") {
-    const coming = anchor.rows.filter((row) => field.units.shouldMove[row]).length;
-    notes.push(`its slots are at the goal, and it waits for ${coming} of its members to reach theirs`);
-  } else {
-    const pace = `its pace of ${formatNumber(march.pace)} m/s`;
-    const left = Math.max(0, march.end - march.along);
-    const isBraking = left < 0.2 || (!anchor.walks && stoppingSpeed(left) < march.pace);
-    if (isBraking) notes.push("it is coming to a halt at the goal");
-    else if (anchor.speed >= SLOWED * march.pace)
-      notes.push(`it marches at ${pace}, ${paceSetter(anchor, march, field)}`);
-    else if (anchor.speed < 0.05)
-      notes.push("it has halted for its members, most of whom lag behind their slots");
-    else notes.push(`it has slowed for stragglers, to ${formatNumber(anchor.speed)} m/s from ${pace}`);
+/** Why a squad with no movement stands where it does. */
+export function explainLastMove({ squads, movement }: Deps, squad: string): string[] {
+  const last = movement.lastMoves.get(squad);
+  if (!last || squads.of(squad).context.orders.current) return [];
+  return [`Last order: at tick ${last.tick}, ${formatOrder(last.issued)}, ${ENDINGS[last.ending]}.`];
+}
+
+function stageOf({ field, squads, subFormations }: Deps, anchor: Anchor): string {
+  switch (subFormations.marchOf(anchor.id)) {
+    case "halted":
+      return squads.of(anchor.id).hasTag("followsCaptain")
+        ? "it stands until its captain moves off"
+        : "it has reached its enemy, and stands until they move";
+    case "planning":
+      return "it stands while its path is searched for";
+    case "held":
+      return "it is held at the deployment line until the fight begins";
+    case "marching":
+      return paceOf(field, anchor, assertDefined(anchor.march, "a march"));
+    case "settling": {
+      const coming = anchor.rows.filter((row) => field.units.shouldMove[row]).length;
+      return `its slots are at the goal, and it waits for ${coming} of its members to reach theirs`;
+    }
   }
-  if (anchor.narrowedTo > 0) notes.push(`it has narrowed to ${anchor.narrowedTo} abreast for a narrows`);
-  if (march.fallsShort) notes.push(`no path leads all the way, so it goes to ${formatPoint(march.to)}`);
-  else if (distance(march.wanted, march.to) > 1)
-    notes.push(`allies hold the goal, so it goes beside them, to ${formatPoint(march.to)}`);
+}
+
+function paceOf(field: Field, anchor: Anchor, march: March): string {
+  const pace = `its pace of ${formatNumber(march.pace)} m/s`;
+  const left = Math.max(0, march.end - march.along);
+  if (left < 0.2 || (!anchor.walks && stoppingSpeed(left) < march.pace))
+    return "it is coming to a halt at the goal";
+  if (anchor.speed >= SLOWED * march.pace)
+    return `it marches at ${pace}, ${paceSetter(anchor, march, field)}`;
+  if (anchor.speed < 0.05) return "it has halted for its members, most of whom lag behind their slots";
+  return `it has slowed for stragglers, to ${formatNumber(anchor.speed)} m/s from ${pace}`;
+}
+
+function routeNotes({ subFormations }: Deps, { id, route }: Anchor): string[] {
+  const { narrowedTo } = subFormations.of(id).context;
+  const notes = narrowedTo > 0 ? [`it has narrowed to ${narrowedTo} abreast for a narrows`] : [];
+  if (route?.fallsShort) notes.push(`no path leads all the way, so it goes to ${formatPoint(route.to)}`);
+  else if (route && goesBeside(route))
+    notes.push(`allies hold the goal, so it goes beside them, to ${formatPoint(route.to)}`);
   return notes;
 }
 
 function paceSetter(anchor: Anchor, march: March, { units }: Field): string {
-  if (march.pace === march.ordered.speed) return "as ordered";
+  const { ordered } = assertDefined(anchor.route, "a route");
+  if (march.pace === ordered.speed) return "as ordered";
   const slowest = anchor.rows.reduce((least, row) => Math.min(least, units.speedLimit[row]), Infinity);
-  const limit = march.ordered.gait === "run" ? "a run" : "what its shape allows";
+  const limit = ordered.gait === "run" ? "a run" : "what its shape allows";
   return `${limit} for a slowest member of ${formatNumber(slowest)} m/s`;
 }

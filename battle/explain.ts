@@ -2,7 +2,7 @@ import type { World } from "../actors/world.ts";
 import { recordAt } from "../field/units/unit-table.ts";
 import { quote } from "../model/text.ts";
 import { explainIntent, explainSpeed } from "./explain-intent.ts";
-import { explainMarch, explainSlot } from "./explain-squad.ts";
+import { explainLastMove, explainMarch, explainSlot } from "./explain-squad.ts";
 
 /** Why this slot, this intent and this speed, a line for each. */
 export function explain(world: World, unit: string): string {
@@ -29,7 +29,7 @@ function ownLines(world: World, row: number): string[] {
     `Squad: ${explainMarch(world, squad)}.`,
     `Intent: ${explainIntent(world.field, row)}.`,
     `Speed: ${explainSpeed(world.field, row)}.`,
-    ...world.movement.explain(squad),
+    ...explainLastMove(world, squad),
   ];
 }
 

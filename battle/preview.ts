@@ -1,55 +1,57 @@
-import { destinationOf, towardEnemy } from "../actors/sub-formation/destinations.ts";
+import { SquadHandle, type OrderedSquadDeps } from "../actors/squad/ordered-squad.ts";
 import { layoutNeedsOf, layShape } from "../actors/sub-formation/layout.ts";
-import type { World } from "../actors/world.ts";
 import { centreOf, poseOf } from "../field/movement/anchor.ts";
-import { endOf } from "../field/movement/march.ts";
 import { project } from "../field/movement/projection.ts";
+import { endOf } from "../field/movement/route.ts";
 import { findPathNow } from "../field/navigation/find-path.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import { assertDefined } from "../model/assert.ts";
-import type { IssuedOrder } from "../model/orders.ts";
+import type { GroupTarget, Order } from "../model/orders.ts";
 import type { Checked } from "../model/requests.ts";
 import type { Result } from "../model/result.ts";
 import { toGround, type Vec } from "../model/vec.ts";
 import type { Preview } from "../model/views.ts";
 import { pack, unpack } from "../rules/offsets.ts";
-import { shapeChoiceAfter } from "../rules/shape-choice.ts";
-import { addressees } from "./requests/orders.ts";
+import { endsMovement, ruleOf } from "../rules/order-table.ts";
+import { addressees, type OrderDeps } from "./requests/orders.ts";
+
+type Deps = OrderDeps & OrderedSquadDeps;
 
 /** Where a command or an order would leave each of its squads. Nothing changes. */
-export function preview(world: World, request: Checked<"command" | "order">): Result<{ squads: Preview[] }> {
-  const addressed = addressees(world, request);
+export function preview(deps: Deps, request: Checked<"command" | "order">): Result<{ squads: Preview[] }> {
+  const addressed = addressees(deps, request);
   if (!addressed.ok) return addressed;
   const { order } = request;
   for (const squad of addressed.squads) {
-    const refusal = world.orders.refuse(squad, order);
+    const refusal = deps.orders.refuse(squad, order);
     if (refusal) return refusal;
   }
-  const parts = world.orders.groupTargets(addressed.squads, order);
+  const targets = deps.orders.groupTargets(addressed.squads, order);
   return {
     ok: true,
-    squads: addressed.squads.map((squad, index) =>
-      previewSquad(world, squad, { order, part: parts?.[index] }),
-    ),
+    squads: addressed.squads.map((squad, index) => previewSquad(deps, squad, order, targets?.[index])),
   };
 }
 
-function previewSquad(world: World, squad: string, given: Pick<IssuedOrder, "order" | "part">): Preview {
-  const { ground, claims } = world.field;
-  const { order } = given;
-  const real = anchorOf(world.field, squad);
-  const outline = shapeChoiceAfter(world.subFormations.of(squad).context, order);
+function previewSquad(deps: Deps, squad: string, order: Order, groupTarget?: GroupTarget): Preview {
+  const { ground, claims } = deps.field;
+  const rule = ruleOf(order);
+  const real = anchorOf(deps.field, squad);
+  const now = new SquadHandle(deps, squad);
+  const outline = rule.shape?.(now, order) ?? now.shape;
   const { slots, spacing, radius } = layShape(
-    world,
+    deps,
     outline,
-    layoutNeedsOf(world.field, real, world.squads.rowsNeedingSlots(squad)),
+    layoutNeedsOf(deps.field, real, deps.squads.rowsNeedingSlots(squad)),
   );
   const anchor = { ...real, layout: pack(slots), spacing, radius };
 
   const pathTo = (to: Vec): Vec[] =>
     assertDefined(findPathNow(ground, centreOf(anchor), to, radius), "a path").points;
-  const keepsMarching = order.type !== "stop" && real.march?.ordered;
-  const destination = destinationOf(world, anchor, given) ?? keepsMarching;
+  const destination =
+    rule.state === undefined
+      ? !endsMovement(order) && real.route?.ordered
+      : rule.destination(new SquadHandle(deps, squad, anchor), order, groupTarget);
   let path: Vec[] = [];
   let pose = poseOf(anchor);
   if (destination) {
@@ -60,7 +62,7 @@ function previewSquad(world: World, squad: string, given: Pick<IssuedOrder, "ord
       pose = endOf(anchor, path, pose.facing);
     }
   }
-  if (order.type === "face") pose.facing = order.facing === "enemy" ? towardEnemy(world, real) : order.facing;
+  if (order.type === "face") pose.facing = order.facing === "enemy" ? now.towardEnemy() : order.facing;
   const onGround = unpack(project(ground, pose, anchor).offsets).map((offset) => toGround(pose, offset));
   return structuredClone({ squad, centre: pose.at, facing: pose.facing, slots: onGround, path });
 }

@@ -4,6 +4,7 @@ import { savedMap } from "../actors/feature.ts";
 import type { Saved, Spawn } from "../actors/index.ts";
 import type { SavedActors } from "../actors/runtime/actor-registry.ts";
 import type { World } from "../actors/world.ts";
+import { checkSavedField } from "../field/saved-field-checks.ts";
 import { restoreField, saveField, type SavedField } from "../field/saved-field.ts";
 import { anchorOf, recordAt } from "../field/units/unit-table.ts";
 import { readSnapshot, writeSnapshot } from "../formats/snapshot.ts";
@@ -37,7 +38,7 @@ export type SavedBattle = { state: SavedState; allowances: [string, number][] };
 /** All that is saved besides the field and the actors, by name. */
 const savedParts = ({ spawner: { queue }, movement, features }: World): [string, Saved][] => [
   ["spawning", { save: () => queue.entries, restore: (spawns: Spawn[]) => queue.add(spawns) }],
-  ["pursuit", savedMap(movement.marks)],
+  ["pursuit", savedMap(movement.pursued)],
   ["lastMoves", savedMap(movement.lastMoves)],
   ...features.flatMap(({ saved = {} }) => Object.entries(saved)),
 ];
@@ -115,6 +116,7 @@ export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowa
   for (const [kind, serial] of state.serials) world.ids.serials.set(kind, serial);
   for (const [peer, fullAt] of allowances) rateLimit.fullAt.set(peer, fullAt);
   readingContent("snapshot", () => {
+    checkSavedField(state.field);
     restoreField(world.field, state.field);
     for (const kind of ACTOR_KINDS) world[kind].restore(state.actors[kind]);
     checkNames(world);

@@ -1,5 +1,5 @@
 import type { World } from "../actors/world.ts";
-import { move, plan } from "../field/movement/step.ts";
+import { move, reviewSquads, searchPaths } from "../field/movement/step.ts";
 
 /** One step of a tick. `every` is its period in seconds. One with no `run` is a feature's or a mode's. */
 type System = { name: string; every?: number; run?: (world: World) => void };
@@ -32,7 +32,8 @@ const SYSTEMS: readonly System[] = [
 
   // Plan. Paths are searched for the shape that a squad is about to have, and slots are assigned where they will lie.
   { name: "layOut", run: ({ slots }) => slots.layDue() },
-  { name: "plan", run: ({ field, clock }) => plan(field, clock.ticks) },
+  { name: "searchPaths", run: ({ field }) => searchPaths(field) },
+  { name: "reviewSquads", run: ({ field, clock }) => reviewSquads(field, clock.ticks) },
   { name: "layOutAgain", run: ({ slots }) => slots.layDue() },
   { name: "assignSlots", run: ({ slots }) => slots.assignDue() },
 

@@ -1,6 +1,5 @@
 import type Flatbush from "flatbush";
 import RBush from "rbush";
-import type { Blockage } from "../model/events.ts";
 import type { Settings } from "../model/settings.ts";
 import type { Obstacle } from "../model/terrain.ts";
 import type { Vec } from "../model/vec.ts";
@@ -16,10 +15,9 @@ import type { UnitRecord } from "./units/record.ts";
 
 /** What the field has to tell the actors. */
 export type FieldReport =
-  | { type: "turned" | "roomToWiden" | "remounted"; squad: string }
-  | { type: "arrived"; squad: string }
-  | { type: "blocked"; squad: string; reason: Blockage }
-  | { type: "narrows"; squad: string; files: number }
+  | { type: "pathFound" | "routeOutdated" | "reachedEnd" | "settled" | "turned" | "remounted"; squad: string }
+  /** Metres of width that a squad in a corridor has, from its rear to just ahead of it. */
+  | { type: "roomAhead"; squad: string; width: number }
   | { type: "teleported"; unit: string; from: Vec; to: Vec };
 
 /** Each side's squads, by where their centres are. */
@@ -61,7 +59,7 @@ export type Field = {
   /** By squad, and by row: a long search for a squad does not hold up a member's short one. */
   readonly squadSearches: PathQueue<string>;
   readonly memberSearches: PathQueue<number>;
-  readonly ways: Map<number, DetourPath>;
+  readonly detours: Map<number, DetourPath>;
 
   readonly obstacles: Map<string, Obstacle>;
   readonly modifiers: Modifiers;
@@ -92,7 +90,7 @@ export function createField(ground: Ground, settings: Settings): Field {
     contacts: createContacts(),
     squadSearches: new PathQueue(ground),
     memberSearches: new PathQueue(ground),
-    ways: new Map(),
+    detours: new Map(),
     obstacles: new Map(),
     modifiers: new Modifiers(),
     adjustments: new Map(),

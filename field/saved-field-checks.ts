@@ -1,5 +1,5 @@
 import { LIMITS } from "../model/limits.ts";
-import { createAnchor, type Anchor, type March } from "./movement/anchor.ts";
+import { createAnchor, type Anchor, type Route } from "./movement/anchor.ts";
 import type { SavedField } from "./saved-field.ts";
 import { COLUMNS, createUnits } from "./units/columns.ts";
 import type { UnitRecord } from "./units/record.ts";
@@ -30,9 +30,7 @@ const RECORD = {
   tags: [],
 } satisfies Partial<Record<keyof UnitRecord, unknown>>;
 const POINT = { x: 0, y: 0 };
-const MARCH = { ordered: { to: POINT }, wanted: POINT, to: POINT, path: [] } satisfies Partial<
-  Record<keyof March, unknown>
->;
+const ROUTE = { ordered: { to: POINT }, to: POINT, path: [] } satisfies Partial<Record<keyof Route, unknown>>;
 
 /** Throws a RangeError where a saved field's rows, squads and arrays do not fit together. */
 export function checkSavedField(saved: SavedField): void {
@@ -57,7 +55,7 @@ export function checkSavedField(saved: SavedField): void {
   const areFree = freeRows.every((row) => records[row] === null);
   need(areFree && new Set(freeRows).size + living.length === records.length, "the free rows are wrong");
   need(pairs instanceof Int32Array && pairs.every(isHeld), "a contact names no unit");
-  for (const byRow of [saved.memberSearches, saved.ways, saved.adjustments])
+  for (const byRow of [saved.memberSearches, saved.detours, saved.adjustments])
     need(
       byRow.every(([row]) => isHeld(row)),
       "a path or a modifier belongs to no unit",
@@ -66,7 +64,7 @@ export function checkSavedField(saved: SavedField): void {
   const sample = createAnchor("", 0, "", { at: POINT, facing: POINT });
   const isWhole = (anchor: Anchor): boolean =>
     isShapedLike(anchor, sample) &&
-    (anchor.march === null || isShapedLike(anchor.march, MARCH)) &&
+    (anchor.route === null ? !anchor.march && !anchor.arrival : isShapedLike(anchor.route, ROUTE)) &&
     [anchor.x, anchor.y].every(isNear) &&
     anchor.offsets.every(isNear) &&
     anchor.rows.every((row) => isHeld(row) && records[row]?.squad === anchor.id);

@@ -2,7 +2,6 @@ import type { Obstacle } from "../model/terrain.ts";
 import type { DetourPath, Field } from "./field.ts";
 import { createAnchor, poseOf, type Anchor } from "./movement/anchor.ts";
 import type { PathQueue } from "./navigation/path-queue.ts";
-import { checkSavedField } from "./saved-field-checks.ts";
 import { COLUMNS, enlarge, type Units } from "./units/columns.ts";
 import type { Adjustment, AppliedModifier } from "./units/modifier-table.ts";
 import type { UnitRecord } from "./units/record.ts";
@@ -22,7 +21,7 @@ export type SavedField = {
   stepsLeft: number;
   squadSearches: Jobs<string>;
   memberSearches: Jobs<number>;
-  ways: [number, DetourPath][];
+  detours: [number, DetourPath][];
   obstacles: Obstacle[];
   modifiers: AppliedModifier[];
   adjustments: [number, Adjustment][];
@@ -43,16 +42,15 @@ export function saveField(field: Field): SavedField {
     stepsLeft: contacts.stepsLeft,
     squadSearches: [...field.squadSearches.jobs],
     memberSearches: [...field.memberSearches.jobs],
-    ways: [...field.ways],
+    detours: [...field.detours],
     obstacles: [...field.obstacles.values()],
     modifiers: [...field.modifiers.byId.values()],
     adjustments: [...field.adjustments],
   };
 }
 
-/** Fills a new field, or throws where what was saved does not fit together. */
+/** Fills a new field with what `checkSavedField` has passed. */
 export function restoreField(field: Field, saved: SavedField): void {
-  checkSavedField(saved);
   field.units = enlarge(saved.units, Math.max(64, saved.records.length));
   field.records = saved.records;
   field.freeRows = saved.freeRows;
@@ -79,7 +77,7 @@ export function restoreField(field: Field, saved: SavedField): void {
   field.ground.setObstacles(saved.obstacles);
   for (const [squad, job] of saved.squadSearches) field.squadSearches.jobs.set(squad, job);
   for (const [row, job] of saved.memberSearches) field.memberSearches.jobs.set(row, job);
-  for (const [row, way] of saved.ways) field.ways.set(row, way);
+  for (const [row, way] of saved.detours) field.detours.set(row, way);
   for (const applied of saved.modifiers) field.modifiers.add(applied);
   for (const [row, adjustment] of saved.adjustments) field.adjustments.set(row, adjustment);
 }

@@ -86,7 +86,7 @@ export const battleSetup = base.extend({
   },
   actions: {
     nextRound: assign(({ context }: Now) => ({ round: context.round + 1, contest: openingContest(context) })),
-    muster: emit({ type: "spawnPhaseBegan" }),
+    beginSpawning: emit({ type: "spawnPhaseBegan" }),
     deal: emit({ type: "spawnPhaseEnded" }),
     timeDeployment: assign(({ context: { match }, event }: Now) => ({
       deadlines: { DEPLOYED: match && event.tick + match.deployment },
@@ -97,7 +97,7 @@ export const battleSetup = base.extend({
         LAST_FLAG: match?.flags.length ? event.tick + match.lastFlag : null,
       },
     })),
-    letLoose: emit({ type: "fightBegan" }),
+    beginFight: emit({ type: "fightBegan" }),
     timeCapture: assign(({ context, event }: Now) => {
       assertEvent(event, "FLAG_HELD");
       const taking = event.side && { side: event.side, due: event.tick + (context.match?.capture ?? 0) };

@@ -18,13 +18,13 @@ export const battleMachine = battleSetup.createMachine({
       on: { START: "spawning" },
     },
     spawning: {
-      entry: ["nextRound", "muster"],
+      entry: ["nextRound", "beginSpawning"],
       exit: "deal",
       on: { SPAWNED: [{ guard: "isMatch", target: "deploying" }, { target: "fighting" }] },
     },
     deploying: {
       entry: "timeDeployment",
-      on: { DEPLOYED: { target: "fighting", actions: ["timeFight", "letLoose"] } },
+      on: { DEPLOYED: { target: "fighting", actions: ["timeFight", "beginFight"] } },
     },
     fighting: {
       on: {

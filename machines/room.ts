@@ -1,5 +1,5 @@
 import { assertEvent, assign, emit, setup } from "xstate";
-import type { Deadlines, Timed } from "./chart.ts";
+import type { DeadlineTicks, Timed } from "./chart.ts";
 
 export type RoomInput = {
   quorum: number;
@@ -16,7 +16,7 @@ export type RoomInput = {
 type Absence = { peer: string; until: number; address: string | null };
 
 type Context = RoomInput & {
-  deadlines: Deadlines<"TIME_UP">;
+  deadlines: DeadlineTicks<"TIME_UP">;
   /** The longest absent comes first. */
   absent: Absence[];
 };

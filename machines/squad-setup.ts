@@ -1,15 +1,18 @@
 import { assertEvent, assign, emit, setup } from "xstate";
+import type { Blockage } from "../model/events.ts";
 import { withSlot, type Member } from "../model/member.ts";
-import { isMovement, type IssuedOrder, type Order, type Outcome } from "../model/orders.ts";
+import type { IssuedOrder, Order, Outcome } from "../model/orders.ts";
 import type { TroopClass } from "../model/troops.ts";
 import {
   beginNext,
+  isDelegated,
   lapse,
   putInForce,
   replaceMovements,
   unfinished,
   type OrderBook,
 } from "../rules/order-book.ts";
+import { endsMovement, isMovement, ruleOf } from "../rules/order-table.ts";
 import { withoutMembers } from "../rules/succession.ts";
 import type { DeadlineTicks, Timed } from "./chart.ts";
 
@@ -28,8 +31,12 @@ export type SquadInput = Ownership & {
 export type SquadContext = SquadInput & {
   members: Member[];
   orders: OrderBook;
+  hasBehaviour: boolean;
   deadlines: DeadlineTicks<"FADED">;
 };
+
+/** How an order ended. `march` is there if its march came to an end by itself. */
+export type OrderEnd = { outcome: Outcome; march?: "arrived" | Blockage };
 
 export type SquadEvent =
   | { type: "JOINED"; members: Member[]; awaited: number }
@@ -37,15 +44,17 @@ export type SquadEvent =
   | { type: "SET_ROLE"; unit: string; role: string }
   | { type: "ASSIGNED"; slots: (number | null)[] }
   | ({ type: "HAND_OVER" } & Ownership)
-  | { type: "ORDER"; given: IssuedOrder }
-  | { type: "FINISHED"; outcome: Outcome }
+  | { type: "ORDER"; issued: IssuedOrder }
+  | ({ type: "FINISHED" } & OrderEnd)
+  | { type: "BEHAVIOUR"; runs: boolean }
+  | { type: "TASK_ASSIGNED" | "TASK_ENDED" }
   | { type: "FADE"; ticks: number }
   | { type: "SLOTS_READY" | "TURNED" | "FADED" };
 
 export type SquadEffect =
-  | { type: "mustered" | "activated" | "halted" | "disbanded" }
-  | { type: "orderBegan"; given: IssuedOrder }
-  | { type: "orderEnded"; given: IssuedOrder; outcome: Outcome }
+  | { type: "allPresent" | "activated" | "controlChanged" | "halted" | "disbanded" }
+  | { type: "orderBegan"; issued: IssuedOrder }
+  | ({ type: "orderEnded"; issued: IssuedOrder } & OrderEnd)
   | { type: "faded"; units: string[] };
 
 const base = setup({
@@ -59,9 +68,9 @@ const base = setup({
 
 type Now = { context: SquadContext; event: Timed<SquadEvent> };
 
-function givenIn({ event }: Pick<Now, "event">): IssuedOrder {
+function issuedIn({ event }: Pick<Now, "event">): IssuedOrder {
   assertEvent(event, "ORDER");
-  return event.given;
+  return event.issued;
 }
 
 /** An action that rewrites the order book and emits what that brought about. */
@@ -74,46 +83,54 @@ const onOrders = (
     for (const effect of effects) enqueue.emit(effect);
   });
 
-const ended = (orders: IssuedOrder[], outcome: Outcome): SquadEffect[] =>
-  orders.map((given) => ({ type: "orderEnded", given, outcome }));
+const ended = (orders: IssuedOrder[], outcome: Outcome, march?: OrderEnd["march"]): SquadEffect[] =>
+  orders.map((issued) => ({ type: "orderEnded", issued, outcome, march }));
 
-const doAtOnce = (book: OrderBook, given: IssuedOrder): [OrderBook, ...SquadEffect[]] => [
-  putInForce(book, given),
-  { type: "orderBegan", given },
-  ...ended([given], "done"),
+const doAtOnce = (book: OrderBook, issued: IssuedOrder): [OrderBook, ...SquadEffect[]] => [
+  putInForce(book, issued),
+  { type: "orderBegan", issued },
+  ...ended([issued], "done"),
 ];
 
-const nextIs =
-  (type: Order["type"]) =>
-  ({ context }: Now): boolean =>
-    context.orders.queue[0]?.order.type === type;
+/** A player's orders hold a squad only while it has an owner. The host's always do. */
+const isExplicit = ({ owner }: SquadContext, { source, peer }: IssuedOrder): boolean =>
+  source === "explicit" && (peer === null || owner !== null);
+
+const replacesMovement = (now: Now): boolean =>
+  !issuedIn(now).order.queue && endsMovement(issuedIn(now).order);
+
+const isMoveAtOnce = (now: Now): boolean =>
+  replacesMovement(now) && issuedIn(now).order.type === "move" && now.context.orders.queue.length === 0;
 
 /** The guards and actions that the squad's chart names. */
 export const squadSetup = base.extend({
   guards: {
     nobodyLeft: ({ context }) => context.members.length === 0 && context.awaited === 0,
-    hasStayBacks: ({ context }) => context.members.some((member) => member.stayBack),
+    bringsStayBacks: ({ event }) =>
+      event.type === "JOINED" && event.members.some((member) => member.stayBack),
     hasNoStayBacks: ({ context }) => !context.members.some((member) => member.stayBack),
     toTheEnemy: ({ context, event }) => event.type === "HAND_OVER" && event.side !== context.side,
-    replacesMovement: (now) => isMovement(givenIn(now).order) && !givenIn(now).order.queue,
-    isMoveAtOnce: (now) =>
-      givenIn(now).order.type === "move" &&
-      !givenIn(now).order.queue &&
-      now.context.orders.queue.length === 0,
-    actsAtOnce: (now) => !isMovement(givenIn(now).order) && !givenIn(now).order.queue,
-    nextIsMove: nextIs("move"),
-    nextIsFollow: nextIs("follow"),
-    nextIsCharge: nextIs("charge"),
-    nextIsAdvance: nextIs("advance"),
-    nextIsFallBack: nextIs("fallBack"),
-    nextIsRetreat: nextIs("retreat"),
-    nextIsInstant: ({ context }) => context.orders.queue.length > 0,
+    replacesMovement,
+    isMoveAtOnce,
+    replacesOtherwise: (now) => replacesMovement(now) && !isMoveAtOnce(now),
+    actsAtOnce: (now) => !issuedIn(now).order.queue && !replacesMovement(now),
+    nextIs: ({ context }, type: Order["type"]) => context.orders.queue[0]?.order.type === type,
+    nextIsInstant: ({ context: { orders } }) =>
+      orders.queue.length > 0 && !ruleOf(orders.queue[0].order).state,
+    isExplicitMovement: (now) => issuedIn(now).source === "explicit" && isMovement(issuedIn(now).order),
+    hasExplicitMovement: ({ context }) =>
+      unfinished(context.orders).some((issued) => isExplicit(context, issued) && isMovement(issued.order)),
+    isStopped: ({ context }) =>
+      context.orders.standing.some((issued) => issued.order.type === "stop" && isExplicit(context, issued)),
+    isDelegated: ({ context }) => isDelegated(context.orders),
+    hasBehaviour: ({ context }) => context.hasBehaviour,
+    hasLeader: ({ context }) => context.hasBehaviour || isDelegated(context.orders),
   },
   actions: {
     changeMembers: assign(({ context, event }: Now) => {
       assertEvent(event, ["JOINED", "LEFT", "SET_ROLE"]);
-      // With other members, the same shape or mount order is no longer a repeat.
-      const orders = lapse(context.orders, "shape", "mount");
+      // With other members, the same mount order is no longer a repeat.
+      const orders = lapse(context.orders, "mount");
       if (event.type === "JOINED")
         return { orders, members: [...context.members, ...event.members], awaited: event.awaited };
       if (event.type === "LEFT")
@@ -123,7 +140,7 @@ export const squadSetup = base.extend({
       };
     }),
     askForSlots: base.enqueueActions(({ context, enqueue }) => {
-      if (context.awaited === 0) enqueue.emit({ type: "mustered" });
+      if (context.awaited === 0) enqueue.emit({ type: "allPresent" });
     }),
     commitSlots: assign(({ context, event }: Now) => {
       assertEvent(event, "ASSIGNED");
@@ -139,28 +156,37 @@ export const squadSetup = base.extend({
       return { side: event.side, formation: event.formation, owner: event.owner };
     }),
     enqueue: onOrders((now) => [
-      { ...now.context.orders, queue: [...now.context.orders.queue, givenIn(now)] },
+      { ...now.context.orders, queue: [...now.context.orders.queue, issuedIn(now)] },
     ]),
     replace: onOrders((now) => {
-      const { book, replaced } = replaceMovements(now.context.orders, givenIn(now));
+      const { book, replaced } = replaceMovements(now.context.orders, issuedIn(now));
       return [book, ...ended(replaced, "replaced")];
     }),
-    doNow: onOrders((now) => doAtOnce(now.context.orders, givenIn(now))),
+    doNow: onOrders((now) => doAtOnce(now.context.orders, issuedIn(now))),
     doNext: onOrders(({ context: { orders } }) =>
       doAtOnce({ ...orders, queue: orders.queue.slice(1) }, orders.queue[0]),
     ),
     beginNext: onOrders(({ context: { orders } }) => [
       beginNext(orders),
-      { type: "orderBegan", given: orders.queue[0] },
+      { type: "orderBegan", issued: orders.queue[0] },
     ]),
     finish: onOrders(({ context: { orders }, event }) => {
       assertEvent(event, "FINISHED");
-      return [{ ...orders, current: null }, ...ended(unfinished(orders).slice(0, 1), event.outcome)];
+      return [
+        { ...orders, current: null },
+        ...ended(unfinished(orders).slice(0, 1), event.outcome, event.march),
+      ];
     }),
     dropOrders: onOrders(({ context: { orders } }) => [
       { current: null, queue: [], standing: [] },
       ...ended(unfinished(orders), "dropped"),
     ]),
+    // Giving a squad a behaviour ends a stop, as an order to move does.
+    noteBehaviour: assign(({ context: { orders }, event }: Now) => {
+      assertEvent(event, "BEHAVIOUR");
+      return { hasBehaviour: event.runs, orders: event.runs ? lapse(orders, "stop") : orders };
+    }),
+    announceControl: emit({ type: "controlChanged" }),
     halt: emit({ type: "halted" }),
     startFade: assign(({ event }: Now) => {
       assertEvent(event, "FADE");

@@ -1,12 +1,15 @@
+import { and, not, or, stateIn } from "xstate";
+import { MOVEMENT_STATES, type MovementState } from "../rules/order-table.ts";
 import { squadSetup } from "./squad-setup.ts";
 
-/** A squad: who holds which slot, the order in force, and companions who stay back. */
+/** A squad: who holds which slot, the order in force, who commands it, and companions who stay back. */
 export const squadMachine = squadSetup.createMachine({
   id: "squad",
   context: ({ input }) => ({
     ...input,
     members: [],
     orders: { current: null, queue: [], standing: [] },
+    hasBehaviour: false,
     deadlines: {},
   }),
   initial: "serving",
@@ -60,9 +63,9 @@ export const squadMachine = squadSetup.createMachine({
           initial: "deferring",
           on: {
             ORDER: [
-              // The commonest order goes straight there, which spares it a step through `holding`.
+              // The commonest order begins here. The others begin from `holding`, which takes one more step.
               { guard: "isMoveAtOnce", target: ".underWay.moving", actions: "replace" },
-              { guard: "replacesMovement", target: ".holding", actions: "replace" },
+              { guard: "replacesOtherwise", target: ".holding", actions: "replace" },
               { guard: "actsAtOnce", actions: "doNow" },
               { actions: "enqueue" },
             ],
@@ -81,34 +84,70 @@ export const squadMachine = squadSetup.createMachine({
             },
             holding: {
               always: [
-                { guard: "nextIsMove", target: "underWay.moving" },
-                { guard: "nextIsFollow", target: "underWay.following" },
-                { guard: "nextIsCharge", target: "underWay.charging" },
-                { guard: "nextIsAdvance", target: "underWay.advancing" },
-                { guard: "nextIsFallBack", target: "underWay.fallingBack" },
-                { guard: "nextIsRetreat", target: "underWay.retreating" },
+                ...MOVEMENT_STATES.map(({ type, state }) => ({
+                  guard: { type: "nextIs", params: type } as const,
+                  target: `underWay.${state}`,
+                })),
                 { guard: "nextIsInstant", actions: "doNext" },
               ],
             },
             underWay: {
               entry: "beginNext",
               initial: "moving",
-              on: { FINISHED: { target: "holding", actions: "finish" } },
+              on: { FINISHED: { target: "holding", actions: ["halt", "finish"] } },
               states: {
                 moving: { tags: "endsOnArrival" },
-                following: { tags: "pursuing" },
+                following: { tags: ["pursuing", "followsCaptain"] },
                 charging: { tags: "pursuing" },
                 advancing: { tags: ["pursuing", "endsOnArrival"] },
                 fallingBack: { tags: "endsOnArrival" },
                 retreating: { tags: "endsOnArrival" },
-              },
+              } satisfies Record<MovementState, object>,
+            },
+          },
+        },
+        control: {
+          initial: "free",
+          on: {
+            ORDER: { guard: and([not(stateIn("#ordered")), "isExplicitMovement"]), target: ".ordered" },
+            BEHAVIOUR: { actions: "noteBehaviour" },
+          },
+          states: {
+            ordered: {
+              id: "ordered",
+              entry: "announceControl",
+              always: { guard: not("hasExplicitMovement"), target: "choosing" },
+            },
+            choosing: {
+              exit: "announceControl",
+              always: [
+                { guard: "isStopped", target: "stopped" },
+                { guard: "isDelegated", target: "delegated" },
+                { guard: "hasBehaviour", target: "behaviour" },
+                { target: "free" },
+              ],
+            },
+            stopped: { always: { guard: not("isStopped"), target: "choosing" } },
+            onTask: {
+              entry: "announceControl",
+              always: { guard: "isDelegated", target: "choosing" },
+              on: { TASK_ENDED: "choosing" },
+            },
+            delegated: { tags: "delegated", always: { guard: not("isDelegated"), target: "choosing" } },
+            behaviour: {
+              always: { guard: or(["isDelegated", not("hasBehaviour")]), target: "choosing" },
+              on: { TASK_ASSIGNED: "onTask" },
+            },
+            free: {
+              always: { guard: "hasLeader", target: "choosing" },
+              on: { TASK_ASSIGNED: "onTask" },
             },
           },
         },
         stayBacks: {
           initial: "none",
           states: {
-            none: { always: { guard: "hasStayBacks", target: "queued" } },
+            none: { on: { JOINED: { guard: "bringsStayBacks", target: "queued" } } },
             queued: { tags: "stayBacksQueued", on: { FADE: { target: "removing", actions: "startFade" } } },
             removing: {
               exit: "endFade",

@@ -1,61 +1,118 @@
-import { assertEvent, assign, emit, setup } from "xstate";
+import { assertEvent, assign, emit, not, setup, stateIn } from "xstate";
+import type { Destination } from "../model/orders.ts";
+import type { Vec } from "../model/vec.ts";
 import type { ShapeChoice } from "../rules/shape-choice.ts";
 import type { Timed } from "./chart.ts";
 
 /** `id` is the same as its squad's. */
-export type SubFormationContext = ShapeChoice & { id: string };
+export type SubFormationInput = ShapeChoice & { id: string };
+
+/** `narrowedTo` is the files that it has while `narrowed`, and otherwise 0. */
+export type SubFormationContext = SubFormationInput & { narrowedTo: number };
 
 type Event =
-  | { type: "RESHAPE"; shape?: string; files?: number | null }
+  | ({ type: "RESHAPE" } & Partial<ShapeChoice>)
   | { type: "NARROW"; files: number }
-  | { type: "LAID_OUT" | "WIDEN" | "DISSOLVE" };
+  | { type: "GO"; destination: Destination }
+  | { type: "FACE"; facing: Vec }
+  | { type: "LAID_OUT" | "WIDEN" | "DISSOLVE" }
+  | { type: "PATH_FOUND" | "REACHED_END" | "SETTLED" | "HOLD" | "HALT" };
 
 type Effect =
-  { type: "laidOut" } | { type: "narrowed"; files: number } | { type: "widened" } | { type: "dissolved" };
+  | { type: "narrowed"; files: number; was: number }
+  | { type: "planningBegan"; destination: Destination }
+  | { type: "faced"; facing: Vec }
+  | { type: "laidOut" | "widened" | "dissolved" }
+  | { type: "marchBegan" | "settlingBegan" | "settled" | "halted" };
 
-/** One squad's slots: their shape, and whether they lie on the ground. It knows nothing of members. */
-export const subFormationMachine = setup({
+const base = setup({
   types: {
     context: {} as SubFormationContext,
-    input: {} as SubFormationContext,
+    input: {} as SubFormationInput,
     events: {} as Timed<Event>,
     emitted: {} as Effect,
   },
+  guards: { hasStoppedMarching: not(stateIn("#marching")) },
+});
+
+/** The actions that the sub-formation's chart names. */
+const subFormationSetup = base.extend({
   actions: {
-    takeShape: assign(({ context, event }) => {
+    takeShape: base.assign(({ context, event }) => {
       assertEvent(event, "RESHAPE");
-      return {
-        shape: event.shape ?? context.shape,
-        files: event.files === undefined ? context.files : event.files,
-      };
+      const { shape = context.shape, files = context.files, firstFiles = context.firstFiles } = event;
+      return { shape, files, firstFiles };
     }),
     offerSlots: emit({ type: "laidOut" }),
-    closeFiles: emit(({ event }) => {
+    closeFiles: base.enqueueActions(({ context, event, enqueue }) => {
       assertEvent(event, "NARROW");
-      return { type: "narrowed" as const, files: event.files };
+      enqueue.emit({ type: "narrowed", files: event.files, was: context.narrowedTo });
+      enqueue.assign({ narrowedTo: event.files });
     }),
     openFiles: emit({ type: "widened" }),
-    leaveTheGround: emit({ type: "dissolved" }),
+    forgetFiles: assign({ narrowedTo: 0 }),
+    searchPath: base.emit(({ event }) => {
+      assertEvent(event, "GO");
+      return { type: "planningBegan", destination: event.destination };
+    }),
+    setOut: emit({ type: "marchBegan" }),
+    waitForMembers: emit({ type: "settlingBegan" }),
+    endMarch: emit({ type: "settled" }),
+    halt: emit({ type: "halted" }),
+    face: base.emit(({ event }) => {
+      assertEvent(event, "FACE");
+      return { type: "faced", facing: event.facing };
+    }),
+    leaveTheField: emit({ type: "dissolved" }),
   },
-}).createMachine({
+});
+
+/** One squad's slots: their shape, and how their march is going. It knows nothing of members. */
+export const subFormationMachine = subFormationSetup.createMachine({
   id: "subFormation",
-  context: ({ input }) => input,
-  initial: "layingOut",
-  on: { DISSOLVE: ".dissolved" },
+  context: ({ input }) => ({ ...input, narrowedTo: 0 }),
+  initial: "active",
   states: {
-    layingOut: { on: { LAID_OUT: "ready" } },
-    ready: {
-      entry: "offerSlots",
-      initial: "formed",
-      on: { RESHAPE: { target: "reshaping", actions: "takeShape" } },
+    active: {
+      type: "parallel",
+      on: { DISSOLVE: "dissolved" },
       states: {
-        formed: { on: { NARROW: { target: "narrowed", actions: "closeFiles" } } },
-        narrowed: {
-          on: { NARROW: { actions: "closeFiles" }, WIDEN: { target: "formed", actions: "openFiles" } },
+        shape: {
+          initial: "layingOut",
+          states: {
+            layingOut: { tags: "layingOut", on: { LAID_OUT: "ready" } },
+            ready: {
+              entry: "offerSlots",
+              initial: "formed",
+              on: { RESHAPE: { target: "reshaping", actions: "takeShape" } },
+              states: {
+                formed: { on: { NARROW: { target: "narrowed", actions: "closeFiles" } } },
+                narrowed: {
+                  exit: "forgetFiles",
+                  always: { guard: "hasStoppedMarching", target: "formed" },
+                  on: {
+                    NARROW: { actions: "closeFiles" },
+                    WIDEN: { target: "formed", actions: "openFiles" },
+                  },
+                },
+              },
+            },
+            reshaping: { tags: "reshaping", on: { RESHAPE: { actions: "takeShape" }, LAID_OUT: "ready" } },
+          },
+        },
+        march: {
+          initial: "halted",
+          on: { GO: ".planning", HALT: { target: ".halted", actions: "halt" }, FACE: { actions: "face" } },
+          states: {
+            halted: {},
+            planning: { entry: "searchPath", on: { PATH_FOUND: "marching" } },
+            marching: { id: "marching", entry: "setOut", on: { REACHED_END: "settling", HOLD: "held" } },
+            held: { entry: "halt" },
+            settling: { entry: "waitForMembers", on: { SETTLED: { target: "halted", actions: "endMarch" } } },
+          },
         },
       },
     },
-    reshaping: { tags: "reshaping", on: { RESHAPE: { actions: "takeShape" }, LAID_OUT: "ready" } },
-    dissolved: { type: "final", entry: "leaveTheGround" },
+    dissolved: { type: "final", entry: "leaveTheField" },
   },
 });

@@ -10,7 +10,7 @@ export const formatPoint = ({ x, y }: Vec): string => `(${formatNumber(x)}, ${fo
 const GIVERS = { explicit: "the host", behaviour: "its behaviour", task: "its task", ai: "the team AI" };
 
 /** An order and who gave it, such as `move to (0, 40), from the host`. */
-export function formatOrder({ order, part, peer, source }: IssuedOrder): string {
-  const what = order.type === "move" ? `move to ${formatPoint(part?.to ?? order.to)}` : order.type;
+export function formatOrder({ order, groupTarget, peer, source }: IssuedOrder): string {
+  const what = order.type === "move" ? `move to ${formatPoint(groupTarget?.to ?? order.to)}` : order.type;
   return `${what}, from ${peer === null ? GIVERS[source] : quote(peer)}`;
 }

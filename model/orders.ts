@@ -72,24 +72,34 @@ export const orderSchema = variants([
 /** An order as it is given. */
 export type Order = z.input<typeof orderSchema>;
 
+/** An explicit order came from a peer or the host. The others are made inside the battle. */
+export type OrderSource = "explicit" | "behaviour" | "task" | "ai";
+
 /** An order on its way through a squad. */
 export type IssuedOrder = {
   id: string;
   order: Order;
   peer: string | null;
-  /** An explicit order came from a peer or the host. The others are made inside the battle. */
-  source: "explicit" | "behaviour" | "task" | "ai";
-  /** This squad's part in a move that several were given together. */
-  part?: { to: Vec; facing: Vec; speed: number };
+  source: OrderSource;
+  groupTarget?: GroupTarget;
 };
+
+/** Where one squad goes in a move that several were given together. */
+export type GroupTarget = { to: Vec; facing: Vec; speed: number };
 
 /** How an order ended. */
 export type Outcome = "done" | "blocked" | "replaced" | "dropped";
 
-const MOVEMENTS = new Set(["move", "follow", "charge", "advance", "fallBack", "retreat", "stop"]);
-
-/** Whether an order replaces the movement in force. */
-export const isMovement = (order: Order): boolean => MOVEMENTS.has(order.type);
+/** Where a squad is sent, and how. */
+export type Destination = {
+  to: Vec;
+  /** Null: the way it travelled. */
+  facing: Vec | null;
+  /** The most, in metres a second. */
+  speed: number;
+  /** Only a `march` makes room for allies. A `backStep` keeps its facing, and a `run` breaks the shape's pace. */
+  gait: "march" | "backStep" | "pursue" | "run";
+};
 
 /** A copy that shares nothing with the order, at a tenth of the cost of `structuredClone`. */
 export function copyOrder(order: Order): Order {

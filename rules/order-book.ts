@@ -1,5 +1,6 @@
 import { dequal } from "dequal";
-import { isMovement, type IssuedOrder, type Order } from "../model/orders.ts";
+import type { IssuedOrder, Order } from "../model/orders.ts";
+import { endsMovement, isMovement } from "./order-table.ts";
 
 /** A squad's orders. */
 export type OrderBook = {
@@ -17,9 +18,9 @@ export const lapse = (book: OrderBook, ...types: Order["type"][]): OrderBook => 
 });
 
 /** Records an order that is done at once. */
-export function putInForce(book: OrderBook, given: IssuedOrder): OrderBook {
-  const rest = lapse(book, given.order.type);
-  return { ...rest, standing: [...rest.standing, given] };
+export function putInForce(book: OrderBook, issued: IssuedOrder): OrderBook {
+  const rest = lapse(book, issued.order.type, ...(endsMovement(issued.order) ? (["stop"] as const) : []));
+  return { ...rest, standing: [...rest.standing, issued] };
 }
 
 /** Makes the first in the queue the movement under way. */
@@ -31,11 +32,11 @@ export function beginNext(book: OrderBook): OrderBook {
 /** Puts a movement in the place of all other movements. Queued orders of other kinds go before it. */
 export function replaceMovements(
   book: OrderBook,
-  given: IssuedOrder,
+  issued: IssuedOrder,
 ): { book: OrderBook; replaced: IssuedOrder[] } {
   const kept = book.queue.filter(({ order }) => !isMovement(order));
   return {
-    book: { ...book, current: null, queue: [...kept, given] },
+    book: { ...book, current: null, queue: [...kept, issued] },
     replaced: unfinished(book).filter(({ order }) => isMovement(order)),
   };
 }
@@ -44,14 +45,12 @@ export function replaceMovements(
 export const unfinished = ({ current, queue }: OrderBook): IssuedOrder[] =>
   current ? [current, ...queue] : queue;
 
-/** The order in force that `order` would only repeat. */
-export function repeated(book: OrderBook, order: Order): IssuedOrder | undefined {
-  // The enemy may have moved since.
-  if (order.queue || (order.type === "face" && order.facing === "enemy")) return undefined;
-  const movement = unfinished(book).find((given) => isMovement(given.order));
-  const inForce =
-    isMovement(order) && movement ? movement : book.standing.find((given) => given.order.type === order.type);
-  return inForce && dequal(gist(inForce.order), gist(order)) ? inForce : undefined;
+/** The last order of its kind, if `order` says the same and would replace nothing else. */
+export function sameAs(book: OrderBook, order: Order): IssuedOrder | undefined {
+  if (order.queue) return undefined;
+  const movements = isMovement(order) ? unfinished(book).filter((issued) => isMovement(issued.order)) : [];
+  const last = movements[0] ?? book.standing.find((issued) => issued.order.type === order.type);
+  return last && movements.length < 2 && dequal(gist(last.order), gist(order)) ? last : undefined;
 }
 
 const ADDRESSING = new Set(["queue", "squads", "formation"]);

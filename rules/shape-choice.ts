@@ -1,11 +1,12 @@
 import type { Definition } from "../model/definition.ts";
-import type { Order } from "../model/orders.ts";
 
 /** How a squad is to stand. */
 export type ShapeChoice = {
   shape: string;
   /** Null leaves it to the shape. */
   files: number | null;
+  /** The width that the squad was created with, until it takes another shape. */
+  firstFiles: number | null;
   /** A spacing that was asked for, and for which shape. Null leaves it to the shape. */
   spacing: { metres: number; shape: string } | null;
 };
@@ -17,20 +18,20 @@ export type ShapeInit = { shape?: string; files?: number; spacing?: number };
 export function firstShape(init: ShapeInit, definition: Definition | undefined): ShapeChoice {
   const shape = init.shape ?? definition?.shapes?.[0] ?? "line";
   const metres = init.spacing ?? definition?.spacing;
+  const files = init.files ?? definition?.files ?? null;
   return {
     shape,
-    files: init.files ?? definition?.files ?? null,
+    files,
+    firstFiles: files,
     spacing: metres === undefined ? null : { metres, shape },
   };
 }
 
-/** How a squad stands after an order. Its width is kept until it is given another, or another shape. */
-export function shapeChoiceAfter(outline: ShapeChoice, order: Order): ShapeChoice {
-  if (order.type === "move") return { ...outline, files: order.files ?? outline.files };
-  if (order.type !== "shape") return outline;
-  return {
-    ...outline,
-    shape: order.shape,
-    files: order.files ?? (order.shape === outline.shape ? outline.files : null),
-  };
+/** How a squad stands after a shape order. A width that an earlier order gave does not outlast it. */
+export function withShape(
+  now: ShapeChoice,
+  { shape, files }: { shape: string; files?: number },
+): ShapeChoice {
+  const firstFiles = shape === now.shape ? now.firstFiles : null;
+  return { shape, files: files ?? firstFiles, firstFiles, spacing: now.spacing };
 }

@@ -1,19 +1,18 @@
-import { mergeMap, type Observable } from "rxjs";
-import type { IssuedOrder } from "../model/orders.ts";
+import { mergeMap, type OperatorFunction } from "rxjs";
+import type { GroupTarget, IssuedOrder } from "../model/orders.ts";
 
-/** An order that has been accepted for some squads. `parts` says where each goes, in a move that they make together. */
+/** An order that has been accepted for some squads, with a target for each if they move together. */
 export type Dispatch = {
-  given: IssuedOrder;
+  issued: IssuedOrder;
   squads: readonly string[];
-  parts?: readonly IssuedOrder["part"][];
+  groupTargets?: readonly GroupTarget[];
 };
 
 /** Each accepted order, once for each of its squads. */
-export const routeOrders = (
-  dispatches$: Observable<Dispatch>,
-): Observable<{ squad: string; given: IssuedOrder }> =>
-  dispatches$.pipe(
-    mergeMap(({ given, squads, parts }) =>
-      squads.map((squad, index) => ({ squad, given: parts ? { ...given, part: parts[index] } : given })),
-    ),
-  );
+export const routeOrders: OperatorFunction<Dispatch, { squad: string; issued: IssuedOrder }> = mergeMap(
+  ({ issued, squads, groupTargets }) =>
+    squads.map((squad, index) => ({
+      squad,
+      issued: groupTargets ? { ...issued, groupTarget: groupTargets[index] } : issued,
+    })),
+);

@@ -7,10 +7,13 @@ import { squadMachine } from "../../machines/squad.ts";
 import type { Definition } from "../../model/definition.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { withSlot, type Member } from "../../model/member.ts";
+import type { OrderSource, Outcome } from "../../model/orders.ts";
 import { definitionNamed } from "../../model/registry.ts";
 import { noSuch, type Refusal } from "../../model/result.ts";
 import { formationIdOf, type TroopClass } from "../../model/troops.ts";
 import type { Pose } from "../../model/vec.ts";
+import type { Control } from "../../rules/control.ts";
+import { ruleIn, type MovementRule } from "../../rules/order-table.ts";
 import { leaderRoleOf, termsOfRole } from "../../rules/roles.ts";
 import { firstShape, type ShapeInit } from "../../rules/shape-choice.ts";
 import { ActorRegistry } from "../runtime/actor-registry.ts";
@@ -18,6 +21,8 @@ import type { Runtime } from "../runtime/runtime.ts";
 import type { SubFormations } from "../sub-formation/sub-formations.ts";
 
 export type SquadSnapshot = SnapshotFrom<typeof squadMachine>;
+
+type Regions = Exclude<SquadSnapshot["value"], string>["serving"];
 
 /** What a new squad starts from. */
 export type SquadInit = Ownership &
@@ -44,7 +49,7 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
     private readonly field: Field,
     private readonly subFormations: SubFormations,
   ) {
-    super("squad", squadMachine, runtime, ["assigningSlots", "stayBacksQueued"]);
+    super("squad", squadMachine, runtime, ["assigningSlots", "stayBacksQueued", "delegated"]);
   }
 
   inFormation(formation: string): string[] {
@@ -57,6 +62,28 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
 
   definitionOf(squad: string): Definition | undefined {
     return definitionNamed(this.runtime.registry, this.of(squad).context.definition);
+  }
+
+  controlOf(squad: string): Control {
+    // `choosing` is left in the step in which it is entered.
+    return this.regionsOf(squad).control as Exclude<Regions["control"], "choosing">;
+  }
+
+  /** The rule of the movement under way, which the chart's state decides. */
+  movementOf(squad: string): MovementRule | undefined {
+    const { order } = this.regionsOf(squad);
+    return typeof order === "string" ? undefined : ruleIn(order.underWay);
+  }
+
+  /** The state of each region. One that has just disbanded is in its last. */
+  regionsOf(squad: string): Regions {
+    return (this.last(squad).value as { serving: Regions }).serving;
+  }
+
+  /** Ends the movements that a squad has under way or next in line, for as long as they pass a test. */
+  cancelOrders(squad: string, outcome: Outcome, test: (source: OrderSource) => boolean): void {
+    for (let current; (current = this.get(squad)?.context.orders.current) && test(current.source);)
+      this.send(squad, { type: "FINISHED", outcome });
   }
 
   /** The ids of a squad's members. One that is gone has none. */

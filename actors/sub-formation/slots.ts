@@ -1,7 +1,7 @@
 import type { Field } from "../../field/field.ts";
 import { poseOf, type Anchor } from "../../field/movement/anchor.ts";
 import { aim } from "../../field/movement/intents.ts";
-import { beginMarch, replanIfOutgrown } from "../../field/movement/march.ts";
+import { checkStraightPath } from "../../field/movement/route.ts";
 import { growSlots, setLayout, setTrailing, slotsOf } from "../../field/movement/slots.ts";
 import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
 import { quote } from "../../model/text.ts";
@@ -42,10 +42,10 @@ export class Slots {
     const { field, subFormations } = this;
     const anchor = anchorOf(field, squad);
     const needs = layoutNeedsOf(field, anchor, this.squads.rowsNeedingSlots(squad));
-    const { march, radius } = anchor;
+    const { radius } = anchor;
     setLayout(field, anchor, layShape(this.runtime, subFormations.of(squad).context, needs, squad));
     // Riders and those on foot cannot take the same paths.
-    if (march && radius !== needs.radius) beginMarch(field, anchor, march.ordered);
+    if (radius !== needs.radius) subFormations.replan(squad);
     subFormations.send(squad, { type: "LAID_OUT" });
   }
 
@@ -55,8 +55,10 @@ export class Slots {
     const { members, definition } = snapshot.context;
     const anchor = anchorOf(field, squad);
     const rows = squads.rowsNeedingSlots(squad);
+    const { narrowedTo } = this.subFormations.of(squad).context;
     const oldSlots = anchor.slotCount;
-    if (rows.length > oldSlots && this.growsAtTheRear(anchor)) growSlots(field, anchor, rows.length);
+    if (rows.length > oldSlots && this.growsAtTheRear(anchor))
+      growSlots(field, anchor, rows.length, narrowedTo);
 
     const pose = poseOf(anchor);
     const candidates = rows.map((row): SlotCandidate => {
@@ -79,12 +81,13 @@ export class Slots {
       field,
       anchor,
       rows.filter((_, index) => chosen[index] < 0),
+      narrowedTo,
     );
     let next = 0;
     const slots = members
       .map((member) => (member.stayBack ? -1 : chosen[next++]))
       .map((slot) => (slot < 0 ? null : slot));
-    replanIfOutgrown(field, anchor);
+    checkStraightPath(field, anchor);
     squads.setSlots(squad, slots);
     if (snapshot.hasTag("firstTime")) aim(field, anchor);
   }

@@ -45,6 +45,7 @@ export class Behaviours {
       return accept();
     }
     this.end(squad);
+    deps.squads.send(squad, { type: "BEHAVIOUR", runs: true });
     this.add(freshRun(squad, deps.squads.of(squad).context.side, choice), machine).begin(effects);
     return accept();
   }
@@ -53,7 +54,7 @@ export class Behaviours {
   end(squad: string): void {
     this.runs.get(squad)?.end();
     this.faults.forget(squad);
-    this.deps.orders.cutShort(squad, "behaviour", "dropped");
+    this.deps.squads.cancelOrders(squad, "dropped", (source) => source === "behaviour");
   }
 
   restore({ state, snapshot }: SavedRun): void {
@@ -70,7 +71,10 @@ export class Behaviours {
 
   private add(state: RunState, machine: BehaviourActor): BehaviourRun {
     const run = new BehaviourRun(this.deps, state, machine, {
-      onEnd: () => this.runs.delete(state.squad),
+      onEnd: () => {
+        this.runs.delete(state.squad);
+        this.deps.squads.send(state.squad, { type: "BEHAVIOUR", runs: false });
+      },
       onFault: (cause) => this.faults.report(state.squad, state.name, cause),
     });
     this.runs.set(state.squad, run);

@@ -1,5 +1,4 @@
 import type { FeatureModule } from "../../actors/world.ts";
-import type { BattleEvent } from "../../model/events.ts";
 import { refuseUnregistered } from "../../model/registry.ts";
 import { accept, refuse } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
@@ -22,8 +21,6 @@ export const behaviours: FeatureModule = {
     const startLater = queue.connect(
       ([squad, choice]: [string, BehaviourChoice]) => squads.get(squad) && all.start(squad, choice),
     );
-    // An arrival is held until its order ends, a moment later, which says whose order it was.
-    const arrivals = new Map<string, BattleEvent>();
     return {
       systems: { "behaviours.watch": () => checkWatches(field, [...runs.values()]) },
       handlers: {
@@ -60,28 +57,16 @@ export const behaviours: FeatureModule = {
           if (side !== run.state.side) all.start(squad, run.state);
           else if (joined.length + left.length > 0) run.tell({ type: "members.changed", joined, left });
         },
-        orderGiven({ squads: ordered, given }) {
-          if (given.source === "explicit") for (const squad of ordered) runs.get(squad)?.review();
-        },
-        orderEnded({ squad, given, outcome }) {
-          const arrival = arrivals.get(squad);
-          arrivals.delete(squad);
-          runs.get(squad)?.hearEnd(given, outcome, arrival);
-        },
+        controlChanged: ({ squad }) => runs.get(squad)?.review(),
+        orderEnded: (ended) => runs.get(ended.squad)?.hearEnd(ended.issued, ended),
         event({ event }) {
           switch (event.type) {
-            case "squad.arrived":
-            case "squad.blocked":
-              return void (runs.has(event.squad) && arrivals.set(event.squad, event));
             case "squad.activated":
             case "unit.slotless":
               return runs.get(event.squad)?.tell(event as never);
             case "unit.died":
             case "unit.dismissed":
               return runs.get(event.last.squad ?? "")?.tell(event as never);
-            case "task.assigned":
-            case "task.released":
-              return runs.get(event.squad)?.review();
           }
         },
       },
@@ -111,9 +96,9 @@ export const behaviours: FeatureModule = {
   },
 };
 
-function explainRun({ state: { name, outranked, holds }, stateName }: BehaviourRun): string {
-  const due = holds.flatMap((hold) =>
-    hold.type === "deadline" ? [`${quote(hold.event)} at tick ${hold.tick}`] : [],
+function explainRun({ state: { name, outranked, scoped }, stateName }: BehaviourRun): string {
+  const due = scoped.flatMap((item) =>
+    item.type === "deadline" ? [`${quote(item.event)} at tick ${item.tick}`] : [],
   );
   const deadlines =
     due.length === 0 ? "no deadline" : `the deadline${due.length > 1 ? "s" : ""} ${due.join(", ")}`;

@@ -1,10 +1,10 @@
-import type { Logger, Orders, Squads, Views } from "../../actors/index.ts";
+import type { Logger, Orders, Squads } from "../../actors/index.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { isMovement, type IssuedOrder, type Order, type Outcome } from "../../model/orders.ts";
+import type { IssuedOrder, Order, Outcome } from "../../model/orders.ts";
 import { quote } from "../../model/text.ts";
-import { isDelegated, unfinished } from "../../rules/order-book.ts";
+import { isMovement } from "../../rules/order-table.ts";
 
-type Deps = { squads: Squads; orders: Orders; views: Views; log: Logger };
+type Deps = { squads: Squads; orders: Orders; log: Logger };
 
 /** An order that a behaviour has asked for, and that has not ended. */
 export type PendingOrder = {
@@ -15,56 +15,45 @@ export type PendingOrder = {
   superseded: boolean;
 };
 
-/** Whether a peer, the host, a task or the team AI has the squad just now. */
-export function isOutranked(deps: Deps, squad: string): boolean {
-  const snapshot = deps.squads.of(squad);
-  const { orders } = snapshot.context;
-  return (
-    unfinished(orders).some(({ source }) => source === "explicit") ||
-    isDelegated(orders) ||
-    deps.views.squad(squad).task !== undefined
-  );
-}
-
-/** The wishes with one more, which takes the place of others as it would in the squad's own orders. */
-export function addPending(wishes: readonly PendingOrder[], order: Order): PendingOrder[] {
+/** The pending orders with one more, which takes the place of others as it would in the squad's own orders. */
+export function addPending(pending: readonly PendingOrder[], order: Order): PendingOrder[] {
   const replaces = (old: Order): boolean =>
     !order.queue && (isMovement(order) ? isMovement(old) : old.type === order.type && !old.queue);
-  const kept = wishes
-    .map((wish) => (replaces(wish.order) ? { ...wish, superseded: true } : wish))
+  const kept = pending
+    .map((asked) => (replaces(asked.order) ? { ...asked, superseded: true } : asked))
     .filter(({ id, superseded }) => id !== null || !superseded);
   if (kept.filter(({ superseded }) => !superseded).length > LIMITS.queuedOrders)
     throw new Error(`it is past the limit of ${LIMITS.queuedOrders} queued orders`);
   return [...kept, { order, id: null, superseded: false }];
 }
 
-/** Gives the squad each order that waits. Returns the wishes whose end is still to come. */
-export function givePending(deps: Deps, squad: string, wishes: readonly PendingOrder[]): PendingOrder[] {
-  let open = wishes.filter(({ id }) => id !== null);
-  for (const wish of wishes.filter(({ id }) => id === null)) {
-    const reply = deps.orders.give([squad], wish.order, "behaviour");
+/** Gives the squad each order that waits. Returns the pending orders whose end is still to come. */
+export function givePending(deps: Deps, squad: string, pending: readonly PendingOrder[]): PendingOrder[] {
+  let open = pending.filter(({ id }) => id !== null);
+  for (const asked of pending.filter(({ id }) => id === null)) {
+    const reply = deps.orders.give([squad], asked.order, "behaviour");
     if (!reply.ok) {
       deps.log.warning("Formation", `Squad ${quote(squad)} refused its behaviour's order: ${reply.message}`);
       continue;
     }
     // A repeat has the id of the order in force, which may have ended already.
     const hasEnded = deps.squads.of(squad).context.orders.standing.some(({ id }) => id === reply.order);
-    if (!hasEnded) open = [...open.filter(({ id }) => id !== reply.order), { ...wish, id: reply.order }];
+    if (!hasEnded) open = [...open.filter(({ id }) => id !== reply.order), { ...asked, id: reply.order }];
   }
   return open;
 }
 
-/** The wishes after an order has ended. One that another's order replaced waits to be given again. */
+/** The pending orders after an order has ended. One that another's order replaced waits to be given again. */
 export function endPending(
-  wishes: readonly PendingOrder[],
-  given: IssuedOrder,
+  pending: readonly PendingOrder[],
+  issued: IssuedOrder,
   outcome: Outcome,
-): { wishes: PendingOrder[]; own: boolean; waits: boolean } {
-  const wish = wishes.find(({ id }) => id === given.id);
-  const waits = outcome === "replaced" && wish?.superseded === false;
+): { pending: PendingOrder[]; own: boolean; waits: boolean } {
+  const asked = pending.find(({ id }) => id === issued.id);
+  const waits = outcome === "replaced" && asked?.superseded === false;
   return {
-    wishes: wishes.flatMap((other) => (other !== wish ? [other] : waits ? [{ ...other, id: null }] : [])),
-    own: wish !== undefined,
+    pending: pending.flatMap((other) => (other !== asked ? [other] : waits ? [{ ...other, id: null }] : [])),
+    own: asked !== undefined,
     waits,
   };
 }

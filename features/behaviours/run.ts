@@ -1,10 +1,13 @@
 import type { AnyEventObject, Snapshot } from "xstate";
 import type { Field, Orders, Requests, Runtime, Squads, Views } from "../../actors/index.ts";
+import { marchEvent } from "../../actors/news.ts";
+import type { OrderEnd } from "../../machines/squad-setup.ts";
 import type { BehaviourNews } from "../../model/behaviour.ts";
-import type { IssuedOrder, Outcome } from "../../model/orders.ts";
+import type { IssuedOrder } from "../../model/orders.ts";
 import { printable, quote } from "../../model/text.ts";
+import { mayCommand } from "../../rules/control.ts";
 import type { BehaviourActor, CheckedEffect } from "./actor.ts";
-import { addPending, endPending, givePending, isOutranked, type PendingOrder } from "./pending-orders.ts";
+import { addPending, endPending, givePending, type PendingOrder } from "./pending-orders.ts";
 import { applyEffect, applyModifiers, dropEffects, type ScopedEffect, type Watch } from "./scoped-effects.ts";
 
 export type BehaviourDeps = Runtime & {
@@ -30,8 +33,8 @@ export type RunState = BehaviourChoice & {
   side: string;
   /** As the machine was last told. */
   outranked: boolean;
-  wishes: PendingOrder[];
-  holds: ScopedEffect[];
+  pending: PendingOrder[];
+  scoped: ScopedEffect[];
   usualWatch: Watch;
   ended: { tick: number; orders: number };
 };
@@ -44,8 +47,8 @@ export const freshRun = (squad: string, side: string, { name, input }: Behaviour
   squad,
   side,
   outranked: false,
-  wishes: [],
-  holds: [],
+  pending: [],
+  scoped: [],
   usualWatch: { type: "watch", state: null, within: USUAL_SIGHT, isNear: false },
   ended: { tick: 0, orders: 0 },
 });
@@ -71,7 +74,7 @@ export class BehaviourRun {
 
   /** The watches in force. */
   get watches(): Watch[] {
-    const own = this.state.holds.filter((hold) => hold.type === "watch");
+    const own = this.state.scoped.filter((item) => item.type === "watch");
     const listens = this.machine.snapshot.machine.events.some((type: string) => /^(enemy\.|\*$)/.test(type));
     return this.isOver ? [] : own.length === 0 && listens ? [this.state.usualWatch] : own;
   }
@@ -87,12 +90,11 @@ export class BehaviourRun {
     this.send(news);
   }
 
-  /** `arrival` is how the order's march ended, if it did. */
-  hearEnd(given: IssuedOrder, outcome: Outcome, arrival: AnyEventObject | undefined): void {
+  hearEnd(issued: IssuedOrder, { outcome, march }: OrderEnd): void {
     const { state } = this;
     const { ticks: tick } = this.deps.clock;
-    const { wishes, own, waits } = endPending(state.wishes, given, outcome);
-    state.wishes = wishes;
+    const { pending, own, waits } = endPending(state.pending, issued, outcome);
+    state.pending = pending;
     if (own && !waits)
       state.ended = { tick, orders: (state.ended.tick === tick ? state.ended.orders : 0) + 1 };
     if (state.ended.orders > MOST_ORDERS) {
@@ -102,8 +104,8 @@ export class BehaviourRun {
         );
       });
     }
-    if (arrival) this.send({ ...arrival, own });
-    if (!waits) this.tell({ type: "order.ended", order: given.id, squad: state.squad, outcome, own });
+    if (march) this.send({ ...marchEvent(state.squad, march), own });
+    if (!waits) this.tell({ type: "order.ended", order: issued.id, squad: state.squad, outcome, own });
     this.review();
   }
 
@@ -111,25 +113,29 @@ export class BehaviourRun {
   review(): void {
     const { state } = this;
     if (!this.isLive) return;
-    const outranked = isOutranked(this.deps, state.squad);
+    const outranked = this.isOutranked;
     if (outranked === state.outranked) return this.step(() => []);
     state.outranked = outranked;
     this.tell({ type: outranked ? "behaviour.outranked" : "behaviour.resumed" });
   }
 
   keepDeadlines(): void {
-    for (const hold of this.state.holds) {
-      if (hold.type === "deadline" && hold.tick > this.deps.clock.ticks)
-        this.deps.deadlines.set(hold.tick, `behaviour ${this.state.squad}`, this.sendDue);
+    for (const item of this.state.scoped) {
+      if (item.type === "deadline" && item.tick > this.deps.clock.ticks)
+        this.deps.deadlines.set(item.tick, `behaviour ${this.state.squad}`, this.sendDue);
     }
   }
 
   /** Its orders are left to run. */
   end(): void {
     this.isOver = true;
-    this.state.holds = dropEffects(this.deps, this.state.holds, () => true);
+    this.state.scoped = dropEffects(this.deps, this.state.scoped, () => true);
     this.machine.stop();
     this.report.onEnd();
+  }
+
+  private get isOutranked(): boolean {
+    return !mayCommand(this.deps.squads.controlOf(this.state.squad), "behaviour");
   }
 
   private get isLive(): boolean {
@@ -138,12 +144,12 @@ export class BehaviourRun {
 
   private readonly sendDue = (): void => {
     const { state } = this;
-    for (const hold of state.holds) {
+    for (const item of state.scoped) {
       // An earlier deadline may have ended this one's state.
-      if (hold.type !== "deadline" || hold.tick > this.deps.clock.ticks || !state.holds.includes(hold))
+      if (item.type !== "deadline" || item.tick > this.deps.clock.ticks || !state.scoped.includes(item))
         continue;
-      state.holds = state.holds.filter((other) => other !== hold);
-      this.send({ type: hold.event }, this.sendDeadline);
+      state.scoped = state.scoped.filter((other) => other !== item);
+      this.send({ type: item.event }, this.sendDeadline);
     }
   };
 
@@ -171,24 +177,23 @@ export class BehaviourRun {
   private step(run: () => CheckedEffect[]): void {
     const { deps, state } = this;
     if (!this.isLive) return;
-    const outranked = isOutranked(deps, state.squad);
+    const outranked = this.isOutranked;
     try {
       for (const effect of run()) this.note(effect);
-      state.holds = applyModifiers(deps, state.squad, state.holds, outranked);
+      state.scoped = applyModifiers(deps, state.squad, state.scoped, outranked);
     } catch (cause) {
       this.report.onFault(cause);
-      deps.orders.cutShort(state.squad, "behaviour", "dropped");
+      deps.squads.cancelOrders(state.squad, "dropped", (source) => source === "behaviour");
       return this.end();
     }
-    if (outranked) deps.orders.cutShort(state.squad, "behaviour", "replaced");
-    else state.wishes = givePending(deps, state.squad, state.wishes);
+    if (!outranked) state.pending = givePending(deps, state.squad, state.pending);
     if (this.machine.snapshot.status === "done") this.end();
     else this.keepDeadlines();
   }
 
   private note(effect: CheckedEffect): void {
     const { state } = this;
-    if (effect.type === "command") state.wishes = addPending(state.wishes, effect.order);
-    else state.holds = applyEffect(this.deps, state.holds, effect);
+    if (effect.type === "command") state.pending = addPending(state.pending, effect.order);
+    else state.scoped = applyEffect(this.deps, state.scoped, effect);
   }
 }

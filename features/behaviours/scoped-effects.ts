@@ -26,32 +26,33 @@ type ScopedModifier = {
 export type ScopedEffect =
   Watch | ScopedModifier | { type: "deadline"; state: string | null; event: string; tick: number };
 
-/** The holds without those that have `ended`, whose modifiers are taken off. */
+/** The scoped effects without those that have `ended`, whose modifiers are taken off. */
 export function dropEffects(
   deps: Deps,
-  holds: readonly ScopedEffect[],
-  ended: (hold: ScopedEffect) => boolean,
+  scoped: readonly ScopedEffect[],
+  ended: (item: ScopedEffect) => boolean,
 ): ScopedEffect[] {
-  for (const hold of holds) if (hold.type === "modifier" && ended(hold)) lift(deps, hold);
-  return holds.filter((hold) => !ended(hold));
+  for (const item of scoped) if (item.type === "modifier" && ended(item)) lift(deps, item);
+  return scoped.filter((item) => !ended(item));
 }
 
-/** The holds after one effect. A modifier's id is the behaviour's own name for it, so squads can share a chart. */
+/** The scoped effects after one effect. A modifier's id is the behaviour's own name for it, so squads can share a chart. */
 export function applyEffect(
   deps: Deps,
-  holds: readonly ScopedEffect[],
+  scoped: readonly ScopedEffect[],
   effect: Exclude<CheckedEffect, { type: "command" }>,
 ): ScopedEffect[] {
   const { ticks } = deps.clock;
   const { state } = effect;
-  const without = (ended: (hold: ScopedEffect) => boolean): ScopedEffect[] => dropEffects(deps, holds, ended);
+  const without = (ended: (item: ScopedEffect) => boolean): ScopedEffect[] =>
+    dropEffects(deps, scoped, ended);
   const withoutModifier = (id: string | undefined): ScopedEffect[] =>
-    without((hold) => hold.type === "modifier" && id !== undefined && hold.modifier.id === id);
-  if (holds.length > MOST_EFFECTS)
+    without((item) => item.type === "modifier" && id !== undefined && item.modifier.id === id);
+  if (scoped.length > MOST_EFFECTS)
     throw new Error(`it is past the limit of ${MOST_EFFECTS} modifiers, deadlines and watches`);
   switch (effect.type) {
     case "left":
-      return without((hold) => hold.state === state);
+      return without((item) => item.state === state);
     case "removeModifier":
       return withoutModifier(effect.modifier);
     case "addModifier": {
@@ -65,11 +66,11 @@ export function applyEffect(
     case "deadline": {
       const { event } = effect;
       const tick = ticks + Math.max(1, (effect.ticks ?? 0) + deps.clock.ticksIn(effect.seconds ?? 0));
-      const rest = without((hold) => hold.type === "deadline" && hold.event === event);
+      const rest = without((item) => item.type === "deadline" && item.event === event);
       return [...rest, { type: "deadline", state, event, tick }];
     }
     case "watch":
-      return [...holds, { ...effect, isNear: false }];
+      return [...scoped, { ...effect, isNear: false }];
   }
 }
 
@@ -77,32 +78,32 @@ export function applyEffect(
 export function applyModifiers(
   deps: Deps,
   squad: string,
-  holds: readonly ScopedEffect[],
+  scoped: readonly ScopedEffect[],
   outranked: boolean,
 ): ScopedEffect[] {
   const { ticks } = deps.clock;
   const isSpent = ({ until, unit, applied }: ScopedModifier): boolean =>
     (applied === null ? until !== null && until <= ticks : !deps.field.modifiers.byId.has(applied)) ||
     (unit !== undefined && recordOf(deps.field, unit)?.squad !== squad);
-  const kept = dropEffects(deps, holds, (hold) => hold.type === "modifier" && isSpent(hold));
-  for (const hold of kept) {
-    if (hold.type !== "modifier") continue;
-    const { modifier, unit, until } = hold;
-    if (outranked && (modifier.hold || modifier.position)) lift(deps, hold);
-    else if (hold.applied === null) {
+  const kept = dropEffects(deps, scoped, (item) => item.type === "modifier" && isSpent(item));
+  for (const item of kept) {
+    if (item.type !== "modifier") continue;
+    const { modifier, unit, until } = item;
+    if (outranked && (modifier.hold || modifier.position)) lift(deps, item);
+    else if (item.applied === null) {
       const reply = deps.requests.handle({
         type: "addModifier",
         ...(unit === undefined ? { squad } : { unit }),
         modifier: { ...modifier, id: undefined, ticks: until === null ? undefined : until - ticks },
       });
       if (!reply.ok) throw new Error(reply.message);
-      hold.applied = reply.modifier;
+      item.applied = reply.modifier;
     }
   }
   return kept;
 }
 
-function lift(deps: Deps, hold: ScopedModifier): void {
-  if (hold.applied !== null) deps.requests.handle({ type: "removeModifier", modifier: hold.applied });
-  hold.applied = null;
+function lift(deps: Deps, item: ScopedModifier): void {
+  if (item.applied !== null) deps.requests.handle({ type: "removeModifier", modifier: item.applied });
+  item.applied = null;
 }

@@ -36,14 +36,14 @@ function isReady(fighters: Fighters, row: number, elapsed: number, between: numb
   return left <= 1e-3;
 }
 
-function strike(field: Field, fighters: Fighters, row: number, band: CombatSquad): void {
+function strike(field: Field, fighters: Fighters, row: number, group: CombatSquad): void {
   const figures = field.settings.figures.combat;
   const foe = fighters.foe[row];
   const { squad } = recordAt(field, foe);
-  const struck = band.enemies.find(({ anchor }) => anchor.id === squad);
+  const struck = group.enemies.find(({ anchor }) => anchor.id === squad);
   if (!struck) return;
   const record = recordAt(field, row);
-  const onFront = meetsFront(band, struck);
+  const onFront = meetsFront(group, struck);
   let damage = figures.blowDamage * luck(fighters);
   if (shoots(record.troop)) damage *= SIDEARM;
   if (isRiding(record)) damage *= figures.riderFactor;
@@ -55,10 +55,10 @@ function strike(field: Field, fighters: Fighters, row: number, band: CombatSquad
 }
 
 /** Looses a missile at one of the nearest enemy squad, picked by chance from those in range. */
-function shoot(field: Field, fighters: Fighters, row: number, band: CombatSquad): void {
+function shoot(field: Field, fighters: Fighters, row: number, group: CombatSquad): void {
   const { x, y } = field.units;
   const { combat: figures, missileRange } = field.settings.figures;
-  const mark = band.enemies.reduce((best, enemy) =>
+  const mark = group.enemies.reduce((best, enemy) =>
     squaredGapTo(enemy, x[row], y[row]) < squaredGapTo(best, x[row], y[row]) ? enemy : best,
   );
   const { rows } = mark;
@@ -72,7 +72,7 @@ function shoot(field: Field, fighters: Fighters, row: number, band: CombatSquad)
   if (range > 1) return;
   let chance = figures.accuracy * (1 - range / 2);
   if (mark.stance.loose) chance *= figures.looseShotFactor;
-  if (mark.stance.wall && meetsFront(band, mark)) chance *= figures.wallShotFactor;
+  if (mark.stance.wall && meetsFront(group, mark)) chance *= figures.wallShotFactor;
   if (uniformFloat32(fighters.random) < chance)
     fighters.wounds[target] += figures.shotDamage * luck(fighters);
 }
@@ -84,16 +84,16 @@ function canShoot(field: Field, row: number): boolean {
 }
 
 /** Has each member who can strike or shoot do so. `elapsed` is the seconds since the last beat. */
-export function attack(field: Field, fighters: Fighters, band: CombatSquad, elapsed: number): void {
+export function attack(field: Field, fighters: Fighters, group: CombatSquad, elapsed: number): void {
   const { blowSeconds, shotSeconds } = field.settings.figures.combat;
-  const { stance } = band;
-  for (const row of band.rows) {
+  const { stance } = group;
+  for (const row of group.rows) {
     const foe = fighters.foe[row];
     if (foe >= 0 && outOfReach(field, fighters, row, foe) <= 0) {
       if (stance.combatMode === "withdraw") continue;
-      if (isReady(fighters, row, elapsed, blowSeconds)) strike(field, fighters, row, band);
+      if (isReady(fighters, row, elapsed, blowSeconds)) strike(field, fighters, row, group);
     } else if (stance.shoots && canShoot(field, row) && isReady(fighters, row, elapsed, shotSeconds)) {
-      shoot(field, fighters, row, band);
+      shoot(field, fighters, row, group);
     }
   }
 }

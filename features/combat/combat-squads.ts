@@ -1,12 +1,12 @@
 import RBush, { type BBox } from "rbush";
 import type { Field } from "../../actors/index.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
+import type { CombatMode } from "../../rules/order-table.ts";
 import { LONGER_ARM } from "./fighters.ts";
 
 /** What a squad's orders and shape mean for a fight. */
 export type Stance = {
-  /** A charge seeks the enemy out, a march stops for one in its way, and a withdrawal stops for nobody. */
-  combatMode: "charge" | "hold" | "march" | "withdraw";
+  combatMode: CombatMode;
   /** Shields locked: its members do not step out to meet the enemy. */
   wall: boolean;
   loose: boolean;
@@ -26,7 +26,7 @@ function combatSquadOf(
   rows: number[],
   stance: Stance,
 ): CombatSquad {
-  const band = {
+  const group = {
     minX: Infinity,
     minY: Infinity,
     maxX: -Infinity,
@@ -37,40 +37,40 @@ function combatSquadOf(
     enemies: [],
   };
   for (const row of rows) {
-    band.minX = Math.min(band.minX, x[row]);
-    band.maxX = Math.max(band.maxX, x[row]);
-    band.minY = Math.min(band.minY, y[row]);
-    band.maxY = Math.max(band.maxY, y[row]);
+    group.minX = Math.min(group.minX, x[row]);
+    group.maxX = Math.max(group.maxX, x[row]);
+    group.minY = Math.min(group.minY, y[row]);
+    group.maxY = Math.max(group.maxY, y[row]);
   }
-  return band;
+  return group;
 }
 
 /** The square of the distance from a point to a band's box. */
-export function squaredGapTo(band: CombatSquad, x: number, y: number): number {
-  const dx = Math.max(band.minX - x, 0, x - band.maxX);
-  const dy = Math.max(band.minY - y, 0, y - band.maxY);
+export function squaredGapTo(group: CombatSquad, x: number, y: number): number {
+  const dx = Math.max(group.minX - x, 0, x - group.maxX);
+  const dy = Math.max(group.minY - y, 0, y - group.maxY);
   return dx * dx + dy * dy;
 }
 
 /** Every squad that has members in its ranks. One with no place, such as a companion who stays back, is out of it. */
 export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Stance): CombatSquad[] {
   const { combat, missileRange, mountRadius, footRadius } = field.settings.figures;
-  const bands: CombatSquad[] = [];
+  const groups: CombatSquad[] = [];
   for (const anchor of field.anchors.values()) {
     const rows = anchor.rows.filter((row) => field.units.place[row] >= 0);
-    if (rows.length > 0) bands.push(combatSquadOf(field, anchor, rows, stanceOf(anchor)));
+    if (rows.length > 0) groups.push(combatSquadOf(field, anchor, rows, stanceOf(anchor)));
   }
-  const tree = new RBush<CombatSquad>().load(bands);
+  const tree = new RBush<CombatSquad>().load(groups);
   const contact = combat.reach * (1 + LONGER_ARM) + 2 * Math.max(mountRadius, footRadius);
-  for (const band of bands) {
-    const { stance, anchor, minX, minY, maxX, maxY } = band;
+  for (const group of groups) {
+    const { stance, anchor, minX, minY, maxX, maxY } = group;
     const range = Math.max(contact + SEEK[stance.combatMode], stance.shoots ? missileRange : 0);
-    band.enemies = tree
+    group.enemies = tree
       .search({ minX: minX - range, minY: minY - range, maxX: maxX + range, maxY: maxY + range })
       .filter((other) => other.anchor.side !== anchor.side);
     // With the nearest first, the search for a foe can pass over most of the others.
     const [x, y] = [(minX + maxX) / 2, (minY + maxY) / 2];
-    band.enemies.sort((a, b) => squaredGapTo(a, x, y) - squaredGapTo(b, x, y));
+    group.enemies.sort((a, b) => squaredGapTo(a, x, y) - squaredGapTo(b, x, y));
   }
-  return bands;
+  return groups;
 }

@@ -2,7 +2,6 @@ import type { Field, Squads, SubFormations } from "../../actors/index.ts";
 import type { FeatureModule } from "../../actors/world.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
-import type { Order } from "../../model/orders.ts";
 import { shoots } from "../../model/troops.ts";
 import { mayFire } from "../../rules/order-book.ts";
 import type { Stance } from "./combat-squads.ts";
@@ -10,24 +9,17 @@ import { Fighters, type SavedFighters } from "./fighters.ts";
 import { endFighting } from "./positioning.ts";
 import { combatStep } from "./step.ts";
 
-const COMBAT_MODES: Partial<Record<Order["type"], Stance["combatMode"]>> = {
-  charge: "charge",
-  move: "march",
-  follow: "march",
-  fallBack: "withdraw",
-  retreat: "withdraw",
-};
-
 function stanceOf(
   { field, squads, subFormations }: { field: Field; squads: Squads; subFormations: SubFormations },
   anchor: Anchor,
 ): Stance {
   const { orders } = squads.of(anchor.id).context;
   const { shape } = subFormations.of(anchor.id).context;
-  const combatMode = (orders.current && COMBAT_MODES[orders.current.order.type]) ?? "hold";
+  const combatMode = squads.movementOf(anchor.id)?.combatMode ?? "hold";
   return {
     // A squad that has come to the end of its way stands its ground.
-    combatMode: combatMode === "march" && anchor.march?.stage !== "marching" ? "hold" : combatMode,
+    combatMode:
+      combatMode === "march" && subFormations.marchOf(anchor.id) !== "marching" ? "hold" : combatMode,
     wall: combatMode !== "charge" && (shape === "shieldWall" || shape === "square"),
     loose: shape === "loose" || shape === "scatter",
     shoots: mayFire(orders) && anchor.rows.some((row) => shoots(recordAt(field, row).troop)),

@@ -80,14 +80,14 @@ function engages(
 }
 
 /** Has each member close with its foe, stand and face it, or go back to its slot. */
-export function moveToFoes(field: Field, fighters: Fighters, band: CombatSquad): void {
-  const { errand, shouldMove } = field.units;
+export function moveToFoes(field: Field, fighters: Fighters, group: CombatSquad): void {
+  const { override, shouldMove } = field.units;
   let hasChanged = false;
-  for (const row of band.rows) {
-    const wasFighting = errand[row] === MoveOverride.fighting;
-    if (!wasFighting && errand[row] !== MoveOverride.none) continue;
+  for (const row of group.rows) {
+    const wasFighting = override[row] === MoveOverride.fighting;
+    if (!wasFighting && override[row] !== MoveOverride.none) continue;
     const foe = fighters.foe[row];
-    if (!engages(field, band, row, foe)) {
+    if (!engages(field, group, row, foe)) {
       if (stopFighting(field, row)) hasChanged = true;
       fighters.impetus[row] = 0;
       continue;
@@ -98,7 +98,7 @@ export function moveToFoes(field: Field, fighters: Fighters, band: CombatSquad):
     closeWith(field, row, foe, stands ? 0 : short + fighters.reach[row] * (1 - CLOSES_TO));
     hasChanged ||= !wasFighting || !stands || shouldMove[row] === 1;
   }
-  if (hasChanged) wake(field, band.anchor);
+  if (hasChanged) wake(field, group.anchor);
 }
 
 /** Sends everyone who is fighting back to their slots. */

@@ -17,13 +17,13 @@ export function combatStep(
 ): number[] {
   fighters.makeRoom(field.units.x.length);
   fighters.beset.fill(0);
-  const bands = listCombatSquads(field, stanceOf);
-  for (const band of bands) pickFoes(field, fighters, band);
-  for (const band of bands) {
-    if (band.enemies.length > 0) attack(field, fighters, band, elapsed);
-    moveToFoes(field, fighters, band);
+  const groups = listCombatSquads(field, stanceOf);
+  for (const group of groups) pickFoes(field, fighters, group);
+  for (const group of groups) {
+    if (group.enemies.length > 0) attack(field, fighters, group, elapsed);
+    moveToFoes(field, fighters, group);
   }
   const slain: number[] = [];
-  for (const { rows } of bands) for (const row of rows) if (fighters.wounds[row] >= 1) slain.push(row);
+  for (const { rows } of groups) for (const row of rows) if (fighters.wounds[row] >= 1) slain.push(row);
   return slain;
 }

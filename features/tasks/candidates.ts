@@ -1,14 +1,9 @@
 import type { Field, Squads } from "../../actors/index.ts";
-import { isMovement, type IssuedOrder } from "../../model/orders.ts";
 import type { CheckedTask } from "../../model/task.ts";
 import { distance, type Vec } from "../../model/vec.ts";
-import { isDelegated, unfinished } from "../../rules/order-book.ts";
+import { mayCommand } from "../../rules/control.ts";
 
 type Deps = { field: Field; squads: Squads };
-
-/** Whether an order takes a squad off its task. */
-export const callsAway = ({ source, order }: IssuedOrder): boolean =>
-  source === "explicit" && (isMovement(order) || (order.type === "delegate" && order.on));
 
 /** Whether a squad is of the kind that a task asks for, wherever it is. */
 export function suits(deps: Deps, squad: string, { side, filter }: CheckedTask): boolean {
@@ -24,16 +19,8 @@ export function suits(deps: Deps, squad: string, { side, filter }: CheckedTask):
   );
 }
 
-/** Whether a squad can march, and nobody has told it to do something else. A `stop` holds until its next move. */
-function isFree(deps: Deps, squad: string): boolean {
-  const snapshot = deps.squads.of(squad);
-  const { orders } = snapshot.context;
-  return (
-    !snapshot.hasTag("deferring") &&
-    !isDelegated(orders) &&
-    ![...unfinished(orders), ...orders.standing].some(callsAway)
-  );
-}
+const isFree = ({ squads }: Deps, squad: string): boolean =>
+  mayCommand(squads.controlOf(squad), "task") && !squads.of(squad).hasTag("deferring");
 
 /** The squads that could take a task whose goal lies `at` a point, the best first. */
 export function rankCandidates(

@@ -7,13 +7,12 @@ import { accept, noSuch, refuse, type Refusal } from "../../model/result.ts";
 import type { CheckedTask } from "../../model/task.ts";
 import { quote } from "../../model/text.ts";
 import { TaskBoard, type OpenTask, type TaskAssignment } from "./board.ts";
-import { callsAway } from "./candidates.ts";
 
 /** Tactical assignment: gives each task to the squads that suit it best, and to others when those are gone. */
 export const tasks: FeatureModule = {
   start(world) {
     const board = new TaskBoard(world);
-    const { tasks, postings } = board;
+    const { tasks, assignments } = board;
 
     // However many squads are lost together, the board is reviewed once, after their orders have been routed.
     let isDue = false;
@@ -51,37 +50,36 @@ export const tasks: FeatureModule = {
       },
       on: {
         squadMoved: ({ from }) => from && askForReview(),
-        membersChanged: ({ squad }) => postings.has(squad) && askForReview(),
-        orderGiven({ given, squads }) {
-          for (const squad of callsAway(given) ? squads.filter((id) => postings.has(id)) : []) {
-            board.release(squad, "calledAway");
-            askForReview();
-          }
+        membersChanged: ({ squad }) => assignments.has(squad) && askForReview(),
+        controlChanged({ squad }) {
+          if (!assignments.has(squad) || world.squads.controlOf(squad) === "onTask") return;
+          board.release(squad, "calledAway");
+          askForReview();
         },
-        orderEnded({ squad, given, outcome }) {
-          const posting = postings.get(squad);
-          if (posting?.given?.id !== given.id) return;
+        orderEnded({ squad, issued, outcome }) {
+          const assignment = assignments.get(squad);
+          if (assignment?.issued?.id !== issued.id) return;
           if (outcome === "blocked") {
             board.taskOf(squad).barred.push(squad);
             board.release(squad, "blocked");
             askForReview();
-          } else if (outcome !== "done" || given.order.type === "charge") posting.given = null;
+          } else if (outcome !== "done" || issued.order.type === "charge") assignment.issued = null;
         },
       },
       saved: {
         tasks: {
-          save: () => ({ tasks: [...tasks.values()], postings: [...postings.values()] }),
-          restore(saved: { tasks: OpenTask[]; postings: TaskAssignment[] }) {
+          save: () => ({ tasks: [...tasks.values()], assignments: [...assignments.values()] }),
+          restore(saved: { tasks: OpenTask[]; assignments: TaskAssignment[] }) {
             for (const task of saved.tasks) tasks.set(task.id, task);
-            for (const posting of saved.postings) postings.set(posting.squad, posting);
+            for (const assignment of saved.assignments) assignments.set(assignment.squad, assignment);
           },
         },
       },
       squadView(view) {
-        if (postings.has(view.id)) view.task = postings.get(view.id)?.task;
+        if (assignments.has(view.id)) view.task = assignments.get(view.id)?.task;
       },
       explain({ squad }) {
-        if (squad === null || !postings.has(squad)) return [];
+        if (squad === null || !assignments.has(squad)) return [];
         const { id, goal } = board.taskOf(squad);
         const work =
           goal.type === "hold" ? `hold ${formatPoint(goal.at)}` : `attack squad ${quote(goal.squad)}`;

@@ -1,42 +1,43 @@
+import type { Destination } from "../../model/orders.ts";
 import type { SlotTerms } from "../../model/shape.ts";
 import type { Pose, Vec } from "../../model/vec.ts";
 import type { Footprint } from "../../rules/footprint.ts";
 import { extentOf, type Extent, type Offsets } from "../../rules/offsets.ts";
 import type { Corridor } from "./corridor.ts";
 
-/** Where a squad is sent, and how. */
-export type Destination = {
-  to: Vec;
-  /** Null: the way it travelled. */
-  facing: Vec | null;
-  /** The most, in metres a second. */
-  speed: number;
-  /** Only a `march` makes room for allies. A `backStep` keeps its facing, and a `run` breaks the shape's pace. */
-  gait: "march" | "backStep" | "pursue" | "run";
-};
-
-/** A move under way. */
-export type March = {
+/** Where an anchor is to end up, and how it gets there. */
+export type Route = {
   ordered: Destination;
-  /** The nearest ground to what was ordered, and where the squad goes after giving way to allies. */
-  wanted: Vec;
+  /** The nearest ground to what was ordered, or null until that has been searched for. */
+  wanted: Vec | null;
+  /** Where the squad goes, which is beside `wanted` if allies hold that. */
   to: Vec;
   facing: Vec | null;
-  stage: "searching" | "searchingBeside" | "marching" | "settling";
   path: Vec[];
   /** Whether the path ends short of what was ordered. */
   fallsShort: boolean;
+};
+
+/** How far an anchor has come along its route. */
+export type March = {
   /** Null where the whole shape can go straight there. */
   corridor: Corridor | null;
   /** Metres come, and metres at which the anchor halts. */
   along: number;
   end: number;
   pace: number;
-  /** While settling: the least that members' distances from their slots have added up to. */
-  leastGap: number;
   /** Seconds for which it has waited for its members in vain. */
   waited: number;
-  /** While settling: seconds for which no member has had cause to move. */
+};
+
+/** How near the members are to slots that lie at the goal. */
+export type Arrival = {
+  /** The march that brought the slots there. Members who lag still follow its corridor. */
+  after: March;
+  /** The least that members' distances from their slots have added up to, and the seconds since then. */
+  leastGap: number;
+  waited: number;
+  /** Seconds for which no member has had cause to move. */
   stood: number;
 };
 
@@ -57,7 +58,10 @@ export type Anchor = {
   speed: number;
   travelX: number;
   travelY: number;
+  /** The work that its chart has started. Only the effects of the `march` region set and clear these. */
+  route: Route | null;
   march: March | null;
+  arrival: Arrival | null;
 
   /** The slots as the shape laid them out, then any places where members without a slot trail. */
   layout: Offsets;
@@ -67,8 +71,6 @@ export type Anchor = {
   /** The layout as it lies on the ground or goes through a narrows. Often it is the same array: see `ownOffsets`. */
   offsets: Offsets;
   extent: Extent;
-  /** The files that it has narrowed to, or 0. */
-  narrowedTo: number;
   /** How many members the shape was laid out for, or 0 once they have changed. */
   laidOutFor: number;
   spacing: number;
@@ -118,13 +120,14 @@ export function createAnchor(id: string, serial: number, side: string, { at, fac
     speed: 0,
     travelX: 0,
     travelY: 0,
+    route: null,
     march: null,
+    arrival: null,
     layout: none,
     slotCount: 0,
     terms: null,
     offsets: none,
     extent: extentOf(none),
-    narrowedTo: 0,
     laidOutFor: 0,
     spacing: 0,
     radius: 0,
@@ -161,7 +164,6 @@ export function stoppingSpeed(metres: number): number {
 export const centreOf = (anchor: Anchor): Vec => ({ x: anchor.x, y: anchor.y });
 export const facingOf = (anchor: Anchor): Vec => ({ x: anchor.facingX, y: anchor.facingY });
 export const poseOf = (anchor: Anchor): Pose => ({ at: centreOf(anchor), facing: facingOf(anchor) });
-export const isMarching = (anchor: Anchor): boolean => anchor.march?.stage === "marching";
 
 export function setOffsets(anchor: Anchor, offsets: Offsets): void {
   anchor.offsets = offsets;

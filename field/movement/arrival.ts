@@ -1,8 +1,10 @@
+import { assertDefined } from "../../model/assert.ts";
+import type { Blockage } from "../../model/events.ts";
 import { distance, length, mean } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
 import { positionAt } from "../units/unit-table.ts";
-import { facingOf, type Anchor, type March } from "./anchor.ts";
+import { facingOf, type Anchor, type Arrival } from "./anchor.ts";
 import { standAndReform } from "./march.ts";
 import { isHeld, isLost, PATIENCE } from "./progress.ts";
 
@@ -13,39 +15,43 @@ const COMES_TO_REST = 0.5;
 const isMovingOrPushed = ({ units }: Field, row: number): boolean =>
   units.shouldMove[row] !== 0 || units.touching[row] !== 0;
 
-/** Ends a settling squad's move once its members stand on their slots, or once those who do not never will. */
-export function checkArrival(field: Field, anchor: Anchor, march: March): void {
-  const { x, y, intentX, intentY, errand } = field.units;
+/** Reports a settling squad once its members stand on their slots, or once those who do not never will. */
+export function checkArrival(field: Field, anchor: Anchor, arrival: Arrival): void {
+  const { x, y, intentX, intentY, override } = field.units;
   if (isHeld(field, anchor)) return;
   let coming = 0;
   let gap = 0;
   for (const row of anchor.rows) {
-    if (errand[row] === MoveOverride.fighting) return;
-    if (errand[row] !== MoveOverride.none || !isMovingOrPushed(field, row)) continue;
+    if (override[row] === MoveOverride.fighting) return;
+    if (override[row] !== MoveOverride.none || !isMovingOrPushed(field, row)) continue;
     if (!isLost(field, row)) coming++;
     gap += length(intentX[row] - x[row], intentY[row] - y[row]);
   }
   const seconds = 1 / field.settings.tickRate;
-  march.waited += seconds;
-  if (gap < march.leastGap - 0.1) [march.leastGap, march.waited] = [gap, 0];
-  march.stood = coming > 0 ? 0 : march.stood + seconds;
-  const mayDrift = !anchor.walks && march.stood < COMES_TO_REST;
-  if ((coming === 0 && !mayDrift) || march.waited >= PATIENCE) endMarch(field, anchor, march);
+  arrival.waited += seconds;
+  if (gap < arrival.leastGap - 0.1) [arrival.leastGap, arrival.waited] = [gap, 0];
+  arrival.stood = coming > 0 ? 0 : arrival.stood + seconds;
+  const mayDrift = !anchor.walks && arrival.stood < COMES_TO_REST;
+  if ((coming === 0 && !mayDrift) || arrival.waited >= PATIENCE)
+    field.reports.push({ type: "settled", squad: anchor.id });
 }
 
-function endMarch(field: Field, anchor: Anchor, { fallsShort, ordered: { to } }: March): void {
-  const squad = anchor.id;
-  anchor.march = null;
-  const members = anchor.rows.filter((row) => field.units.errand[row] === MoveOverride.none);
+/** Forgets a settled squad's route. Returns what kept it from its goal, if anything did. */
+export function endMarch(field: Field, anchor: Anchor): Blockage | undefined {
+  const {
+    fallsShort,
+    ordered: { to },
+  } = assertDefined(anchor.route, "a route");
+  anchor.route = anchor.arrival = null;
+  const members = anchor.rows.filter((row) => field.units.override[row] === MoveOverride.none);
   const missing = members.filter((row) => isMovingOrPushed(field, row));
   const isLeftBehind = missing.length > 0 && 2 * missing.length >= members.length;
-  const isWalledOff = isLeftBehind && missing.some((row) => field.ways.get(row)?.isCutOff);
+  const isWalledOff = isLeftBehind && missing.some((row) => field.detours.get(row)?.isCutOff);
   if (isLeftBehind) moveSlotsToMembers(field, anchor, missing);
   // A goal inside a wall means the nearest ground. Only ground that is cut off is out of reach.
   const isOutOfReach = fallsShort && field.ground.clearance(to.x, to.y) >= anchor.radius;
-  if (!isOutOfReach && !isLeftBehind) field.reports.push({ type: "arrived", squad });
-  else
-    field.reports.push({ type: "blocked", squad, reason: isOutOfReach || isWalledOff ? "noPath" : "stuck" });
+  if (isOutOfReach || isWalledOff) return "noPath";
+  return isLeftBehind ? "stuck" : undefined;
 }
 
 /** Brings the slots back to a main body that cannot get to them. */

@@ -13,8 +13,7 @@ export function findCrowded(field: Field, seconds: number): { awake: Anchor[]; a
   for (const anchor of field.awake) {
     anchor.crowded = !anchor.inStep;
     if (anchor.rows.length === 0) continue;
-    if (anchor.inStep && anchor.march !== null && anchor.march.stage === "marching")
-      fitBoxInStep(anchor, anchor.march.pace * seconds);
+    if (anchor.inStep && anchor.march !== null) fitBoxInStep(anchor, anchor.march.pace * seconds);
     else fitBox(field, anchor, seconds);
     awake.push(anchor);
     if (!anyAsleep) continue;

@@ -3,7 +3,7 @@ import type { Field } from "../field.ts";
 import type { FoundPath } from "../navigation/ground.ts";
 import { MoveOverride } from "../units/columns.ts";
 import { clearDetour, positionAt } from "../units/unit-table.ts";
-import { isMarching, type Anchor } from "./anchor.ts";
+import type { Anchor } from "./anchor.ts";
 import { Lane, trackAlong, type Corridor } from "./corridor.ts";
 import { Stalled } from "./progress.ts";
 
@@ -23,19 +23,19 @@ const lane = new Lane();
 
 /** Gives each member that cannot see where it should stand a point to head for. */
 export function findDetours(field: Field, anchor: Anchor): void {
-  const { x, y, intentX, intentY, shouldMove, detouring, along, place, errand, room } = field.units;
-  const { march } = anchor;
-  const marching = isMarching(anchor);
+  const { x, y, intentX, intentY, shouldMove, detouring, along, place, override, room } = field.units;
+  const march = anchor.march ?? anchor.arrival?.after;
+  const marching = anchor.march !== null;
   for (const row of anchor.rows) {
     const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
-    let corridor = errand[row] === MoveOverride.none && place[row] >= 0 ? march?.corridor : null;
+    let corridor = override[row] === MoveOverride.none && place[row] >= 0 ? march?.corridor : null;
     // Once the slots lie at the goal, a member that has left the corridor does not go back to it.
     if (corridor && !marching && along[row] > corridor.goal - LAST_STRETCH) corridor = null;
     let slotAlong = 0;
     if (march && corridor) {
       slotAlong = marching ? march.along + anchor.offsets[2 * place[row] + 1] : corridor.goal;
       along[row] = gap < 0.5 ? slotAlong : trackAlong(corridor, along[row], x[row], y[row]);
-      const isFarBehind = marching && !field.ways.has(row) && slotAlong - along[row] > CUTS_CORNERS;
+      const isFarBehind = marching && !field.detours.has(row) && slotAlong - along[row] > CUTS_CORNERS;
       if (isFarBehind && followCorridor(field, anchor, row, corridor, slotAlong)) continue;
     }
     if (!shouldMove[row] || gap <= Math.max(0.1, room[row]) || sees(field, row, intentX[row], intentY[row])) {
@@ -55,7 +55,7 @@ export function takeDetour(field: Field, row: number, path: FoundPath): number {
   const { points, reached } = path;
   const slot = { x: field.units.intentX[row], y: field.units.intentY[row] };
   const isCutOff = !reached && distance(points[points.length - 1], slot) > CUT_OFF;
-  field.ways.set(row, { points: points.slice(Math.min(1, points.length - 1)), reached, isCutOff });
+  field.detours.set(row, { points: points.slice(Math.min(1, points.length - 1)), reached, isCutOff });
   followOwnWay(field, row);
   return 0;
 }
@@ -81,7 +81,7 @@ function followCorridor(
   const { x, y, along, place } = field.units;
   const toGo = slotAlong - along[row];
   if (Math.abs(toGo) < 1) return false;
-  const across = isMarching(anchor) ? anchor.offsets[2 * place[row]] : 0;
+  const across = anchor.march ? anchor.offsets[2 * place[row]] : 0;
   for (const lead of CARROTS) {
     // Its own lane first, so that a column keeps its files; then the middle.
     for (let share = across === 0 ? 0 : 1; share >= 0; share--) {
@@ -99,7 +99,7 @@ function followCorridor(
 }
 
 function followOwnWay(field: Field, row: number): boolean {
-  const way = field.ways.get(row);
+  const way = field.detours.get(row);
   if (!way) return false;
   const { points } = way;
   const at = positionAt(field, row);

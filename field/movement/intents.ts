@@ -21,7 +21,7 @@ const lane = new Lane();
 /** Works out every member's intent and the step that it means to take. Returns whether any should move. */
 export function aim(field: Field, anchor: Anchor): boolean {
   const { march } = anchor;
-  const marching = march !== null && march.stage === "marching";
+  const marching = march !== null;
   if (marching && march.corridor) placeAlong(field, anchor, march, march.corridor);
   else placeRound(field, anchor);
   if (anchor.facesOut && !marching) faceOutward(field.units, anchor);
@@ -39,14 +39,14 @@ export function aim(field: Field, anchor: Anchor): boolean {
 /** Starts each intent at its slot, and each step as the slot's own. */
 function placeRound({ units, seconds }: Field, anchor: Anchor): void {
   const travel = anchor.speed * seconds;
-  const { place, errand, intentX, intentY, facingX, facingY, stepX, stepY } = units;
+  const { place, override, intentX, intentY, facingX, facingY, stepX, stepY } = units;
   const { rows, offsets, x, y, facingX: aheadX, facingY: aheadY } = anchor;
   const travelX = anchor.travelX * travel;
   const travelY = anchor.travelY * travel;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
     const slot = place[row];
-    if (slot < 0 || errand[row] !== 0) {
+    if (slot < 0 || override[row] !== 0) {
       placeApart(units, row);
       continue;
     }
@@ -64,13 +64,13 @@ function placeRound({ units, seconds }: Field, anchor: Anchor): void {
 /** The same for slots that bend along a corridor. */
 function placeAlong({ units, seconds }: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {
   const travel = anchor.speed * seconds;
-  const { place, errand, intentX, intentY, facingX, facingY, stepX, stepY } = units;
+  const { place, override, intentX, intentY, facingX, facingY, stepX, stepY } = units;
   const { rows, offsets } = anchor;
   lane.halfWidth = anchor.extent.halfWidth;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
     const slot = place[row];
-    if (slot < 0 || errand[row] !== 0) {
+    if (slot < 0 || override[row] !== 0) {
       placeApart(units, row);
       continue;
     }
@@ -86,9 +86,9 @@ function placeAlong({ units, seconds }: Field, anchor: Anchor, { along }: March,
   }
 }
 
-/** The same for a member that is on an errand, or has no place yet. */
+/** The same for a member that is on an override, or has no place yet. */
 function placeApart(units: Units, row: number): void {
-  const hasGoal = units.errand[row] === MoveOverride.sent || units.errand[row] === MoveOverride.fighting;
+  const hasGoal = units.override[row] === MoveOverride.sent || units.override[row] === MoveOverride.fighting;
   units.intentX[row] = hasGoal ? units.goalX[row] : units.x[row];
   units.intentY[row] = hasGoal ? units.goalY[row] : units.y[row];
   units.stepX[row] = units.stepY[row] = 0;
@@ -104,10 +104,10 @@ function keepInWorld({ intentX, intentY }: Units, { x, y, extent, radius, rows }
   }
 }
 
-function faceOutward({ errand, intentX, intentY, facingX, facingY }: Units, anchor: Anchor): void {
+function faceOutward({ override, intentX, intentY, facingX, facingY }: Units, anchor: Anchor): void {
   for (const row of anchor.rows) {
     const out = length(intentX[row] - anchor.x, intentY[row] - anchor.y);
-    if (errand[row] !== MoveOverride.none || out < 0.01) continue;
+    if (override[row] !== MoveOverride.none || out < 0.01) continue;
     facingX[row] = (intentX[row] - anchor.x) / out;
     facingY[row] = (intentY[row] - anchor.y) / out;
   }
@@ -127,7 +127,7 @@ function adjust(field: Field, anchor: Anchor, apply: Adjust): boolean {
 
 const shiftIntent: Adjust = ({ units, adjustments, ground }, { facingX, facingY }, row) => {
   const offset = adjustments.get(row)?.offset;
-  if (!offset || units.errand[row] !== MoveOverride.none) return;
+  if (!offset || units.override[row] !== MoveOverride.none) return;
   const x = units.intentX[row] + offset.x * facingY + offset.y * facingX;
   const y = units.intentY[row] - offset.x * facingX + offset.y * facingY;
   if (!ground.isWalkable(x, y)) return;
@@ -145,10 +145,11 @@ const turnIntent: Adjust = ({ units, adjustments }, _, row) => {
 /** Adds to each step what closes the gap to the slot, and decides who should move. */
 function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
   const { x, y, intentX, intentY, intentSpeed, facingX, facingY, shouldMove, stepX, stepY } = field.units;
-  const { touching, errand, place, speedLimit, detouring, backsOff } = field.units;
+  const { touching, override, place, speedLimit, detouring, backsOff } = field.units;
   const { seconds } = field;
   const perSecond = 1 / seconds;
-  const { rows, march, speed: pace } = anchor;
+  const { rows, speed: pace } = anchor;
+  const march = anchor.arrival === null ? anchor.march : anchor.arrival.after;
   // After a short move near walls the slots jump ahead, and members keep the pace by themselves.
   const keepsPace = march !== null && march.end === 0 && march.pace > 0;
   const mostCatchUp = keepsPace ? Math.min(march.pace, anchor.catchUpSpeed) : anchor.catchUpSpeed;
@@ -156,7 +157,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
   let moving = false;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
-    const onSlot = errand[row] === 0 && place[row] >= 0;
+    const onSlot = override[row] === 0 && place[row] >= 0;
     let goX = stepX[row];
     let goY = stepY[row];
     const gapX = intentX[row] - goX - x[row];
@@ -199,7 +200,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
     moving = true;
     if (
       step > 1e-9 &&
-      (errand[row] === MoveOverride.sent || (gap > FACES_TRAVEL_BEYOND && anchor.facesTravel))
+      (override[row] === MoveOverride.sent || (gap > FACES_TRAVEL_BEYOND && anchor.facesTravel))
     ) {
       facingX[row] = goX / step;
       facingY[row] = goY / step;

@@ -6,7 +6,7 @@ import { freeSpot } from "../units/free-spots.ts";
 import { refresh } from "../units/modifiers.ts";
 import { clearDetour, liveRows, positionAt, recordAt, teleport } from "../units/unit-table.ts";
 import { centreOf, poseOf, type Anchor } from "./anchor.ts";
-import { beginMarch, pathAhead } from "./march.ts";
+import { pathAhead } from "./march.ts";
 import { reachOf } from "./projection.ts";
 import { standAt } from "./slots.ts";
 
@@ -38,7 +38,7 @@ export function addObstacle(field: Field, obstacle: Obstacle): void {
 /** Clears ground. Squads that were going as near as they could get try for their goals again. */
 export function removeObstacle(field: Field, obstacle: Obstacle): void {
   field.obstacles.delete(obstacle.id);
-  changeGround(field, ({ march }) => march !== null && march.fallsShort, obstacle);
+  changeGround(field, ({ route }) => route?.fallsShort === true, obstacle);
 }
 
 function changeGround(field: Field, mustSearch: (anchor: Anchor) => boolean, changed: Box): void {
@@ -48,10 +48,9 @@ function changeGround(field: Field, mustSearch: (anchor: Anchor) => boolean, cha
   field.units.room.fill(0);
   for (const row of liveRows(field)) if (field.units.detouring[row]) clearDetour(field, row);
   for (const anchor of field.anchors.values()) {
-    const { march } = anchor;
-    if (march && mustSearch(anchor)) beginMarch(field, anchor, march.ordered);
-    const standsBy =
-      anchor.march?.stage !== "marching" && gapTo(changed, centreOf(anchor)) <= reachOf(anchor);
+    const isOutdated = mustSearch(anchor);
+    if (isOutdated) field.reports.push({ type: "routeOutdated", squad: anchor.id });
+    const standsBy = (isOutdated || !anchor.march) && gapTo(changed, centreOf(anchor)) <= reachOf(anchor);
     if (standsBy && anchor.slotCount > 0) standAt(field, anchor, poseOf(anchor));
   }
 }

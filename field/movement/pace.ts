@@ -1,3 +1,4 @@
+import { assertDefined } from "../../model/assert.ts";
 import { clamp, length } from "../../model/vec.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
@@ -23,17 +24,17 @@ const LOOKAHEAD = 2;
 /** Sets a marching anchor's speed to what its slowest member can hold, less an allowance for stragglers. */
 export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0): void {
   const { units, settings } = field;
-  const { x, y, intentX, intentY, speedLimit, errand, place, stalled, along } = units;
+  const { x, y, intentX, intentY, speedLimit, override, place, stalled, along } = units;
   let slowest = Infinity;
   let worstLag = 0;
   let totalLag = 0;
   let counted = 0;
   for (let member = 0; member < anchor.rows.length; member++) {
     const row = anchor.rows[member];
-    if (errand[row] === MoveOverride.sent || errand[row] === MoveOverride.held) continue;
+    if (override[row] === MoveOverride.sent || override[row] === MoveOverride.held) continue;
     if (speedLimit[row] < slowest) slowest = speedLimit[row];
     if (place[row] < 0 || isLost(field, row)) continue;
-    if (errand[row] === MoveOverride.fighting) {
+    if (override[row] === MoveOverride.fighting) {
       // It counts as far behind, so that a squad which has met the enemy does not march on without its members.
       counted++;
       march.waited = 0;
@@ -50,11 +51,9 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
     if (stalled[row] < Stalled.stuck) worstLag = Math.max(worstLag, lag);
   }
   anchor.isPaceStale = false;
-  const share = march.ordered.gait === "run" ? RUN : anchor.paceShare;
-  march.pace = Math.min(
-    march.ordered.speed,
-    (slowest < Infinity ? slowest : settings.figures.footSpeed) * share,
-  );
+  const { ordered } = assertDefined(anchor.route, "a route");
+  const share = ordered.gait === "run" ? RUN : anchor.paceShare;
+  march.pace = Math.min(ordered.speed, (slowest < Infinity ? slowest : settings.figures.footSpeed) * share);
   const ease = (lag: number): number => clamp(1 - (lag - SLACK) / STRETCH, 0, 1);
   const forMainBody = ease(totalLag / Math.max(1, counted));
   march.waited = forMainBody > 0.2 ? 0 : march.waited + seconds;
@@ -62,23 +61,19 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   anchor.speed = isHeld(field, anchor) ? 0 : march.pace * (march.waited > PATIENCE ? 1 : eased);
 }
 
-/** Reports a narrows ahead, or the room to widen after one. */
-export function watchWidth(field: Field, anchor: Anchor, march: March, corridor: Corridor): void {
+export function reportRoom(field: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {
   const { front, rear } = anchor.extent;
-  const width = leastWidth(
-    corridor,
-    march.along - rear,
-    Math.min(march.along + front + LOOKAHEAD, corridor.goal),
-  );
+  const width = leastWidth(corridor, along - rear, Math.min(along + front + LOOKAHEAD, corridor.goal));
+  field.reports.push({ type: "roomAhead", squad: anchor.id, width });
+}
+
+/** The files that a squad should narrow to in some width, or 0 for its own shape. It has narrowed to `now`. */
+export function filesFor(anchor: Anchor, width: number, now: number): number {
   const tight = tightGap(anchor);
-  const now = anchor.narrowedTo;
-  // A shape is squeezed before it loses files. It needs more room to get them back, so that it does not dither.
+  // A shape is squeezed before it loses files. It needs more room to get them back, so that it does not keep changing.
   const needed =
     2 * extentOf(anchor.layout).halfWidth * Math.min(1, (tight / anchor.spacing) * (now > 0 ? 1.2 : 1));
+  if (width >= needed - 1e-3) return 0;
   const files = Math.min(Math.floor(width / tight) + 1, anchor.layout.length / 2);
-  if (width >= needed - 1e-3) {
-    if (now > 0) field.reports.push({ type: "roomToWiden", squad: anchor.id });
-  } else if (now === 0 || files < now || files > 2 * now) {
-    field.reports.push({ type: "narrows", squad: anchor.id, files });
-  }
+  return files < now || files > 2 * now ? files : now;
 }

@@ -3,7 +3,7 @@ import { offsetAt, pack } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride, Touching } from "../units/columns.ts";
 import { clearDetour } from "../units/unit-table.ts";
-import { facingOf, isMarching, ownOffsets, type Anchor } from "./anchor.ts";
+import { facingOf, ownOffsets, type Anchor } from "./anchor.ts";
 
 /** Seconds of getting nowhere after which a member… */
 export const Stalled = {
@@ -53,9 +53,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const was = stalled[row];
     if (backsOff[row] > 0) backsOff[row]--;
     // One who has arrived, and is kept from the last of its stride by another, would press on for ever.
-    const isBarred = anchor.march
-      ? !isMarching(anchor) && touching[row] === Touching.stander
-      : touching[row] !== 0;
+    const isBarred = anchor.route ? !anchor.march && touching[row] === Touching.stander : touching[row] !== 0;
     if (isBarred && gap <= anchor.arrivalRadius) shouldMove[row] = 0;
     if (!shouldMove[row] || gap < 0.05 || made > HEADWAY * Math.min(intentSpeed[row], 2) * seconds) {
       // It fades slowly, so that one who only rocks to and fro still comes to be seen as stalled.
@@ -71,7 +69,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const mustYield =
       isQueueing && now >= (stepX[row] + 0.3 * stepY[row] < 0 ? Stalled.gridlocked : Stalled.lost);
     if (mustYield && backsOff[row] === 0) backsOff[row] = BACKING_REVIEWS;
-    if (isMarching(anchor) || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
+    if (anchor.march || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
     // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.
     const radii = touching[row] & Touching.stander ? 4 : touching[row] ? 2 : 1;
     const isCrowdedOut = gap < radii * units.radius[row];
@@ -81,17 +79,18 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
 
 /** A member whose way is barred by a comrade takes the comrade's ground, and the comrade goes on in its stead. */
 function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
-  const { blockedBy, place, errand, shouldMove, stalled } = field.units;
+  const { blockedBy, place, override, shouldMove, stalled } = field.units;
   const other = blockedBy[row] - 1;
   const isComrade = field.records[other]?.squad === anchor.id && !shouldMove[other];
   if (!isComrade || stalled[row] < Stalled.changesPlaces) return false;
   if (
     [row, other].some(
-      (member) => errand[member] !== MoveOverride.none || place[member] < 0 || field.adjustments.has(member),
+      (member) =>
+        override[member] !== MoveOverride.none || place[member] < 0 || field.adjustments.has(member),
     )
   )
     return false;
-  if (!anchor.march) {
+  if (!anchor.route) {
     // With no march to end it, two who are both barred could change places for ever, so it counts as shoving.
     if (anchor.shovedFor >= LONGEST_SHOVING) return false;
     anchor.shovedFor += 1 / anchor.rows.length;
@@ -107,23 +106,23 @@ function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
 
 /** Moves a member's slot, or whatever has taken it off its slot, to where it stands. */
 export function giveWay({ units, adjustments }: Field, anchor: Anchor, row: number): void {
-  const { x, y, intentX, intentY, place, errand } = units;
+  const { x, y, intentX, intentY, place, override } = units;
   const shift = toOffset(
     { at: { x: intentX[row], y: intentY[row] }, facing: facingOf(anchor) },
     { x: x[row], y: y[row] },
   );
   intentX[row] = units.goalX[row] = x[row];
   intentY[row] = units.goalY[row] = y[row];
-  if (errand[row] !== MoveOverride.none || place[row] < 0) return;
+  if (override[row] !== MoveOverride.none || place[row] < 0) return;
   const adjustment = adjustments.get(row);
   if (adjustment?.offset) adjustment.offset = add(adjustment.offset, shift);
   else ownOffsets(anchor).set(pack([add(offsetAt(anchor.offsets, place[row]), shift)]), 2 * place[row]);
 }
 
 /** Whether a squad has given up waiting for a member: it has long got nowhere, or no way leads to its slot. */
-export const isLost = ({ units, ways }: Field, row: number): boolean =>
-  units.stalled[row] >= Stalled.lost || (units.detouring[row] === 1 && ways.get(row)?.isCutOff === true);
+export const isLost = ({ units, detours }: Field, row: number): boolean =>
+  units.stalled[row] >= Stalled.lost || (units.detouring[row] === 1 && detours.get(row)?.isCutOff === true);
 
 /** Whether modifiers hold every member where it stands, so that a march has to wait. */
-export const isHeld = ({ units: { errand } }: Field, { rows }: Anchor): boolean =>
-  rows.every((row) => errand[row] === MoveOverride.held);
+export const isHeld = ({ units: { override } }: Field, { rows }: Anchor): boolean =>
+  rows.every((row) => override[row] === MoveOverride.held);

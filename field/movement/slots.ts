@@ -6,7 +6,7 @@ import { offsetAt, pack, unpack } from "../../rules/offsets.ts";
 import { rearPlaces } from "../../rules/reconcile.ts";
 import type { Field } from "../field.ts";
 import { clearDetour, positionAt } from "../units/unit-table.ts";
-import { centreOf, facingOf, isMarching, poseOf, setOffsets, type Anchor } from "./anchor.ts";
+import { centreOf, facingOf, poseOf, setOffsets, type Anchor } from "./anchor.ts";
 import { footprintAt } from "./claims.ts";
 import { project } from "./projection.ts";
 import { wake } from "./sleep.ts";
@@ -41,14 +41,13 @@ function setSlots(field: Field, anchor: Anchor, slots: readonly Slot[]): void {
   anchor.layout = pack(slots);
   anchor.slotCount = slots.length;
   anchor.terms = slots.some(hasTerms) ? slots.map(termsOf) : null;
-  anchor.narrowedTo = 0;
   // Slots are assigned again before anyone takes a step; until then each place need only exist.
   const { place } = field.units;
   for (const row of anchor.rows) place[row] = Math.min(place[row], slots.length - 1);
-  if (!isMarching(anchor)) return standAt(field, anchor, poseOf(anchor));
+  if (!anchor.march) return standAt(field, anchor, poseOf(anchor));
   setOffsets(anchor, anchor.layout);
-  const { claim, march } = anchor;
-  if (claim && march) field.claims.set(anchor, footprintAt(anchor, { at: march.to, facing: claim.facing }));
+  const { claim, route } = anchor;
+  if (claim && route) field.claims.set(anchor, footprintAt(anchor, { at: route.to, facing: claim.facing }));
   sendToSlots(field, anchor);
 }
 
@@ -90,30 +89,36 @@ export function setSlotsOnMembers(field: Field, anchor: Anchor, members: readonl
 }
 
 /** Adds slots behind the others, until there are `count`. */
-export function growSlots(field: Field, anchor: Anchor, count: number): void {
-  setRearPlaces(field, anchor, rearPlaces(slotsOf(anchor), count - anchor.slotCount, anchor.spacing));
+export function growSlots(field: Field, anchor: Anchor, count: number, narrowedTo: number): void {
+  setRearPlaces(
+    field,
+    anchor,
+    narrowedTo,
+    rearPlaces(slotsOf(anchor), count - anchor.slotCount, anchor.spacing),
+  );
   anchor.slotCount = count;
 }
 
 /** Gives members who have no slot places behind the squad. */
-export function setTrailing(field: Field, anchor: Anchor, rows: readonly number[]): void {
+export function setTrailing(field: Field, anchor: Anchor, rows: readonly number[], narrowedTo: number): void {
   const behind = rows.length === 0 ? [] : rearPlaces(slotsOf(anchor), rows.length, anchor.spacing);
   setRearPlaces(
     field,
     anchor,
+    narrowedTo,
     behind.map(({ x, y }) => ({ x, y: y - anchor.spacing / 2 })),
   );
   rows.forEach((row, index) => (field.units.place[row] = anchor.slotCount + index));
 }
 
 /** Replaces whatever lies past the slots, which do not move. */
-function setRearPlaces(field: Field, anchor: Anchor, places: readonly Vec[]): void {
+function setRearPlaces(field: Field, anchor: Anchor, narrowedTo: number, places: readonly Vec[]): void {
   const kept = anchor.slotCount;
   if (places.length === 0 && 2 * kept === anchor.layout.length) return;
   const settled = anchor.offsets.subarray(0, 2 * kept);
   anchor.layout = pack([...unpack(anchor.layout.subarray(0, 2 * kept)), ...places]);
-  if (anchor.narrowedTo > 0) closeFiles(anchor, anchor.narrowedTo);
-  else if (isMarching(anchor)) setOffsets(anchor, anchor.layout);
+  if (narrowedTo > 0) closeFiles(anchor, narrowedTo, narrowedTo);
+  else if (anchor.march) setOffsets(anchor, anchor.layout);
   else setOffsets(anchor, project(field.ground, poseOf(anchor), anchor, settled).offsets);
 }
 
@@ -134,17 +139,18 @@ export function standAt(field: Field, anchor: Anchor, { at, facing }: Pose): voi
   });
   anchor.speed = 0;
   turnTo(field, anchor, facing);
-  if (anchor.narrowedTo > 0) field.reports.push({ type: "roomToWiden", squad: anchor.id });
-  anchor.narrowedTo = 0;
   setOffsets(anchor, project(field.ground, poseOf(anchor), anchor).offsets);
-  const isLeaving = anchor.march !== null && anchor.march.stage !== "settling";
+  const isLeaving = anchor.route !== null && anchor.arrival === null;
   if (!isLeaving) field.claims.set(anchor, footprintAt(anchor, poseOf(anchor)));
   sendToSlots(field, anchor);
 }
 
+export const isSharpTurn = (anchor: Anchor, facing: Vec): boolean =>
+  dot(facing, facingOf(anchor)) < GENTLE_TURN;
+
 /** Turns the slots about their centre. After a sharp turn the squad is told, so that nobody walks through it. */
 export function turnTo(field: Field, anchor: Anchor, facing: Vec): void {
-  if (dot(facing, facingOf(anchor)) < GENTLE_TURN) field.reports.push({ type: "turned", squad: anchor.id });
+  if (isSharpTurn(anchor, facing)) field.reports.push({ type: "turned", squad: anchor.id });
   anchor.facingX = facing.x;
   anchor.facingY = facing.y;
 }
@@ -159,12 +165,11 @@ export function sendToSlots(field: Field, anchor: Anchor): void {
 }
 
 /** Narrows a squad on the march. Its rear stays where it is, so the front draws ahead and nobody walks back. */
-export function closeFiles(anchor: Anchor, files: number): void {
+export function closeFiles(anchor: Anchor, files: number, was: number): void {
   const { rear, front } = anchor.extent;
-  const isWidening = anchor.narrowedTo > 0 && files > anchor.narrowedTo;
+  const isWidening = was > 0 && files > was;
   const gap = Math.min(anchor.spacing, tightGap(anchor) + 0.3);
   setOffsets(anchor, pack(narrow(unpack(anchor.layout), files, gap)));
-  anchor.narrowedTo = files;
   // A shape that is shallower once narrowed must not take the march back, or it may never pass.
   if (anchor.march)
     anchor.march.along += Math.max(0, isWidening ? front - anchor.extent.front : anchor.extent.rear - rear);
@@ -172,9 +177,8 @@ export function closeFiles(anchor: Anchor, files: number): void {
 
 /** Returns a narrowed squad to its shape. Its front stays where it is, and the rear comes up. */
 export function openFiles(anchor: Anchor): void {
-  if (anchor.narrowedTo === 0 || !anchor.march) return;
+  if (!anchor.march) return;
   const { front } = anchor.extent;
   setOffsets(anchor, anchor.layout);
-  anchor.narrowedTo = 0;
   anchor.march.along += Math.max(0, front - anchor.extent.front);
 }

@@ -9,9 +9,10 @@ import { resolveCollisions } from "./collisions.ts";
 import { keepContacts } from "./contacts.ts";
 import { findDetours, takeDetour } from "./detours.ts";
 import { aim } from "./intents.ts";
-import { advanceAnchor, settleIfThere, takePath } from "./march.ts";
-import { setPace, watchWidth } from "./pace.ts";
+import { advanceAnchor, checkEnd } from "./march.ts";
+import { reportRoom, setPace } from "./pace.ts";
 import { noteProgress } from "./progress.ts";
+import { takePath } from "./route.ts";
 import { fallAsleep } from "./sleep.ts";
 import { isRigid, moveRigidly, walk } from "./walker.ts";
 
@@ -28,15 +29,15 @@ const REVIEW_SECONDS = 0.13;
 /** Steps of quiet after which an anchor sleeps: enough for contacts to have been listed with it. */
 const QUIET_STEPS = 6;
 
-/** The first half of a tick: searches paths and decides where slots go. Its reports may lead to new assignments. */
-export function plan(field: Field, tick: number): void {
+/** Searches paths for squads and for members, within a budget of steps. */
+export function searchPaths(field: Field): void {
   const { tickRate } = field.settings;
   if (field.squadSearches.jobs.size > 0) {
     const budget = Math.ceil((SQUAD_SEARCH_STEPS + field.anchors.size * STEPS_FOR_EACH_SQUAD) / tickRate);
     const lattices: Lattices = new Map();
     field.squadSearches.work(budget, (squad, path) => {
       const anchor = anchorOf(field, squad);
-      return takePath(field, anchor, assertDefined(anchor.march, "a march"), path, lattices);
+      return takePath(field, anchor, assertDefined(anchor.route, "a route"), path, lattices);
     });
   }
   if (field.memberSearches.jobs.size > 0) {
@@ -44,11 +45,16 @@ export function plan(field: Field, tick: number): void {
       takeDetour(field, row, path),
     );
   }
+}
+
+/** Reviews the pace, width and stragglers of the squads whose turn it is, and looks for the ends of marches. */
+export function reviewSquads(field: Field, tick: number): void {
+  const { tickRate } = field.settings;
   const interval = Math.ceil(REVIEW_SECONDS * tickRate);
   for (const anchor of field.awake) {
     if ((tick + anchor.serial) % interval === 0) review(field, anchor, interval / tickRate);
     const { march } = anchor;
-    if (march !== null && march.stage === "marching") settleIfThere(field, anchor, march);
+    if (march !== null) checkEnd(field, anchor, march);
   }
 }
 
@@ -59,21 +65,20 @@ function review(field: Field, anchor: Anchor, seconds: number): void {
     mountUp(field, anchor);
     if (!field.ground.isOpen) findDetours(field, anchor);
   }
-  if (march === null || march.stage !== "marching") return;
+  if (march === null) return;
   if (anchor.inStep && anchor.speed === march.pace && !anchor.isPaceStale) return;
   setPace(field, anchor, march, seconds);
-  if (march.corridor) watchWidth(field, anchor, march, march.corridor);
+  if (march.corridor) reportRoom(field, anchor, march, march.corridor);
 }
 
-/** The second half of a tick: anchors, intents and walking. */
+/** Moves anchors, works out intents, and walks. */
 export function move(field: Field): void {
   if (field.awake.size === 0) return;
   field.squadsBySide = null;
   let aimed: Anchor[] = [];
   for (let count = 0; count < field.stepsPerTick; count++) aimed = step(field);
   for (const anchor of aimed) {
-    const { march } = anchor;
-    if (march !== null && march.stage === "settling") checkArrival(field, anchor, march);
+    if (anchor.arrival !== null) checkArrival(field, anchor, anchor.arrival);
     else if (anchor.quiet >= QUIET_STEPS) fallAsleep(field, anchor);
   }
 }
@@ -85,14 +90,14 @@ function step(field: Field): Anchor[] {
   if (walking) keepContacts(field);
   for (const anchor of field.awake) {
     const { march } = anchor;
-    if (march !== null && march.stage === "marching") {
+    if (march !== null) {
       advanceAnchor(field, anchor, march);
       if (isRigid(anchor)) {
         moveRigidly(field, anchor);
         continue;
       }
     }
-    anchor.quiet = aim(field, anchor) || march !== null ? 0 : anchor.quiet + 1;
+    anchor.quiet = aim(field, anchor) || anchor.route !== null ? 0 : anchor.quiet + 1;
     aimed.push(anchor);
   }
   if (!walking) return aimed;

@@ -21,7 +21,7 @@ export type Units = {
   speedLimit: Float64Array;
   /** Index into its anchor's offsets, or -1. */
   place: Int16Array;
-  errand: Uint8Array;
+  override: Uint8Array;
   goalX: Float64Array;
   goalY: Float64Array;
   intentX: Float64Array;
@@ -60,7 +60,7 @@ export function createUnits(rows: number): Units {
     radius: new Float64Array(rows),
     speedLimit: new Float64Array(rows),
     place: new Int16Array(rows),
-    errand: new Uint8Array(rows),
+    override: new Uint8Array(rows),
     goalX: new Float64Array(rows),
     goalY: new Float64Array(rows),
     intentX: new Float64Array(rows),

@@ -5,9 +5,9 @@ import { clearDetour } from "./unit-table.ts";
 
 /** Takes a unit off its slot to fight: it turns to face another, and walks `stride` metres toward it. */
 export function closeWith(field: Field, row: number, foe: number, stride: number): void {
-  const { x, y, errand, goalX, goalY, facingX, facingY } = field.units;
-  if (errand[row] !== MoveOverride.fighting) clearDetour(field, row);
-  errand[row] = MoveOverride.fighting;
+  const { x, y, override, goalX, goalY, facingX, facingY } = field.units;
+  if (override[row] !== MoveOverride.fighting) clearDetour(field, row);
+  override[row] = MoveOverride.fighting;
   const gap = length(x[foe] - x[row], y[foe] - y[row]);
   if (gap > 1e-6) {
     facingX[row] = (x[foe] - x[row]) / gap;
@@ -18,8 +18,8 @@ export function closeWith(field: Field, row: number, foe: number, stride: number
 }
 
 /** Sends a unit that is fighting back to its slot. Returns whether it was. Its anchor is yet to be woken. */
-export function stopFighting({ units: { errand } }: Field, row: number): boolean {
-  if (errand[row] !== MoveOverride.fighting) return false;
-  errand[row] = MoveOverride.none;
+export function stopFighting({ units: { override } }: Field, row: number): boolean {
+  if (override[row] !== MoveOverride.fighting) return false;
+  override[row] = MoveOverride.none;
   return true;
 }

@@ -17,7 +17,7 @@ export const isRiding = (record: UnitRecord): boolean => record.mount !== null &
 export const topSpeedOf = ({ settings }: Field, record: UnitRecord): number =>
   record.mount && isRiding(record) ? record.mount.topSpeed : (record.footSpeed ?? settings.figures.footSpeed);
 
-/** Works a unit's size, speed and errand out again from its record and its modifiers. */
+/** Works a unit's size, speed and override out again from its record and its modifiers. */
 export function refresh(field: Field, row: number): void {
   const { units, settings } = field;
   const record = recordAt(field, row);
@@ -46,8 +46,8 @@ export function refresh(field: Field, row: number): void {
 
 function setOverride(field: Field, row: number, goal: Vec | "here" | undefined): void {
   const { units } = field;
-  if (goal === undefined && units.errand[row] === MoveOverride.none) return;
-  units.errand[row] =
+  if (goal === undefined && units.override[row] === MoveOverride.none) return;
+  units.override[row] =
     goal === undefined ? MoveOverride.none : goal === "here" ? MoveOverride.held : MoveOverride.sent;
   units.stalled[row] = 0;
   clearDetour(field, row);

@@ -27,7 +27,7 @@ export function setMounted(field: Field, anchor: Anchor, mounted: boolean): void
 export function mountUp(field: Field, anchor: Anchor): void {
   let any = false;
   for (const row of anchor.rows) {
-    if (field.units.errand[row] !== MoveOverride.sent) continue;
+    if (field.units.override[row] !== MoveOverride.sent) continue;
     const { mount } = recordAt(field, row);
     if (!mount?.sought || !mount.at || distance(mount.at, positionAt(field, row)) > MOUNTING_RANGE) continue;
     mount.at = null;

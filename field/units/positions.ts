@@ -93,5 +93,5 @@ export function placeAt(field: Field, row: number, { at, facing }: Pose): void {
   units.facingY[row] = facing.y;
   if (record.mount?.at) record.mount.at = { ...at };
   if (record.steered !== "here") record.steered = null;
-  if (units.errand[row] !== MoveOverride.none) refresh(field, row);
+  if (units.override[row] !== MoveOverride.none) refresh(field, row);
 }

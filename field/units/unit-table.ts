@@ -71,7 +71,7 @@ export function removeRow(field: Field, row: number): void {
 /** Drops a unit's own path, and the search for one. */
 export function clearDetour(field: Field, row: number): void {
   field.units.detouring[row] = 0;
-  field.ways.delete(row);
+  field.detours.delete(row);
   field.memberSearches.cancel(row);
 }
 

@@ -2,7 +2,7 @@ import { InputError } from "../../model/input-error.ts";
 import { printable } from "../../model/text.ts";
 
 /** Rises with any change to the layout of a snapshot or a recording, or to what they hold. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** Rises with any change that alters a hash. */
 export const SIMULATION_VERSION = 2;

@@ -27,7 +27,10 @@ export function findPlace(deps: Deps, ai: AiCaptains, peer: string, side: string
   if (battle.state === "lobby") fillPlaces(deps, side, peer);
   else if (battle.state !== "ended") ai.relieve(peer);
   if (!peers.is(peer, "spectating")) return;
-  const why = whySpectating(deps, side);
+  const why =
+    ai.isWipedOut(peer) && battle.state !== "ended"
+      ? "you have lost all your troops in this round"
+      : whySpectating(deps, side);
   log.info("Spawn", `${quote(peer)} spectates: ${why}`);
   publish({ type: "chat", to: peer, message: `You are a spectator: ${why}.` });
 }

@@ -1,6 +1,5 @@
-import type { BattleActor, Field, Movement, Squads } from "../../actors/index.ts";
+import type { BattleActor, Field, Movement, SubFormations } from "../../actors/index.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
-import { halt } from "../../field/movement/march.ts";
 import { positionAt, putAt } from "../../field/units/unit-table.ts";
 import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
 import {
@@ -26,15 +25,18 @@ function edgeOf(grounds: BySide<Pose>, side: Side): Pose {
 
 const beyond = (edge: Pose, at: Vec): number => dot(subtract(at, edge.at), edge.facing);
 
-/** Whether a squad is marching outward, and its foremost slot has reached the edge. */
+/**
+ * Whether a squad is marching outward, and its foremost slot has reached the edge. One whose goal is on its own ground
+ * may pass along the edge, for as long as its centre stays inside.
+ */
 function isLeaving(anchor: Anchor, edge: Pose): boolean {
-  const { march, extent } = anchor;
-  if (march?.stage !== "marching" || dot({ x: anchor.travelX, y: anchor.travelY }, edge.facing) < 0.01)
-    return false;
+  const { march, route, extent, radius } = anchor;
+  if (!march || !route || dot({ x: anchor.travelX, y: anchor.travelY }, edge.facing) < 0.01) return false;
+  if (beyond(edge, route.to) + extent.front + radius <= 0) return beyond(edge, anchor) > 0;
   const outward = toOffset({ at: { x: 0, y: 0 }, facing: facingOf(anchor) }, edge.facing);
   const lead =
     Math.abs(outward.x) * extent.halfWidth + Math.max(outward.y * extent.front, -outward.y * extent.rear);
-  return beyond(edge, centreOf(anchor)) + lead + anchor.radius > 0;
+  return beyond(edge, centreOf(anchor)) + lead + radius > 0;
 }
 
 /** Takes back the step of any member who has just crossed: one who is steered, or whose slot lies beyond. */
@@ -61,7 +63,12 @@ export class Deployment {
   private stood = { x: new Float64Array(0), y: new Float64Array(0) };
 
   constructor(
-    private readonly deps: { field: Field; battle: BattleActor; squads: Squads; movement: Movement },
+    private readonly deps: {
+      field: Field;
+      battle: BattleActor;
+      subFormations: SubFormations;
+      movement: Movement;
+    },
   ) {}
 
   notePositions(): void {
@@ -70,23 +77,20 @@ export class Deployment {
   }
 
   holdAtLine(): void {
-    const { field, battle } = this.deps;
+    const { field, battle, subFormations } = this.deps;
     const { fronts } = this;
     if (!fronts || battle.state !== "deploying") return;
     const edges = { attacker: edgeOf(fronts, "attacker"), defender: edgeOf(fronts, "defender") };
     for (const anchor of field.awake) {
       if (!isSide(anchor.side)) continue;
-      if (isLeaving(anchor, edges[anchor.side])) halt(field, anchor);
+      if (isLeaving(anchor, edges[anchor.side])) subFormations.send(anchor.id, { type: "HOLD" });
       if (anchor.walks) turnBack(field, anchor, edges[anchor.side], this.stood);
     }
   }
 
   release(): void {
-    const { field, squads, movement } = this.deps;
-    for (const anchor of field.anchors.values()) {
-      const given = squads.get(anchor.id)?.context.orders.current;
-      if (given && !anchor.march) movement.aim(anchor, given);
-    }
+    const { subFormations, movement } = this.deps;
+    for (const squad of subFormations.ids()) if (subFormations.marchOf(squad) === "held") movement.aim(squad);
   }
 
   save(): BySide<Pose> | null {

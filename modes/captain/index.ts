@@ -30,6 +30,7 @@ export function captain(world: World): Mode {
     if (round > 1) clearField(world);
     else warnOfBuriedFlags(field, world.log);
     for (const side of SIDES) {
+      ai.makeRoom(side);
       fillPlaces(world, side);
       if (settings.captain.aiCaptains) ai.fill(side);
     }
@@ -50,6 +51,12 @@ export function captain(world: World): Mode {
   const offerBots = (squad: string): void => {
     const owner = squads.get(squad)?.context.owner;
     if (owner != null) takeOver(world, owner);
+  };
+  const giveUpPlace = (peer: string): void => {
+    const snapshot = peers.last(peer);
+    const isPlaying = battle.state !== "lobby" && battle.state !== "ended";
+    const holdsPlace = !snapshot.matches({ present: { standing: "spectating" } }) && !ai.ids.has(peer);
+    if (settings.captain.aiCaptains && isPlaying && holdsPlace) ai.standIn(snapshot.context);
   };
   return {
     systems: {
@@ -76,6 +83,7 @@ export function captain(world: World): Mode {
         if (context.side === side) return accept();
         if (ai.ids.has(peer))
           return refuse("invalid", `${quote(peer)} is an AI captain, and keeps to its side`);
+        giveUpPlace(peer);
         peers.send(peer, { type: "SPECTATE" });
         const left = departures.standDown(context);
         peers.changeSide(peer, side);
@@ -94,6 +102,7 @@ export function captain(world: World): Mode {
       unitsSpawned: ({ spawns }) => dealer.add(spawns.flatMap(({ id, squad }) => (squad === null ? id : []))),
       unitRemoved: ({ record: { side } }) => isSide(side) && endIfWipedOut(world, [side]),
       spawnPhaseEnded: () => dealer.dealAll(),
+      peerLeaving: ({ peer }) => giveUpPlace(peer),
       peerLeft({ peer, side, squads: left }) {
         ai.ids.delete(peer);
         dealer.dealAgain(peer, side, left);

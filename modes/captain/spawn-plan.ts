@@ -8,6 +8,7 @@ import { quote } from "../../model/text.ts";
 import { rides, type TroopClass } from "../../model/troops.ts";
 import { toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { extentOf, pack, unpack } from "../../rules/offsets.ts";
+import { firstShape } from "../../rules/shape-choice.ts";
 import { deal } from "./deal.ts";
 import { captainsOf, commonFormation, isMerged } from "./places.ts";
 import { squadPositions, type Fronts } from "./start-positions.ts";
@@ -141,11 +142,7 @@ function placeBlocks(deps: Deps, fronts: Fronts, troops: TroopClass[], counts: n
   const { footRadius, mountRadius } = deps.settings.figures;
   const shapes = troops.map((troop, index) => {
     const radius = rides(troop) ? mountRadius : footRadius;
-    const laid = layShape(
-      deps,
-      { shape: "line", files: null, spacing: null },
-      { count: counts[index], radius, standing: [] },
-    );
+    const laid = layShape(deps, firstShape({}, undefined), { count: counts[index], radius, standing: [] });
     return { ...laid, layout: pack(laid.slots) };
   });
   const extent = extentOf(pack(shapes.flatMap((shape) => shape.slots)));

@@ -1,12 +1,16 @@
+import { savedMap } from "../../actors/feature.ts";
 import type { Mode } from "../../actors/index.ts";
 import type { World } from "../../actors/world.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { rememberRecent } from "../../model/recent.ts";
 import { accept, refuse } from "../../model/result.ts";
 import { ArmyCache } from "./army-cache.ts";
 import { armyIn, authorityChecks } from "./authority.ts";
 import type { Enlistment, Enlistments } from "./enlistment.ts";
-import { enlist, positionBehindArmies, releaseParty } from "./joining.ts";
+import { enlist, positionBehindArmies } from "./joining.ts";
+import { releaseParty, type Leaver } from "./leavers.ts";
 import { callInStrays, placeLateSpawns, sendOn } from "./placing.ts";
 import { RetryWindows } from "./retry-windows.ts";
 import { partySize, refuseParty } from "./rules.ts";
@@ -18,6 +22,7 @@ export function enlisted(world: World): Mode {
   const { field, clock, battle, peers, squads, formations, spawner, departures } = world;
   const settings = world.settings.enlisted;
   const enlistments: Enlistments = new Map();
+  const leavers = new Map<string, Leaver>();
   const windows = new RetryWindows(world, enlistments);
   let startedAt = 0;
 
@@ -25,7 +30,7 @@ export function enlisted(world: World): Mode {
     startedAt = clock.ticks;
     positionBehindArmies(world, enlistments);
   });
-  peers.on("placingBegan", (peer) => windows.open({ peer, attempts: 0 }));
+  peers.on("placingBegan", (peer) => windows.open({ peer, ticks: 0, attempts: 0 }));
   peers.on("placingEnded", (peer) => windows.close(peer));
   squads.on("faded", (_, { units }) => departures.removeUnits(units, "stayedBack"));
 
@@ -42,13 +47,18 @@ export function enlisted(world: World): Mode {
     checks: {
       ...authorityChecks(world, enlistments),
       ...stayBackChecks(field, squads),
-      join: (request) =>
-        refuseParty(settings, request, (unit) => spawner.isTaken(unit)) ??
-        spawner.refuseTooMany(partySize(request)),
+      join(request) {
+        const asked = leavers.has(request.peer) ? { ...request, retinue: 0, companions: [] } : request;
+        return (
+          refuseParty(settings, asked, (unit) => spawner.isTaken(unit)) ??
+          spawner.refuseTooMany(partySize(asked))
+        );
+      },
     },
     handlers: {
       join(request) {
-        enlist(world, enlistments, request);
+        enlist(world, enlistments, request, leavers.get(request.peer));
+        leavers.delete(request.peer);
         return accept();
       },
       changeSide: () => refuse("wrongState", "an enlisted player serves one army; leave, and join the other"),
@@ -59,12 +69,14 @@ export function enlisted(world: World): Mode {
         for (const { record } of spawns) if (record.peer !== null) peers.send(record.peer, { type: "PLACE" });
       },
       squadActivated: ({ squad }) => callInStrays(world, enlistments, squad),
-      orderEnded({ squad, given: { order, source }, outcome }) {
+      orderEnded({ squad, issued: { order, source }, outcome }) {
         if (outcome === "done" && source === "ai" && order.type === "move")
           sendOn(world, new ArmyCache(world, enlistments), squad, order.to);
       },
-      peerLeft({ peer }) {
-        releaseParty(world, assertDefined(enlistments.get(peer), "an enlistment"));
+      peerLeaving({ peer }) {
+        const hasFallen = peers.last(peer).matches({ present: { standing: "fallen" } });
+        const leaver = releaseParty(world, assertDefined(enlistments.get(peer), "an enlistment"), hasFallen);
+        if (battle.state !== "lobby") rememberRecent(leavers, peer, leaver, LIMITS.peers);
         enlistments.delete(peer);
       },
     },
@@ -74,6 +86,7 @@ export function enlisted(world: World): Mode {
         restore: (saved: Enlistment[]) =>
           saved.forEach((enlistment) => enlistments.set(enlistment.peer, enlistment)),
       },
+      leavers: savedMap(leavers),
       retryWindows: windows,
       waves: { save: () => startedAt, restore: (saved: number) => void (startedAt = saved) },
     },

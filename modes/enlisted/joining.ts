@@ -1,19 +1,36 @@
-import type { BattleActor, Field, Peers, Runtime, Spawn, Spawner, Squads } from "../../actors/index.ts";
-import type { UnitInit } from "../../actors/spawner.ts";
+import type {
+  BattleActor,
+  Departures,
+  Field,
+  Peers,
+  Runtime,
+  Spawn,
+  Spawner,
+  Squads,
+} from "../../actors/index.ts";
 import { setPose } from "../../field/movement/slots.ts";
-import { anchorOf, recordOf } from "../../field/units/unit-table.ts";
+import { anchorOf, facingAt, positionAt, rowOf } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { ROLES } from "../../model/member.ts";
 import type { Checked } from "../../model/requests.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation, indexOfFormation, type TroopClass } from "../../model/troops.ts";
 import type { Pose } from "../../model/vec.ts";
 import { clusterBehind } from "./arcs.ts";
-import { hasArrived, isAfterSpawnPhase, type Enlistment, type Enlistments } from "./enlistment.ts";
+import { isAfterSpawnPhase, type Enlistment, type Enlistments } from "./enlistment.ts";
+import { reclaimParty, type Leaver, type PartyMember } from "./leavers.ts";
 import { groundBehind } from "./rear.ts";
 import { classOf, commands } from "./rules.ts";
 
-type Deps = Runtime & { field: Field; battle: BattleActor; peers: Peers; squads: Squads; spawner: Spawner };
+type Deps = Runtime & {
+  field: Field;
+  battle: BattleActor;
+  peers: Peers;
+  squads: Squads;
+  spawner: Spawner;
+  departures: Departures;
+};
 
 const CLASS_NAMES: Record<TroopClass, string> = {
   infantry: "infantry",
@@ -27,39 +44,75 @@ const CLEARANCE = 0.25;
 
 const ORIGIN: Pose = { at: { x: 0, y: 0 }, facing: { x: 0, y: 1 } };
 
-type PartyMember = UnitInit & { troop: TroopClass; stayBack?: boolean };
+/** The party that a request asks for, the player first. */
+function partyOf(
+  { peer, gear, retinue = 0, companions = [] }: Checked<"join">,
+  own: TroopClass,
+  assigned: TroopClass,
+): PartyMember[] {
+  return [
+    { peer, troop: own, mounted: gear?.mounted ?? false },
+    ...Array.from({ length: retinue }, () => ({ rank: "retinue" as const, troop: assigned })),
+    ...companions.map((given) => ({
+      ...given,
+      rank: "companion" as const,
+      troop: given.troop ?? "infantry",
+    })),
+  ];
+}
 
 /**
- * Creates a party's squads, and returns its spawns, which have no places yet. A commander's party is one squad.
- * A soldier waits alone, and their companions by class, until each can fall in with the army.
+ * Creates a party's squads, and returns its spawns, which have no places yet. A commander's party is one squad, with
+ * those `kept` on the field. A soldier waits alone, and their companions by class, until each can join the army.
  */
-function createParty(deps: Deps, join: Checked<"join">, own: TroopClass, assigned: TroopClass): Spawn[] {
-  const { peer, side, tier = 1, gear, retinue = 0, companions = [] } = join;
+function createParty(
+  deps: Deps,
+  { peer, side, tier = 1 }: Checked<"join">,
+  assigned: TroopClass,
+  members: PartyMember[],
+  kept: string[],
+): Spawn[] {
+  const { squads, spawner, field } = deps;
   const leads = commands(deps.settings.enlisted, tier);
-  const follower = (rank: "retinue" | "companion"): Omit<PartyMember, "troop"> => ({
-    role: ROLES.soldier,
-    rank,
-    tags: [rank],
-  });
-  const recruits: PartyMember[] = [
-    { peer, role: leads ? ROLES.sergeant : ROLES.soldier, troop: own, mounted: gear?.mounted ?? false },
-    ...Array.from({ length: retinue }, () => ({ ...follower("retinue"), troop: assigned })),
-    ...companions.map((given) => ({ ...follower("companion"), ...given, troop: given.troop ?? "infantry" })),
-  ];
-  const groups = recruits.map((recruit) => (leads || recruit.peer !== undefined ? "player" : recruit.troop));
-  const squads = new Map<string, string>();
-  for (const group of new Set(groups)) {
-    const troop = group === "player" ? assigned : group;
-    const awaited = groups.filter((other) => other === group).length;
-    const init = { side, formation: indexOfFormation(troop), owner: leads ? peer : null, troop };
-    squads.set(group, deps.squads.create({ ...init, pose: ORIGIN, awaited }));
+  const create = (troop: TroopClass, awaited: number, pose = ORIGIN): string =>
+    squads.create({
+      side,
+      formation: indexOfFormation(troop),
+      owner: leads ? peer : null,
+      troop,
+      pose,
+      awaited,
+    });
+  const groupOf = (member: PartyMember): string =>
+    leads || member.peer !== undefined ? "player" : member.troop;
+  const byGroup = new Map<string, string>();
+  if (leads && kept.length > 0) {
+    const row = rowOf(field, kept[0]);
+    const squad = create(assigned, members.length + kept.length, {
+      at: positionAt(field, row),
+      facing: facingAt(field, row),
+    });
+    squads.leave(kept);
+    squads.join(
+      squad,
+      kept.map((id) => ({ id, role: ROLES.soldier })),
+      kept.length,
+    );
+    byGroup.set("player", squad);
   }
-  const reserved = new Set(companions.map(({ id }) => id));
-  return recruits.map((recruit, index): Spawn => {
-    const squad = assertDefined(squads.get(groups[index]), "a party's squad");
-    const { formation } = deps.squads.of(squad).context;
-    const record = deps.spawner.createRecord({ side, formation, troop: recruit.troop }, recruit, reserved);
-    const stayBack = recruit.stayBack ?? false;
+  for (const [group, { length, 0: first }] of groupBy(members, groupOf))
+    if (!byGroup.has(group)) byGroup.set(group, create(group === "player" ? assigned : first.troop, length));
+  const reserved = new Set(members.map(({ id }) => id));
+  return members.map((member): Spawn => {
+    const squad = assertDefined(byGroup.get(groupOf(member)), "a party's squad");
+    const { rank, troop, stayBack = false } = member;
+    const role = leads && !rank ? ROLES.sergeant : ROLES.soldier;
+    const { formation } = squads.of(squad).context;
+    const record = spawner.createRecord(
+      { side, formation, troop },
+      { ...member, role, tags: rank ? [rank] : undefined },
+      reserved,
+    );
     return { id: record.id, due: 0, reinforcement: false, record, squad, stayBack, ...ORIGIN };
   });
 }
@@ -93,20 +146,38 @@ function countAhead(enlistments: Enlistments, { peer, side, at }: Enlistment): n
   return ahead;
 }
 
-export function enlist(deps: Deps, enlistments: Enlistments, join: Checked<"join">): void {
+export function enlist(
+  deps: Deps,
+  enlistments: Enlistments,
+  join: Checked<"join">,
+  leaver: Leaver | undefined,
+): void {
   const { peer, side, tier = 1, at = null } = join;
   const { enlisted } = deps.settings;
   const detected = classOf(enlisted, join);
   const own = detected ?? "infantry";
   const assigned = enlisted.formationByGear ? own : "infantry";
   deps.peers.add({ peer, side, troop: detected });
-  const spawns = createParty(deps, join, own, assigned);
-  deps.peers.send(peer, { type: "ADMIT" });
+  const [player, ...asked] = partyOf(join, own, assigned);
+  const { kept, toSpawn } = leaver ? reclaimParty(deps, leaver, side, tier) : { kept: [], toSpawn: asked };
+  const fallen = leaver?.fallen;
+  const spawns = createParty(deps, join, assigned, fallen ? toSpawn : [player, ...toSpawn], kept);
+  for (const type of fallen ? (["ADMIT", "TAKE_COMMAND", "FELL"] as const) : (["ADMIT"] as const))
+    deps.peers.send(peer, { type });
 
   const formation = indexOfFormation(assigned);
   const isReinforcement = isAfterSpawnPhase(deps.battle);
-  const party = spawns.map(({ id }) => id);
-  const enlistment = { peer, side, tier, formation, at, isReinforcement, party, placement: null };
+  const party = [...(fallen ? [fallen.unit] : []), ...spawns.map(({ id }) => id), ...kept];
+  const enlistment = {
+    peer,
+    side,
+    tier,
+    formation,
+    at,
+    isReinforcement,
+    party,
+    placement: fallen?.placement ?? null,
+  };
   enlistments.set(peer, enlistment);
   deps.log.info(
     "Formation",
@@ -114,6 +185,7 @@ export function enlist(deps: Deps, enlistments: Enlistments, join: Checked<"join
   );
   if (detected) deps.publish({ type: "chat", to: peer, message: `Your class is ${CLASS_NAMES[detected]}.` });
 
+  if (spawns.length === 0) return;
   const home =
     at || deps.battle.state === "lobby"
       ? { ...ORIGIN, at: at ?? ORIGIN.at }
@@ -138,16 +210,5 @@ export function positionBehindArmies(deps: Deps, enlistments: Enlistments): void
       home,
       countAhead(enlistments, enlistment),
     );
-  }
-}
-
-/** Those of a leaver's party who have yet to spawn never do. A retinue that reached the army is the army's now. */
-export function releaseParty(deps: Deps, enlistment: Enlistment): void {
-  const party = new Set(enlistment.party);
-  deps.spawner.cancel(({ id, record }) => party.has(id) && record.rank !== null);
-  if (!hasArrived(enlistment)) return;
-  for (const unit of party) {
-    const record = recordOf(deps.field, unit);
-    if (record?.rank === "retinue") record.rank = null;
   }
 }

@@ -1,5 +1,4 @@
 import type { Field, Logger, Squads, SubFormations } from "../../actors/index.ts";
-import { beginMarch } from "../../field/movement/march.ts";
 import { setPose, setSlotsOnMembers, standAt } from "../../field/movement/slots.ts";
 import { anchorOf, positionAt } from "../../field/units/unit-table.ts";
 import type { Settings } from "../../model/settings.ts";
@@ -44,10 +43,9 @@ export function formWhereTheyStand(deps: Deps, squad: string, facing: Vec): void
   if (rows.length === 0) return;
   const middle = mean(rows.map((row) => positionAt(field, row)));
   const pose = { at: field.ground.nearestSpot(middle, anchor.radius) ?? middle, facing };
-  const { march } = anchor;
-  if (march || deps.subFormations.of(squad).context.shape !== "line") {
+  if (anchor.route || deps.subFormations.of(squad).context.shape !== "line") {
     standAt(field, anchor, pose);
-    if (march) beginMarch(field, anchor, march.ordered);
+    deps.subFormations.replan(squad);
     return deps.squads.send(squad, { type: "TURNED" });
   }
 

@@ -3,7 +3,12 @@ import { assertDefined } from "../../model/assert.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
 import type { Channel } from "../../streams/event-queue.ts";
-import { retryAttempts, type Attempt, type RetryWindow } from "../../streams/retry-window.ts";
+import {
+  retryAttempts,
+  type Attempt,
+  type RetryTerms,
+  type RetryWindow,
+} from "../../streams/retry-window.ts";
 import { ArmyCache } from "./army-cache.ts";
 import type { Enlistment, Enlistments } from "./enlistment.ts";
 import { tryPlacing, type PlacingDeps } from "./placing.ts";
@@ -40,11 +45,15 @@ export class RetryWindows {
     private readonly enlistments: Enlistments,
   ) {
     const { queue, settings } = deps;
-    const isOpen = (window: RetryWindow): boolean => this.windows.get(window.peer) === window;
+    const terms: RetryTerms = {
+      ticks: settings.enlisted.attempts,
+      isOpen: (window) => this.windows.get(window.peer) === window,
+      hasTime: () => enlistments.size <= FEW_PLAYERS || this.work < WORK_PER_TICK,
+    };
     this.ticks = queue.channel();
     this.start = queue.connect(
       (attempt: Attempt) => this.attempt(attempt),
-      retryAttempts(this.ticks.stream$, isOpen, settings.enlisted.attempts),
+      retryAttempts(this.ticks.stream$, terms),
     );
   }
 
@@ -91,10 +100,8 @@ export class RetryWindows {
   private attempt({ window, attempt, isLast }: Attempt): void {
     const { deps, enlistments } = this;
     const { peer } = window;
-    window.attempts = attempt;
     deps.outbox.retryWindows.post({ tick: deps.clock.ticks, peer, attempt });
     const enlistment = this.enlistmentOf(peer);
-    if (enlistments.size > FEW_PLAYERS && this.work >= WORK_PER_TICK && !isLast) return;
     const ending = tryPlacing(deps, (this.armies ??= new ArmyCache(deps, enlistments)), enlistment, isLast);
     if (!ending) return;
     this.work += WORK_PER_PLAYER + enlistment.party.length;

@@ -9,7 +9,9 @@ const move = (y, more = {}) => ({ type: "move", to: { x: 0, y }, ...more });
 it("a squad waits for its formation, assigns slots, and is activated once", () => {
   const { battle, of } = watched();
   const steps = [];
-  battle.transitions$.subscribe(({ kind, event, to }) => steps.push([kind, event, to.serving?.slots ?? to]));
+  battle.transitions$.subscribe(({ kind, event, to }) =>
+    steps.push([kind, event, to.serving?.slots ?? to.active?.shape ?? to]),
+  );
   ok(battle.createSquad(spec));
   battle.kill("unit-1");
   battle.tick();

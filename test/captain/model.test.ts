@@ -69,7 +69,7 @@ function giveOrder(battle, request) {
   expect(others(battle)).toEqual(others(without));
 }
 
-function checkInvariants(battle, { teamCap, aiCaptains }) {
+function checkInvariants(battle, { teamCap, aiCaptains }, wipedOut = new Set()) {
   const [peers, squads] = [battle.peers(), battle.squads()];
   for (const name of SIDES) {
     const ofSide = peers.filter((it) => it.side === name);
@@ -83,7 +83,9 @@ function checkInvariants(battle, { teamCap, aiCaptains }) {
     expect(holders.length).toBeLessThanOrEqual(teamCap);
     const someWait = holders.length < ofSide.length;
     if (someWait && battle.state === "lobby") expect(holders).toHaveLength(teamCap);
-    if (someWait && battle.state !== "ended") expect(holders.filter((it) => it.ai)).toEqual([]);
+    // One who has been wiped out waits for the next round, rather than take an AI captain's troops.
+    const isKeptOut = ofSide.some((it) => !holders.includes(it) && !wipedOut.has(it.id));
+    if (isKeptOut && battle.state !== "ended") expect(holders.filter((it) => it.ai)).toEqual([]);
     if (!aiCaptains) expect(ofSide.filter((it) => it.ai)).toEqual([]);
 
     for (const { owner } of squads.filter((it) => it.side === name))
@@ -107,9 +109,16 @@ function play(captain, config, script) {
   const watch = lobby({ ...captain, config });
   const { battle } = watch;
   battle.spawnTicks$.subscribe(({ tick }) => landing.set(battle, tick));
+  const wipedOut = new Set();
+  const noteWipedOut = () => {
+    for (const { id, squads, state } of battle.peers())
+      if (squads.length === 0 && state !== "spectating" && battle.state !== "lobby") wipedOut.add(id);
+  };
+  battle.on("round.began", () => wipedOut.clear());
   for (const request of script) {
+    noteWipedOut();
     take(battle, request);
-    checkInvariants(battle, captain);
+    checkInvariants(battle, captain, wipedOut);
   }
   battle.start();
   return watch;

@@ -6,6 +6,16 @@ import { builtInShapes } from "../../rules/shapes/built-in.ts";
 import { centreOf, expectRestores, gap, leastGap, membersOf, ok, tickUntil, watched } from "../battles.ts";
 import { drawn, turned, wallWithGate } from "./ground.ts";
 
+/** Each new state of a sub-formation's shape, from now on. */
+function shapeStatesOf(battle) {
+  const states = [];
+  battle.transitions$.subscribe(({ kind, from, to }) => {
+    if (kind === "subFormation" && JSON.stringify(from.active.shape) !== JSON.stringify(to.active.shape))
+      states.push(to.active.shape);
+  });
+  return states;
+}
+
 const S = { squad: "s" };
 const ANGLES = [0, 90, 30, 225];
 
@@ -82,8 +92,7 @@ describe.each(ANGLES)("at %i°", (degrees) => {
       size: files * ranks,
       files,
     });
-    const states = [];
-    battle.transitions$.subscribe(({ kind, to }) => kind === "subFormation" && states.push(to));
+    const states = shapeStatesOf(battle);
     moveTo({ x: 0, y: 20 });
     finish(40);
     expect(of("squad.arrived")).toHaveLength(1);
@@ -165,8 +174,7 @@ it("a line wheels round a corner and keeps its files", () => {
     size: 24,
     files: 8,
   });
-  const states = [];
-  battle.transitions$.subscribe(({ kind }) => kind === "subFormation" && states.push(kind));
+  const states = shapeStatesOf(battle);
   battle.command(S, { type: "move", to: { x: 35, y: 12 } });
   tickUntil(
     battle,

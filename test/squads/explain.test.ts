@@ -103,7 +103,7 @@ describe("explain", () => {
     ok(battle.assignTask({ id: "hill", side: "blue", goal: { type: "hold", at: at(0, 90) } }));
     comesToSay(
       battle,
-      /from its task[^]*stuck.*host's mover[^]*Driver: "idle"[^]*Behaviour: "guard".*outranked[^]*Task: .*"hill"/,
+      /from its task[^]*stuck.*host's mover[^]*Behaviour: "guard".*outranked[^]*Driver: "idle"[^]*Task: .*"hill"/,
     );
   });
 });

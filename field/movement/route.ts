@@ -1,0 +1,87 @@
+import { direction, distance, type Pose, type Vec } from "../../model/vec.ts";
+import { extentOf } from "../../rules/offsets.ts";
+import { pathLength } from "../../rules/polyline.ts";
+import type { Field } from "../field.ts";
+import type { FoundPath } from "../navigation/ground.ts";
+import { isInWorld } from "../navigation/wall-source.ts";
+import { centreOf, facingOf, type Anchor, type Route } from "./anchor.ts";
+import { footprintAt, type Lattices } from "./claims.ts";
+import { reachOf } from "./projection.ts";
+import { isSharpTurn } from "./slots.ts";
+
+/** Metres. A squad makes a move shorter than this, or than its own width, without turning to face the way. */
+const SHORT_MOVE = 6;
+
+/** Search steps that are worth as much as building a metre of corridor, and as assigning slots after a turn. */
+const STEPS_PER_METRE = 25;
+const STEPS_PER_TURN = 400;
+const STEPS_PER_MEMBER = 30;
+
+/** Where a path leaves a squad that was asked to end with this facing, or with none. */
+export function endOf(anchor: Anchor, path: Vec[], facing: Vec | null): Pose {
+  const at = path[path.length - 1];
+  const from = path.findLast((point) => distance(point, at) > 0.1) ?? at;
+  return { at, facing: facing ?? direction(from, at, facingOf(anchor)) };
+}
+
+/** Takes the result of an anchor's search. Returns the search steps that setting out will be worth. */
+export function takePath(
+  field: Field,
+  anchor: Anchor,
+  route: Route,
+  { points, reached }: FoundPath,
+  lattices: Lattices,
+): number {
+  const { ground, claims } = field;
+  const end = endOf(anchor, points, route.facing);
+  route.facing = end.facing;
+  if (route.wanted === null) {
+    route.fallsShort = !reached;
+    route.wanted = end.at;
+    if (route.ordered.gait === "march" && !claims.isFree(anchor, end)) {
+      route.to = claims.beside(ground, anchor, end, lattices);
+      claims.set(anchor, footprintAt(anchor, { at: route.to, facing: end.facing }));
+      field.squadSearches.ask(anchor.id, centreOf(anchor), route.to, anchor.radius);
+      return 0;
+    }
+  }
+  route.to = end.at;
+  route.path = points;
+  if (route.ordered.gait === "march") claims.set(anchor, footprintAt(anchor, end));
+  field.reports.push({ type: "pathFound", squad: anchor.id });
+
+  const isShort = keepsFacing(anchor, route);
+  const heading = isShort ? end.facing : direction(points[0], points[1], end.facing);
+  return (
+    (isShort || hasClearStraightPath(field, anchor, points) ? 0 : pathLength(points) * STEPS_PER_METRE) +
+    (isSharpTurn(anchor, heading) ? STEPS_PER_TURN + anchor.rows.length * STEPS_PER_MEMBER : 0)
+  );
+}
+
+export const keepsFacing = ({ layout }: Anchor, { ordered, path }: Route): boolean =>
+  ordered.gait === "backStep" ||
+  pathLength(path) < Math.max(SHORT_MOVE, Math.min(2 * extentOf(layout).halfWidth, 30));
+
+/** Whether a squad goes beside its goal, since allies held that. */
+export const goesBeside = ({ wanted, to }: Route): boolean => wanted !== null && distance(wanted, to) > 1;
+
+/** Whether the whole shape can go straight along a path without coming near a wall. */
+export function hasClearStraightPath({ ground }: Field, anchor: Anchor, path: Vec[]): boolean {
+  const [from, to] = path;
+  const reach = reachOf(anchor);
+  if (ground.isOpen) return path.every((at) => isInWorld(Math.abs(at.x) + reach, Math.abs(at.y) + reach));
+  return (
+    path.length === 2 &&
+    ground.clearance(from.x, from.y) > reach &&
+    ground.clearance(to.x, to.y) > reach &&
+    ground.isClear(from.x, from.y, to.x, to.y, reach)
+  );
+}
+
+/** Reports a straight march whose shape has grown too large for it: a rigid squad looks for no wall. */
+export function checkStraightPath(field: Field, anchor: Anchor): void {
+  const { march, route } = anchor;
+  const isStraight = route && march && !march.corridor && march.end > 0;
+  if (isStraight && !hasClearStraightPath(field, anchor, [centreOf(anchor), route.to]))
+    field.reports.push({ type: "routeOutdated", squad: anchor.id });
+}

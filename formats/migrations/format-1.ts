@@ -1,0 +1,158 @@
+import { LIMITS } from "../../model/limits.ts";
+import { clamp, type Vec } from "../../model/vec.ts";
+
+// These describe format 1 as it was released, as far as it differs from format 2. They never change.
+type Issued = { order: { type: string; on?: boolean }; source: string; peer: string | null; part?: unknown };
+type Actor<Value, Context> = [id: string, snapshot: { value: Value; context: Context }];
+type Squad = Actor<
+  { serving: object },
+  { owner: string | null; orders: { current: Issued | null; queue: Issued[]; standing: Issued[] } }
+>;
+type March = Record<"ordered" | "wanted" | "to" | "facing" | "path" | "fallsShort" | "corridor", unknown> &
+  Record<"along" | "end" | "pace" | "leastGap" | "waited" | "stood", number> & { stage: keyof typeof STAGES };
+type Anchor = Vec & { id: string; march: March | null; narrowedTo: number } & Record<
+    "layout" | "offsets",
+    Float64Array
+  >;
+type State = {
+  field: { units: Record<string, Float64Array>; anchors: Anchor[]; ways: unknown };
+  actors: {
+    battle: Actor<string, unknown>[];
+    squads: Squad[];
+    subFormations: Actor<string | { ready: string }, { files: number | null }>[];
+  };
+  parts: {
+    pursuit: [string, Vec | null][];
+    lastMoves: [string, { given: Issued }][];
+    behaviours: { state?: { squad: string; wishes: unknown; holds: unknown } }[];
+    tasks: { postings: { squad: string; given: unknown }[] };
+    aiCaptains?: string[];
+    retryWindows?: { attempts: number }[];
+  };
+};
+
+const STAGES = {
+  searching: "planning",
+  searchingBeside: "planning",
+  marching: "marching",
+  settling: "settling",
+};
+const MOVEMENTS = new Set(["move", "follow", "charge", "advance", "fallBack", "retreat", "stop"]);
+
+/** Turns what a snapshot of format 1 holds into format 2. It changes its argument. */
+export function fromFormat1(saved: unknown): unknown {
+  const { state } = saved as { state: State };
+  const { field, actors, parts } = state;
+  const anchors = new Map(field.anchors.map((anchor) => [anchor.id, anchor]));
+  migrateSubFormations(state, anchors);
+  const withBehaviour = new Set(parts.behaviours.map((run) => run.state?.squad));
+  const onTask = new Set(parts.tasks.postings.map(({ squad }) => squad));
+  for (const squad of actors.squads) migrateSquad(squad, withBehaviour.has(squad[0]), onTask.has(squad[0]));
+  migrateParts(parts, anchors);
+  field.anchors.forEach(migrateAnchor);
+  bringNear(field.units.intentX, field.units.intentY);
+  rename(field.units, "errand", "override");
+  rename(field, "ways", "detours");
+  return saved;
+}
+
+function rename<Holder extends object>(holder: Holder, from: keyof Holder, to?: string): void {
+  if (to !== undefined) Object.assign(holder, { [to]: holder[from] });
+  Reflect.deleteProperty(holder, from);
+}
+
+/** Format 1 could save slots at any distance, which it then refused to restore. */
+function bringNear(...arrays: Float64Array[]): void {
+  const furthest = 10 * LIMITS.coordinate;
+  for (const array of arrays)
+    array.forEach((metres, index) => (array[index] = clamp(metres, -furthest, furthest)));
+}
+
+/** The march's stage, and the files of a narrowed squad, move from the anchor into the chart. */
+function migrateSubFormations({ actors }: State, anchors: ReadonlyMap<string, Anchor>): void {
+  const isDeploying = actors.battle[0][1].value === "deploying";
+  const ordered = new Set(actors.squads.flatMap(([id, { context }]) => (context.orders.current ? id : [])));
+  for (const [id, snapshot] of actors.subFormations) {
+    const { march, narrowedTo: files } = anchors.get(id) as Anchor;
+    const isReady = typeof snapshot.value === "object";
+    const narrowedTo = isReady ? files : 0;
+    const shape = isReady ? { ready: narrowedTo > 0 ? "narrowed" : "formed" } : snapshot.value;
+    const atRest = isDeploying && ordered.has(id) ? "held" : "halted";
+    Object.assign(snapshot, { value: { active: { shape, march: march ? STAGES[march.stage] : atRest } } });
+    Object.assign(snapshot.context, { narrowedTo, firstFiles: snapshot.context.files });
+  }
+}
+
+/** Works out the new `control` region. */
+function migrateSquad([, { value, context }]: Squad, hasBehaviour: boolean, isOnTask: boolean): void {
+  const { orders, owner } = context;
+  const unfinished = orders.current ? [orders.current, ...orders.queue] : orders.queue;
+  const isDelegated = orders.standing.some(({ order }) => order.type === "delegate" && order.on);
+  // A stop did not hold against a behaviour, so that behaviour is still in command.
+  if (hasBehaviour && !isDelegated)
+    orders.standing = orders.standing.filter(({ order }) => order.type !== "stop");
+  const holds = ({ order, source, peer }: Issued): boolean =>
+    MOVEMENTS.has(order.type) && source === "explicit" && (peer === null || owner !== null);
+  const states = {
+    ordered: unfinished.some(holds),
+    onTask: isOnTask,
+    stopped: orders.standing.some(holds),
+    delegated: isDelegated,
+    behaviour: hasBehaviour,
+    free: true,
+  };
+  Object.assign(value.serving, { control: Object.entries(states).find(([, applies]) => applies)?.[0] });
+  Object.assign(context, { hasBehaviour });
+  for (const issued of unfinished) rename(issued, "part", "groupTarget");
+}
+
+function migrateParts(parts: State["parts"], anchors: ReadonlyMap<string, Anchor>): void {
+  for (const entry of parts.pursuit) {
+    const { x, y } = entry[1] ?? (anchors.get(entry[0]) as Anchor);
+    entry[1] = { x, y };
+  }
+  for (const [, last] of parts.lastMoves) {
+    rename(last.given, "part", "groupTarget");
+    rename(last, "given", "issued");
+  }
+  for (const { state } of parts.behaviours) {
+    if (!state) continue;
+    rename(state, "wishes", "pending");
+    rename(state, "holds", "scoped");
+  }
+  for (const posting of parts.tasks.postings) rename(posting, "given", "issued");
+  rename(parts.tasks, "postings", "assignments");
+  if (parts.aiCaptains) Object.assign(parts, { aiCaptains: { ids: parts.aiCaptains, givenUp: [] } });
+  if (parts.retryWindows) Object.assign(parts, { leavers: [] });
+  for (const window of parts.retryWindows ?? []) Object.assign(window, { ticks: window.attempts });
+}
+
+/** One record for the whole move becomes one for each of its parts. */
+function migrateAnchor(anchor: Anchor): void {
+  const { march } = anchor;
+  rename(anchor, "narrowedTo");
+  bringNear(anchor.layout, anchor.offsets);
+  if (!march) return void Object.assign(anchor, { route: null, arrival: null });
+  const {
+    stage,
+    ordered,
+    wanted,
+    to,
+    facing,
+    path,
+    fallsShort,
+    corridor,
+    along,
+    end,
+    pace,
+    leastGap,
+    waited,
+    stood,
+  } = march;
+  const progress = { corridor, along, end, pace, waited };
+  Object.assign(anchor, {
+    route: { ordered, wanted: stage === "searching" ? null : wanted, to, facing, path, fallsShort },
+    march: stage === "marching" ? progress : null,
+    arrival: stage === "settling" ? { after: progress, leastGap, waited, stood } : null,
+  });
+}
