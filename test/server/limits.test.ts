@@ -71,22 +71,6 @@ describe("absent seats", () => {
     await room.join();
     expect(absentOf(room)).toHaveLength(8);
   });
-
-  test("are all kept for players behind one address who have played for a while", async () => {
-    let isHeld = false;
-    const room = define({
-      battle: { mode: "captain", captain: { botsPerSide: 2, graceSeconds: 600 }, tickRate: 10 },
-      speed: 2000,
-      step: (battle) => isHeld || battle.tick(),
-    });
-    const players = await joinMany(room, 7);
-    const { ticks } = room.battles[0];
-    await until(() => room.battles[0].ticks > ticks + 6000);
-    isHeld = true;
-    await dropAll(room, players);
-    await room.join();
-    expect(absentOf(room)).toHaveLength(7);
-  });
 });
 
 test("reservations that are never used lock nobody out, and cancel only their own address's", async () => {

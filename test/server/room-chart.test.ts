@@ -198,6 +198,19 @@ describe("an absent seat", () => {
     expect(room.startsIn).toBeCloseTo(startsIn && startsIn - GRACE / 10);
   });
 
+  test.each([
+    [GRACE - 1, 4],
+    [GRACE, 7],
+  ])("that had been held for %i ticks is one of %i kept for a shared address", (ticks, kept) => {
+    const room = open();
+    const peers = [..."abcdefg"];
+    for (const peer of peers) room.come(peer, null, { address: "shared" });
+    room.run(ticks);
+    peers.forEach(room.drop);
+    room.come("newcomer");
+    expect(room.seated()).toHaveLength(kept + 1);
+  });
+
   test("past its address's share goes to a newcomer, the longest absent first", () => {
     const room = open({ seats: 4, quorum: 4, lobbySeconds: 9 });
     for (const peer of ["a", "b", "c", "d"]) room.come(peer, null, { address: "shared" });
