@@ -1,11 +1,11 @@
 import fc, { type Arbitrary, type Command } from "fast-check";
 import type { RequestType } from "../model/requests.ts";
 import { takeStep } from "./play.ts";
-import type { Referee } from "./referee.ts";
+import type { Referee } from "./checked-battle.ts";
 import { requestArbitraries } from "./requests.ts";
-import type { TrialStep } from "./trial.ts";
+import type { TrialStep } from "./random-battle.ts";
 import { between } from "./values.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "./request-options.ts";
 
 /** A command for `fc.modelRun`, whose real system is a referee. It asks nothing of the model. */
 export type BattleCommand = Command<object, Referee>;

@@ -24,7 +24,7 @@ const transitionsOf = (node: AnyStateNode): object[] =>
   [...node.transitions.values(), node.always ?? []].flat();
 const short = (id: string): string => id.replace(/^root\./, "");
 
-const sayTransition = ({ source, trigger, guard, targets }: ChartTransition): string =>
+const describeTransition = ({ source, trigger, guard, targets }: ChartTransition): string =>
   `${short(source)} on ${trigger}${guard ? ` [${guard}]` : ""}${targets.length > 0 ? ` -> ${targets.map(short).join(", ")}` : ""}`;
 
 /** Counts the states and transitions that actors reach. Give its `inspect` to a battle or to any actor. */
@@ -36,10 +36,12 @@ export class ChartCoverage {
 
   /** `charts` are those to report on, by name. */
   constructor(private readonly charts: Readonly<Record<string, AnyStateMachine>> = builtInCharts) {
-    const stray = Object.entries(charts).find(([, chart]) => typeof chart?.getStateNodeById !== "function");
-    if (stray)
+    const notAMachine = Object.entries(charts).find(
+      ([, chart]) => typeof chart?.getStateNodeById !== "function",
+    );
+    if (notAMachine)
       throw new InputError(
-        `ChartCoverage: ${quote(stray[0])} is not a machine; give machines by name, such as { ...registry.behaviours, ...builtInCharts }`,
+        `ChartCoverage: ${quote(notAMachine[0])} is not a machine; give machines by name, such as { ...registry.behaviours, ...builtInCharts }`,
       );
   }
 
@@ -65,7 +67,7 @@ export class ChartCoverage {
   report(): ChartReport[] {
     this.gather();
     return Object.entries(this.charts).map(([chart, machine]) => {
-      const sort = (parts: Part[]): Reach => {
+      const sort = (parts: ChartPart[]): Reach => {
         const [reached, missed] = [true, false].map((wanted) =>
           parts
             .map(([, words]) => words)
@@ -105,13 +107,13 @@ export class ChartCoverage {
 /** Copies of charts that are kept before what they reached is gathered. */
 const MOST_RUNNING = 100;
 
-type Part = [part: object, words: string];
+type ChartPart = [part: object, words: string];
 
 /** A machine's own nodes and transitions, each with its description, which lists them in the same order. */
-function partsOf(machine: AnyStateMachine): { states: Part[]; transitions: Part[] } {
+function partsOf(machine: AnyStateMachine): { states: ChartPart[]; transitions: ChartPart[] } {
   const nodes = nodesIn(machine.root);
   const states = statesIn(describeChart(machine).root);
-  const words = states.flatMap((state) => state.transitions).map(sayTransition);
+  const words = states.flatMap((state) => state.transitions).map(describeTransition);
   // Candidates with unnamed guards read alike.
   const distinct = (said: string, at: number): string => {
     const earlier = words.slice(0, at).filter((other) => other === said).length;
@@ -119,7 +121,7 @@ function partsOf(machine: AnyStateMachine): { states: Part[]; transitions: Part[
   };
   return {
     states: nodes
-      .map((node, at): Part => [node, short(states[at].id)])
+      .map((node, at): ChartPart => [node, short(states[at].id)])
       .filter((_, at) => at > 0 && states[at].type !== "history"),
     transitions: nodes.flatMap(transitionsOf).map((transition, at) => [transition, distinct(words[at], at)]),
   };

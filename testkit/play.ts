@@ -1,21 +1,21 @@
 import { InputError, type Request } from "../index.ts";
 import type { ChartCoverage } from "./coverage.ts";
-import { terrainOf } from "./grounds.ts";
+import { terrainOf } from "./maps.ts";
 import { invariants } from "./invariants/index.ts";
-import { Violation } from "./moment.ts";
+import { Violation } from "./invariant.ts";
 import { stepOf } from "./mover.ts";
-import { aim } from "./picks.ts";
-import { Referee } from "./referee.ts";
+import { aim } from "./id-picks.ts";
+import { Referee } from "./checked-battle.ts";
 import { settle } from "./settle.ts";
-import type { Trial, TrialOptions, TrialStep } from "./trial.ts";
-import unruly from "./unruly.ts";
+import type { Trial, TrialOptions, TrialStep } from "./random-battle.ts";
+import faultyRegistry from "./faulty-registry.ts";
 
 /** How a trial went. `steps` are those that were taken, with ids in place of picks. */
 export type Played = { referee: Referee; steps: TrialStep[]; violation?: Violation };
 
 /** Plays a trial with every invariant, then stops its faults and waits for all to settle. */
 export function playTrial(trial: Trial, options: TrialOptions = {}, coverage?: ChartCoverage): Played {
-  const { registry = unruly, terrain = trial.ground && terrainOf(trial.ground) } = options;
+  const { registry = faultyRegistry, terrain = trial.ground && terrainOf(trial.ground) } = options;
   const referee = new Referee(
     {
       ...trial.settings,

@@ -1,11 +1,11 @@
 import fc, { type Arbitrary } from "fast-check";
 import { builtInBehaviours, type Order, type Registry, type Request } from "../index.ts";
 import type { RequestType } from "../model/requests.ts";
-import { ARENA } from "./grounds.ts";
-import { hasEntries, hostsNames, hostsSquad, mostly, mostlyNamed } from "./hosts-entries.ts";
-import { pickOf, shiftOf, type PickKind } from "./picks.ts";
+import { ARENA } from "./maps.ts";
+import { hasEntries, hostNames, hostSquad, mostly, mostlyNamed } from "./host-registry.ts";
+import { pickOf, shiftOf, type PickKind } from "./id-picks.ts";
 import { between, boxAt, facing, fields, listOf, oneIn, pointIn, side, troop, weighted } from "./values.ts";
-import { checkVocabulary, type Vocabulary } from "./vocabulary.ts";
+import { checkVocabulary, type Vocabulary } from "./request-options.ts";
 
 /** An arbitrary for each member of a union, by its `type`. A member that has none is a type error. */
 type ByType<Union extends { type: string }> = { [Type in Union["type"]]: Arbitrary<Union & { type: Type }> };
@@ -13,7 +13,7 @@ type Bodies<Union extends { type: string }> = {
   [Type in Union["type"]]: Arbitrary<Omit<Extract<Union, { type: Type }>, "type">>;
 };
 
-const stamped = <Union extends { type: string }>(bodies: Bodies<Union>): ByType<Union> =>
+const withTypes = <Union extends { type: string }>(bodies: Bodies<Union>): ByType<Union> =>
   Object.fromEntries(
     Object.entries<Arbitrary<object>>(bodies).map(([type, body]) => [
       type,
@@ -36,7 +36,7 @@ const pick = (...kinds: PickKind[]): Arbitrary<string> =>
 const unit = pick("unit", "unit", "unit", "player", "leader", "unready", "companion");
 const squad = weighted([9, pick("squad")], [1, pick("pastSquad")]);
 const peer = pick("peer");
-const nothing = fc.constant({});
+const noFields = fc.constant({});
 const usualRole = fc.constantFrom("soldier", "leader", "sergeant", "banner");
 const files = between(1, 8);
 const speed = between(2, 8);
@@ -48,7 +48,7 @@ const nameIn = (section: object = {}, builtIn: Iterable<string> = []): Arbitrary
 };
 const shapeIn = (registry?: Registry): Arbitrary<string> =>
   mostlyNamed(
-    hostsNames(registry, "shapes"),
+    hostNames(registry, "shapes"),
     fc.constantFrom(...SHAPES, ...Object.keys(registry?.shapes ?? {})),
   );
 
@@ -57,14 +57,14 @@ export function orderArbitraries(vocabulary: Vocabulary = {}): ByType<Order> {
   checkVocabulary(vocabulary);
   const { registry, arena = ARENA } = vocabulary;
   const point = pointIn(arena);
-  return stamped<Order>({
+  return withTypes<Order>({
     move: fields({ to: point, facing: oneIn(3, facing), files: oneIn(4, files), speed: oneIn(6, speed) }),
-    follow: nothing,
-    charge: nothing,
-    advance: nothing,
-    fallBack: nothing,
-    retreat: nothing,
-    stop: nothing,
+    follow: noFields,
+    charge: noFields,
+    advance: noFields,
+    fallBack: noFields,
+    retreat: noFields,
+    stop: noFields,
     shape: fields({ shape: shapeIn(registry), files: oneIn(3, files) }),
     face: fields({ facing: fc.oneof(facing, fc.constant("enemy" as const)) }),
     fire: fields({ allowed: fc.boolean() }),
@@ -141,7 +141,7 @@ function behaviourBody({ registry, arena = ARENA, inputs }: Vocabulary): Bodies<
       ? fields({ squad, behaviour: fc.constant(null) })
       : fields({ squad, behaviour: fc.constant(name), input: known.get(name) ?? fc.constant(undefined) });
   return mostly(
-    hostsNames(registry, "behaviours").map(start),
+    hostNames(registry, "behaviours").map(start),
     fc.oneof(...[null, ...known.keys()].map(start)),
   ) as Bodies<Request>["setBehaviour"];
 }
@@ -152,7 +152,7 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
   const { registry, arena = ARENA, mode = "open", inputs = {} } = vocabulary;
   const point = pointIn(arena);
   const role = mostlyNamed(
-    hostsNames(registry, "definitions").flatMap((name) =>
+    hostNames(registry, "definitions").flatMap((name) =>
       Object.keys(registry?.definitions?.[name].roles ?? {}),
     ),
     usualRole,
@@ -186,7 +186,9 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
   };
   const { facing: faces, files: abreast, owner } = newSquad;
   const placed = fields({ side, at: point, facing: faces, files: abreast, owner });
-  const hostsOwn = fc.tuple(placed, hostsSquad(vocabulary)).map(([place, named]) => ({ ...place, ...named }));
+  const fromHostRegistry = fc
+    .tuple(placed, hostSquad(vocabulary))
+    .map(([place, named]) => ({ ...place, ...named }));
   const modifier = fields({
     id: oneIn(6, id),
     priority: oneIn(3, between(-2, 2)),
@@ -209,10 +211,10 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     within: oneIn(3, between(5, 30)),
   });
   const shift = between(-20, 20).map(shiftOf);
-  return stamped<Request>({
-    start: nothing,
+  return withTypes<Request>({
+    start: noFields,
     createSquad: mostly(
-      hasEntries(registry) ? [hostsOwn] : [],
+      hasEntries(registry) ? [fromHostRegistry] : [],
       fc.oneof(
         fields({ ...newSquad, size: between(1, 8) }),
         fields({ ...newSquad, members: listOf(member, 1, 4) }),
@@ -273,7 +275,7 @@ export function anyRequest(vocabulary: Vocabulary = {}, types?: readonly Request
   return weighted(...chosen.map((type): [number, Arbitrary<Request>] => [WEIGHTS[type] ?? 1, byType[type]]));
 }
 
-const junk = fc.constantFrom<unknown>(
+const badValue = fc.constantFrom<unknown>(
   null,
   NaN,
   Infinity,
@@ -292,14 +294,14 @@ const junk = fc.constantFrom<unknown>(
 
 /** The same requests with one value, at any depth, replaced by something that is seldom allowed there. */
 export function malformed(request: Arbitrary<Request>): Arbitrary<Request> {
-  const spoil = (value: unknown, [turn, ...rest]: number[], by: unknown): unknown => {
-    if (typeof value !== "object" || value === null || turn === undefined) return by;
-    if (Array.isArray(value)) return [spoil(value[0], rest, by), ...value.slice(1)];
-    const keys = [...Object.keys(value), "stray"];
-    const key = keys[turn % keys.length];
-    return { ...value, [key]: spoil((value as Record<string, unknown>)[key], rest, by) };
+  const corrupt = (value: unknown, [step, ...rest]: number[], by: unknown): unknown => {
+    if (typeof value !== "object" || value === null || step === undefined) return by;
+    if (Array.isArray(value)) return [corrupt(value[0], rest, by), ...value.slice(1)];
+    const keys = [...Object.keys(value), "extra"];
+    const key = keys[step % keys.length];
+    return { ...value, [key]: corrupt((value as Record<string, unknown>)[key], rest, by) };
   };
   return fc
-    .tuple(request, listOf(fc.nat(11), 1, 3), junk)
-    .map(([sound, turns, by]) => spoil(sound, turns, by) as Request);
+    .tuple(request, listOf(fc.nat(11), 1, 3), badValue)
+    .map(([valid, path, by]) => corrupt(valid, path, by) as Request);
 }

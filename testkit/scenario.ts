@@ -1,7 +1,7 @@
 import { writeScenario, type ScenarioData } from "../formats/scenario/index.ts";
-import { rowsOf } from "./grounds.ts";
+import { rowsOf } from "./maps.ts";
 import type { Played } from "./play.ts";
-import type { Trial, TrialOptions } from "./trial.ts";
+import type { Trial, TrialOptions } from "./random-battle.ts";
 
 /** A trial as it was played, in YAML for `musterline run`. Its description says what a scenario cannot hold. */
 export function scenarioOf(

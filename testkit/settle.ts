@@ -1,14 +1,14 @@
 import type { Battle, Order, Request, SquadView, UnitView } from "../index.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
-import { Violation, type Views } from "./moment.ts";
-import type { Referee } from "./referee.ts";
+import { Violation, type BattleViews } from "./invariant.ts";
+import type { Referee } from "./checked-battle.ts";
 
 /** Seconds of battle time for each order. Longer than the slowest march across the arena. */
-const PATIENCE = 240;
+const MOST_SECONDS = 240;
 
 /** Seconds that a member is given to get past those who stand in its way. */
-const BARRED_AFTER = 60;
+const BLOCKED_AFTER = 60;
 
 export const SETTLES = {
   name: "settles",
@@ -19,7 +19,7 @@ export const SETTLES = {
 const PURSUITS = new Set<Order["type"] | undefined>(["follow", "charge", "advance"]);
 
 /** Requests that take away what could keep a battle busy for ever. Obstacles stay where they are. */
-function calming({ timeline, views }: Referee): Request[] {
+function calmingRequests({ timeline, views }: Referee): Request[] {
   const requests: Request[] = views.state === "lobby" ? [{ type: "start" }] : [];
   for (const { result } of timeline) {
     const { task, modifier } = result as { task?: string; modifier?: string };
@@ -31,8 +31,8 @@ function calming({ timeline, views }: Referee): Request[] {
   return requests;
 }
 
-/** Those who stand give no ground, so between walls they can bar a way. Whoever is behind them rightly keeps trying. */
-function isBarred(battle: Battle, { position, radius, intent }: UnitView): boolean {
+/** Standing units do not move aside, so between walls they can block a way. A unit behind them keeps trying. */
+function isBlockedByOthers(battle: Battle, { position, radius, intent }: UnitView): boolean {
   const hasWalls = battle.terrain !== undefined || battle.obstacles().length > 0;
   if (!hasWalls || !intent || distance(position, intent.position) < 2 * radius) return false;
   return battle
@@ -50,27 +50,29 @@ function unfinished(
   if (state !== "active") return `is ${state}`;
   if (stayBacks !== "none") return `has stay-backs who are ${stayBacks}`;
   if (isLed) return undefined;
-  if (order) return `has not ended its ${order.type}${blameDriver(views, driver, members)}`;
+  if (order) return `has not ended its ${order.type}${describeDriver(views, driver, members)}`;
   // In a fight, those at rest step up to strike.
   if (battle.settings.combat === "builtin") return undefined;
   const restless = members.find((id) => {
     const unit = views.units.get(id);
     // One who is cut off from its slot still should move, but at no speed once it is as near as it can get.
-    return unit?.intent && unit.intent.speed > 0.01 && !(waited > BARRED_AFTER && isBarred(battle, unit));
+    return (
+      unit?.intent && unit.intent.speed > 0.01 && !(waited > BLOCKED_AFTER && isBlockedByOthers(battle, unit))
+    );
   });
   return (
     restless &&
-    `has no order, but ${quote(restless)} does not stand still${blameDriver(views, driver, [restless])}`
+    `has no order, but ${quote(restless)} does not stand still${describeDriver(views, driver, [restless])}`
   );
 }
 
 /** Stops the faults, and ticks until every squad has come to rest, or has been given new work by the battle's own AI. */
 export function settle(referee: Referee, tick: () => void): void {
   const { battle } = referee;
-  for (const request of calming(referee)) referee.request(request);
+  for (const request of calmingRequests(referee)) referee.request(request);
   let progress = battle.ticks;
   const led = new Set<string>();
-  // A whole second, since one who twitches is still now and then.
+  // A whole second, since a unit that jitters stands still now and then.
   for (let calm = 0; calm < battle.settings.tickRate;) {
     for (const { id: squad, order } of referee.views.squads.values())
       if (PURSUITS.has(order?.type) && !led.has(squad))
@@ -82,8 +84,8 @@ export function settle(referee: Referee, tick: () => void): void {
     const waited = (battle.ticks - progress) / battle.settings.tickRate;
     const waiting = waitingFor(referee, led, waited);
     calm = waiting ? 0 : calm + 1;
-    if (waiting && waited >= PATIENCE)
-      throw new Violation(SETTLES.name, battle.ticks, `after ${PATIENCE} s with no fault, ${waiting}`);
+    if (waiting && waited >= MOST_SECONDS)
+      throw new Violation(SETTLES.name, battle.ticks, `after ${MOST_SECONDS} s with no fault, ${waiting}`);
   }
 }
 
@@ -99,7 +101,7 @@ function waitingFor(referee: Referee, led: ReadonlySet<string>, waited: number):
 }
 
 /** For a driven squad: its driver, and which of `members` that has left furthest from its slot. */
-function blameDriver(views: Views, driver: string | undefined, members: string[]): string {
+function describeDriver(views: BattleViews, driver: string | undefined, members: string[]): string {
   if (driver === undefined) return "";
   const [furthest] = members
     .flatMap((id) => {

@@ -1,6 +1,6 @@
 import { InputError } from "../index.ts";
 import { playTrial, type Played } from "./play.ts";
-import type { Trial, TrialOptions } from "./trial.ts";
+import type { Trial, TrialOptions } from "./random-battle.ts";
 
 /** Battles that may be played to shrink one. */
 const BUDGET = 1500;

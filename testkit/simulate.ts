@@ -6,7 +6,7 @@ import { optionsSchema } from "./options.ts";
 import { playTrial } from "./play.ts";
 import { scenarioOf } from "./scenario.ts";
 import { shrinkTrial } from "./shrink.ts";
-import { anyTrial, type Trial, type TrialOptions } from "./trial.ts";
+import { anyTrial, type Trial, type TrialOptions } from "./random-battle.ts";
 
 /** What to simulate. */
 export type SimulateOptions = TrialOptions & {

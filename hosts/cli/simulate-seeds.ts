@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { InputError } from "../../model/input-error.ts";
 import { printable } from "../../model/text.ts";
 import { describeCoverage, Simulator, type Failure } from "../../testkit/index.ts";
-import { DELIBERATE } from "../../testkit/unruly.ts";
+import { FAULTY_PREFIX } from "../../testkit/faulty-registry.ts";
 import { writeUnderFreeName } from "../node/output-file.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";
@@ -82,8 +82,8 @@ function saveFailure(
       printable(`${out} cannot be written to (${(error as Error).message}); choose another --out`),
     );
   }
-  const unruly = fileURLToPath(new URL("../../testkit/unruly.js", import.meta.url));
-  const module = setup ?? (scenario.includes(DELIBERATE) ? unruly : undefined);
+  const faultyRegistry = fileURLToPath(new URL("../../testkit/faulty-registry.js", import.meta.url));
+  const module = setup ?? (scenario.includes(FAULTY_PREFIX) ? faultyRegistry : undefined);
   return { ...failure, message, file, run: `musterline run ${file}${module ? ` --setup ${module}` : ""}` };
 }
 

@@ -1,6 +1,6 @@
 /**
- * Which hand each of `bots` goes to, or -1 where every hand is full. Those that hold fewest are served first, so
- * that counts come to differ by at most one.
+ * The index of the captain that each of `bots` goes to, or -1 where all squads are full. Those that hold
+ * fewest are served first, so that counts come to differ by at most one.
  */
 export function deal(
   held: readonly number[],
@@ -9,14 +9,14 @@ export function deal(
   most: number,
 ): number[] {
   const counts = [...held];
-  const hands: number[] = [];
-  for (let level = Math.min(...counts); level < most && hands.length < bots; level++) {
-    for (let hand = 0; hand < counts.length && hands.length < bots; hand++) {
-      if (counts[hand] > level) continue;
-      counts[hand]++;
-      hands.push(hand);
+  const receivers: number[] = [];
+  for (let level = Math.min(...counts); level < most && receivers.length < bots; level++) {
+    for (let receiver = 0; receiver < counts.length && receivers.length < bots; receiver++) {
+      if (counts[receiver] > level) continue;
+      counts[receiver]++;
+      receivers.push(receiver);
     }
   }
-  if (method === "blocks") hands.sort((a, b) => a - b);
-  return hands.concat(new Array<number>(bots - hands.length).fill(-1));
+  if (method === "blocks") receivers.sort((a, b) => a - b);
+  return receivers.concat(new Array<number>(bots - receivers.length).fill(-1));
 }

@@ -35,7 +35,7 @@ export class Dealer {
         side,
         bots.filter((bot) => bot.side === side && bot.squad === null).map(({ id }) => id),
       );
-    // A captain's squad that has changed hands, or is not their first, is dealt nobody and must stop waiting.
+    // A captain's squad that has changed owner, or is not their first, is dealt nobody and must stop waiting.
     for (const squad of deps.squads.ids()) reinforce(deps, squad, []);
   }
 
@@ -77,24 +77,24 @@ export class Dealer {
 function dealSide(deps: Deps, side: string, bots: string[]): void {
   const { field } = deps;
   // In the order of the spawn plan, so that one who has since relieved an AI captain is dealt that squad's own bots.
-  const founded = (captain: string): number =>
+  const creationOrder = (captain: string): number =>
     field.anchors.get(deps.squads.ownedBy(captain)[0])?.serial ?? field.nextSerial;
-  const captains = captainsOf(deps.peers, side).sort((a, b) => founded(a) - founded(b));
+  const captains = captainsOf(deps.peers, side).sort((a, b) => creationOrder(a) - creationOrder(b));
   const squads = captains.map((captain) => deps.squads.get(deps.squads.ownedBy(captain)[0])?.context);
   const held = squads.map(
     (squad) => squad?.members.filter(({ id }) => !recordOf(field, id)?.peer).length ?? 0,
   );
-  const hands = deal(held, bots.length, deps.settings.captain.deal, MOST_BOTS);
+  const receivers = deal(held, bots.length, deps.settings.captain.deal, MOST_BOTS);
   const dealt = captains.map((): string[] => []);
   const spare: string[] = [];
-  bots.forEach((bot, index) => (dealt[hands[index]] ?? spare).push(bot));
+  bots.forEach((bot, index) => (dealt[receivers[index]] ?? spare).push(bot));
 
-  captains.forEach((captain, hand) => {
-    const squad = squads[hand];
-    if (squad) reinforce(deps, squad.id, dealt[hand]);
-    else if (dealt[hand].length > 0) formSquad(deps, side, captain, dealt[hand]);
-    if (dealt[hand].length > 0)
-      deps.log.info("Merge", `${dealt[hand].length} bots are dealt to ${quote(captain)}`);
+  captains.forEach((captain, receiver) => {
+    const squad = squads[receiver];
+    if (squad) reinforce(deps, squad.id, dealt[receiver]);
+    else if (dealt[receiver].length > 0) formSquad(deps, side, captain, dealt[receiver]);
+    if (dealt[receiver].length > 0)
+      deps.log.info("Merge", `${dealt[receiver].length} bots are dealt to ${quote(captain)}`);
   });
   for (let first = 0; first < spare.length; first += SQUAD_OF_BOTS)
     formSquad(deps, side, null, spare.slice(first, first + SQUAD_OF_BOTS));

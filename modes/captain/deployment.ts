@@ -46,7 +46,7 @@ function turnBack(field: Field, anchor: Anchor, edge: Pose, stood: Record<"x" | 
     const over = (units.x[row] - edge.at.x) * edge.facing.x + (units.y[row] - edge.at.y) * edge.facing.y;
     if (over <= 0) continue;
     const from = { x: stood.x[row], y: stood.y[row] };
-    // One who was already beyond it, where the host or the muster put them, is left to walk.
+    // One who was already beyond it, where the host put them or they spawned, is left to walk.
     const wasOver = beyond(edge, from);
     if (wasOver > 1e-6) continue;
     const onEdge = advance(positionAt(field, row), edge.facing, -over);

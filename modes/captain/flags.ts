@@ -30,7 +30,7 @@ export function checkFlags(field: Field, battle: BattleActor): void {
   });
 }
 
-export function warnOfBuriedFlags({ settings, ground }: Field, log: Logger): void {
+export function warnOfFlagsInWalls({ settings, ground }: Field, log: Logger): void {
   for (const { x, y } of settings.captain.flags)
     if (!ground.isWalkable(x, y))
       log.warning("Spawn", `The flag at (${x}, ${y}) is not on walkable ground; move it in captain.flags`);

@@ -10,7 +10,7 @@ import { fillPlaces, findPlace, refuseSide } from "./admission.ts";
 import { AiCaptains } from "./ai-captains.ts";
 import { Dealer } from "./dealing.ts";
 import { Deployment } from "./deployment.ts";
-import { checkFlags, warnOfBuriedFlags } from "./flags.ts";
+import { checkFlags, warnOfFlagsInWalls } from "./flags.ts";
 import { matchView } from "./match-view.ts";
 import { captainsOf, isMerged } from "./places.ts";
 import { announceRound, clearField, endIfWipedOut, endRound } from "./rounds.ts";
@@ -28,7 +28,7 @@ export function captain(world: World): Mode {
   battle.on("spawnPhaseBegan", () => {
     const { round } = battle.context;
     if (round > 1) clearField(world);
-    else warnOfBuriedFlags(field, world.log);
+    else warnOfFlagsInWalls(field, world.log);
     for (const side of SIDES) {
       ai.makeRoom(side);
       fillPlaces(world, side);

@@ -65,15 +65,15 @@ type SpawnBlock = { troop: TroopClass; spots: Vec[]; pose: Pose };
 
 function planSide(deps: Deps, side: Side, captains: string[], bots: number, fronts: Fronts): Spawn[] {
   const { settings, clock, log } = deps;
-  const hands = deal(
+  const receivers = deal(
     captains.map(() => 0),
     bots,
     settings.captain.deal,
     MOST_BOTS,
   );
   let spare = 0;
-  const blockOfBot = hands.map((hand) =>
-    hand >= 0 ? hand : captains.length + Math.floor(spare++ / SQUAD_OF_BOTS),
+  const blockOfBot = receivers.map((receiver) =>
+    receiver >= 0 ? receiver : captains.length + Math.floor(spare++ / SQUAD_OF_BOTS),
   );
   const counts = Array.from(
     { length: Math.max(1, captains.length + Math.ceil(spare / SQUAD_OF_BOTS)) },

@@ -8,10 +8,10 @@ import { sideBySide } from "../../rules/footprint.ts";
 import type { Extent } from "../../rules/offsets.ts";
 
 /** Metres between the two sides' fronts, unless the settings say where they stand. */
-const NO_MANS_LAND = 60;
+const FRONT_GAP = 60;
 
-/** Metres between squads as they muster. */
-const AISLE = 3;
+/** Metres between squads as they spawn. */
+const SQUAD_GAP = 3;
 
 /** Points tried along each side of a map, in looking for its roomiest part. */
 const SAMPLES = 24;
@@ -20,7 +20,7 @@ const nearestReachable = (ground: Ground, from: Vec, to: Vec, radius: number): V
   findPathNow(ground, from, to, radius)?.points.at(-1) ?? from;
 
 /** The point with the most ground round it, and of those the nearest to the middle. */
-function roomiest(ground: Ground, { min, max }: Box): Vec {
+function mostOpenPoint(ground: Ground, { min, max }: Box): Vec {
   const middle = mean([min, max]);
   const at = (column: number, row: number): Vec => ({
     x: min.x + ((max.x - min.x) * column) / SAMPLES,
@@ -54,15 +54,15 @@ export function startPositions({ ground, settings }: Field, terrain: Terrain | u
       defender: { ...defender, at: onGround(defender.at) },
     };
   }
-  const centre = onGround(terrain?.bounds ? roomiest(ground, terrain.bounds) : { x: 0, y: 0 });
+  const centre = onGround(terrain?.bounds ? mostOpenPoint(ground, terrain.bounds) : { x: 0, y: 0 });
   const back = (facing: Vec): Pose => ({
-    at: nearestReachable(ground, centre, advance(centre, facing, -NO_MANS_LAND / 2), radius),
+    at: nearestReachable(ground, centre, advance(centre, facing, -FRONT_GAP / 2), radius),
     facing,
   });
   return { attacker: back({ x: 0, y: 1 }), defender: back({ x: 0, y: -1 }) };
 }
 
-/** Where a side musters, and where its enemy does. */
+/** Where a side spawns, and where its enemy does. */
 export type Fronts = { front: Pose; enemyFront: Pose };
 
 /**
@@ -77,7 +77,7 @@ export function squadPositions(
   radius: number,
 ): Vec[] {
   const halfDepth = Math.max(extent.front, extent.rear) + radius;
-  const [across, along] = [2 * (extent.halfWidth + radius) + AISLE, 2 * halfDepth + AISLE];
+  const [across, along] = [2 * (extent.halfWidth + radius) + SQUAD_GAP, 2 * halfDepth + SQUAD_GAP];
   const fits = (by: Pose, offset: Vec): boolean => {
     const [left, right] = [-1, 1].map((hand) =>
       toGround(by, { ...offset, x: offset.x + hand * extent.halfWidth }),

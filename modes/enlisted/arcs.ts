@@ -1,10 +1,10 @@
 import { toGround, type Pose, type Vec } from "../../model/vec.ts";
 
 /** How far round a pose an arc goes. */
-export type Sweep = "besideAndBehind" | "allRound";
+export type ArcRange = "besideAndBehind" | "allRound";
 
 /** Points about `step` apart on a circle round a pose, from straight behind it outward on both hands. */
-export function arc(pose: Pose, radius: number, step: number, sweep: Sweep): Vec[] {
+export function arc(pose: Pose, radius: number, step: number, range: ArcRange): Vec[] {
   // The turn is built from the tangent of its half, since engines round sines differently.
   const half = step / Math.sqrt(4 * radius * radius - step * step);
   const cos = (1 - half * half) / (1 + half * half);
@@ -12,7 +12,7 @@ export function arc(pose: Pose, radius: number, step: number, sweep: Sweep): Vec
   const points = [toGround(pose, { x: 0, y: -radius })];
   let x = radius * sin;
   let y = -radius * cos;
-  while (sweep === "allRound" ? x > 0 : y <= 0) {
+  while (range === "allRound" ? x > 0 : y <= 0) {
     points.push(toGround(pose, { x, y }), toGround(pose, { x: -x, y }));
     const turned = x * cos - y * sin;
     y = x * sin + y * cos;

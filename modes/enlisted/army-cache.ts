@@ -10,7 +10,7 @@ import {
   armySquads,
   expectedOf,
   formationsOnField,
-  standOf,
+  extentsOf,
   type ArmyDeps,
   type FormationOnField,
 } from "./army.ts";
@@ -22,7 +22,7 @@ type Deps = ArmyDeps & { settings: Settings };
 
 /** Metres of detour, and search steps, past which a spot counts as cut off from its formation. */
 const DETOUR = 8;
-const PATIENCE = 4000;
+const MOST_SEARCH_STEPS = 4000;
 
 /** What a player is placed by. `find` gives free spots, from the spot itself outward. */
 export type PlacementSpot = TargetChoice & {
@@ -34,7 +34,7 @@ export type PlacementSpot = TargetChoice & {
   rallyPoint?: Enlistment;
 };
 
-type Site = Pick<PlacementSpot, "spot" | "find" | "lacksArmy">;
+type SpotSearch = Pick<PlacementSpot, "spot" | "find" | "lacksArmy">;
 
 /** The nearest ground to a spot that is not walled off from a formation. */
 function groundNear(field: Field, wanted: Vec, rows: readonly number[], radius: number): Vec {
@@ -45,14 +45,14 @@ function groundNear(field: Field, wanted: Vec, rows: readonly number[], radius: 
     .map((row) => positionAt(field, row))
     .reduce((best, at) => (distance(at, wanted) < distance(best, wanted) ? at : best));
   if (ground.isClear(from.x, from.y, spot.x, spot.y, radius)) return spot;
-  const path = findPathNow(ground, from, spot, radius, PATIENCE);
+  const path = findPathNow(ground, from, spot, radius, MOST_SEARCH_STEPS);
   if (path?.reached && pathLength(path.points) <= 1.5 * distance(from, spot) + DETOUR) return spot;
   const way = direction(from, wanted, { x: 0, y: 1 });
   const toWall = ground.reach(from.x, from.y, way.x, way.y, distance(from, wanted));
   return ground.nearestSpot(advance(from, way, Math.max(0, toWall - radius)), radius) ?? from;
 }
 
-function remembered<Value>(memory: Map<string, Value>, key: string, make: () => Value): Value {
+function cached<Value>(memory: Map<string, Value>, key: string, make: () => Value): Value {
   if (!memory.has(key)) memory.set(key, make());
   return memory.get(key) as Value;
 }
@@ -61,7 +61,7 @@ function remembered<Value>(memory: Map<string, Value>, key: string, make: () => 
 export class ArmyCache {
   private readonly bodies = new Map<string, FormationOnField[]>();
   private readonly expected = new Map<string, ReturnType<typeof expectedOf>>();
-  private readonly spots = new Map<string, Site>();
+  private readonly spots = new Map<string, SpotSearch>();
   private readonly ranks = new Map<string, Anchor[]>();
   private readonly armies = new Map<string, Anchor[]>();
   private ground: Teleporter | undefined;
@@ -78,8 +78,8 @@ export class ArmyCache {
   /** The army's own squads in one formation. */
   ranksOf(side: string, formation: number): Anchor[] {
     const { deps } = this;
-    return remembered(this.ranks, `${formation} ${side}`, () =>
-      remembered(this.armies, side, () => armySquads(deps, side)).filter(
+    return cached(this.ranks, `${formation} ${side}`, () =>
+      cached(this.armies, side, () => armySquads(deps, side)).filter(
         ({ id }) => deps.squads.of(id).context.formation === formation,
       ),
     );
@@ -90,16 +90,16 @@ export class ArmyCache {
     const { deps, enlistments } = this;
     const { side, formation: own } = enlistment;
     // A party that is itself stranded behind the army would draw the player away from it.
-    const bodies = remembered(this.bodies, side, () =>
+    const bodies = cached(this.bodies, side, () =>
       formationsOnField(deps, side, (record) => hasArrived(enlistments.get(this.playerOf(record) ?? ""))),
     );
-    const strengths = isLast ? bodies : remembered(this.expected, side, () => expectedOf(deps, side, bodies));
+    const strengths = isLast ? bodies : cached(this.expected, side, () => expectedOf(deps, side, bodies));
     const choice = chooseTarget(strengths, own);
     if (!choice) return isLast ? this.lastResort(enlistment, radius) : undefined;
     const body = bodies[choice.formation];
     if (body.count < strengths[choice.formation].count) return undefined;
     const key = `${choice.formation} ${radius} ${side}`;
-    return { ...choice, ...remembered(this.spots, key, () => this.spotIn(body, radius)) };
+    return { ...choice, ...cached(this.spots, key, () => this.spotIn(body, radius)) };
   }
 
   /** With no army at all, other parties are all that there is. Everyone goes to the same one. */
@@ -128,11 +128,11 @@ export class ArmyCache {
     return peer ?? (squad === null ? null : this.deps.squads.of(squad).context.owner);
   }
 
-  private spotIn(body: FormationOnField, radius: number): Site {
+  private spotIn(body: FormationOnField, radius: number): SpotSearch {
     const { field, settings } = this.deps;
     const { at, facing } = chooseSpot(
       settings.enlisted,
-      standOf(this.deps, body, commonFacing(body.facings)),
+      extentsOf(this.deps, body, commonFacing(body.facings)),
     );
     const spot = { at: groundNear(field, at, body.rows, radius), facing };
     const find =

@@ -7,7 +7,7 @@ import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
 import { isOfParty } from "./enlistment.ts";
 import { staysBack } from "./stay-backs.ts";
-import type { Stand, Strength } from "./targets.ts";
+import type { TroopExtents, Strength } from "./targets.ts";
 
 export type ArmyDeps = { field: Field; squads: Squads; spawner: Spawner };
 
@@ -87,7 +87,11 @@ export function expectedOf(
 }
 
 /** The mean of a body's positions, and the position that is furthest along `facing`. */
-export function standOf({ field: { units } }: ArmyDeps, { rows }: FormationOnField, facing: Vec): Stand {
+export function extentsOf(
+  { field: { units } }: ArmyDeps,
+  { rows }: FormationOnField,
+  facing: Vec,
+): TroopExtents {
   const { x, y } = units;
   let [sumX, sumY, foremost] = [0, 0, rows[0]];
   for (const row of rows) {

@@ -11,7 +11,7 @@ import { armyIn, authorityChecks } from "./authority.ts";
 import type { Enlistment, Enlistments } from "./enlistment.ts";
 import { enlist, positionBehindArmies } from "./joining.ts";
 import { releaseParty, type Leaver } from "./leavers.ts";
-import { callInStrays, placeLateSpawns, sendOn } from "./placing.ts";
+import { sendForLatecomers, placeLateSpawns, sendLatecomersOn } from "./placing.ts";
 import { RetryWindows } from "./retry-windows.ts";
 import { partySize, refuseParty } from "./rules.ts";
 import { startFades, stayBackChecks, staysBack } from "./stay-backs.ts";
@@ -68,10 +68,10 @@ export function enlisted(world: World): Mode {
         placeLateSpawns(world, enlistments, spawns);
         for (const { record } of spawns) if (record.peer !== null) peers.send(record.peer, { type: "PLACE" });
       },
-      squadActivated: ({ squad }) => callInStrays(world, enlistments, squad),
+      squadActivated: ({ squad }) => sendForLatecomers(world, enlistments, squad),
       orderEnded({ squad, issued: { order, source }, outcome }) {
         if (outcome === "done" && source === "ai" && order.type === "move")
-          sendOn(world, new ArmyCache(world, enlistments), squad, order.to);
+          sendLatecomersOn(world, new ArmyCache(world, enlistments), squad, order.to);
       },
       peerLeaving({ peer }) {
         const hasFallen = peers.last(peer).matches({ present: { standing: "fallen" } });

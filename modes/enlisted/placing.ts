@@ -10,7 +10,7 @@ import { ArmyCache, type PlacementSpot } from "./army-cache.ts";
 import type { ArmyDeps } from "./army.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { formWhereTheyStand, gather } from "./party.ts";
-import { catchUp, fallIn, isStraySquad } from "./ranks.ts";
+import { catchUp, joinNearestSquad, isLatecomerSquad } from "./ranks.ts";
 import { commands } from "./rules.ts";
 
 export type PlacingDeps = ArmyDeps & {
@@ -36,7 +36,7 @@ export function tryPlacing(
   const leads = commands(settings.enlisted, tier);
   if (settings.enlisted.kind === "naval") {
     if (!leads) {
-      fallIn(deps, row, armies.ranksOf(side, enlistment.formation));
+      joinNearestSquad(deps, row, armies.ranksOf(side, enlistment.formation));
       sendToRanks(deps, armies, party.slice(1));
     }
     return { outcome: "naval", reason: "nobody is teleported in a naval battle" };
@@ -91,7 +91,7 @@ function takePlace(
   const row = rowOf(deps.field, player);
   const { squad } = recordAt(deps.field, row);
   const formation = destination.target === "largestFormation" ? destination.formation : enlistment.formation;
-  const isInRanks = fallIn(deps, row, armies.ranksOf(enlistment.side, formation));
+  const isInRanks = joinNearestSquad(deps, row, armies.ranksOf(enlistment.side, formation));
   if (!isInRanks && squad !== null && anchorOf(deps.field, squad).rows.length === 1) {
     deps.squads.handOver(squad, { formation });
     formWhereTheyStand(deps, squad, destination.spot.facing);
@@ -102,18 +102,18 @@ function takePlace(
 /** Sends those of a soldier's party who are on the field, and have yet to reach the ranks, to those of their class. */
 function sendToRanks(deps: PlacingDeps, armies: ArmyCache, units: readonly string[]): void {
   for (const squad of new Set(units.flatMap((unit) => recordOf(deps.field, unit)?.squad ?? [])))
-    sendOn(deps, armies, squad, centreOf(anchorOf(deps.field, squad)));
+    sendLatecomersOn(deps, armies, squad, centreOf(anchorOf(deps.field, squad)));
 }
 
-/** If a squad is one of strays, sends it on from `at` to the ranks of its class. */
-export function sendOn(deps: PlacingDeps, armies: ArmyCache, squad: string, at: Vec): void {
-  if (!isStraySquad(deps, squad)) return;
+/** If a squad has yet to reach the army, sends it on from `at` to the army's squads of its class. */
+export function sendLatecomersOn(deps: PlacingDeps, armies: ArmyCache, squad: string, at: Vec): void {
+  if (!isLatecomerSquad(deps, squad)) return;
   const { side, formation } = deps.squads.of(squad).context;
   catchUp(deps, squad, at, armies.ranksOf(side, formation));
 }
 
-/** Once one of the army's squads has formed, calls in the soldiers and companions who had no ranks to join. */
-export function callInStrays(deps: PlacingDeps, enlistments: Enlistments, squad: string): void {
+/** Once one of the army's squads has formed, sends for the soldiers and companions who had no ranks to join. */
+export function sendForLatecomers(deps: PlacingDeps, enlistments: Enlistments, squad: string): void {
   const { field } = deps;
   const context = deps.squads.get(squad)?.context;
   if (context?.owner !== null) return;

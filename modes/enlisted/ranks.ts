@@ -7,14 +7,14 @@ import { plainRoleOf, refuseRoles } from "../../rules/roles.ts";
 
 type Deps = { field: Field; log: Logger; squads: Squads; peers: Peers; orders: Orders };
 
-/** Metres from the rear of a squad within which strays fall in. From further off they would slow its march. */
-const WITHIN_CALL = 15;
+/** Metres from the rear of a squad within which latecomers join it. From further off they would slow its march. */
+const JOIN_DISTANCE = 15;
 
 const nearestTo = (at: Vec, squads: readonly Anchor[]): Anchor =>
   squads.reduce((best, squad) => (distance(squad, at) < distance(best, at) ? squad : best));
 
 /** The role in which a squad can take one more, if it can. */
-function vacancyIn(deps: Deps, squad: string): string | undefined {
+function freeRoleIn(deps: Deps, squad: string): string | undefined {
   const { members, awaited } = deps.squads.of(squad).context;
   const definition = deps.squads.definitionOf(squad);
   const role = plainRoleOf(definition);
@@ -23,13 +23,13 @@ function vacancyIn(deps: Deps, squad: string): string | undefined {
 }
 
 /** Moves a unit to the nearest of some squads that has room. Returns whether it is in one of them now. */
-export function fallIn(deps: Deps, row: number, squads: readonly Anchor[]): boolean {
+export function joinNearestSquad(deps: Deps, row: number, squads: readonly Anchor[]): boolean {
   const { id, squad: from } = recordAt(deps.field, row);
   if (squads.some((squad) => squad.id === from)) return true;
   const at = positionAt(deps.field, row);
   for (let left = squads; left.length > 0;) {
     const nearest = nearestTo(at, left);
-    const role = vacancyIn(deps, nearest.id);
+    const role = freeRoleIn(deps, nearest.id);
     if (role !== undefined) {
       deps.squads.leave([id]);
       deps.squads.join(nearest.id, [{ id, role }]);
@@ -41,8 +41,8 @@ export function fallIn(deps: Deps, row: number, squads: readonly Anchor[]): bool
   return false;
 }
 
-/** Whether a squad is one of strays: companions or players who serve in the ranks, and have yet to reach them. */
-export const isStraySquad = ({ field, squads, peers }: Deps, squad: string): boolean =>
+/** Whether a squad holds only latecomers: companions or common soldiers who have yet to join a squad of the army. */
+export const isLatecomerSquad = ({ field, squads, peers }: Deps, squad: string): boolean =>
   squads.get(squad)?.context.owner === null &&
   anchorOf(field, squad).rows.every((row) => {
     const { rank, peer } = recordAt(field, row);
@@ -52,13 +52,13 @@ export const isStraySquad = ({ field, squads, peers }: Deps, squad: string): boo
     );
   });
 
-/** Has a squad of strays, which has come as far as `at`, fall in with the nearest of `ranks` or march up to it. */
+/** Has a squad of latecomers, which has come as far as `at`, join the nearest of `ranks` or march up to it. */
 export function catchUp(deps: Deps, squad: string, at: Vec, ranks: readonly Anchor[]): void {
   const rows = deps.squads.rowsNeedingSlots(squad);
   if (ranks.length === 0 || rows.length === 0) return;
   const nearest = nearestTo(at, ranks);
   const facing = facingOf(nearest);
-  const to = advance(centreOf(nearest), facing, -nearest.extent.rear - WITHIN_CALL / 3);
-  if (distance(at, to) <= WITHIN_CALL) for (const row of rows) fallIn(deps, row, ranks);
+  const to = advance(centreOf(nearest), facing, -nearest.extent.rear - JOIN_DISTANCE / 3);
+  if (distance(at, to) <= JOIN_DISTANCE) for (const row of rows) joinNearestSquad(deps, row, ranks);
   else deps.orders.give([squad], { type: "move", to, facing }, "ai");
 }

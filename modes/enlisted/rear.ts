@@ -11,7 +11,7 @@ const FAR_BEHIND = 80;
 const EDGE_OF_PLAIN = 150;
 
 /** Search steps spent on making sure that there is a way from the army. */
-const PATIENCE = 200_000;
+const MOST_SEARCH_STEPS = 200_000;
 
 const EVERYWHERE: Box = {
   min: { x: -LIMITS.coordinate, y: -LIMITS.coordinate },
@@ -42,6 +42,6 @@ export function groundBehind(deps: ArmyDeps, side: string, where: "far" | "edge"
   const most = where === "far" ? FAR_BEHIND : ground.bounds ? Infinity : EDGE_OF_PLAIN;
   const wanted = advance(rear, facing, -clamp(toEdge, 0, most));
   const goal = ground.nearestSpot(wanted, mountRadius) ?? wanted;
-  const path = ground.isOpen ? undefined : findPathNow(ground, rear, goal, mountRadius, PATIENCE);
+  const path = ground.isOpen ? undefined : findPathNow(ground, rear, goal, mountRadius, MOST_SEARCH_STEPS);
   return { at: path?.points.at(-1) ?? goal, facing };
 }

@@ -32,14 +32,14 @@ export function commonFacing(facings: readonly Vec[]): Vec {
 }
 
 /** How a body of troops stands. */
-export type Stand = { centre: Vec; foremost: Vec; facing: Vec };
+export type TroopExtents = { centre: Vec; foremost: Vec; facing: Vec };
 
 /** The point `metres` behind a body's front, level with its centre. */
-export const behindFront = ({ centre, foremost, facing }: Stand, metres: number): Vec =>
+export const behindFront = ({ centre, foremost, facing }: TroopExtents, metres: number): Vec =>
   advance(centre, facing, dot(foremost, facing) - dot(centre, facing) - metres);
 
 /** Where a player belongs in a formation of one or more, before walls and other units are thought of. */
-export const chooseSpot = (settings: EnlistedSettings, stand: Stand): Pose => ({
-  at: settings.kind === "siege" ? stand.centre : behindFront(stand, settings.behindFront),
-  facing: stand.facing,
+export const chooseSpot = (settings: EnlistedSettings, troops: TroopExtents): Pose => ({
+  at: settings.kind === "siege" ? troops.centre : behindFront(troops, settings.behindFront),
+  facing: troops.facing,
 });

@@ -3,7 +3,7 @@ import { unitGrid } from "../../field/units/free-spots.ts";
 import { NeighbourGrid } from "../../field/units/neighbour-grid.ts";
 import { placeAt } from "../../field/units/positions.ts";
 import { clamp, distance, dot, toOffset, type Pose, type Vec } from "../../model/vec.ts";
-import { arc, type Sweep } from "./arcs.ts";
+import { arc, type ArcRange } from "./arcs.ts";
 
 /** The share of an arc that may be out of sight before the search goes wherever the ground does. */
 const WALLED_IN = 0.7;
@@ -15,11 +15,11 @@ const SHARED_SEARCH = 12;
 const stepAt = (metres: number, radius: number): number => clamp(metres / 6, 0.25, 2 * radius + 0.05);
 
 /** Points where a disc is on the ground and on a pose's side of any wall, the nearest first, in batches. */
-function* groundRound(
+function* spotsAround(
   { ground }: Field,
   pose: Pose,
   radius: number,
-  sweep: Sweep,
+  range: ArcRange,
 ): Generator<Vec[], undefined> {
   const { at } = pose;
   const open = ground.isOpen ? Infinity : ground.clearance(at.x, at.y) - radius;
@@ -27,7 +27,7 @@ function* groundRound(
     ground.clearance(x, y) >= radius && ground.isClear(at.x, at.y, x, y, radius);
   yield [at];
   for (let metres = stepAt(0, radius); ; metres += stepAt(metres, radius)) {
-    const points = arc(pose, metres, stepAt(metres, radius), sweep);
+    const points = arc(pose, metres, stepAt(metres, radius), range);
     const inSight = metres < open ? points : points.filter(isInSight);
     yield inSight;
     if (metres > 4 * radius && inSight.length < (1 - WALLED_IN) * points.length) break;
@@ -58,8 +58,8 @@ export class Teleporter {
   }
 
   /** Finds spots round a pose for units no wider than `radius`. Each search goes on from where the last ended. */
-  finder(pose: Pose, radius: number, sweep: Sweep): Finder {
-    const batches = groundRound(this.field, pose, radius, sweep);
+  finder(pose: Pose, radius: number, range: ArcRange): Finder {
+    const batches = spotsAround(this.field, pose, radius, range);
     let batch: Vec[] | undefined = [];
     let next = 0;
     return (row) => {
@@ -72,7 +72,7 @@ export class Teleporter {
     };
   }
 
-  /** Finds spots beside and behind a player. In a throng of parties, ground found full is not searched again. */
+  /** Finds spots beside and behind a player. Among many parties, ground found full is not searched again. */
   besideAndBehind(player: Pose, radius: number): Finder {
     const earlier = this.searches.find(
       ({ pose, radius: widest, reach }) =>

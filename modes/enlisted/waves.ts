@@ -8,7 +8,7 @@ import { groundBehind, rearOf } from "./rear.ts";
 type Deps = ArmyDeps & { log: Logger; orders: Orders; requests: Requests };
 
 /** Metres behind the army's rearmost squads at which a wave halts. */
-const IN_RESERVE = 12;
+const RESERVE_GAP = 12;
 
 /** Brings a wave of reinforcements on at the map's edge, and sends it up to the army. */
 export function sendWave(deps: Deps, { side, size, troop }: EnlistedSettings["waves"][number]): void {
@@ -23,6 +23,6 @@ export function sendWave(deps: Deps, { side, size, troop }: EnlistedSettings["wa
   const wave = `A wave of ${size} for ${quote(side)}`;
   if (!created.ok) return deps.log.warning("Spawn", `${wave} cannot come: ${created.message}`);
   deps.log.info("Spawn", `${wave} appears at the map's edge, as squad ${quote(created.squad)}`);
-  const to = advance(rear, facing, -IN_RESERVE);
+  const to = advance(rear, facing, -RESERVE_GAP);
   deps.orders.give([created.squad], { type: "move", to, facing }, "ai");
 }

@@ -144,7 +144,7 @@ it("ends a move beside an enemy, when both squads' members are at the ends of th
       facing: at(-1, 0),
       files: 6,
       lord: true,
-      behaviour: "unruly-fidget",
+      behaviour: "faulty-restless",
       members,
     }),
     { type: "leave", peer: "cy" },

@@ -15,13 +15,13 @@ import {
   Referee,
   requestArbitraries,
 } from "../../testkit/index.ts";
-import unruly from "../../testkit/unruly.ts";
+import faultyRegistry from "../../testkit/faulty-registry.ts";
 
 it.each(["open", "captain", "enlisted"])(
   "generates well-formed requests of every type in %s mode",
   (mode) => {
     const referee = new Referee({ mode });
-    for (const [type, arbitrary] of Object.entries(requestArbitraries({ mode, registry: unruly }))) {
+    for (const [type, arbitrary] of Object.entries(requestArbitraries({ mode, registry: faultyRegistry }))) {
       for (const request of fc.sample(arbitrary, { seed: 1, numRuns: 30 }))
         expect(requestSchema.parse(aim(request, referee)).type).toBe(type);
     }

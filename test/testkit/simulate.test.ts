@@ -5,7 +5,7 @@ import { createBattle, gridTerrain } from "../../index.ts";
 import { requestSchema } from "../../model/requests.ts";
 import { ChartCoverage, checkBattles, playTrial, simulate, Simulator } from "../../testkit/index.ts";
 import { scenarioOf } from "../../testkit/scenario.ts";
-import unruly from "../../testkit/unruly.ts";
+import faultyRegistry from "../../testkit/faulty-registry.ts";
 
 const noWedges = {
   name: "no-wedges",
@@ -106,7 +106,7 @@ it("writes any battle, with its malformed requests and its host's moves, as a sc
     const trial = simulator.trialOf(seed);
     if (trial.ground) trial.ground.kind = "grid";
     const played = playTrial(trial);
-    const copy = run(scenarioOf(trial, played, {}), unruly);
+    const copy = run(scenarioOf(trial, played, {}), faultyRegistry);
     copy.stop();
     expect(copy.hash(), `seed ${seed}`).toBe(played.referee.battle.hash());
   }

@@ -1,7 +1,7 @@
 import { SIDES } from "../../model/captain.ts";
 import { quote } from "../../model/text.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
-import type { Invariant } from "../moment.ts";
+import type { Invariant } from "../invariant.ts";
 
 export const oneOwnerABot: Invariant = {
   name: "one-owner-a-bot",

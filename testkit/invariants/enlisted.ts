@@ -1,8 +1,8 @@
 import type { BattleEvent } from "../../index.ts";
 import { quote } from "../../model/text.ts";
-import type { Invariant, Moment } from "../moment.ts";
+import type { Invariant, Moment } from "../invariant.ts";
 
-const bodyOf = (event: BattleEvent): string | null =>
+const peerOf = (event: BattleEvent): string | null =>
   "last" in event && "unit" in event ? event.last.peer : null;
 
 export const onePlacement: Invariant = {
@@ -16,8 +16,8 @@ export const onePlacement: Invariant = {
       if (mode !== "enlisted") return;
       for (const event of events) {
         if (event.type !== "unit.spawned") continue;
-        const gone = events.find((other) => "unit" in other && other.unit === event.unit && bodyOf(other));
-        const peer = gone ? bodyOf(gone) : units.get(event.unit)?.peer;
+        const gone = events.find((other) => "unit" in other && other.unit === event.unit && peerOf(other));
+        const peer = gone ? peerOf(gone) : units.get(event.unit)?.peer;
         if (peer == null) continue;
         if (windows.has(peer)) return `${quote(peer)} spawned again before they were placed`;
         windows.set(peer, 0);

@@ -1,5 +1,5 @@
-import type { Invariant } from "../moment.ts";
-import { finiteNumbers, nobodyInAWall, speedLimits } from "./bodies.ts";
+import type { Invariant } from "../invariant.ts";
+import { finiteNumbers, nobodyInAWall, speedLimits } from "./units.ts";
 import { oneEndingARound, oneOwnerABot, teamCap } from "./captain.ts";
 import { noCompanionCaptain, onePlacement, stayBacks } from "./enlisted.ts";
 import { noOrderLeaks, oneEndingAnOrder } from "./orders.ts";
@@ -13,7 +13,7 @@ import {
   oneUnitASlot,
 } from "./squads.ts";
 
-/** The referee's own: it is blamed for whatever a battle throws. */
+/** Checked by `Referee` itself: whatever a battle throws breaks this one. */
 export const NOTHING_THROWS = { name: "nothing-throws", about: "No request, tick, view or restore throws." };
 
 /** What holds in every battle, at every moment. */

@@ -1,7 +1,7 @@
 import { dequal } from "dequal";
 import type { SquadView } from "../../index.ts";
 import { quote } from "../../model/text.ts";
-import type { Invariant, Moment } from "../moment.ts";
+import type { Invariant, Moment } from "../invariant.ts";
 
 const ordersOf = (squad?: SquadView): unknown =>
   squad && [squad.order, squad.queue, squad.shape, squad.mayFire, squad.delegated];

@@ -1,15 +1,15 @@
 import { dequal } from "dequal";
 import { describeDifference } from "../../formats/recording/difference.ts";
 import type { Battle, BattleEvent } from "../../index.ts";
-import type { Invariant, Moment } from "../moment.ts";
-import { DELIBERATE } from "../unruly.ts";
+import type { Invariant, Moment } from "../invariant.ts";
+import { FAULTY_PREFIX } from "../faulty-registry.ts";
 
 export const noErrorLogged: Invariant = {
   name: "no-error-logged",
   about: "Nothing is logged as an error, as a throw from the host's driver, score, shape or behaviour is.",
   check({ events }) {
     for (const event of events)
-      if (event.type === "log" && event.level === "error" && !event.message.includes(DELIBERATE))
+      if (event.type === "log" && event.level === "error" && !event.message.includes(FAULTY_PREFIX))
         return event.message;
   },
 };
@@ -27,7 +27,7 @@ export const refusalChangesNothing: Invariant = {
 /** Ticks after a restore at which hashes are compared, besides its last moment. Events are compared at all. */
 const COMPARED_AFTER = new Set([1, 16]);
 
-type Twin = { copy: Battle; since: number; events: BattleEvent[] };
+type RestoredCopy = { copy: Battle; since: number; events: BattleEvent[] };
 
 /** A copy's drivers acquire their units anew, so what they throw is the copy's own. */
 const isShared = (event: BattleEvent): boolean =>
@@ -35,49 +35,53 @@ const isShared = (event: BattleEvent): boolean =>
     ? event.level !== "error"
     : !(event.type === "chat" && event.message.includes("[Error]"));
 
-function hashFault({ copy }: Twin, { battle, hash }: Moment): string | undefined {
+function compareHashes({ copy }: RestoredCopy, { battle, hash }: Moment): string | undefined {
   if (copy.hash() === hash()) return undefined;
   return `has another hash: ${describeDifference(battle.snapshot(), copy.snapshot()) ?? "its snapshot is the same"}`;
 }
 
 /** Does to the copy what was done to the original, and says how they differ. */
-function follow(twin: Twin, now: Moment): string | undefined {
-  const { copy, since } = twin;
+function repeatOnCopy(restored: RestoredCopy, now: Moment): string | undefined {
+  const { copy, since } = restored;
   const { cause } = now;
   if (cause.type === "request") {
     const result = copy.request(cause.request);
     if (!dequal(result, cause.result))
       return `answered ${JSON.stringify(result)}, not ${JSON.stringify(cause.result)}`;
   } else if (cause.type === "tick") copy.tick();
-  else return hashFault(twin, now);
+  else return compareHashes(restored, now);
 
-  const [heard, events] = [twin.events.splice(0), now.events].map((list) => list.filter(isShared));
+  const [heard, events] = [restored.events.splice(0), now.events].map((list) => list.filter(isShared));
   for (let index = 0; index < Math.max(heard.length, events.length); index++) {
     if (dequal(heard[index], events[index])) continue;
     const [own, original] = [heard, events].map((list) => JSON.stringify(list[index]) ?? "nothing");
-    return hashFault(twin, now) ?? `published ${own}, not ${original}`;
+    return compareHashes(restored, now) ?? `published ${own}, not ${original}`;
   }
-  if (cause.type === "tick" && COMPARED_AFTER.has(copy.ticks - since)) return hashFault(twin, now);
+  if (cause.type === "tick" && COMPARED_AFTER.has(copy.ticks - since)) return compareHashes(restored, now);
 }
 
 export const restoreAgrees: Invariant = {
   name: "restore-agrees",
   about: "A restored copy has the same hash, now and later, and gives the same answers and events.",
   watch() {
-    let twin: Twin | undefined;
+    let restored: RestoredCopy | undefined;
     return (now) => {
       const { cause } = now;
-      let fault = twin && follow(twin, now);
+      let fault = restored && repeatOnCopy(restored, now);
       if (!fault && (cause.type === "restore" || cause.type === "end")) {
-        twin?.copy.stop();
-        twin = undefined;
+        restored?.copy.stop();
+        restored = undefined;
       }
       if (!fault && cause.type === "restore") {
-        const { events, copy } = (twin = { copy: cause.copy, since: cause.copy.ticks, events: [] } as Twin);
+        const { events, copy } = (restored = {
+          copy: cause.copy,
+          since: cause.copy.ticks,
+          events: [],
+        } as RestoredCopy);
         copy.events$.subscribe((event) => events.push(event));
-        fault = hashFault(twin, now);
+        fault = compareHashes(restored, now);
       }
-      return fault && `the copy restored at tick ${twin?.since} ${fault}`;
+      return fault && `the copy restored at tick ${restored?.since} ${fault}`;
     };
   },
 };

@@ -1,5 +1,5 @@
 import { quote } from "../../model/text.ts";
-import type { DriverCall, Invariant, Moment } from "../moment.ts";
+import type { DriverCall, Invariant, Moment } from "../invariant.ts";
 
 export const oneSquadAUnit: Invariant = {
   name: "one-squad-a-unit",
@@ -37,13 +37,13 @@ export const oneUnitASlot: Invariant = {
   },
 };
 
-function squadMirrors({ units, squads, formations, peers }: Moment): string | undefined {
+function checkSquadLinks({ units, squads, formations, peers }: Moment): string | undefined {
   for (const { id, side, formation, owner, members } of squads.values()) {
-    const stray = members.find(
+    const wrong = members.find(
       (it) => units.get(it)?.side !== side || units.get(it)?.formation !== formation,
     );
-    if (stray !== undefined)
-      return `unit ${quote(stray)} is not in formation ${quote(formation)}, as its squad ${quote(id)} is`;
+    if (wrong !== undefined)
+      return `unit ${quote(wrong)} is not in formation ${quote(formation)}, as its squad ${quote(id)} is`;
     if (!formations.get(formation)?.squads.includes(id))
       return `formation ${quote(formation)} does not list its squad ${quote(id)}`;
     const peer = owner === null ? undefined : peers.get(owner);
@@ -52,19 +52,19 @@ function squadMirrors({ units, squads, formations, peers }: Moment): string | un
   }
 }
 
-function formationMirrors({ units, squads, formations }: Moment): string | undefined {
+function checkFormationLinks({ units, squads, formations }: Moment): string | undefined {
   for (const { id, squads: listed, captain } of formations.values()) {
-    const stray = listed.find((squad) => squads.get(squad)?.formation !== id);
-    if (stray !== undefined) return `formation ${quote(id)} lists squad ${quote(stray)}, which is not in it`;
+    const wrong = listed.find((squad) => squads.get(squad)?.formation !== id);
+    if (wrong !== undefined) return `formation ${quote(id)} lists squad ${quote(wrong)}, which is not in it`;
     if (captain !== null && !units.has(captain))
       return `the captain of formation ${quote(id)} is ${quote(captain)}, who is not on the field`;
   }
 }
 
-function peerMirrors({ units, squads, peers }: Moment): string | undefined {
+function checkPeerLinks({ units, squads, peers }: Moment): string | undefined {
   for (const { id, unit, squads: listed } of peers.values()) {
-    const stray = listed.find((squad) => squads.get(squad)?.owner !== id);
-    if (stray !== undefined) return `peer ${quote(id)} lists squad ${quote(stray)}, which is not theirs`;
+    const wrong = listed.find((squad) => squads.get(squad)?.owner !== id);
+    if (wrong !== undefined) return `peer ${quote(id)} lists squad ${quote(wrong)}, which is not theirs`;
     if (unit !== null && units.get(unit)?.peer !== id)
       return `peer ${quote(id)} has the unit ${quote(unit)}, which is gone or is not theirs`;
   }
@@ -77,7 +77,7 @@ function peerMirrors({ units, squads, peers }: Moment): string | undefined {
 export const mirrorsAgree: Invariant = {
   name: "mirrors-agree",
   about: "Units, squads, formations and peers say the same of each other.",
-  check: (now) => squadMirrors(now) ?? formationMirrors(now) ?? peerMirrors(now),
+  check: (now) => checkSquadLinks(now) ?? checkFormationLinks(now) ?? checkPeerLinks(now),
 };
 
 export const eventsAgree: Invariant = {

@@ -3,11 +3,11 @@ import type { Driver, Registry, SquadDefinition } from "../index.ts";
 import type { BehaviourEffect, BehaviourEvent } from "../model/behaviour.ts";
 import { stepOf } from "./mover.ts";
 
-/** Opens every name in this registry, and every error that its code throws. */
-export const DELIBERATE = "unruly-";
+/** The start of every name in this registry, and of every error that its code throws. */
+export const FAULTY_PREFIX = "faulty-";
 
 function fail(what: string): never {
-  throw new Error(`${DELIBERATE}${what} throws on purpose`);
+  throw new Error(`${FAULTY_PREFIX}${what} throws on purpose`);
 }
 
 const mover: Driver = {
@@ -21,7 +21,7 @@ const thrower: Driver = {
   release: () => fail("release"),
 };
 
-const fidget = setup({
+const restless = setup({
   types: { events: {} as BehaviourEvent<"BORED">, emitted: {} as BehaviourEffect },
   actions: {
     slowDown: emit({ type: "addModifier", modifier: { speedShare: 0.5 } }),
@@ -30,7 +30,7 @@ const fidget = setup({
     fail: () => fail("behaviour"),
   },
 }).createMachine({
-  id: `${DELIBERATE}fidget`,
+  id: `${FAULTY_PREFIX}restless`,
   initial: "waiting",
   on: { "members.changed": { actions: "fail" } },
   states: {
@@ -39,7 +39,7 @@ const fidget = setup({
   },
 });
 
-const picky: SquadDefinition = {
+const withRoles: SquadDefinition = {
   capacity: 6,
   roles: { leader: { capacity: 1 }, soldier: {}, banner: { capacity: 2, tags: ["flag"], topSpeed: 3 } },
   members: [{ role: "leader" }, { role: "soldier", count: 2 }],
@@ -50,22 +50,22 @@ const picky: SquadDefinition = {
 };
 
 /** Host code of every kind, some of which throws. The simulator uses it where it is given no registry. */
-const unruly: Registry = {
+const faultyRegistry: Registry = {
   definitions: {
-    [`${DELIBERATE}picky`]: picky,
-    [`${DELIBERATE}driven`]: { driver: `${DELIBERATE}mover`, behaviour: "guard" },
-    [`${DELIBERATE}scored`]: { score: ({ role }, { x }) => (role === "banner" ? fail("score") : x * x) },
+    [`${FAULTY_PREFIX}roles`]: withRoles,
+    [`${FAULTY_PREFIX}driven`]: { driver: `${FAULTY_PREFIX}mover`, behaviour: "guard" },
+    [`${FAULTY_PREFIX}scored`]: { score: ({ role }, { x }) => (role === "banner" ? fail("score") : x * x) },
   },
   shapes: {
-    [`${DELIBERATE}slant`]: ({ count }) =>
+    [`${FAULTY_PREFIX}slant`]: ({ count }) =>
       count === 3 ? fail("shape") : Array.from({ length: count }, (_, slot) => ({ x: slot, y: -slot })),
-    [`${DELIBERATE}pair`]: [
+    [`${FAULTY_PREFIX}pair`]: [
       { x: 0, y: 0 },
       { x: 1, y: 0 },
     ],
   },
-  drivers: { [`${DELIBERATE}mover`]: mover, [`${DELIBERATE}thrower`]: thrower },
-  behaviours: { [`${DELIBERATE}fidget`]: fidget },
+  drivers: { [`${FAULTY_PREFIX}mover`]: mover, [`${FAULTY_PREFIX}thrower`]: thrower },
+  behaviours: { [`${FAULTY_PREFIX}restless`]: restless },
 };
 
-export default unruly;
+export default faultyRegistry;

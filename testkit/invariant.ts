@@ -12,7 +12,7 @@ import type {
 } from "../index.ts";
 
 /** Every view of a battle, by id. */
-export type Views = {
+export type BattleViews = {
   state: Battle["state"];
   units: ReadonlyMap<string, UnitView>;
   squads: ReadonlyMap<string, SquadView>;
@@ -29,8 +29,8 @@ export type Cause =
 /** A call that a battle made to one of the host's drivers. */
 export type DriverCall = { call: "acquire" | "release"; driver: string; unit: string; squad: string };
 
-/** What a battle has published and called since the moment before. */
-export type News = {
+/** What a battle has published and called since the last request or tick. */
+export type BattleOutput = {
   events: BattleEvent[];
   orders: RoutedOrder[];
   attempts: RetryAttempt[];
@@ -38,11 +38,11 @@ export type News = {
 };
 
 /** A battle after one request or one tick. */
-export type Moment = Views &
-  News & {
+export type Moment = BattleViews &
+  BattleOutput & {
     battle: Battle;
     cause: Cause;
-    before: Views;
+    before: BattleViews;
     /** The battle's hash, worked out at most once. */
     hash(): string;
   };
@@ -71,7 +71,7 @@ function byId<View extends { id: string }>(views: View[]): Map<string, View> {
   return map;
 }
 
-export const viewsOf = (battle: Battle): Views => ({
+export const viewsOf = (battle: Battle): BattleViews => ({
   state: battle.state,
   units: byId(battle.units()),
   squads: byId(battle.squads()),

@@ -12,8 +12,8 @@ import {
 } from "../index.ts";
 import { quote } from "../model/text.ts";
 import { invariants as builtIn, NOTHING_THROWS } from "./invariants/index.ts";
-import { viewsOf, Violation } from "./moment.ts";
-import type { Cause, Check, DriverCall, Invariant, News, Views } from "./moment.ts";
+import { viewsOf, Violation } from "./invariant.ts";
+import type { Cause, Check, DriverCall, Invariant, BattleOutput, BattleViews } from "./invariant.ts";
 
 /** A battle's configuration. Where drivers keep state, give a function, so that a restored copy has its own. */
 export type RefereeConfig = Omit<BattleConfig, "registry"> & { registry?: Registry | (() => Registry) };
@@ -21,7 +21,7 @@ export type RefereeConfig = Omit<BattleConfig, "registry"> & { registry?: Regist
 /** A request that was made, and its answer. */
 export type Entry = { tick: number; request: Request; result?: Result };
 
-const noNews = (): News => ({ events: [], orders: [], attempts: [], driverCalls: [] });
+const noOutput = (): BattleOutput => ({ events: [], orders: [], attempts: [], driverCalls: [] });
 
 /** Runs one battle, checks every invariant after each request and tick, and throws a `Violation` at the first fault. */
 export class Referee {
@@ -32,10 +32,10 @@ export class Referee {
   /** The tick of the latest restore. */
   restoredAt: number | undefined;
   /** The views as they are now. */
-  views: Views;
+  views: BattleViews;
   /** What the latest request or tick brought. */
-  latest = noNews();
-  private news = noNews();
+  latest = noOutput();
+  private output = noOutput();
   private knownHash: string | undefined;
   private readonly checks: [name: string, check: Check][];
 
@@ -43,11 +43,11 @@ export class Referee {
     private readonly config: RefereeConfig = {},
     invariants: readonly Invariant[] = builtIn,
   ) {
-    const registry = overheard(this.newRegistry(), (call) => this.news.driverCalls.push(call));
+    const registry = withDriverSpy(this.newRegistry(), (call) => this.output.driverCalls.push(call));
     const battle = (this.battle = createBattle({ ...config, registry }));
-    battle.events$.subscribe((event) => this.news.events.push(event));
-    battle.orders$.subscribe((order) => this.news.orders.push(order));
-    battle.retryWindows$.subscribe((attempt) => this.news.attempts.push(attempt));
+    battle.events$.subscribe((event) => this.output.events.push(event));
+    battle.orders$.subscribe((order) => this.output.orders.push(order));
+    battle.retryWindows$.subscribe((attempt) => this.output.attempts.push(attempt));
     this.views = viewsOf(battle);
     this.checks = invariants.map((it) => [it.name, "check" in it ? it.check : it.watch()]);
   }
@@ -56,7 +56,7 @@ export class Referee {
   request<Given extends Request>(request: Given): Reply<Given["type"]> {
     const entry: Entry = { tick: this.battle.ticks, request };
     this.timeline.push(entry);
-    this.judge(() => {
+    this.runAndCheck(() => {
       const hashBefore = this.hash();
       entry.result = this.battle.request(request);
       return { type: "request", request, result: entry.result, hashBefore };
@@ -66,20 +66,20 @@ export class Referee {
 
   /** Runs `count` ticks. */
   tick(count = 1): void {
-    for (let done = 0; done < count; done++) this.judge(() => (this.battle.tick(), { type: "tick" }));
+    for (let done = 0; done < count; done++) this.runAndCheck(() => (this.battle.tick(), { type: "tick" }));
   }
 
   /** Restores a copy from a snapshot. Until the next restore it gets the same requests, and must answer alike. */
   restore(): void {
     this.restoredAt = this.battle.ticks;
     const options = { terrain: this.config.terrain, registry: this.newRegistry() };
-    this.judge(() => ({ type: "restore", copy: restoreBattle(this.battle.snapshot(), options) }));
+    this.runAndCheck(() => ({ type: "restore", copy: restoreBattle(this.battle.snapshot(), options) }));
   }
 
   /** Makes the last checks, and stops the battle. */
   stop(): void {
-    this.judge(() => ({ type: "end" }));
-    this.judge(() => (this.battle.stop(), { type: "stop" }));
+    this.runAndCheck(() => ({ type: "end" }));
+    this.runAndCheck(() => (this.battle.stop(), { type: "stop" }));
   }
 
   private readonly hash = (): string => (this.knownHash ??= this.battle.hash());
@@ -89,31 +89,31 @@ export class Referee {
     return typeof registry === "function" ? registry() : registry;
   }
 
-  private judge(act: () => Cause): void {
+  private runAndCheck(act: () => Cause): void {
     const { battle, hash, views: before } = this;
-    let blamed = NOTHING_THROWS.name;
+    let checking = NOTHING_THROWS.name;
     let fault: ReturnType<Check>;
     try {
       const cause = act();
       this.knownHash = undefined;
       if (cause.type !== "stop") this.views = viewsOf(battle);
       const { state, units, squads, formations, peers } = this.views;
-      const { events, orders, attempts, driverCalls } = (this.latest = this.news);
-      this.news = noNews();
+      const { events, orders, attempts, driverCalls } = (this.latest = this.output);
+      this.output = noOutput();
       // Written out, since spreading costs more than most checks.
       // prettier-ignore
       const now = { state, units, squads, formations, peers, events, orders, attempts, driverCalls, battle, cause, before, hash };
       for (const [name, check] of this.checks) {
-        blamed = name;
+        checking = name;
         fault = check(now);
         if (fault && isAssertion(fault)) fault = undefined;
         if (fault || fault === "") break;
       }
     } catch (cause) {
-      throw new Violation(blamed, battle.ticks, String(cause), { cause });
+      throw new Violation(checking, battle.ticks, String(cause), { cause });
     }
-    if (typeof fault === "string") throw new Violation(blamed, battle.ticks, fault);
-    if (fault) throw notAVerdict(blamed, fault);
+    if (typeof fault === "string") throw new Violation(checking, battle.ticks, fault);
+    if (fault) throw badCheckResult(checking, fault);
   }
 }
 
@@ -121,7 +121,7 @@ export class Referee {
 const isAssertion = (result: unknown): boolean => typeof Object(result).assert === "function";
 
 /** The error for a check whose result could mean either that it holds or that it does not. */
-function notAVerdict(invariant: string, result: unknown): InputError {
+function badCheckResult(invariant: string, result: unknown): InputError {
   const refusal = (what: string, fix: string): InputError =>
     new InputError(`The check of the invariant ${quote(invariant)} returned ${what}: ${fix}`);
   const fix = "return what is wrong as text, and nothing or false when all is well";
@@ -134,12 +134,15 @@ function notAVerdict(invariant: string, result: unknown): InputError {
   return refusal(result === true ? "true" : `a value of type ${typeof result}`, fix);
 }
 
-/** The registry, with drivers that also tell `hear` of each acquire and release. */
-function overheard(registry: Registry | undefined, hear: (call: DriverCall) => void): Registry | undefined {
+/** The registry, with drivers that also tell `onCall` of each acquire and release. */
+function withDriverSpy(
+  registry: Registry | undefined,
+  onCall: (call: DriverCall) => void,
+): Registry | undefined {
   if (!registry?.drivers) return registry;
   const drivers = Object.entries(registry.drivers).map(([name, driver]): [string, Driver] => {
     const relay = (call: DriverCall["call"]) => (unit: string, squad: string) => {
-      hear({ call, driver: name, unit, squad });
+      onCall({ call, driver: name, unit, squad });
       driver[call]?.(unit, squad);
     };
     // One with no `apply` is left for the battle to refuse.

@@ -1,16 +1,16 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { Registry, SquadDefinition } from "../index.ts";
-import unruly from "./unruly.ts";
+import faultyRegistry from "./faulty-registry.ts";
 import { between, fields, weighted } from "./values.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "./request-options.ts";
 
 /** The host's names in a section. The kit's own registry has none, since it is there to test what is built in. */
-export const hostsNames = (registry: Registry | undefined, section: keyof Registry): string[] =>
-  registry === unruly ? [] : Object.keys(registry?.[section] ?? {});
+export const hostNames = (registry: Registry | undefined, section: keyof Registry): string[] =>
+  registry === faultyRegistry ? [] : Object.keys(registry?.[section] ?? {});
 
 /** Whether the host has given any entry at all. */
 export const hasEntries = (registry: Registry | undefined): boolean =>
-  Object.keys(registry ?? {}).some((section) => hostsNames(registry, section as keyof Registry).length > 0);
+  Object.keys(registry ?? {}).some((section) => hostNames(registry, section as keyof Registry).length > 0);
 
 /** Four times in five one of `favoured`, if there are any. It shrinks towards `usual`. */
 export const mostly = <Value>(favoured: Arbitrary<Value>[], usual: Arbitrary<Value>): Arbitrary<Value> =>
@@ -27,21 +27,21 @@ export const mostlyNamed = <Usual>(
   );
 
 /** The fields of `createSquad` that name the host's entries, in ways that each definition allows. */
-export function hostsSquad({ registry, inputs = {} }: Vocabulary): Arbitrary<object> {
+export function hostSquad({ registry, inputs = {} }: Vocabulary): Arbitrary<object> {
   const none = fc.constant(undefined);
-  const shapes = hostsNames(registry, "shapes");
+  const shapes = hostNames(registry, "shapes");
   // `createSquad` gives no input, so those that take one are left to `setBehaviour`.
-  const behaviours = hostsNames(registry, "behaviours").filter((name) => !Object.hasOwn(inputs, name));
+  const behaviours = hostNames(registry, "behaviours").filter((name) => !Object.hasOwn(inputs, name));
   const squadOf = (name?: string, definition: SquadDefinition = {}): Arbitrary<object> =>
     fields({
       definition: fc.constant(name),
       size: definition.members ? none : between(1, Math.min(8, definition.capacity ?? 8)),
       shape: mostlyNamed(definition.shapes ?? shapes, none),
       behaviour: definition.behaviour ? none : mostlyNamed(behaviours, none),
-      driver: definition.driver ? none : mostlyNamed(hostsNames(registry, "drivers"), none),
+      driver: definition.driver ? none : mostlyNamed(hostNames(registry, "drivers"), none),
     });
   return mostly(
-    hostsNames(registry, "definitions").map((name) => squadOf(name, registry?.definitions?.[name])),
+    hostNames(registry, "definitions").map((name) => squadOf(name, registry?.definitions?.[name])),
     squadOf(),
   );
 }

@@ -27,9 +27,9 @@ export function checkVocabulary(vocabulary: Vocabulary): void {
   const { registry, inputs = {} } = vocabulary;
   if (registry !== undefined) createBattle({ registry }).stop();
   const known = [...Object.keys(registry?.behaviours ?? {}), ...builtInBehaviours.keys()];
-  const stray = Object.keys(inputs).find((name) => !known.includes(name));
-  if (stray !== undefined)
+  const unknown = Object.keys(inputs).find((name) => !known.includes(name));
+  if (unknown !== undefined)
     throw new InputError(
-      `${fieldName(["inputs", stray])}: there is no such behaviour; ${suggest(stray, known)}`,
+      `${fieldName(["inputs", unknown])}: there is no such behaviour; ${suggest(unknown, known)}`,
     );
 }

@@ -8,7 +8,7 @@ const SIDE = 32;
 export const ARENA: Box = { min: { x: 0, y: 0 }, max: { x: SIDE, y: SIDE } };
 
 /** A small map. A `host` terrain has only the members that it must. */
-export type Ground = { kind: "grid" | "heights" | "host"; walls: Box[] };
+export type SmallMap = { kind: "grid" | "heights" | "host"; walls: Box[] };
 
 const box = (x: number, y: number, width: number, height: number): Box => ({
   min: { x, y },
@@ -30,7 +30,7 @@ const ring = fc
 const rocks = listOf(boxAt(fields({ x: cell, y: cell })), 0, 4);
 
 /** Maps with gates (some of no width), closed rings and rocks; or undefined, the open plain. */
-export const anyGround: Arbitrary<Ground | undefined> = weighted<Ground | undefined>(
+export const anyMap: Arbitrary<SmallMap | undefined> = weighted<SmallMap | undefined>(
   [1, fc.constant(undefined)],
   [
     2,
@@ -41,7 +41,7 @@ export const anyGround: Arbitrary<Ground | undefined> = weighted<Ground | undefi
   ],
 );
 
-export function rowsOf({ walls }: Ground): string[] {
+export function rowsOf({ walls }: SmallMap): string[] {
   const cells = Array.from({ length: SIDE }, () => Array<string>(SIDE).fill("."));
   for (const { min, max } of walls) for (const row of cells.slice(min.y, max.y)) row.fill("#", min.x, max.x);
   return cells.map((row) => row.join(""));
@@ -49,7 +49,7 @@ export function rowsOf({ walls }: Ground): string[] {
 
 const HILLS = Float32Array.from({ length: SIDE * SIDE }, (_, at) => ((at % SIDE) + ((at / SIDE) % 7)) / 4);
 
-export function terrainOf(ground: Ground): Terrain {
+export function terrainOf(ground: SmallMap): Terrain {
   const grid = gridTerrain(rowsOf(ground), ground.kind === "heights" ? { heights: HILLS } : {});
   return ground.kind === "host"
     ? { id: `host-${grid.id}`, isWalkable: grid.isWalkable, findPath: grid.findPath }

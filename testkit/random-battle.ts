@@ -1,23 +1,23 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { Request, Settings, SettingsInput, Terrain } from "../index.ts";
 import type { RequestType } from "../model/requests.ts";
-import { anyGround, arenaOf, type Ground } from "./grounds.ts";
-import { hasEntries, hostsNames } from "./hosts-entries.ts";
-import type { Invariant } from "./moment.ts";
+import { anyMap, arenaOf, type SmallMap } from "./maps.ts";
+import { hasEntries, hostNames } from "./host-registry.ts";
+import type { Invariant } from "./invariant.ts";
 import { MODES } from "./options.ts";
-import type { RefereeConfig } from "./referee.ts";
+import type { RefereeConfig } from "./checked-battle.ts";
 import { anyRequest, malformed, requestArbitraries } from "./requests.ts";
 import { anySettings } from "./settings.ts";
-import unruly from "./unruly.ts";
+import faultyRegistry from "./faulty-registry.ts";
 import { between, fields, listOf, weighted } from "./values.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "./request-options.ts";
 
 /** A request, made `times` times; some ticks, cut short by the first event if `untilNews`; or a restore. */
 export type TrialStep =
   { request: Request; times?: number } | { ticks: number; untilNews?: boolean } | { restore: true };
 
 /** One battle and what is done to it, as plain data. */
-export type Trial = { settings: SettingsInput; ground?: Ground; steps: TrialStep[] };
+export type Trial = { settings: SettingsInput; ground?: SmallMap; steps: TrialStep[] };
 
 /** The host's part in every trial. */
 export type TrialOptions = Pick<Vocabulary, "arena" | "inputs"> & {
@@ -36,17 +36,17 @@ export type TrialOptions = Pick<Vocabulary, "arena" | "inputs"> & {
 };
 
 /** Steps as they are generated: a wait in `seconds` becomes ticks once the tick rate is known. */
-type Drawn = TrialStep | { seconds: number; untilNews?: boolean };
+type GeneratedStep = TrialStep | { seconds: number; untilNews?: boolean };
 
 const once = (request: Request): TrialStep => ({ request });
 
-function anyStep(vocabulary: Vocabulary, types?: readonly RequestType[]): Arbitrary<Drawn> {
+function anyStep(vocabulary: Vocabulary, types?: readonly RequestType[]): Arbitrary<GeneratedStep> {
   const request = anyRequest(vocabulary, types);
   // A flood passes the limits on a peer's orders and on a squad's queue.
   const flood = request
     .filter((it) => "order" in it || types !== undefined)
     .map((it) => ({ request: it, times: "order" in it ? 34 : 2 }));
-  return weighted<Drawn>(
+  return weighted<GeneratedStep>(
     [200, request.map(once)],
     [10, malformed(request).map(once)],
     [10, fields({ request, times: fc.constant(2) })],
@@ -59,7 +59,7 @@ function anyStep(vocabulary: Vocabulary, types?: readonly RequestType[]): Arbitr
 }
 
 function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Trial> {
-  const { registry = unruly, terrain, arena = arenaOf(terrain ?? undefined), inputs } = options;
+  const { registry = faultyRegistry, terrain, arena = arenaOf(terrain ?? undefined), inputs } = options;
   const vocabulary = {
     mode,
     arena,
@@ -68,20 +68,23 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
   };
   const { join, createSquad, setBehaviour } = requestArbitraries(vocabulary);
   const step = anyStep(vocabulary, options.requests);
-  const mustered = (arbitrary: Arbitrary<Request>, least: number, most: number): Arbitrary<TrialStep[]> =>
-    options.opening ? fc.constant([]) : listOf(arbitrary.map(once), least, most);
+  const openingSteps = (
+    arbitrary: Arbitrary<Request>,
+    least: number,
+    most: number,
+  ): Arbitrary<TrialStep[]> => (options.opening ? fc.constant([]) : listOf(arbitrary.map(once), least, most));
   const [fewest, most] = hasEntries(vocabulary.registry) ? [2, 4] : mode === "captain" ? [0, 1] : [1, 4];
   // Only `setBehaviour` can start a behaviour with an input.
-  const takesInput = hostsNames(vocabulary.registry, "behaviours").some((name) => inputs?.[name]);
+  const takesInput = hostNames(vocabulary.registry, "behaviours").some((name) => inputs?.[name]);
   const steps = fc.tuple(
-    mustered(join, mode === "open" ? 0 : 1, mode === "captain" ? 6 : 3),
-    mustered(createSquad, fewest, most),
-    takesInput ? mustered(setBehaviour, 2, 4) : fc.constant([]),
+    openingSteps(join, mode === "open" ? 0 : 1, mode === "captain" ? 6 : 3),
+    openingSteps(createSquad, fewest, most),
+    takesInput ? openingSteps(setBehaviour, 2, 4) : fc.constant([]),
     listOf(step, 0, 3),
     fc.constant(mode === "open" ? [] : [once({ type: "start" })]),
     listOf(step, 5, 40),
     // Behaviours and matches need a stretch in which nothing interrupts them.
-    weighted<Drawn[]>(
+    weighted<GeneratedStep[]>(
       [4, listOf(fields({ seconds: between(2, 8) }), 0, 1)],
       [
         options.requests ? 0 : 1,
@@ -90,15 +93,15 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
       [options.requests ? 4 : 0, fc.constant([{ seconds: 15 }])],
     ),
   );
-  const ground = terrain === undefined ? anyGround : fc.constant(undefined);
-  return fields({ settings: anySettings(mode, arena), ground, steps }).map((drawn) => {
-    const { tickRate = 60 } = { ...drawn.settings, ...options.settings };
-    const inTicks = (it: Drawn): TrialStep => {
+  const ground = terrain === undefined ? anyMap : fc.constant(undefined);
+  return fields({ settings: anySettings(mode, arena), ground, steps }).map((generated) => {
+    const { tickRate = 60 } = { ...generated.settings, ...options.settings };
+    const inTicks = (it: GeneratedStep): TrialStep => {
       if (!("seconds" in it)) return it;
       const { seconds, ...rest } = it;
       return { ticks: seconds * tickRate, ...rest };
     };
-    return { ...drawn, steps: (drawn.steps.flat() as Drawn[]).map(inTicks) };
+    return { ...generated, steps: (generated.steps.flat() as GeneratedStep[]).map(inTicks) };
   });
 }
 

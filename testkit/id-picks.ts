@@ -1,5 +1,5 @@
 import type { Request, SquadView, UnitView } from "../index.ts";
-import type { Referee } from "./referee.ts";
+import type { Referee } from "./checked-battle.ts";
 
 /** What a pick chooses among. `last` is the squad of the request's previous pick. */
 type Pool = (referee: Referee, last: SquadView | undefined) => Iterable<string>;
@@ -10,7 +10,7 @@ const unitsWhere =
     [...units.values()].filter((unit) => isChosen(unit, squads.get(unit.squad ?? ""))).map(({ id }) => id);
 
 /** Ids that requests have been answered with, whether or not they still stand for anything. */
-const granted =
+const returnedIds =
   (kind: string): Pool =>
   ({ timeline }) =>
     timeline.flatMap(
@@ -28,15 +28,15 @@ const POOLS = {
   squad: ({ views }) => views.squads.keys(),
   ally: ({ views }, last) =>
     [...views.squads.values()].filter((it) => it !== last && it.side === last?.side).map(({ id }) => id),
-  pastSquad: granted("squad"),
+  pastSquad: returnedIds("squad"),
   formation: ({ views }, last) => (last ? [last.formation] : views.formations.keys()),
   peer: ({ views }) => views.peers.keys(),
   owner: ({ views }) => [...views.squads.values()].flatMap(({ owner }) => owner ?? []),
   absent: ({ views }) =>
     [...views.peers.values()].filter((it) => it.state === "disconnected").map(({ id }) => id),
-  modifier: granted("modifier"),
-  task: granted("task"),
-  obstacle: granted("obstacle"),
+  modifier: returnedIds("modifier"),
+  task: returnedIds("task"),
+  obstacle: returnedIds("obstacle"),
 } satisfies Record<string, Pool>;
 
 /** What a pick may stand for. */
@@ -61,11 +61,11 @@ export function aim(request: Request, referee: Referee): Request {
     return id;
   };
   const aimed = fill(request) as Request;
-  return aimed.type === "setPositions" ? knocked(aimed, referee) : aimed;
+  return aimed.type === "setPositions" ? withShiftedPositions(aimed, referee) : aimed;
 }
 
 /** In `setPositions`, one pick for each axis stands for every unit's own position, shifted by some decimetres. */
-function knocked(request: Request & { type: "setPositions" }, { battle }: Referee): Request {
+function withShiftedPositions(request: Request & { type: "setPositions" }, { battle }: Referee): Request {
   const now = battle.bulk.read();
   const shifted = (axis: "x" | "y"): ArrayLike<number> => {
     const shift = /^\?shift:(-?\d+)$/.exec(String(request[axis]))?.[1];

@@ -2,7 +2,7 @@ import type { Box, UnitView, Vec } from "../../index.ts";
 import { quote } from "../../model/text.ts";
 import { distance, length } from "../../model/vec.ts";
 import { formatPoint } from "../../model/format.ts";
-import type { Invariant, Moment } from "../moment.ts";
+import type { Invariant, Moment } from "../invariant.ts";
 
 const isPoint = ({ x, y }: Vec): boolean => Number.isFinite(x + y);
 const isFacing = ({ x, y }: Vec): boolean => Math.abs(length(x, y) - 1) < 1e-6;
@@ -29,7 +29,7 @@ export const finiteNumbers: Invariant = {
   },
 };
 
-/** Whether the built-in walker moves a unit. Where the host does, the host has the last word. */
+/** Whether the built-in walker moves a unit. The positions that a host gives are not checked. */
 const isWalked = ({ battle, squads }: Moment, { squad }: UnitView): boolean =>
   battle.settings.movement === "builtin" && (squad === null || squads.get(squad)?.driver === undefined);
 
