@@ -39,6 +39,9 @@ export type World = Runtime & {
   readonly mode: () => Mode;
 };
 
+/** The few things in a battle that a function works on. It can reach no others. */
+export type Needs<Name extends keyof World> = Pick<World, Name>;
+
 /** A feature's folder exports one of these. */
 export type FeatureModule = {
   start(world: World): Feature;

@@ -1,4 +1,4 @@
-import type { Field } from "../actors/index.ts";
+import type { Field } from "../field/field.ts";
 import type { Positions } from "../field/units/positions.ts";
 import { refuse, type Result } from "../model/result.ts";
 import type { RequestPath } from "./request-path.ts";

@@ -1,8 +1,7 @@
 import { toObserver, type InspectionEvent, type Observer } from "xstate";
 import * as z from "zod";
 import { BATTLE } from "../actors/battle.ts";
-import type { Runtime } from "../actors/index.ts";
-import { createRuntime } from "../actors/runtime/runtime.ts";
+import { createRuntime, type Runtime } from "../actors/runtime/runtime.ts";
 import { wire } from "../actors/wiring.ts";
 import { createWorld, type World } from "../actors/world.ts";
 import { battleInput } from "../machines/battle.ts";

@@ -1,4 +1,4 @@
-import type { Field } from "../actors/index.ts";
+import type { Field } from "../field/field.ts";
 import { Stalled } from "../field/movement/progress.ts";
 import { MoveOverride, Touching } from "../field/units/columns.ts";
 import type { AppliedModifier } from "../field/units/modifier-table.ts";

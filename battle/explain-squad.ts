@@ -1,4 +1,5 @@
-import type { Field, Movement, Squads, SubFormations } from "../actors/index.ts";
+import type { Needs } from "../actors/world.ts";
+import type { Field } from "../field/field.ts";
 import { stoppingSpeed, type Anchor, type March } from "../field/movement/anchor.ts";
 import { goesBeside } from "../field/movement/route.ts";
 import { slotsOf } from "../field/movement/slots.ts";
@@ -12,7 +13,7 @@ import type { Control } from "../rules/control.ts";
 import { offsetAt } from "../rules/offsets.ts";
 import { applySlotRules } from "../rules/slot-rules.ts";
 
-type Deps = { field: Field; squads: Squads; subFormations: SubFormations; movement: Movement };
+type Deps = Needs<"field" | "squads" | "subFormations" | "movement">;
 
 /** The share of its pace below which a squad is said to have slowed. */
 const SLOWED = 0.98;

@@ -1,7 +1,7 @@
 import type { AnyStateMachine } from "xstate";
 import * as featureList from "../features/index.ts";
 import * as modeList from "../modes/index.ts";
-import type { Mode } from "../actors/index.ts";
+import type { Mode } from "../actors/feature.ts";
 import type { FeatureModule, World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
 import { suggest } from "../model/spelling.ts";

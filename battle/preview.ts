@@ -1,5 +1,5 @@
-import { SquadHandle, type OrderedSquadDeps } from "../actors/squad/ordered-squad.ts";
-import { layoutNeedsOf, layShape } from "../actors/sub-formation/layout.ts";
+import { orderedSquad, type OrderedSquadDeps } from "../actors/squad/ordered-squad.ts";
+import { layoutNeedsOf, layShape, type LayoutDeps } from "../actors/sub-formation/layout.ts";
 import { centreOf, poseOf } from "../field/movement/anchor.ts";
 import { project } from "../field/movement/projection.ts";
 import { endOf } from "../field/movement/route.ts";
@@ -15,7 +15,7 @@ import { pack, unpack } from "../rules/offsets.ts";
 import { endsMovement, ruleOf } from "../rules/order-table.ts";
 import { addressees, type OrderDeps } from "./requests/orders.ts";
 
-type Deps = OrderDeps & OrderedSquadDeps;
+type Deps = OrderDeps & OrderedSquadDeps & LayoutDeps;
 
 /** Where a command or an order would leave each of its squads. Nothing changes. */
 export function preview(deps: Deps, request: Checked<"command" | "order">): Result<{ squads: Preview[] }> {
@@ -37,7 +37,7 @@ function previewSquad(deps: Deps, squad: string, order: Order, groupTarget?: Gro
   const { ground, claims } = deps.field;
   const rule = ruleOf(order);
   const real = anchorOf(deps.field, squad);
-  const now = new SquadHandle(deps, squad);
+  const now = orderedSquad(deps, squad);
   const outline = rule.shape?.(now, order) ?? now.shape;
   const { slots, spacing, radius } = layShape(
     deps,
@@ -51,7 +51,7 @@ function previewSquad(deps: Deps, squad: string, order: Order, groupTarget?: Gro
   const destination =
     rule.state === undefined
       ? !endsMovement(order) && real.route?.ordered
-      : rule.destination(new SquadHandle(deps, squad, anchor), order, groupTarget);
+      : rule.destination(orderedSquad(deps, squad, anchor), order, groupTarget);
   let path: Vec[] = [];
   let pose = poseOf(anchor);
   if (destination) {

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import type { Field, Squads, Views } from "../actors/index.ts";
+import type { Needs } from "../actors/world.ts";
 import { anchorOf, liveRows, positionAt, recordAt } from "../field/units/unit-table.ts";
 import { readOrThrow } from "../model/problems.ts";
 import { fields, name, point } from "../model/values.ts";
 import { distance, type Vec } from "../model/vec.ts";
 import type { Query, SquadView, UnitView } from "../model/views.ts";
 
-type Deps = { field: Field; squads: Squads; views: Views };
+type Deps = Needs<"field" | "squads" | "views">;
 
 const querySchema = fields({
   side: name.optional(),
@@ -48,7 +48,7 @@ export function findUnits(deps: Deps, query?: Query): UnitView[] {
   const squadAt = (row: number): string | null => recordAt(field, row).squad;
   return select(liveRows(field), query, {
     side: (row) => recordAt(field, row).side,
-    owner: (row) => deps.squads.get(squadAt(row) ?? "")?.context.owner ?? null,
+    owner: (row) => deps.squads.get(squadAt(row))?.context.owner ?? null,
     hasTag: (row, tag) => deps.squads.tagsAt(row).includes(tag) || squadHasTag(deps, squadAt(row), tag),
     hasRole: (row, role) => recordAt(field, row).role === role,
     position: (row) => positionAt(field, row),

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { BATTLE } from "../actors/battle.ts";
-import { savedMap } from "../actors/feature.ts";
-import type { Saved, Spawn } from "../actors/index.ts";
+import { savedMap, type Saved } from "../actors/feature.ts";
+import type { Spawn } from "../actors/news.ts";
 import type { SavedActors } from "../actors/runtime/actor-registry.ts";
 import type { World } from "../actors/world.ts";
 import { checkSavedField } from "../field/saved-field-checks.ts";

@@ -70,8 +70,8 @@ export class ActorRegistry<Machine extends AnyStateMachine> {
   }
 
   /** The snapshot of an actor that has not reached its final state. */
-  get(id: string): SnapshotFrom<Machine> | undefined {
-    const snapshot = this.actor(id)?.getSnapshot() as AnyMachineSnapshot | undefined;
+  get(id: string | null | undefined): SnapshotFrom<Machine> | undefined {
+    const snapshot = this.actor(id ?? "")?.getSnapshot() as AnyMachineSnapshot | undefined;
     return snapshot?.status === "done" ? undefined : (snapshot as SnapshotFrom<Machine> | undefined);
   }
 

@@ -7,7 +7,7 @@ import type { IssuedOrder, Outcome } from "../../model/orders.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { isMovement, ruleOf } from "../../rules/order-table.ts";
 import type { Clock } from "../runtime/runtime.ts";
-import { SquadHandle, type OrderedSquadDeps } from "./ordered-squad.ts";
+import { captainOf, orderedSquad, type OrderedSquadDeps } from "./ordered-squad.ts";
 
 /** Seconds between looks at a goal that moves. */
 const CHECK_SECONDS = 0.2;
@@ -33,7 +33,7 @@ export class Movement {
 
   begin(id: string, issued: IssuedOrder): void {
     const { squads } = this.deps;
-    const squad = new SquadHandle(this.deps, id);
+    const squad = orderedSquad(this.deps, id);
     const rule = ruleOf(issued.order);
     if (rule.state === undefined) return rule.apply(squad, issued.order);
     // It may have been replaced while it waited its turn in the queue.
@@ -48,12 +48,12 @@ export class Movement {
     const { squads, subFormations } = this.deps;
     const snapshot = squads.of(id);
     const { order, groupTarget } = assertDefined(snapshot.context.orders.current, "an order");
-    const squad = new SquadHandle(this.deps, id);
+    const squad = orderedSquad(this.deps, id);
     const destination = squads.movementOf(id)?.destination(squad, order, groupTarget);
     if (!destination) return squads.send(id, { type: "FINISHED", outcome: "done" });
     if (snapshot.hasTag("pursuing")) {
       const { at, slack } = snapshot.hasTag("followsCaptain")
-        ? this.leadOut(id, assertDefined(squad.captainRow, "a captain"))
+        ? this.leadOut(id, assertDefined(captainOf(this.deps, id), "a captain"))
         : { at: destination.to, slack: DRIFT + DRIFT_SHARE * distance(squad.centre, destination.to) };
       if (lastAim && distance(lastAim, at) <= slack) return;
       this.pursued.set(id, at);

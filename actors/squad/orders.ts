@@ -18,7 +18,7 @@ import { sameAs, unfinished } from "../../rules/order-book.ts";
 import { endsMovement, isMovement, ruleOf } from "../../rules/order-table.ts";
 import { routeOrders, type Dispatch } from "../../streams/orders.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { SquadHandle, type OrderedSquadDeps } from "./ordered-squad.ts";
+import { orderedSquad, type OrderedSquadDeps } from "./ordered-squad.ts";
 
 /** Accepts orders for squads, and carries them to the squads' charts. */
 export class Orders {
@@ -110,7 +110,7 @@ export class Orders {
     const last = sameAs(orders, order);
     if (last?.source !== source || (order.type === "move" && isGroup !== (last.groupTarget !== undefined)))
       return undefined;
-    const squad = new SquadHandle(this.deps, id);
+    const squad = orderedSquad(this.deps, id);
     const takesControl =
       source === "explicit" &&
       isMovement(order) &&

@@ -18,6 +18,8 @@ import type { SlotChoices } from "../../rules/slot-choice.ts";
 import { applySlotRules } from "../../rules/slot-rules.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 
+export type LayoutDeps = Pick<Runtime, "registry" | "settings" | "log">;
+
 const DEFAULT_SPACING = 1.5;
 
 /** Metres between the widest members when a shape is at its closest. */
@@ -28,7 +30,7 @@ export type LayoutNeeds = { count: number; radius: number; standing: readonly Ve
 
 /** Lays a shape out. If the host's shape fails, the squad stands in line. That is logged if `squad` is given. */
 export function layShape(
-  { registry, settings, log }: Pick<Runtime, "registry" | "settings" | "log">,
+  { registry, settings, log }: LayoutDeps,
   choice: ShapeChoice,
   { count, radius, standing }: LayoutNeeds,
   squad?: string,
@@ -69,7 +71,7 @@ export type SlotCandidate = Candidate & { id: string };
 
 /** Slots with a definition's terms and scores. If a score fails, none counts. That is logged if `squad` is given. */
 export function slotChoicesFor(
-  { registry, log }: Pick<Runtime, "registry" | "log">,
+  { registry, log }: LayoutDeps,
   definitionName: string | null | undefined,
   candidates: readonly SlotCandidate[],
   { slots: bare, offsets, spacing }: { slots: Slot[]; offsets: Offsets; spacing: number },

@@ -1,10 +1,9 @@
-import type { Peers, Spawner, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import type { MemberSpec } from "../../model/member.ts";
 import { alreadyTaken, noSuch, refuse, type Refusal } from "../../model/result.ts";
-import type { Settings } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 
-type Deps = { settings: Settings; squads: Squads; peers: Peers; spawner: Spawner };
+type Deps = Needs<"settings" | "squads" | "peers" | "spawner">;
 
 /** Why these cannot be added to a side, if they cannot. */
 export function refuseNewcomers(

@@ -1,4 +1,5 @@
-import type { BattleActor, Field, Peers, Runtime, Spawn, Spawner, Squads } from "../../actors/index.ts";
+import type { Spawn } from "../../actors/news.ts";
+import type { Needs } from "../../actors/world.ts";
 import type { Definition } from "../../model/definition.ts";
 import type { MemberSpec } from "../../model/member.ts";
 import { definitionNamed, refuseShape, refuseUnregistered } from "../../model/registry.ts";
@@ -10,7 +11,7 @@ import { defaultRoles, fillRoles, refuseRoles, withRole, type Recruit } from "..
 import { refuseNewcomers, refuseOwner } from "./checks.ts";
 import { planSpots } from "./spawn-spots.ts";
 
-type Deps = Runtime & { field: Field; battle: BattleActor; squads: Squads; peers: Peers; spawner: Spawner };
+type Deps = Needs<"field" | "battle" | "squads" | "peers" | "spawner" | "settings" | "registry" | "clock">;
 
 type Spec = Checked<"createSquad">;
 

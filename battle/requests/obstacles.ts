@@ -1,9 +1,10 @@
-import type { Field, Handlers, Ids } from "../../actors/index.ts";
+import type { Handlers } from "../../actors/feature.ts";
+import type { Needs } from "../../actors/world.ts";
 import { addObstacle, removeObstacle } from "../../field/movement/obstacles.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { accept, alreadyTaken, noSuch, refuse } from "../../model/result.ts";
 
-type Deps = { field: Field; ids: Ids };
+type Deps = Needs<"field" | "ids">;
 
 /** Requests that block and clear ground. */
 export function obstacleHandlers(deps: Deps): Handlers {

@@ -1,14 +1,5 @@
-import type {
-  Field,
-  Formations,
-  Handlers,
-  Mode,
-  Orders,
-  Peers,
-  Runtime,
-  Squads,
-  Views,
-} from "../../actors/index.ts";
+import type { Handlers } from "../../actors/feature.ts";
+import type { Needs } from "../../actors/world.ts";
 import { setSteering } from "../../field/units/modifiers.ts";
 import { recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Order } from "../../model/orders.ts";
@@ -18,15 +9,9 @@ import { quote } from "../../model/text.ts";
 import { formationIdOf } from "../../model/troops.ts";
 import { refuseAbsent, route } from "../../rules/authority.ts";
 
-export type OrderDeps = Runtime & {
-  field: Field;
-  squads: Squads;
-  peers: Peers;
-  formations: Formations;
-  orders: Orders;
-  views: Views;
-  mode(): Mode;
-};
+export type OrderDeps = Needs<
+  "field" | "squads" | "peers" | "formations" | "orders" | "views" | "mode" | "ids" | "publish"
+>;
 
 /** The host's commands and peers' orders. */
 export const orderHandlers = (deps: OrderDeps): Handlers => ({

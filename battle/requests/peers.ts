@@ -1,9 +1,10 @@
-import type { BattleActor, Feature, Peers, Runtime, Spawner } from "../../actors/index.ts";
+import type { Feature } from "../../actors/feature.ts";
+import type { Needs } from "../../actors/world.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { accept, noSuch, refuse, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 
-type Deps = Runtime & { peers: Peers; battle: BattleActor; spawner: Spawner };
+type Deps = Needs<"peers" | "battle" | "spawner" | "clock" | "log">;
 
 /** The start of a battle, and players coming and going. The mode applies `join` and `changeSide`. */
 export function peerRequests({ peers, battle, spawner, clock, log }: Deps): Feature {

@@ -1,22 +1,15 @@
-import type { BattleActor, Field, Peers, Spawn, Spawner, Squads } from "../../actors/index.ts";
+import type { Spawn } from "../../actors/news.ts";
+import type { Needs } from "../../actors/world.ts";
 import { facingOf, poseOf } from "../../field/movement/anchor.ts";
 import { slotsOf } from "../../field/movement/slots.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
-import type { Settings } from "../../model/settings.ts";
 import { toGround } from "../../model/vec.ts";
 import { rearPlaces } from "../../rules/reconcile.ts";
 import { plainRoleOf, refuseRoles, withRole } from "../../rules/roles.ts";
 import { refuseNewcomers, rolesIn } from "./checks.ts";
 
-type Deps = {
-  settings: Settings;
-  field: Field;
-  battle: BattleActor;
-  squads: Squads;
-  peers: Peers;
-  spawner: Spawner;
-};
+type Deps = Needs<"settings" | "field" | "battle" | "squads" | "peers" | "spawner">;
 
 export function recruit(deps: Deps, { squad, members: asked }: Checked<"recruit">): Reply<"recruit"> {
   const { field } = deps;

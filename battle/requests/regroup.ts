@@ -1,5 +1,5 @@
-import type { Field, Peers, Runtime, Spawner, Squads, SubFormations } from "../../actors/index.ts";
-import { layoutNeedsOf, layShape } from "../../actors/sub-formation/layout.ts";
+import { layoutNeedsOf, layShape, type LayoutDeps } from "../../actors/sub-formation/layout.ts";
+import type { Needs } from "../../actors/world.ts";
 import { facingOf, poseOf } from "../../field/movement/anchor.ts";
 import { setPose } from "../../field/movement/slots.ts";
 import { anchorOf, positionAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
@@ -14,13 +14,7 @@ import { fillRoles, plainRoleOf, refuseRoles } from "../../rules/roles.ts";
 import { leads } from "../../rules/succession.ts";
 import { rolesIn } from "./checks.ts";
 
-type Deps = Runtime & {
-  field: Field;
-  squads: Squads;
-  subFormations: SubFormations;
-  peers: Peers;
-  spawner: Spawner;
-};
+type Deps = LayoutDeps & Needs<"field" | "squads" | "subFormations" | "peers" | "spawner">;
 
 /** Units as their squads know them, or the reason why one of them cannot be moved. */
 function movable(

@@ -1,14 +1,6 @@
-import type {
-  BattleActor,
-  Departures,
-  Field,
-  Handlers,
-  Peers,
-  Runtime,
-  Spawner,
-  Squads,
-  SubFormations,
-} from "../../actors/index.ts";
+import type { Handlers } from "../../actors/feature.ts";
+import type { LayoutDeps } from "../../actors/sub-formation/layout.ts";
+import type { Needs } from "../../actors/world.ts";
 import { recordOf, refuseUnknownUnit } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
 import type { Member } from "../../model/member.ts";
@@ -20,15 +12,8 @@ import { refuseOwner, refuseWhileSpawning, rolesIn } from "./checks.ts";
 import { recruit } from "./recruit.ts";
 import { split, transfer } from "./regroup.ts";
 
-type Deps = Runtime & {
-  field: Field;
-  battle: BattleActor;
-  squads: Squads;
-  subFormations: SubFormations;
-  peers: Peers;
-  spawner: Spawner;
-  departures: Departures;
-};
+type Deps = LayoutDeps &
+  Needs<"field" | "battle" | "squads" | "subFormations" | "peers" | "spawner" | "departures">;
 
 /** Requests that change who is in a squad, and whose it is. Each is all or nothing. */
 export const reorganiseHandlers = (deps: Deps): Handlers => ({

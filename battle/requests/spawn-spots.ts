@@ -1,5 +1,5 @@
-import type { Field, Runtime } from "../../actors/index.ts";
-import { layShape, slotChoicesFor } from "../../actors/sub-formation/layout.ts";
+import { layShape, slotChoicesFor, type LayoutDeps } from "../../actors/sub-formation/layout.ts";
+import type { Needs } from "../../actors/world.ts";
 import { project } from "../../field/movement/projection.ts";
 import type { Definition } from "../../model/definition.ts";
 import type { Checked } from "../../model/requests.ts";
@@ -10,7 +10,7 @@ import { termsOfRole, type Recruit } from "../../rules/roles.ts";
 import { firstShape } from "../../rules/shape-choice.ts";
 import { assignAfresh, hasSlotPreferences } from "../../rules/slot-choice.ts";
 
-type Deps = Runtime & { field: Field };
+type Deps = LayoutDeps & Needs<"field">;
 
 /** Where each member appears: where it was asked to, or else on the slot that it will hold. */
 export function planSpots(

@@ -1,11 +1,13 @@
-import type { Departure, Departures, Field, Formations, Handlers } from "../../actors/index.ts";
+import type { Handlers } from "../../actors/feature.ts";
+import type { Departure } from "../../actors/news.ts";
+import type { Needs } from "../../actors/world.ts";
 import { reportPosition, setPositions } from "../../field/units/positions.ts";
 import { recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { accept, noSuch, refuse, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { formationIdOf } from "../../model/troops.ts";
 
-type Deps = { field: Field; formations: Formations; departures: Departures };
+type Deps = Needs<"field" | "formations" | "departures">;
 
 /** Requests about single units. */
 export function unitHandlers(deps: Deps): Handlers {

@@ -8,7 +8,7 @@ import {
   type Snapshot,
 } from "xstate";
 import type * as z from "zod";
-import type { Runtime } from "../../actors/index.ts";
+import type { Runtime } from "../../actors/runtime/runtime.ts";
 import { behaviourEffectSchema } from "../../model/behaviour.ts";
 import { fieldName, readOrThrow } from "../../model/problems.ts";
 import { BROKEN_TEXT, isBrokenText } from "../../model/text.ts";

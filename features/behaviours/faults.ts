@@ -1,9 +1,9 @@
-import type { Clock, Logger } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { describeCause } from "../../model/host-code.ts";
 import { printable, quote } from "../../model/text.ts";
 import { nameBehaviour } from "./run.ts";
 
-type Deps = { clock: Clock; log: Logger };
+type Deps = Needs<"clock" | "log">;
 
 export type SavedFault = { squad: string; name: string; tick: number };
 

@@ -1,10 +1,10 @@
-import type { Logger, Orders, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { IssuedOrder, Order, Outcome } from "../../model/orders.ts";
 import { quote } from "../../model/text.ts";
 import { isMovement } from "../../rules/order-table.ts";
 
-type Deps = { squads: Squads; orders: Orders; log: Logger };
+type Deps = Needs<"squads" | "orders" | "log">;
 
 /** An order that a behaviour has asked for, and that has not ended. */
 export type PendingOrder = {

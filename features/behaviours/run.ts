@@ -1,6 +1,6 @@
 import type { AnyEventObject, Snapshot } from "xstate";
-import type { Field, Orders, Requests, Runtime, Squads, Views } from "../../actors/index.ts";
 import { marchEvent } from "../../actors/news.ts";
+import type { Needs } from "../../actors/world.ts";
 import type { OrderEnd } from "../../machines/squad-setup.ts";
 import type { BehaviourNews } from "../../model/behaviour.ts";
 import type { IssuedOrder } from "../../model/orders.ts";
@@ -10,13 +10,19 @@ import type { BehaviourActor, CheckedEffect } from "./actor.ts";
 import { addPending, endPending, givePending, type PendingOrder } from "./pending-orders.ts";
 import { applyEffect, applyModifiers, dropEffects, type ScopedEffect, type Watch } from "./scoped-effects.ts";
 
-export type BehaviourDeps = Runtime & {
-  field: Field;
-  squads: Squads;
-  orders: Orders;
-  views: Views;
-  requests: Requests;
-};
+export type BehaviourDeps = Needs<
+  | "registry"
+  | "inspect"
+  | "outbox"
+  | "field"
+  | "squads"
+  | "orders"
+  | "views"
+  | "requests"
+  | "clock"
+  | "deadlines"
+  | "log"
+>;
 
 /** Metres within which a behaviour that keeps no watch of its own hears of enemies. */
 const USUAL_SIGHT = 30;

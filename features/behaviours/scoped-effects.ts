@@ -1,10 +1,10 @@
-import type { Clock, Field, Requests } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import type { Checked } from "../../model/requests.ts";
 import type { Vec } from "../../model/vec.ts";
 import type { CheckedEffect } from "./actor.ts";
 
-type Deps = { field: Field; clock: Clock; requests: Requests };
+type Deps = Needs<"field" | "clock" | "requests">;
 
 /** Modifiers, deadlines and watches that one behaviour may have at once. */
 const MOST_EFFECTS = 2000;

@@ -1,4 +1,4 @@
-import type { Field } from "../../actors/index.ts";
+import type { Field } from "../../field/field.ts";
 import { centreOf, type Anchor } from "../../field/movement/anchor.ts";
 import { nearestEnemySquad } from "../../field/movement/enemies.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";

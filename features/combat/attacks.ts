@@ -1,5 +1,5 @@
 import { uniformFloat32 } from "pure-rand/distribution/uniformFloat32";
-import type { Field } from "../../actors/index.ts";
+import type { Field } from "../../field/field.ts";
 import { poseOf } from "../../field/movement/anchor.ts";
 import { isRiding } from "../../field/units/modifiers.ts";
 import { recordAt } from "../../field/units/unit-table.ts";

@@ -1,5 +1,5 @@
 import RBush, { type BBox } from "rbush";
-import type { Field } from "../../actors/index.ts";
+import type { Field } from "../../field/field.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import type { CombatMode } from "../../rules/order-table.ts";
 import { LONGER_ARM } from "./fighters.ts";
@@ -19,6 +19,9 @@ export type CombatSquad = BBox & { anchor: Anchor; rows: number[]; stance: Stanc
 
 /** Metres beyond reach within which a unit goes for an enemy: in a charge, and when holding. */
 export const SEEK = { charge: 12, hold: 4, march: 0, withdraw: 0 } as const;
+
+/** Up to this many squads, the tree is a plain list and costs next to nothing to build. */
+const NODE_SIZE = 64;
 
 function combatSquadOf(
   { units: { x, y } }: Field,
@@ -60,7 +63,7 @@ export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Sta
     const rows = anchor.rows.filter((row) => field.units.place[row] >= 0);
     if (rows.length > 0) groups.push(combatSquadOf(field, anchor, rows, stanceOf(anchor)));
   }
-  const tree = new RBush<CombatSquad>().load(groups);
+  const tree = new RBush<CombatSquad>(NODE_SIZE).load(groups);
   const contact = combat.reach * (1 + LONGER_ARM) + 2 * Math.max(mountRadius, footRadius);
   for (const group of groups) {
     const { stance, anchor, minX, minY, maxX, maxY } = group;

@@ -1,5 +1,4 @@
-import type { Field, Squads, SubFormations } from "../../actors/index.ts";
-import type { FeatureModule } from "../../actors/world.ts";
+import type { FeatureModule, Needs } from "../../actors/world.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
 import { shoots } from "../../model/troops.ts";
@@ -10,7 +9,7 @@ import { endFighting } from "./positioning.ts";
 import { combatStep } from "./step.ts";
 
 function stanceOf(
-  { field, squads, subFormations }: { field: Field; squads: Squads; subFormations: SubFormations },
+  { field, squads, subFormations }: Needs<"field" | "squads" | "subFormations">,
   anchor: Anchor,
 ): Stance {
   const { orders } = squads.of(anchor.id).context;

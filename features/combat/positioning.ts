@@ -1,4 +1,4 @@
-import type { Field } from "../../actors/index.ts";
+import type { Field } from "../../field/field.ts";
 import { wake } from "../../field/movement/sleep.ts";
 import { MoveOverride } from "../../field/units/columns.ts";
 import { closeWith, stopFighting } from "../../field/units/fighting.ts";

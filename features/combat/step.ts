@@ -1,4 +1,4 @@
-import type { Field } from "../../actors/index.ts";
+import type { Field } from "../../field/field.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import { attack } from "./attacks.ts";
 import { listCombatSquads, type Stance } from "./combat-squads.ts";

@@ -1,4 +1,4 @@
-import type { Clock, Field, Logger, Views } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { isCoordinate } from "../../field/units/positions.ts";
 import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
 import type { DrivenTo, DrivenUnit, Driver } from "../../model/driver.ts";
@@ -6,7 +6,7 @@ import { syncResult } from "../../model/host-code.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/text.ts";
 
-type Deps = { field: Field; views: Views; clock: Clock; log: Logger };
+type Deps = Needs<"field" | "views" | "clock" | "log">;
 
 /** Seconds for which a squad's driver is not reported again after a fault. */
 const QUIET_SECONDS = 60;

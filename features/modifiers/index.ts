@@ -1,5 +1,5 @@
-import type { Field } from "../../actors/index.ts";
 import type { FeatureModule } from "../../actors/world.ts";
+import type { Field } from "../../field/field.ts";
 import type { AppliedModifier } from "../../field/units/modifier-table.ts";
 import { modifiersOf, refresh } from "../../field/units/modifiers.ts";
 import { anchorOf, refuseUnknownUnit, rowOf } from "../../field/units/unit-table.ts";

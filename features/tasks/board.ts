@@ -1,4 +1,4 @@
-import type { Field, Orders, Runtime, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { centreOf } from "../../field/movement/anchor.ts";
 import { nearestEnemySquad } from "../../field/movement/enemies.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
@@ -8,7 +8,7 @@ import type { CheckedTask, TaskRelease } from "../../model/task.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { rankCandidates, suits } from "./candidates.ts";
 
-type Deps = Runtime & { field: Field; squads: Squads; orders: Orders };
+type Deps = Needs<"field" | "squads" | "orders" | "publish">;
 
 /** An attacker is sent off again when its target has moved by this many metres, plus this share of the way. */
 const DRIFT = 2;

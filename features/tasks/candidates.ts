@@ -1,9 +1,9 @@
-import type { Field, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import type { CheckedTask } from "../../model/task.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { mayCommand } from "../../rules/control.ts";
 
-type Deps = { field: Field; squads: Squads };
+type Deps = Needs<"field" | "squads">;
 
 /** Whether a squad is of the kind that a task asks for, wherever it is. */
 export function suits(deps: Deps, squad: string, { side, filter }: CheckedTask): boolean {

@@ -1,8 +1,7 @@
-import type { Squads } from "../../actors/index.ts";
-import type { FeatureModule } from "../../actors/world.ts";
+import type { FeatureModule, Needs } from "../../actors/world.ts";
 import { formatPoint } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { refuseUnregistered, type CheckedRegistry } from "../../model/registry.ts";
+import { refuseUnregistered } from "../../model/registry.ts";
 import { accept, noSuch, refuse, type Refusal } from "../../model/result.ts";
 import type { CheckedTask } from "../../model/task.ts";
 import { quote } from "../../model/text.ts";
@@ -90,7 +89,7 @@ export const tasks: FeatureModule = {
 };
 
 function refuseTask(
-  { squads, registry }: { squads: Squads; registry: CheckedRegistry },
+  { squads, registry }: Needs<"squads" | "registry">,
   tasks: ReadonlyMap<string, unknown>,
   { id, side, goal, filter }: CheckedTask,
 ): Refusal | undefined {

@@ -1,16 +1,9 @@
-import type { BattleActor, Field, Squads, SubFormations } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import type { Order } from "../../model/orders.ts";
-import type { Settings } from "../../model/settings.ts";
 import { tactics, type Situation, type Troop } from "./tactics.ts";
 
-type Deps = {
-  field: Field;
-  settings: Settings;
-  battle: BattleActor;
-  squads: Squads;
-  subFormations: SubFormations;
-};
+type Deps = Needs<"field" | "settings" | "battle" | "squads" | "subFormations">;
 
 /** The field as the AI sees it, at one of the moments when it thinks. */
 export type AiSnapshot = { situation: Situation; troops: ReadonlyMap<string, Troop> };

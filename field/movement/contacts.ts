@@ -1,7 +1,8 @@
 import type { Field } from "../field.ts";
 import { findCrowded } from "./crowding.ts";
 
-const STEPS = 5;
+/** Steps for which a list holds. Deaths end one early, every 12 steps in a fight at 60 Hz, so it divides that. */
+export const CONTACT_STEPS = 6;
 
 /** The most pairs that one unit adds, so that a thousand on one spot do not make half a million. */
 const MOST_NEIGHBOURS = 96;
@@ -25,9 +26,9 @@ function listPairs(field: Field): void {
   const { contacts, units } = field;
   const { radius, speedLimit } = units;
   const { reach } = contacts;
-  const seconds = STEPS * field.seconds;
+  const seconds = CONTACT_STEPS * field.seconds;
   const { awake, asleep } = findCrowded(field, seconds);
-  contacts.stepsLeft = STEPS;
+  contacts.stepsLeft = CONTACT_STEPS;
   contacts.count = 0;
   let members = 0;
   let longestReach = 0;

@@ -1,8 +1,9 @@
 import Flatbush from "flatbush";
 import { groupBy } from "../../model/group-by.ts";
-import { distance, type Vec } from "../../model/vec.ts";
+import { direction, distance, type Vec } from "../../model/vec.ts";
 import type { Field, SquadsBySide } from "../field.ts";
-import type { Anchor } from "./anchor.ts";
+import { meanPosition } from "../units/unit-table.ts";
+import { facingOf, type Anchor } from "./anchor.ts";
 
 /** Up to this many squads, the tree is a plain list and costs next to nothing to build. */
 const NODE_SIZE = 32;
@@ -28,4 +29,16 @@ export function nearestEnemySquad(field: Field, anchor: Anchor, at: Vec = anchor
     if (!nearest || distance(at, enemy) < distance(at, nearest)) nearest = enemy;
   }
   return nearest;
+}
+
+/** The way from a squad to the nearest enemy squad's members, and the metres along it to the first of them. */
+export function enemyAhead(field: Field, anchor: Anchor): { facing: Vec; metres: number } | undefined {
+  const rows = nearestEnemySquad(field, anchor)?.rows;
+  if (!rows) return undefined;
+  const { x, y } = field.units;
+  const facing = direction(anchor, meanPosition(field, rows), facingOf(anchor));
+  let metres = Infinity;
+  for (const row of rows)
+    metres = Math.min(metres, (x[row] - anchor.x) * facing.x + (y[row] - anchor.y) * facing.y);
+  return { facing, metres };
 }

@@ -6,7 +6,7 @@ import type { Anchor } from "./anchor.ts";
 import { checkArrival } from "./arrival.ts";
 import type { Lattices } from "./claims.ts";
 import { resolveCollisions } from "./collisions.ts";
-import { keepContacts } from "./contacts.ts";
+import { CONTACT_STEPS, keepContacts } from "./contacts.ts";
 import { findDetours, takeDetour } from "./detours.ts";
 import { aim } from "./intents.ts";
 import { advanceAnchor, checkEnd } from "./march.ts";
@@ -27,7 +27,7 @@ const STEPS_FOR_EACH_SQUAD = 3000;
 const REVIEW_SECONDS = 0.13;
 
 /** Steps of quiet after which an anchor sleeps: enough for contacts to have been listed with it. */
-const QUIET_STEPS = 6;
+const QUIET_STEPS = CONTACT_STEPS + 1;
 
 /** Searches paths for squads and for members, within a budget of steps. */
 export function searchPaths(field: Field): void {

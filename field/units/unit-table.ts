@@ -1,6 +1,6 @@
 import { assertDefined } from "../../model/assert.ts";
 import { noSuch, type Refusal } from "../../model/result.ts";
-import type { Vec } from "../../model/vec.ts";
+import type { Pose, Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import type { Anchor } from "../movement/anchor.ts";
 import { wake } from "../movement/sleep.ts";
@@ -99,3 +99,19 @@ export function teleport(field: Field, row: number, to: Vec): void {
 
 export const refuseUnknownUnit = ({ rows }: Field, unit: string): Refusal | undefined =>
   rows.has(unit) ? undefined : noSuch("unit", unit);
+
+/** The mean position of one or more units. */
+export function meanPosition({ units: { x, y } }: Field, rows: readonly number[]): Vec {
+  let sumX = 0;
+  let sumY = 0;
+  for (const row of rows) {
+    sumX += x[row];
+    sumY += y[row];
+  }
+  return { x: sumX / rows.length, y: sumY / rows.length };
+}
+
+export const poseAt = (field: Field, row: number): Pose => ({
+  at: positionAt(field, row),
+  facing: facingAt(field, row),
+});

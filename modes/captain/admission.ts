@@ -1,4 +1,4 @@
-import type { BattleActor, Peers, Runtime } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { isSide, SIDES } from "../../model/captain.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
 import { suggest } from "../../model/spelling.ts";
@@ -6,7 +6,7 @@ import { quote } from "../../model/text.ts";
 import type { AiCaptains } from "./ai-captains.ts";
 import { admit, capOf, freePlaces, waitingList } from "./places.ts";
 
-type Deps = Runtime & { peers: Peers; battle: BattleActor };
+type Deps = Needs<"peers" | "battle" | "settings" | "log" | "publish">;
 
 export function refuseSide({ side }: { side: string }): Refusal | undefined {
   if (!isSide(side)) return refuse("invalid", `side: ${quote(side)} is not known; ${suggest(side, SIDES)}`);

@@ -1,4 +1,4 @@
-import type { Field, Orders, Peers, Runtime, Spawner, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import type { PeerContext } from "../../machines/peer.ts";
 import type { BySide, Side } from "../../model/captain.ts";
@@ -9,7 +9,9 @@ import { quote } from "../../model/text.ts";
 import { admit, captainsOf, freePlaces, waitingList } from "./places.ts";
 import { stopSteering } from "./takeover.ts";
 
-type Deps = Runtime & { field: Field; peers: Peers; squads: Squads; spawner: Spawner; orders: Orders };
+type Deps = Needs<
+  "field" | "peers" | "squads" | "spawner" | "orders" | "settings" | "ids" | "log" | "publish"
+>;
 
 /** What a person has given up in this round: the AI captain who took their place on each side, and their last troops. */
 type GivenUp = Partial<BySide<string>> & { strength: number | null };

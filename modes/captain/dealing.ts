@@ -1,4 +1,4 @@
-import type { BattleActor, Departures, Field, Peers, Runtime, Spawner, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { facingAt, positionAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { SIDES } from "../../model/captain.ts";
 import { ROLES } from "../../model/member.ts";
@@ -10,14 +10,9 @@ import { deal } from "./deal.ts";
 import { captainsOf, commonFormation, isMerged } from "./places.ts";
 import { MOST_BOTS, SQUAD_OF_BOTS } from "./spawn-plan.ts";
 
-type Deps = Runtime & {
-  field: Field;
-  battle: BattleActor;
-  peers: Peers;
-  squads: Squads;
-  spawner: Spawner;
-  departures: Departures;
-};
+type Deps = Needs<
+  "field" | "battle" | "peers" | "squads" | "spawner" | "departures" | "settings" | "clock" | "log"
+>;
 
 /** Deals bots to their captains: after each wave, and again when a captain leaves the side. */
 export class Dealer {

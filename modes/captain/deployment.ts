@@ -1,4 +1,5 @@
-import type { BattleActor, Field, Movement, SubFormations } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
+import type { Field } from "../../field/field.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import { positionAt, putAt } from "../../field/units/unit-table.ts";
 import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
@@ -62,14 +63,7 @@ export class Deployment {
   /** Where each unit stood as this tick began. */
   private stood = { x: new Float64Array(0), y: new Float64Array(0) };
 
-  constructor(
-    private readonly deps: {
-      field: Field;
-      battle: BattleActor;
-      subFormations: SubFormations;
-      movement: Movement;
-    },
-  ) {}
+  constructor(private readonly deps: Needs<"field" | "battle" | "subFormations" | "movement">) {}
 
   notePositions(): void {
     const { x, y } = this.deps.field.units;

@@ -1,4 +1,6 @@
-import type { BattleActor, Field, Logger } from "../../actors/index.ts";
+import type { BattleActor } from "../../actors/battle.ts";
+import type { Logger } from "../../actors/runtime/logger.ts";
+import type { Field } from "../../field/field.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
 import { isSide, type Side } from "../../model/captain.ts";
 import { length, type Vec } from "../../model/vec.ts";

@@ -1,4 +1,4 @@
-import type { Mode } from "../../actors/index.ts";
+import type { Mode } from "../../actors/feature.ts";
 import { ownUnitChecks } from "../../actors/squad/own-units.ts";
 import type { World } from "../../actors/world.ts";
 import { isSide, SIDES } from "../../model/captain.ts";

@@ -1,4 +1,5 @@
-import type { BattleActor, Field } from "../../actors/index.ts";
+import type { BattleActor } from "../../actors/battle.ts";
+import type { Field } from "../../field/field.ts";
 import type { MatchView } from "../../model/captain.ts";
 import { moraleAt } from "../../rules/flags.ts";
 import { leaderOf, scoreOf } from "../../rules/score.ts";

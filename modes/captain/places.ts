@@ -1,4 +1,5 @@
-import type { Logger, Peers } from "../../actors/index.ts";
+import type { Peers } from "../../actors/peers.ts";
+import type { Needs } from "../../actors/world.ts";
 import type { Settings } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
@@ -33,10 +34,10 @@ export const captainsOf = (peers: Peers, side: string): string[] =>
 export const waitingList = (peers: Peers, side: string): string[] =>
   peersOf(peers, side).filter((peer) => peers.is(peer, "spectating"));
 
-export const freePlaces = ({ settings, peers }: { settings: Settings; peers: Peers }, side: string): number =>
+export const freePlaces = ({ settings, peers }: Needs<"settings" | "peers">, side: string): number =>
   capOf(settings, side) - captainsOf(peers, side).length;
 
-export function admit({ peers, log }: { peers: Peers; log: Logger }, peer: string): void {
+export function admit({ peers, log }: Needs<"peers" | "log">, peer: string): void {
   peers.send(peer, { type: "ADMIT" });
   log.info("Spawn", `${quote(peer)} is admitted as a captain of ${peers.of(peer).context.side}`);
 }

@@ -1,16 +1,11 @@
-import type { BattleActor, Departures, Field, Peers, Runtime, Spawner, Squads } from "../../actors/index.ts";
+import type { Runtime } from "../../actors/runtime/runtime.ts";
+import type { Needs } from "../../actors/world.ts";
+import type { Field } from "../../field/field.ts";
 import { liveRows, recordAt } from "../../field/units/unit-table.ts";
 import { SIDES, type BySide, type RoundEnd, type RoundResult, type Side } from "../../model/captain.ts";
 import { captainsOf } from "./places.ts";
 
-type Deps = {
-  field: Field;
-  battle: BattleActor;
-  peers: Peers;
-  squads: Squads;
-  spawner: Spawner;
-  departures: Departures;
-};
+type Deps = Needs<"field" | "battle" | "peers" | "squads" | "spawner" | "departures">;
 
 const HOW: Record<RoundEnd, string> = { wipeOut: "by a wipe-out", morale: "on morale", time: "on time" };
 

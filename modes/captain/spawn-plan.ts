@@ -1,5 +1,6 @@
-import type { Field, Peers, Runtime, Spawn, Spawner, Squads } from "../../actors/index.ts";
-import { layShape } from "../../actors/sub-formation/layout.ts";
+import type { Spawn } from "../../actors/news.ts";
+import { layShape, type LayoutDeps } from "../../actors/sub-formation/layout.ts";
+import type { Needs } from "../../actors/world.ts";
 import { project } from "../../field/movement/projection.ts";
 import { enemyOf, SIDES, type BySide, type Side } from "../../model/captain.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -13,7 +14,7 @@ import { deal } from "./deal.ts";
 import { captainsOf, commonFormation, isMerged } from "./places.ts";
 import { squadPositions, type Fronts } from "./start-positions.ts";
 
-type Deps = Runtime & { field: Field; peers: Peers; squads: Squads; spawner: Spawner };
+type Deps = LayoutDeps & Needs<"field" | "peers" | "squads" | "spawner" | "settings" | "clock" | "log">;
 
 /** Bots for each captain unless the settings say, and in each squad under the AI. */
 export const SQUAD_OF_BOTS = 25;

@@ -1,4 +1,4 @@
-import type { Field } from "../../actors/index.ts";
+import type { Field } from "../../field/field.ts";
 import { findPathNow } from "../../field/navigation/find-path.ts";
 import type { Ground } from "../../field/navigation/ground.ts";
 import type { BySide } from "../../model/captain.ts";

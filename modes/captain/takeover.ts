@@ -1,11 +1,12 @@
-import type { Field, Orders, Peers, Runtime, Squads, Views } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
+import type { Field } from "../../field/field.ts";
 import { setSteering } from "../../field/units/modifiers.ts";
 import { anchorOf, recordAt } from "../../field/units/unit-table.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { isDelegated } from "../../rules/order-book.ts";
 
-type Deps = Runtime & { field: Field; peers: Peers; squads: Squads; orders: Orders; views: Views };
+type Deps = Needs<"field" | "peers" | "squads" | "orders" | "views" | "log" | "publish">;
 
 /** Puts a fallen captain into their healthiest bot. One who has none goes on seeking. */
 export function takeOver(deps: Deps, peer: string): void {

@@ -1,9 +1,9 @@
-import type { Field } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
+import type { Field } from "../../field/field.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import { findPathNow } from "../../field/navigation/find-path.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
 import { positionAt, recordAt } from "../../field/units/unit-table.ts";
-import type { Settings } from "../../model/settings.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
 import { pathLength } from "../../rules/polyline.ts";
 import {
@@ -18,7 +18,7 @@ import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enli
 import { chooseSpot, chooseTarget, commonFacing, type TargetChoice } from "./targets.ts";
 import { Teleporter, type Finder } from "./teleports.ts";
 
-type Deps = ArmyDeps & { settings: Settings };
+type Deps = ArmyDeps & Needs<"settings">;
 
 /** Metres of detour, and search steps, past which a spot counts as cut off from its formation. */
 const DETOUR = 8;

@@ -1,4 +1,4 @@
-import type { Field, Spawner, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
@@ -9,7 +9,7 @@ import { isOfParty } from "./enlistment.ts";
 import { staysBack } from "./stay-backs.ts";
 import type { TroopExtents, Strength } from "./targets.ts";
 
-export type ArmyDeps = { field: Field; squads: Squads; spawner: Spawner };
+export type ArmyDeps = Needs<"field" | "squads" | "spawner">;
 
 /** Those of one formation who are on the field. */
 export type FormationOnField = Strength & {

@@ -1,15 +1,15 @@
-import type { Checks } from "../../actors/index.ts";
+import type { Checks } from "../../actors/feature.ts";
 import { ownUnitChecks } from "../../actors/squad/own-units.ts";
+import type { Needs } from "../../actors/world.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import { refuse, type Refusal } from "../../model/result.ts";
-import type { Settings } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { formationIdOf } from "../../model/troops.ts";
 import { armySquads, type ArmyDeps } from "./army.ts";
 import type { Enlistments } from "./enlistment.ts";
 import { commands, refuseRetinue } from "./rules.ts";
 
-type Deps = ArmyDeps & { settings: Settings };
+type Deps = ArmyDeps & Needs<"settings">;
 
 /** Keeps each player to their own party. */
 export function authorityChecks(deps: Deps, enlistments: Enlistments): Checks {

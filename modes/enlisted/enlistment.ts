@@ -1,4 +1,4 @@
-import type { BattleActor } from "../../actors/index.ts";
+import type { BattleActor } from "../../actors/battle.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import type { Vec } from "../../model/vec.ts";

@@ -1,5 +1,4 @@
-import { savedMap } from "../../actors/feature.ts";
-import type { Mode } from "../../actors/index.ts";
+import { savedMap, type Mode } from "../../actors/feature.ts";
 import type { World } from "../../actors/world.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";

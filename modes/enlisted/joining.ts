@@ -1,13 +1,5 @@
-import type {
-  BattleActor,
-  Departures,
-  Field,
-  Peers,
-  Runtime,
-  Spawn,
-  Spawner,
-  Squads,
-} from "../../actors/index.ts";
+import type { Spawn } from "../../actors/news.ts";
+import type { Needs } from "../../actors/world.ts";
 import { setPose } from "../../field/movement/slots.ts";
 import { anchorOf, facingAt, positionAt, rowOf } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
@@ -23,14 +15,9 @@ import { reclaimParty, type Leaver, type PartyMember } from "./leavers.ts";
 import { groundBehind } from "./rear.ts";
 import { classOf, commands } from "./rules.ts";
 
-type Deps = Runtime & {
-  field: Field;
-  battle: BattleActor;
-  peers: Peers;
-  squads: Squads;
-  spawner: Spawner;
-  departures: Departures;
-};
+type Deps = Needs<
+  "field" | "battle" | "peers" | "squads" | "spawner" | "departures" | "settings" | "log" | "publish"
+>;
 
 const CLASS_NAMES: Record<TroopClass, string> = {
   infantry: "infantry",

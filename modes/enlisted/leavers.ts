@@ -1,15 +1,14 @@
-import type { Departures, Field, Spawner, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import type { MemberSpec } from "../../model/member.ts";
-import type { Settings } from "../../model/settings.ts";
 import type { TroopClass } from "../../model/troops.ts";
 import { hasArrived, type Enlistment } from "./enlistment.ts";
 import { refuseRetinue } from "./rules.ts";
 import { staysBack } from "./stay-backs.ts";
 
-type Deps = { field: Field; settings: Settings; squads: Squads; spawner: Spawner; departures: Departures };
+type Deps = Needs<"field" | "settings" | "squads" | "spawner" | "departures">;
 
 /** One of a party who is yet to spawn. The player has no rank. */
 export type PartyMember = Pick<MemberSpec, "id" | "peer" | "mounted"> & {
@@ -77,7 +76,7 @@ export function reclaimParty(
   const isUnclaimed = (record: UnitRecord): boolean =>
     record.side === leaver.side &&
     record.peer === null &&
-    squads.get(record.squad ?? "")?.context.owner === null &&
+    squads.get(record.squad)?.context.owner === null &&
     !staysBack(squads, record);
   const survivors = leaver.onField
     .flatMap((id) => recordOf(field, id) ?? [])

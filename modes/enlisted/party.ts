@@ -1,13 +1,12 @@
-import type { Field, Logger, Squads, SubFormations } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { setPose, setSlotsOnMembers, standAt } from "../../field/movement/slots.ts";
 import { anchorOf, positionAt } from "../../field/units/unit-table.ts";
-import type { Settings } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { distance, mean, type Pose, type Vec } from "../../model/vec.ts";
 import type { Enlistment } from "./enlistment.ts";
 import type { Teleporter } from "./teleports.ts";
 
-type Deps = { field: Field; settings: Settings; log: Logger; squads: Squads; subFormations: SubFormations };
+type Deps = Needs<"field" | "settings" | "log" | "squads" | "subFormations">;
 
 /** Teleports those of some members who are far from their player to spots beside and behind the player. */
 export function gather(

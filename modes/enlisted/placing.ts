@@ -1,8 +1,8 @@
-import type { Logger, Orders, Peers, Spawn, SubFormations } from "../../actors/index.ts";
+import type { Spawn } from "../../actors/news.ts";
+import type { Needs } from "../../actors/world.ts";
 import { centreOf, facingOf } from "../../field/movement/anchor.ts";
 import { anchorOf, facingAt, positionAt, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
-import type { Settings } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation } from "../../model/troops.ts";
 import { distance, type Vec } from "../../model/vec.ts";
@@ -13,13 +13,7 @@ import { formWhereTheyStand, gather } from "./party.ts";
 import { catchUp, joinNearestSquad, isLatecomerSquad } from "./ranks.ts";
 import { commands } from "./rules.ts";
 
-export type PlacingDeps = ArmyDeps & {
-  settings: Settings;
-  log: Logger;
-  peers: Peers;
-  orders: Orders;
-  subFormations: SubFormations;
-};
+export type PlacingDeps = ArmyDeps & Needs<"settings" | "log" | "peers" | "orders" | "subFormations">;
 
 type Ending = Omit<Placement, "attempts">;
 

@@ -1,11 +1,11 @@
-import type { Field, Logger, Orders, Peers, Squads } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
 import { quote } from "../../model/text.ts";
 import { advance, distance, type Vec } from "../../model/vec.ts";
 import { plainRoleOf, refuseRoles } from "../../rules/roles.ts";
 
-type Deps = { field: Field; log: Logger; squads: Squads; peers: Peers; orders: Orders };
+type Deps = Needs<"field" | "log" | "squads" | "peers" | "orders">;
 
 /** Metres from the rear of a squad within which latecomers join it. From further off they would slow its march. */
 const JOIN_DISTANCE = 15;

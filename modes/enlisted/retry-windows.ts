@@ -1,4 +1,4 @@
-import type { Runtime } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import { assertDefined } from "../../model/assert.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
@@ -41,7 +41,7 @@ export class RetryWindows {
   private work = 0;
 
   constructor(
-    private readonly deps: Runtime & PlacingDeps,
+    private readonly deps: PlacingDeps & Needs<"queue" | "publish" | "outbox" | "clock">,
     private readonly enlistments: Enlistments,
   ) {
     const { queue, settings } = deps;

@@ -1,4 +1,7 @@
-import type { BattleActor, Checks, Field, Squads } from "../../actors/index.ts";
+import type { BattleActor } from "../../actors/battle.ts";
+import type { Checks } from "../../actors/feature.ts";
+import type { Squads } from "../../actors/squad/squads.ts";
+import type { Field } from "../../field/field.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import { refuse, type Refusal } from "../../model/result.ts";

@@ -1,4 +1,4 @@
-import type { Field } from "../../actors/index.ts";
+import type { Field } from "../../field/field.ts";
 import { unitGrid } from "../../field/units/free-spots.ts";
 import { NeighbourGrid } from "../../field/units/neighbour-grid.ts";
 import { placeAt } from "../../field/units/positions.ts";

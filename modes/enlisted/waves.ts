@@ -1,11 +1,11 @@
-import type { Logger, Orders, Requests } from "../../actors/index.ts";
+import type { Needs } from "../../actors/world.ts";
 import type { EnlistedSettings } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
 import { advance } from "../../model/vec.ts";
 import type { ArmyDeps } from "./army.ts";
 import { groundBehind, rearOf } from "./rear.ts";
 
-type Deps = ArmyDeps & { log: Logger; orders: Orders; requests: Requests };
+type Deps = ArmyDeps & Needs<"log" | "orders" | "requests">;
 
 /** Metres behind the army's rearmost squads at which a wave halts. */
 const RESERVE_GAP = 12;

@@ -1,4 +1,4 @@
-import type { Mode } from "../../actors/index.ts";
+import type { Mode } from "../../actors/feature.ts";
 import type { World } from "../../actors/world.ts";
 import { accept } from "../../model/result.ts";
 import { refuseEnlistment } from "../../rules/enlistment-fields.ts";
