@@ -1,4 +1,5 @@
 import type { Spawn } from "../../actors/news.ts";
+import type { LayoutDeps } from "../../actors/sub-formation/layout.ts";
 import type { Needs } from "../../actors/world.ts";
 import type { Definition } from "../../model/definition.ts";
 import type { MemberSpec } from "../../model/member.ts";
@@ -11,7 +12,8 @@ import { defaultRoles, fillRoles, refuseRoles, withRole, type Recruit } from "..
 import { refuseNewcomers, refuseOwner } from "./checks.ts";
 import { planSpots } from "./spawn-spots.ts";
 
-type Deps = Needs<"field" | "battle" | "squads" | "peers" | "spawner" | "settings" | "registry" | "clock">;
+type Deps = LayoutDeps &
+  Needs<"field" | "battle" | "squads" | "peers" | "spawner" | "settings" | "registry" | "clock">;
 
 type Spec = Checked<"createSquad">;
 

@@ -9,8 +9,8 @@ import { pathLength } from "../../rules/polyline.ts";
 import {
   armySquads,
   expectedOf,
-  formationsOnField,
   extentsOf,
+  formationsOnField,
   type ArmyDeps,
   type FormationOnField,
 } from "./army.ts";

@@ -7,7 +7,7 @@ import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
 import { isOfParty } from "./enlistment.ts";
 import { staysBack } from "./stay-backs.ts";
-import type { TroopExtents, Strength } from "./targets.ts";
+import type { Strength, TroopExtents } from "./targets.ts";
 
 export type ArmyDeps = Needs<"field" | "squads" | "spawner">;
 

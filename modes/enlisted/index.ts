@@ -10,7 +10,7 @@ import { armyIn, authorityChecks } from "./authority.ts";
 import type { Enlistment, Enlistments } from "./enlistment.ts";
 import { enlist, positionBehindArmies } from "./joining.ts";
 import { releaseParty, type Leaver } from "./leavers.ts";
-import { sendForLatecomers, placeLateSpawns, sendLatecomersOn } from "./placing.ts";
+import { placeLateSpawns, sendForLatecomers, sendLatecomersOn } from "./placing.ts";
 import { RetryWindows } from "./retry-windows.ts";
 import { partySize, refuseParty } from "./rules.ts";
 import { startFades, stayBackChecks, staysBack } from "./stay-backs.ts";

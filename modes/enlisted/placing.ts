@@ -10,7 +10,7 @@ import { ArmyCache, type PlacementSpot } from "./army-cache.ts";
 import type { ArmyDeps } from "./army.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { formWhereTheyStand, gather } from "./party.ts";
-import { catchUp, joinNearestSquad, isLatecomerSquad } from "./ranks.ts";
+import { catchUp, isLatecomerSquad, joinNearestSquad } from "./ranks.ts";
 import { commands } from "./rules.ts";
 
 export type PlacingDeps = ArmyDeps & Needs<"settings" | "log" | "peers" | "orders" | "subFormations">;

@@ -14,7 +14,8 @@ import { CLIENT_LIMITS, ClientSocket, socketOf } from "./client-socket.ts";
 import { MatchSeries, type MatchListeners } from "./match-series.ts";
 import type { RoomSettings } from "./room-options.ts";
 import { SeatRateLimits } from "./seat-rate-limits.ts";
-import { hashOf, newToken, type Seat } from "./seats.ts";
+import { hashOf, newToken } from "../tokens.ts";
+import type { Seat } from "./seats.ts";
 
 /** Refusals that an honest client does not keep earning. */
 const STRIKE_REASONS = new Set(["invalid", "overLimit", "rateLimited"]);

@@ -1,4 +1,3 @@
-import { createHash, randomBytes } from "node:crypto";
 import type { TroopClass } from "../../../index.ts";
 import type { PlayerEnlistment } from "./room-options.ts";
 
@@ -21,7 +20,3 @@ export type Seat = SideChoice & {
   /** Where the client last connected from. */
   address?: string;
 };
-
-export const newToken = (): string => randomBytes(24).toString("base64url");
-
-export const hashOf = (token: string): string => createHash("sha256").update(token).digest("base64url");
