@@ -1,10 +1,26 @@
 import fc, { type Arbitrary } from "fast-check";
+import type * as z from "zod";
 import { builtInBehaviours, type Order, type Registry, type Request } from "../index.ts";
+import { orderSchema } from "../model/orders.ts";
 import type { RequestType } from "../model/requests.ts";
+import * as schemas from "../model/values.ts";
+import { fromSchema, type KnownValues } from "./from-schema.ts";
 import { ARENA } from "./maps.ts";
 import { hasEntries, hostNames, hostSquad, mostly, mostlyNamed } from "./host-registry.ts";
 import { pickOf, shiftOf, type PickKind } from "./id-picks.ts";
-import { between, boxAt, facing, fields, listOf, oneIn, pointIn, side, troop, weighted } from "./values.ts";
+import {
+  between,
+  boxAt,
+  facing,
+  fields,
+  listOf,
+  oneIn,
+  orNull,
+  pointIn,
+  side,
+  troop,
+  weighted,
+} from "./values.ts";
 import { checkVocabulary, type Vocabulary } from "./request-options.ts";
 
 /** An arbitrary for each member of a union, by its `type`. A member that has none is a type error. */
@@ -40,8 +56,6 @@ const noFields = fc.constant({});
 const usualRole = fc.constantFrom("soldier", "leader", "sergeant", "banner");
 const files = between(1, 8);
 const speed = between(2, 8);
-const orNull = <Value>(arbitrary: Arbitrary<Value>): Arbitrary<Value | null> =>
-  fc.option(arbitrary, { freq: 4 });
 const nameIn = (section: object = {}, builtIn: Iterable<string> = []): Arbitrary<string | undefined> => {
   const names = [...Object.keys(section), ...builtIn];
   return names.length > 0 ? fc.constantFrom(...names) : fc.constant(undefined);
@@ -52,26 +66,25 @@ const shapeIn = (registry?: Registry): Arbitrary<string> =>
     fc.constantFrom(...SHAPES, ...Object.keys(registry?.shapes ?? {})),
   );
 
-/** An arbitrary for each type of order. */
+/** An arbitrary for each type of order, made from its schema. */
 export function orderArbitraries(vocabulary: Vocabulary = {}): ByType<Order> {
   checkVocabulary(vocabulary);
   const { registry, arena = ARENA } = vocabulary;
-  const point = pointIn(arena);
-  return withTypes<Order>({
-    move: fields({ to: point, facing: oneIn(3, facing), files: oneIn(4, files), speed: oneIn(6, speed) }),
-    follow: noFields,
-    charge: noFields,
-    advance: noFields,
-    fallBack: noFields,
-    retreat: noFields,
-    stop: noFields,
-    shape: fields({ shape: shapeIn(registry), files: oneIn(3, files) }),
-    face: fields({ facing: fc.oneof(facing, fc.constant("enemy" as const)) }),
-    fire: fields({ allowed: fc.boolean() }),
-    mount: fields({ mounted: fc.boolean() }),
-    delegate: fields({ on: fc.boolean() }),
-    steer: fields({ to: orNull(point) }),
-  });
+  const known: KnownValues = {
+    bySchema: [
+      [schemas.point, pointIn(arena)],
+      [schemas.facing, facing],
+      [schemas.speed, speed],
+      [schemas.name, id],
+    ],
+    byField: { shape: shapeIn(registry), unit, squad, peer },
+  };
+  return Object.fromEntries(
+    orderSchema.options.map((option: z.ZodObject) => [
+      (option.shape.type as z.ZodLiteral<string>).value,
+      fromSchema(option.omit({ queue: true, squads: true, formation: true }), known),
+    ]),
+  ) as ByType<Order>;
 }
 
 function orderBodies(vocabulary: Vocabulary): Pick<Bodies<Request>, "command" | "order"> {

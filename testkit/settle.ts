@@ -1,4 +1,4 @@
-import type { Battle, Order, Request, SquadView, UnitView } from "../index.ts";
+import type { Battle, Request, SquadView, UnitView } from "../index.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
 import { Violation, type BattleViews } from "./invariant.ts";
@@ -15,8 +15,9 @@ export const SETTLES = {
   about: "Once the faults stop, every spawn, placement, fade and march ends, and those at rest stand still.",
 };
 
-/** Orders that may go on for as long as there is someone to pursue. */
-const PURSUITS = new Set<Order["type"] | undefined>(["follow", "charge", "advance"]);
+/** Whether a squad's order may go on for as long as there is someone to pursue. */
+const isPursuing = (battle: Battle, { id, order }: SquadView): boolean =>
+  order !== null && battle.actor("squad", id)?.getSnapshot().hasTag("pursuing");
 
 /** Requests that take away what could keep a battle busy for ever. Obstacles stay where they are. */
 function calmingRequests({ timeline, views }: Referee): Request[] {
@@ -74,9 +75,9 @@ export function settle(referee: Referee, tick: () => void): void {
   const led = new Set<string>();
   // A whole second, since a unit that jitters stands still now and then.
   for (let calm = 0; calm < battle.settings.tickRate;) {
-    for (const { id: squad, order } of referee.views.squads.values())
-      if (PURSUITS.has(order?.type) && !led.has(squad))
-        referee.request({ type: "command", squad, order: { type: "stop" } });
+    for (const squad of referee.views.squads.values())
+      if (!led.has(squad.id) && isPursuing(battle, squad))
+        referee.request({ type: "command", squad: squad.id, order: { type: "stop" } });
     tick();
     for (const { squad } of referee.latest.orders) led.add(squad);
     if (referee.latest.events.some((it) => it.type === "order.ended" && !led.has(it.squad)))

@@ -20,6 +20,9 @@ export const weighted = <Value>(
 export const oneIn = <Value>(times: number, arbitrary: Arbitrary<Value>): Arbitrary<Value | undefined> =>
   weighted<Value | undefined>([times - 1, fc.constant(undefined)], [1, arbitrary]);
 
+export const orNull = <Value>(arbitrary: Arbitrary<Value>): Arbitrary<Value | null> =>
+  fc.option(arbitrary, { freq: 4 });
+
 export const between = (min: number, max: number): Arbitrary<number> => fc.integer({ min, max });
 
 export const listOf = <Item>(

@@ -1,9 +1,12 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { createActor, createMachine } from "xstate";
+import * as z from "zod";
 import { createBattle } from "../../index.ts";
 import { formationMachine, peerMachine } from "../../machines/index.ts";
 import { requestSchema } from "../../model/requests.ts";
+import { headcount, list, point } from "../../model/values.ts";
+import { fromSchema } from "../../testkit/from-schema.ts";
 import {
   aim,
   anyRequest,
@@ -27,6 +30,24 @@ it.each(["open", "captain", "enlisted"])(
     }
   },
 );
+
+it("makes values for an order's fields from their schemas", () => {
+  const schema = z.strictObject({
+    by: list(point.describe("Where."), 4, 1),
+    hand: z.enum(["left", "right"]).nullable(),
+    share: z.number().gt(0).lt(1),
+    metres: z.number().min(50).max(500),
+    depth: z.number().max(-20),
+    ranks: headcount.optional(),
+    quietly: z.boolean().default(false),
+  });
+  const known = { bySchema: [[point, fc.constant({ x: 1, y: 2 })]], byField: {} };
+  const values = fc.sample(fromSchema(schema, known), { seed: 1, numRuns: 100 });
+  for (const value of values) expect(schema.parse(value).by[0]).toEqual({ x: 1, y: 2 });
+  for (const field of Object.keys(schema.shape))
+    expect(new Set(values.map((value) => JSON.stringify(value[field]))).size, field).toBeGreaterThan(2);
+  expect(() => fromSchema(z.object({ when: z.date() }), known)).toThrow('"when" is a date');
+});
 
 it("spoils most of the requests that it makes malformed", () => {
   const requests = fc.sample(malformed(anyRequest()), { seed: 1, numRuns: 200 });
