@@ -43,7 +43,7 @@ export class Orders {
     source: OrderSource,
     peer: string | null = null,
   ): Result<{ order: string }> {
-    const repeats = squads.map((squad) => this.repeated(squad, order, source, squads.length > 1));
+    const repeats = squads.map((squad) => this.repeated(squad, { order, source, peer }, squads.length > 1));
     if (repeats[0] && repeats.every(Boolean)) return { ok: true, order: repeats[0].id };
     for (const squad of squads) {
       if (!mayCommand(this.deps.squads.controlOf(squad), source))
@@ -105,11 +105,17 @@ export class Orders {
   }
 
   /** The order in force that `order` would only repeat. */
-  private repeated(id: string, order: Order, source: OrderSource, isGroup: boolean): IssuedOrder | undefined {
+  private repeated(
+    id: string,
+    { order, source, peer }: Omit<IssuedOrder, "id">,
+    isGroup: boolean,
+  ): IssuedOrder | undefined {
     const { orders } = this.deps.squads.of(id).context;
     const last = sameAs(orders, order);
     if (last?.source !== source || (order.type === "move" && isGroup !== (last.groupTarget !== undefined)))
       return undefined;
+    // A player's movement holds the squad only while it has an owner, so it cannot stand for the host's.
+    if (peer === null && last.peer !== null && isMovement(order)) return undefined;
     const squad = orderedSquad(this.deps, id);
     const takesControl =
       source === "explicit" &&

@@ -174,3 +174,13 @@ describe("an order that was given before", () => {
     fc.assert(property, { seed: 1, numRuns: 60 });
   });
 });
+
+it("the host's stop outlasts a player who had stopped the squad already", () => {
+  const { battle, gain } = led("patrol");
+  ok(battle.join({ peer: "ann", side: "blue" }));
+  ok(battle.setOwner("a", "ann"));
+  ok(battle.order("ann", STOP));
+  ok(battle.command({ squad: "a" }, STOP));
+  ok(battle.leave("ann"));
+  expect(gain()).toBeCloseTo(0);
+});
