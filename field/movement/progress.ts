@@ -55,7 +55,8 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     // One who has arrived, and is kept from the last of its stride by another, would press on for ever.
     const isBarred = anchor.route ? !anchor.march && touching[row] === Touching.stander : touching[row] !== 0;
     if (isBarred && gap <= anchor.arrivalRadius) shouldMove[row] = 0;
-    if (!shouldMove[row] || gap < 0.05 || made > HEADWAY * Math.min(intentSpeed[row], 2) * seconds) {
+    const keepsUp = anchor.march !== null && gap < 0.05;
+    if (!shouldMove[row] || keepsUp || made > HEADWAY * Math.min(intentSpeed[row], 2) * seconds) {
       // It fades slowly, so that one who only rocks to and fro still comes to be seen as stalled.
       stalled[row] = was >= Stalled.stuck ? 1 : Math.max(0, was - seconds / 2);
       continue;

@@ -202,3 +202,20 @@ it("lets two comrades rest who are stopped in a passage among other squads", () 
     60,
   );
 });
+
+it("lets a member rest whom a wall keeps a few centimetres from its slot", () => {
+  const waves = [
+    { after: 19, bots: 1 },
+    { after: 8, bots: 2 },
+  ];
+  expectSound(
+    { mode: "captain", tickRate: 10, captain: { botsPerSide: 4, waves } },
+    { ...grid([0, 14, 7, 20], [1, 0, 3, 15]), kind: "host" },
+    join("ann", "defender"),
+    join("bo", "attacker"),
+    start,
+    2,
+    { type: "setBehaviour", squad: "squad-1", behaviour: "skirmish", input: { near: 4, far: 10 } },
+    6,
+  );
+});
