@@ -143,7 +143,7 @@ function withDriverSpy(
   const drivers = Object.entries(registry.drivers).map(([name, driver]): [string, Driver] => {
     const relay = (call: DriverCall["call"]) => (unit: string, squad: string) => {
       onCall({ call, driver: name, unit, squad });
-      driver[call]?.(unit, squad);
+      return driver[call]?.(unit, squad);
     };
     // One with no `apply` is left for the battle to refuse.
     if (typeof driver?.apply !== "function") return [name, driver];

@@ -2,13 +2,19 @@ import { emit, setup } from "xstate";
 import type { Driver, Registry, SquadDefinition } from "../index.ts";
 import type { BehaviourEffect, BehaviourEvent } from "../model/behaviour.ts";
 import { stepOf } from "./mover.ts";
+import { rejected } from "./rejections.ts";
 
 /** The start of every name in this registry, and of every error that its code throws. */
 export const FAULTY_PREFIX = "faulty-";
 
-function fail(what: string): never {
-  throw new Error(`${FAULTY_PREFIX}${what} throws on purpose`);
+const errorIn = (what: string): Error => new Error(`${FAULTY_PREFIX}${what} throws on purpose`);
+
+export function fail(what: string): never {
+  throw errorIn(what);
 }
+
+/** What an async function that throws returns. Its type lets it stand where a promise is a mistake. */
+export const failLater = (what: string): never => rejected(errorIn(what)) as never;
 
 const mover: Driver = {
   apply: (units, { seconds }) =>
@@ -21,6 +27,17 @@ const thrower: Driver = {
   release: () => fail("release"),
 };
 
+/** A driver's faults are logged once a minute for each squad, so each squad's id chooses one call that fails. */
+const failsIn = (call: string, squad: string): boolean =>
+  ["acquire", "apply", "release"][squad.charCodeAt(squad.length - 1) % 3] === call;
+
+const asyncMover: Driver = {
+  acquire: (_, squad) => (failsIn("acquire", squad) ? failLater("acquire") : undefined),
+  apply: (units, step) =>
+    failsIn("apply", step.squad) && step.tick % 7 === 0 ? failLater("apply") : mover.apply(units, step),
+  release: (_, squad) => (failsIn("release", squad) ? failLater("release") : undefined),
+};
+
 const restless = setup({
   types: { events: {} as BehaviourEvent<"BORED">, emitted: {} as BehaviourEffect },
   actions: {
@@ -28,6 +45,7 @@ const restless = setup({
     stepBack: emit({ type: "command", order: { type: "fallBack" } }),
     wait: emit({ type: "deadline", event: "BORED", seconds: 1 }),
     fail: () => fail("behaviour"),
+    failLater: () => failLater("action"),
   },
 }).createMachine({
   id: `${FAULTY_PREFIX}restless`,
@@ -35,7 +53,7 @@ const restless = setup({
   on: { "members.changed": { actions: "fail" } },
   states: {
     waiting: { entry: "wait", on: { BORED: "backing" } },
-    backing: { entry: ["slowDown", "stepBack", "wait"], on: { BORED: "waiting" } },
+    backing: { entry: ["slowDown", "failLater", "stepBack", "wait"], on: { BORED: "waiting" } },
   },
 });
 
@@ -49,14 +67,16 @@ const withRoles: SquadDefinition = {
   ],
 };
 
-/** Host code of every kind, some of which throws. The simulator uses it where it is given no registry. */
+/** Host code of every kind, some of which throws or rejects. The simulator uses it where it is given no registry. */
 const faultyRegistry: Registry = {
   definitions: {
     [`${FAULTY_PREFIX}roles`]: withRoles,
     [`${FAULTY_PREFIX}driven`]: { driver: `${FAULTY_PREFIX}mover`, behaviour: "guard" },
     [`${FAULTY_PREFIX}scored`]: { score: ({ role }, { x }) => (role === "banner" ? fail("score") : x * x) },
+    [`${FAULTY_PREFIX}async`]: { score: ({ role }, { x }) => (role === "soldier" ? failLater("score") : x) },
   },
   shapes: {
+    [`${FAULTY_PREFIX}async`]: () => failLater("shape"),
     [`${FAULTY_PREFIX}slant`]: ({ count }) =>
       count === 3 ? fail("shape") : Array.from({ length: count }, (_, slot) => ({ x: slot, y: -slot })),
     [`${FAULTY_PREFIX}pair`]: [
@@ -64,7 +84,11 @@ const faultyRegistry: Registry = {
       { x: 1, y: 0 },
     ],
   },
-  drivers: { [`${FAULTY_PREFIX}mover`]: mover, [`${FAULTY_PREFIX}thrower`]: thrower },
+  drivers: {
+    [`${FAULTY_PREFIX}mover`]: mover,
+    [`${FAULTY_PREFIX}thrower`]: thrower,
+    [`${FAULTY_PREFIX}async`]: asyncMover,
+  },
   behaviours: { [`${FAULTY_PREFIX}restless`]: restless },
 };
 

@@ -2,7 +2,7 @@ import type { Request, SquadView, UnitView } from "../index.ts";
 import type { Referee } from "./checked-battle.ts";
 
 /** What a pick chooses among. `last` is the squad of the request's previous pick. */
-type Pool = (referee: Referee, last: SquadView | undefined) => Iterable<string>;
+type Pool = (referee: Referee, last: SquadView | undefined, nth: number) => Iterable<string>;
 
 const unitsWhere =
   (isChosen: (unit: UnitView, squad?: SquadView) => boolean): Pool =>
@@ -16,6 +16,13 @@ const returnedIds =
     timeline.flatMap(
       ({ result }) => (result?.ok && (result as Record<string, unknown>)[kind]) || [],
     ) as string[];
+
+/** Every peer who has ever joined, in the order of their first joining. */
+const joined = ({ timeline }: Referee): string[] => [
+  ...new Set(
+    timeline.flatMap(({ request, result }) => (result?.ok && request.type === "join" ? request.peer : [])),
+  ),
+];
 
 const POOLS = {
   unit: ({ views }) => views.units.keys(),
@@ -34,6 +41,13 @@ const POOLS = {
   owner: ({ views }) => [...views.squads.values()].flatMap(({ owner }) => owner ?? []),
   absent: ({ views }) =>
     [...views.peers.values()].filter((it) => it.state === "disconnected").map(({ id }) => id),
+  joined,
+  /** A unit of the nth of those peers, or one that they command. */
+  troopOfJoined(referee, last, nth) {
+    const peers = joined(referee);
+    const chosen = peers[nth % peers.length];
+    return unitsWhere(({ peer }, squad) => peer === chosen || squad?.owner === chosen)(referee, last, nth);
+  },
   modifier: returnedIds("modifier"),
   task: returnedIds("task"),
   obstacle: returnedIds("obstacle"),
@@ -55,7 +69,7 @@ export function aim(request: Request, referee: Referee): Request {
       return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, fill(inner)]));
     const [, kind, nth] = (typeof value === "string" && /^\?(\w+):(\d+)$/.exec(value)) || [];
     if (!Object.hasOwn(POOLS, kind)) return value;
-    const pool = [...POOLS[kind as PickKind](referee, last)];
+    const pool = [...POOLS[kind as PickKind](referee, last, Number(nth))];
     const id = pool[Number(nth) % pool.length] ?? "none";
     last = squads.get(units.get(id)?.squad ?? id) ?? last;
     return id;

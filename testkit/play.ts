@@ -1,11 +1,13 @@
 import { InputError, type Request } from "../index.ts";
 import type { ChartCoverage } from "./coverage.ts";
+import { addFaultyListeners } from "./faulty-listeners.ts";
 import { terrainOf } from "./maps.ts";
 import { invariants } from "./invariants/index.ts";
 import { Violation } from "./invariant.ts";
 import { stepOf } from "./mover.ts";
 import { aim } from "./id-picks.ts";
 import { Referee } from "./checked-battle.ts";
+import { withRejections } from "./rejections.ts";
 import { settle } from "./settle.ts";
 import type { Trial, TrialOptions, TrialStep } from "./random-battle.ts";
 import faultyRegistry from "./faulty-registry.ts";
@@ -15,6 +17,12 @@ export type Played = { referee: Referee; steps: TrialStep[]; violation?: Violati
 
 /** Plays a trial with every invariant, then stops its faults and waits for all to settle. */
 export function playTrial(trial: Trial, options: TrialOptions = {}, coverage?: ChartCoverage): Played {
+  return withRejections((last) =>
+    play(trial, { ...options, invariants: [...(options.invariants ?? []), last] }, coverage),
+  );
+}
+
+function play(trial: Trial, options: TrialOptions, coverage?: ChartCoverage): Played {
   const { registry = faultyRegistry, terrain = trial.ground && terrainOf(trial.ground) } = options;
   const referee = new Referee(
     {
@@ -26,6 +34,7 @@ export function playTrial(trial: Trial, options: TrialOptions = {}, coverage?: C
     },
     [...invariants, ...(options.invariants ?? [])],
   );
+  if (trial.listeners) addFaultyListeners(referee.battle, trial.listeners);
   const steps: TrialStep[] = [];
   try {
     for (const request of options.opening ?? []) open(referee, request);

@@ -1,15 +1,17 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { Request, Settings, SettingsInput, Terrain } from "../index.ts";
 import type { RequestType } from "../model/requests.ts";
+import { anyChangesOfCommand, anyChurn } from "./bursts.ts";
+import type { ListenerFault } from "./faulty-listeners.ts";
 import { anyMap, arenaOf, type SmallMap } from "./maps.ts";
 import { hasEntries, hostNames } from "./host-registry.ts";
 import type { Invariant } from "./invariant.ts";
 import { MODES } from "./options.ts";
 import type { RefereeConfig } from "./checked-battle.ts";
-import { anyRequest, malformed, requestArbitraries } from "./requests.ts";
+import { anyRequest, malformed, orderArbitraries, requestArbitraries } from "./requests.ts";
 import { anySettings } from "./settings.ts";
 import faultyRegistry from "./faulty-registry.ts";
-import { between, fields, listOf, weighted } from "./values.ts";
+import { between, fields, listOf, oneIn, weighted } from "./values.ts";
 import type { Vocabulary } from "./request-options.ts";
 
 /** A request, made `times` times; some ticks, cut short by the first event if `untilNews`; or a restore. */
@@ -17,11 +19,17 @@ export type TrialStep =
   { request: Request; times?: number } | { ticks: number; untilNews?: boolean } | { restore: true };
 
 /** One battle and what is done to it, as plain data. */
-export type Trial = { settings: SettingsInput; ground?: SmallMap; steps: TrialStep[] };
+export type Trial = {
+  settings: SettingsInput;
+  ground?: SmallMap;
+  /** Adds subscribers and handlers that fail in this way. */
+  listeners?: ListenerFault;
+  steps: TrialStep[];
+};
 
 /** The host's part in every trial. */
 export type TrialOptions = Pick<Vocabulary, "arena" | "inputs"> & {
-  /** Default: the test kit's own, which has code of every kind that throws. */
+  /** Default: the test kit's own, which has code of every kind that throws or rejects. */
   registry?: RefereeConfig["registry"];
   /** Default: one made for each trial; null is always the open plain. */
   terrain?: Terrain | null;
@@ -66,8 +74,13 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
     inputs,
     registry: typeof registry === "function" ? registry() : registry,
   };
-  const { join, createSquad, setBehaviour } = requestArbitraries(vocabulary);
-  const step = anyStep(vocabulary, options.requests);
+  const byType = requestArbitraries(vocabulary);
+  const { join, createSquad, setBehaviour } = byType;
+  const step = weighted<GeneratedStep | GeneratedStep[]>(
+    [40, anyStep(vocabulary, options.requests)],
+    [options.requests ? 0 : 1, anyChurn(join)],
+    [options.requests ? 0 : 1, anyChangesOfCommand(byType, orderArbitraries(vocabulary).move)],
+  );
   const openingSteps = (
     arbitrary: Arbitrary<Request>,
     least: number,
@@ -94,14 +107,17 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
     ),
   );
   const ground = terrain === undefined ? anyMap : fc.constant(undefined);
-  return fields({ settings: anySettings(mode, arena), ground, steps }).map((generated) => {
+  const listeners = options.registry
+    ? fc.constant(undefined)
+    : oneIn(4, fc.constantFrom<ListenerFault>("throw", "reject"));
+  return fields({ settings: anySettings(mode, arena), ground, listeners, steps }).map((generated) => {
     const { tickRate = 60 } = { ...generated.settings, ...options.settings };
     const inTicks = (it: GeneratedStep): TrialStep => {
       if (!("seconds" in it)) return it;
       const { seconds, ...rest } = it;
       return { ticks: seconds * tickRate, ...rest };
     };
-    return { ...generated, steps: (generated.steps.flat() as GeneratedStep[]).map(inTicks) };
+    return { ...generated, steps: (generated.steps.flat(2) as GeneratedStep[]).map(inTicks) };
   });
 }
 

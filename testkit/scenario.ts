@@ -5,7 +5,7 @@ import type { Trial, TrialOptions } from "./random-battle.ts";
 
 /** A trial as it was played, in YAML for `musterline run`. Its description says what a scenario cannot hold. */
 export function scenarioOf(
-  { settings, ground }: Trial,
+  { settings, ground, listeners }: Trial,
   { referee, violation }: Played,
   options: TrialOptions,
 ): string {
@@ -15,6 +15,7 @@ export function scenarioOf(
     restoredAt !== undefined && `A copy was restored at tick ${restoredAt}`,
     ground?.kind === "heights" && "The map had heights",
     ground?.kind === "host" && "The map was given as a host's own terrain",
+    listeners && `Subscribers and handlers were made to ${listeners}`,
     options.terrain && `It needs the terrain ${options.terrain.id}`,
   ];
   return writeScenario({

@@ -1,8 +1,12 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { Box, Settings, SettingsInput } from "../index.ts";
+import { MOST_GRACE_SECONDS } from "./bursts.ts";
 import { between, facing, fields, listOf, oneIn, pointIn, side, troop } from "./values.ts";
 
 type Captain = NonNullable<SettingsInput["captain"]>;
+
+/** It applies in every mode. */
+const graceSeconds = between(0, MOST_GRACE_SECONDS);
 
 /** Seconds are few throughout, so that a small battle meets every deadline. */
 function captainSettings(arena: Box): Arbitrary<Captain> {
@@ -17,8 +21,8 @@ function captainSettings(arena: Box): Arbitrary<Captain> {
     waves: oneIn(4, listOf(fields({ after: between(1, 30), bots: between(0, 4) }), 1, 2)),
     grounds: fields({ attacker: ground, defender: ground }),
     troops: oneIn(2, listOf(troop, 1, 2)),
-    aiCaptains: oneIn(5, fc.constant(true)),
-    graceSeconds: between(0, 4),
+    aiCaptains: oneIn(3, fc.constant(true)),
+    graceSeconds,
     takeoverSeconds: between(0, 2),
   };
   const match = fields({
@@ -53,6 +57,6 @@ export const anySettings = (mode: Settings["mode"], arena: Box): Arbitrary<Setti
     movement: oneIn(8, fc.constant("external" as const)),
     combat: oneIn(3, fc.constant("builtin" as const)),
     figures: fields({ spawnsPerTick: between(1, 6), retreatDistance: between(5, 15) }),
-    captain: mode === "captain" ? captainSettings(arena) : fc.constant(undefined),
+    captain: mode === "captain" ? captainSettings(arena) : fields({ graceSeconds }),
     enlisted: mode === "enlisted" ? enlistedSettings : fc.constant(undefined),
   });

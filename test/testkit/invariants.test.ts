@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { gridTerrain, restoreBattle } from "../../index.ts";
+import { failLater } from "../../testkit/faulty-registry.ts";
 import { invariants, playTrial, Referee } from "../../testkit/index.ts";
 import { NOTHING_THROWS } from "../../testkit/invariants/index.ts";
 import { SETTLES } from "../../testkit/settle.ts";
@@ -15,15 +16,23 @@ const pair = (...ids) => ({
 });
 const order = { type: "order", peer: "ann", order: { type: "stop" } };
 const accepted = (request) => ({ type: "request", request, result: { ok: true } });
+const stop = { type: "command", squad: "ab", order: { type: "stop" } };
+const leave = { type: "leave", peer: "ann" };
+const rejoin = { type: "join", peer: "ann", side: "attacker" };
+const own = (squad, owner) => ({ type: "setOwner", squad, owner });
+
+/** A request that changes nothing. It asks for AI captains. */
+const WITH_AI = { type: "start" };
 
 /** The moment after a tick of a sound battle, and an invariant's check that has seen all before it. */
-function watched(name, mode) {
+function watched(name, mode, more = []) {
   const invariant = invariants.find((it) => it.name === name);
   const check = invariant.check ?? invariant.watch();
   let last;
-  const referee = new Referee({ mode, terrain, captain: { teamCap: 1, botsPerSide: 1 } }, [
-    { name, check: (now) => check((last = now)) },
-  ]);
+  const referee = new Referee(
+    { mode, terrain, captain: { teamCap: 1, botsPerSide: 1, aiCaptains: more.includes(WITH_AI) } },
+    [{ name, check: (now) => check((last = now)) }],
+  );
   for (const request of [
     pair("a", "b"),
     pair("c", "d"),
@@ -32,6 +41,7 @@ function watched(name, mode) {
   ])
     expect(referee.request(request).ok).toBe(true);
   referee.tick(5);
+  for (const request of more) expect(referee.request(request).ok).toBe(true);
   const { units, squads, formations, peers } = structuredClone(referee.views);
   return {
     check,
@@ -40,6 +50,9 @@ function watched(name, mode) {
 }
 
 const unit = (id, change) => (now) => Object.assign(now.units.get(id), change);
+const squad = (id, change) => (now) => Object.assign(now.squads.get(id), change);
+const newUnit = (now) => now.units.set("e", { id: "e", peer: null });
+const after = (request, spoil) => (now) => ((now.cause = accepted(request)), spoil(now));
 const event = (happening) => (now) => now.events.push(happening);
 
 // Each spoils what a sound battle showed. The planted faults are in the views, since the battle has none.
@@ -73,6 +86,53 @@ const SPOILT = [
   ],
   ["one-ending-an-order", /ended twice/, event({ type: "order.ended", order: "order-1", squad: "ab" })],
   ["one-ending-an-order", /have not ended/, (now) => now.orders.push({ id: "order-9", squad: "ab" })],
+  ["stop-holds", /has the order charge/, squad("ab", { order: { type: "charge" } }), "open", [stop]],
+  ["stop-holds", /is marching/, squad("ab", { path: [{ x: 0, y: 0 }] }), "open", [own("ab", "ann"), order]],
+  [
+    "stop-holds",
+    /is on the task/,
+    squad("ab", { task: "t" }),
+    "open",
+    [own("ab", "ann"), order, stop, leave],
+  ],
+  [
+    "stop-holds",
+    /was given a shape/,
+    (now) => now.orders.push({ id: "order-9", squad: "ab", peer: null, order: { type: "shape" } }),
+    "open",
+    [stop],
+  ],
+  ["churn-keeps-troops", /destroyed unit "a"/, after(leave, (now) => now.units.delete("a"))],
+  ["churn-keeps-troops", /made unit "e"/, after(rejoin, newUnit), "captain"],
+  ["churn-keeps-troops", /made 1 units, where 0/, after(rejoin, newUnit), "enlisted", [leave]],
+  [
+    "churn-keeps-troops",
+    /gave "ann" the squads of two places/,
+    after(rejoin, squad("cd", { owner: "ann" })),
+    "open",
+    [own("ab", "ann")],
+  ],
+  [
+    "churn-keeps-troops",
+    /took unit "a" from "ann"/,
+    after({ ...rejoin, peer: "bo" }, squad("ab", { owner: "bo" })),
+    "open",
+    [own("ab", "ann")],
+  ],
+  [
+    "churn-keeps-troops",
+    /left squad "ab" with no captain/,
+    after(leave, squad("ab", { owner: null })),
+    "captain",
+    [WITH_AI, own("ab", "ann")],
+  ],
+  [
+    "no-refill",
+    /"ann" was wiped out/,
+    after(rejoin, (now) => now.peers.set("ann", { id: "ann", unit: "a", squads: [] })),
+    "enlisted",
+    [{ type: "kill", unit: "unit-1" }, leave],
+  ],
   ["one-owner-a-bot", /dealt to nobody/, unit("a", { squad: null }), "captain"],
   ["team-cap", /past its cap of 1/, (now) => now.peers.set("bo", now.peers.get("ann")), "captain"],
   [
@@ -111,8 +171,8 @@ const SPOILT = [
   ],
 ];
 
-it.each(SPOILT)("%s says what broke: %s", (name, message, spoil, mode = "open") => {
-  const { check, now } = watched(name, mode);
+it.each(SPOILT)("%s says what broke: %s", (name, message, spoil, mode = "open", more = []) => {
+  const { check, now } = watched(name, mode, more);
   spoil(now);
   expect(check(now)).toMatch(message);
 });
@@ -122,6 +182,21 @@ it("sees each invariant fail, and lists each in the guide", () => {
   expect(new Set(SPOILT.map(([name]) => name))).toEqual(new Set(invariants.map(({ name }) => name)));
   for (const { name, about } of [...invariants, NOTHING_THROWS, SETTLES])
     expect(guide.replace(/ +/g, " ")).toContain(`| \`${name}\` | ${about} |`);
+});
+
+it("reports a rejection that nothing handles", () => {
+  const careless = { name: "careless", check: () => void failLater("check") };
+  const { violation } = playTrial({ settings: {}, steps: [] }, { invariants: [careless] });
+  expect(violation).toMatchObject({ invariant: "rejections-handled", tick: 1 });
+});
+
+it("passes on a real rejection in the host's driver, for the battle to log", async () => {
+  const late = { acquire: () => Promise.reject(new Error("no body")), apply() {} };
+  const referee = new Referee({ registry: { drivers: { late } } });
+  referee.request({ ...pair("a", "b"), driver: "late" });
+  referee.tick();
+  await Promise.resolve();
+  expect(() => referee.tick()).toThrow(/^no-error-logged.*no body/);
 });
 
 it("reports a squad that never comes to rest", () => {

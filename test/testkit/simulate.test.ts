@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { beforeAll, describe, expect, it, vi } from "vitest";
 import { emit, setup } from "xstate";
 import { advance, endingOf, playSteps, readScenario } from "../../formats/scenario/index.ts";
 import { createBattle, gridTerrain } from "../../index.ts";
@@ -19,26 +19,87 @@ function run(text, registry) {
     registry,
     terrain: scenario.map && gridTerrain(scenario.map.rows),
   });
+  // With no listener, the errors of the faulty registry would be printed.
+  battle.on("log", () => undefined);
   const surprises = playSteps(scenario, battle);
   while (!endingOf(scenario, battle)) surprises.push(...advance(scenario, battle));
   expect(surprises).toEqual([]);
   return battle;
 }
 
-it("finds no violation in a slice of seeds that reaches every state and transition of every chart", () => {
-  const all = new ChartCoverage();
-  all.merge(checkBattles({ seeds: 300 }).coverage);
-  // Behaviours are seldom blocked and then left alone, except on ground that is cut into pens.
-  const terrain = gridTerrain(
-    Array.from({ length: 32 }, (_, y) => (y % 8 ? "#......." : "########").repeat(4)),
-  );
-  const settings = { mode: "open", tickRate: 5, combat: "external" };
-  all.merge(checkBattles({ seeds: 60, terrain, settings, requests: ["setBehaviour"] }).coverage);
-  const coverage = all.report();
-  expect(coverage.map(({ chart }) => chart)).toEqual(expect.arrayContaining(["battle", "squad", "patrol"]));
-  expect(coverage.flatMap(({ states, transitions }) => [...states.missed, ...transitions.missed])).toEqual(
-    [],
-  );
+describe("a slice of seeds, with no violation,", () => {
+  const [churned, errors] = [new Set(), new Set()];
+  let report, printed;
+  beforeAll(() => {
+    const churn = {
+      name: "churn",
+      watch() {
+        const left = new Set();
+        return ({ battle: { settings }, cause: { type, request, result }, events, before }) => {
+          const mode = settings.mode + (settings.captain.aiCaptains ? " with AI" : "");
+          if (before.state !== "fighting") return;
+          if (result?.ok && request.type === "join" && left.has(request.peer)) churned.add(`${mode}: rejoin`);
+          if (result?.ok && request.type === "changeSide") churned.add(`${mode}: change of side`);
+          for (const { peer } of events.filter((event) => event.type === "peer.left")) {
+            left.add(peer);
+            churned.add(`${mode}: ${type === "tick" ? "end of grace" : "leave"}`);
+          }
+        };
+      },
+    };
+    const note = {
+      name: "note",
+      check: ({ events }) => events.forEach(({ level, message }) => level === "error" && errors.add(message)),
+    };
+    const spy = vi.spyOn(console, "error");
+    report = checkBattles({ seeds: 300, invariants: [churn, note] });
+    printed = [...spy.mock.calls];
+    spy.mockRestore();
+  });
+
+  it("reaches every state and transition of every chart", () => {
+    const all = new ChartCoverage();
+    all.merge(report.coverage);
+    // Behaviours are seldom blocked and then left alone, except on ground that is cut into pens.
+    const terrain = gridTerrain(
+      Array.from({ length: 32 }, (_, y) => (y % 8 ? "#......." : "########").repeat(4)),
+    );
+    const settings = { mode: "open", tickRate: 5, combat: "external" };
+    all.merge(checkBattles({ seeds: 60, terrain, settings, requests: ["setBehaviour"] }).coverage);
+    const opening = [
+      { type: "createSquad", side: "attacker", at: { x: 13, y: 12 }, size: 1, behaviour: "skirmish" },
+      { type: "createSquad", side: "defender", at: { x: 10, y: 12 }, size: 1 },
+    ];
+    all.merge(checkBattles({ seeds: 3, terrain, settings, opening, requests: ["recruit"] }).coverage);
+    const coverage = all.report();
+    expect(coverage.map(({ chart }) => chart)).toEqual(expect.arrayContaining(["battle", "squad", "patrol"]));
+    expect(coverage.flatMap(({ states, transitions }) => [...states.missed, ...transitions.missed])).toEqual(
+      [],
+    );
+  });
+
+  it("has players come and go in every way, in every mode, with and without AI captains", () => {
+    const wanted = ["open", "captain", "captain with AI", "enlisted"].flatMap((mode) =>
+      ["rejoin", "change of side", "end of grace", "leave"].map((way) => `${mode}: ${way}`),
+    );
+    expect(wanted.filter((way) => !churned.has(way))).toEqual(["enlisted: change of side"]);
+  });
+
+  it("has host code of every kind throw or reject, which the battle logs and does not print", () => {
+    const wanted = [
+      /driver "faulty-async".* in acquire/,
+      /driver "faulty-async".* in release/,
+      /driver "faulty-async".* a promise/,
+      /shape "faulty-async".* a promise/,
+      /score.* a promise/,
+      /in an async action/,
+      /handler of unit.died/,
+      /subscriber to requests\$/,
+      /subscriber to a combined stream/,
+    ];
+    expect(wanted.filter((pattern) => ![...errors].some((error) => pattern.test(error)))).toEqual([]);
+    expect(printed).toEqual([]);
+  });
 });
 
 it("plays every mode, kind of terrain and kind of movement, and has every type of request accepted", () => {

@@ -1,6 +1,7 @@
 import type { Invariant } from "../invariant.ts";
 import { finiteNumbers, nobodyInAWall, speedLimits } from "./units.ts";
 import { oneEndingARound, oneOwnerABot, teamCap } from "./captain.ts";
+import { churnKeepsTroops, noRefill } from "./churn.ts";
 import { noCompanionCaptain, onePlacement, stayBacks } from "./enlisted.ts";
 import { noOrderLeaks, oneEndingAnOrder } from "./orders.ts";
 import { noErrorLogged, refusalChangesNothing, restoreAgrees } from "./reliability.ts";
@@ -12,6 +13,7 @@ import {
   oneSquadAUnit,
   oneUnitASlot,
 } from "./squads.ts";
+import { stopHolds } from "./stop.ts";
 
 /** Checked by `Referee` itself: whatever a battle throws breaks this one. */
 export const NOTHING_THROWS = { name: "nothing-throws", about: "No request, tick, view or restore throws." };
@@ -27,6 +29,9 @@ export const invariants: readonly Invariant[] = [
   oneReleaseAnAcquire,
   noOrderLeaks,
   oneEndingAnOrder,
+  stopHolds,
+  churnKeepsTroops,
+  noRefill,
   oneOwnerABot,
   teamCap,
   oneEndingARound,
