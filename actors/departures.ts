@@ -10,30 +10,26 @@ import type { Views } from "./views.ts";
 /** Takes units, squads and players' troops off the field. */
 export class Departures {
   constructor(
-    private readonly runtime: Runtime,
-    private readonly field: Field,
-    private readonly squads: Squads,
-    private readonly spawner: Spawner,
-    private readonly views: Views,
+    private readonly deps: Runtime & { field: Field; squads: Squads; spawner: Spawner; views: Views },
   ) {}
 
   /** Their mounts go too. */
   removeUnits(units: readonly string[], departure: Departure): void {
-    const { field, runtime } = this;
+    const { field, squads, views, publish, post } = this.deps;
     for (const unit of units)
-      runtime.publish({ type: `unit.${departure}`, unit, last: this.views.unit(rowOf(field, unit)) });
-    this.squads.leave(units);
+      publish({ type: `unit.${departure}`, unit, last: views.unit(rowOf(field, unit)) });
+    squads.leave(units);
     for (const unit of units) {
       const row = rowOf(field, unit);
-      runtime.post({ type: "unitRemoved", record: recordAt(field, row) });
+      post({ type: "unitRemoved", record: recordAt(field, row) });
       removeRow(field, row);
     }
   }
 
   /** Dismisses a squad's members, and has it wait for no others. */
   disband(squad: string): void {
-    const { squads } = this;
-    if (squads.of(squad).context.awaited > 0) this.spawner.cancel((spawn) => spawn.squad === squad);
+    const { squads, spawner } = this.deps;
+    if (squads.of(squad).context.awaited > 0) spawner.cancel((spawn) => spawn.squad === squad);
     const { awaited } = squads.of(squad).context;
     this.removeUnits(squads.membersOf(squad), "dismissed");
     squads.join(squad, [], awaited);
@@ -41,10 +37,11 @@ export class Departures {
 
   /** Removes a peer's own unit and lets go of their squads. Returns those that are left without an owner. */
   standDown({ id: peer, unit }: PeerContext): string[] {
-    this.spawner.cancel((spawn) => spawn.record.peer === peer);
-    if (unit !== null && recordOf(this.field, unit)?.peer === peer) this.removeUnits([unit], "dismissed");
-    const squads = this.squads.ownedBy(peer);
-    for (const squad of squads) this.squads.handOver(squad, { owner: null });
-    return squads;
+    const { field, squads, spawner } = this.deps;
+    spawner.cancel((spawn) => spawn.record.peer === peer);
+    if (unit !== null && recordOf(field, unit)?.peer === peer) this.removeUnits([unit], "dismissed");
+    const owned = squads.ownedBy(peer);
+    for (const squad of owned) squads.handOver(squad, { owner: null });
+    return owned;
   }
 }

@@ -26,7 +26,7 @@ export type Saved = {
 export type Feature = {
   /** Its work in a tick, by the names that `battle/tick.ts` lists. Each is given its period in seconds. */
   systems?: Record<string, (seconds: number) => void>;
-  checks?: Checks;
+  checks?: Checks[];
   handlers?: Handlers;
   on?: Hooks;
   /** By the name that each is saved under. */
@@ -56,4 +56,16 @@ export type Mode = Feature & {
 export const savedMap = <Value>(map: Map<string, Value>): Saved => ({
   save: () => [...map],
   restore: (entries: [string, Value][]) => entries.forEach(([key, value]) => map.set(key, value)),
+});
+
+/** Saves a map as a list of its values, each of which holds its key. */
+export const savedValues = <Value>(map: Map<string, Value>, keyOf: (value: Value) => string): Saved => ({
+  save: () => [...map.values()],
+  restore: (values: Value[]) => values.forEach((value) => map.set(keyOf(value), value)),
+});
+
+/** Saves one field of an object. */
+export const savedField = <Holder>(holder: Holder, key: keyof Holder): Saved => ({
+  save: () => holder[key],
+  restore: (value) => void (holder[key] = value),
 });

@@ -1,6 +1,5 @@
 import { peerMachine } from "../machines/peer.ts";
 import type { Checked } from "../model/requests.ts";
-import { noSuch, type Refusal } from "../model/result.ts";
 import { ActorRegistry } from "./runtime/actor-registry.ts";
 import type { Runtime } from "./runtime/runtime.ts";
 
@@ -38,9 +37,5 @@ export class Peers extends ActorRegistry<typeof peerMachine> {
   /** Puts one who has been given their first squad in command. */
   startCommanding(owner: string | null | undefined): void {
     if (owner != null && this.is(owner, "admitted")) this.send(owner, { type: "TAKE_COMMAND" });
-  }
-
-  refuseUnknown(peer: string): Refusal | undefined {
-    return this.get(peer) ? undefined : noSuch("peer", peer);
   }
 }

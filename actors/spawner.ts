@@ -5,16 +5,21 @@ import type { UnitRecord } from "../field/units/record.ts";
 import { addRow } from "../field/units/unit-table.ts";
 import { groupBy } from "../model/group-by.ts";
 import { LIMITS } from "../model/limits.ts";
-import type { MemberSpec } from "../model/member.ts";
-import { refuse, type Refusal } from "../model/result.ts";
+import { overLimit, type Refusal } from "../model/result.ts";
+import { radiusFor } from "../model/settings.ts";
 import { rides } from "../model/troops.ts";
+import type { Recruit } from "../rules/roles.ts";
 import { SpawnQueue, spawnTicks } from "../streams/spawn-ticks.ts";
 import type { Spawn } from "./news.ts";
 import type { Runtime } from "./runtime/runtime.ts";
 import type { Squads } from "./squad/squads.ts";
 
-/** What a new unit is made from, besides its squad's side, formation and class. */
-export type UnitInit = MemberSpec & { role: string; rank?: UnitRecord["rank"] };
+/** What a new unit is made from. */
+export type UnitInit = Recruit &
+  Pick<UnitRecord, "side" | "formation" | "troop"> & { rank?: UnitRecord["rank"] };
+
+/** Where and when it is to appear. By default it is due at once, and holds up the spawn phase. */
+export type SpawnInit = Pick<Spawn, "squad" | "at" | "facing"> & Partial<Spawn>;
 
 const NO_TAGS: readonly string[] = [];
 
@@ -51,10 +56,14 @@ export class Spawner {
 
   refuseTooMany(count: number): Refusal | undefined {
     if (count > this.room)
-      return refuse(
-        "overLimit",
+      return overLimit(
         `${LIMITS.units - this.room + count} units are past the limit of ${LIMITS.units} in a battle`,
       );
+  }
+
+  /** A squad's members, and those whom it awaits from the queue. */
+  membersToBe(squad: string): { role: string }[] {
+    return [...this.squads.of(squad).context.members, ...this.awaitedBy(squad)];
   }
 
   /** The records of those who are to spawn into a squad. */
@@ -63,16 +72,12 @@ export class Spawner {
     return this.queue.entries.filter((spawn) => spawn.squad === squad).map(({ record }) => record);
   }
 
-  /** A new unit's record. It generates ids, so every check comes first. */
-  createRecord(
-    { side, formation, troop }: Pick<UnitRecord, "side" | "formation" | "troop">,
-    member: UnitInit,
-    reserved?: ReadonlySet<string | undefined>,
-  ): UnitRecord {
+  /** A unit that is yet to appear. It generates ids, none of them `reserved`, so every check comes first. */
+  plan(member: UnitInit, init: SpawnInit, reserved?: ReadonlySet<string | undefined>): Spawn {
     const { ids, settings } = this.runtime;
     const { footSpeed, mountSpeed } = settings.figures;
-    const { topSpeed, mounted = rides(troop) } = member;
-    return {
+    const { side, formation, troop, topSpeed, mounted = rides(troop) } = member;
+    const record: UnitRecord = {
       id: member.id ?? ids.generate("unit", (id) => this.isTaken(id) || reserved?.has(id) === true),
       side,
       formation,
@@ -88,14 +93,20 @@ export class Spawner {
       steered: null,
       rank: member.rank ?? null,
     };
+    return { id: record.id, due: 0, reinforcement: false, record, ...init };
+  }
+
+  /** Has units appear at once, or in their turn if they must wait. Returns all but those that found no room. */
+  add(spawns: readonly Spawn[], mustWait: boolean): readonly Spawn[] {
+    if (mustWait) this.queue.add(spawns);
+    return mustWait ? spawns : this.appear(spawns);
   }
 
   /** Puts units on the ground and into the squads that await them. Returns those that found room. */
-  appear(spawns: readonly Spawn[]): Spawn[] {
+  private appear(spawns: readonly Spawn[]): Spawn[] {
     const { field } = this;
     const { settings, clock, log, publish, post } = this.runtime;
-    const radiusOf = ({ record }: Spawn): number =>
-      record.mount ? settings.figures.mountRadius : settings.figures.footRadius;
+    const radiusOf = ({ record }: Spawn): number => radiusFor(settings.figures, record.mount !== null);
     // Ground that was found full is not searched again for each who is next, and the queue's order decides who is left out.
     const failed: Spawn[] = [];
     const isInFullGround = (spawn: Spawn): boolean =>

@@ -1,4 +1,3 @@
-import type { Field } from "../field/field.ts";
 import { centreOf, facingOf } from "../field/movement/anchor.ts";
 import { pathAhead } from "../field/movement/march.ts";
 import { isRiding, modifiersOf, topSpeedOf } from "../field/units/modifiers.ts";
@@ -9,20 +8,9 @@ import { formationIdOf } from "../model/troops.ts";
 import type { FormationView, IntentView, PeerView, SquadView, UnitView } from "../model/views.ts";
 import { isDelegated, mayFire } from "../rules/order-book.ts";
 import type { Feature } from "./feature.ts";
-import type { Formations } from "./formations.ts";
-import type { Peers } from "./peers.ts";
-import type { Squads } from "./squad/squads.ts";
-import type { SubFormations } from "./sub-formation/sub-formations.ts";
+import type { Actors } from "./squad/ordered-squad.ts";
 
-type Sources = {
-  field: Field;
-  registry: CheckedRegistry;
-  squads: Squads;
-  subFormations: SubFormations;
-  formations: Formations;
-  peers: Peers;
-  features: readonly Feature[];
-};
+type Sources = Actors & { registry: CheckedRegistry; features: readonly Feature[] };
 
 const innermost = <Name extends string>(value: Name | Partial<Record<Name, unknown>>): Name =>
   typeof value === "string" ? value : (Object.keys(value)[0] as Name);

@@ -4,6 +4,7 @@ import { face, halt, setOut, startSearch, startSettling } from "../field/movemen
 import { removeAnchor } from "../field/movement/members.ts";
 import { closeFiles, openFiles } from "../field/movement/slots.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
+import type { OrderEnd } from "../machines/squad-setup.ts";
 import { quote } from "../model/text.ts";
 import { mayCommand } from "../rules/control.ts";
 import { marchEvent, type News } from "./news.ts";
@@ -76,12 +77,10 @@ function wireSubFormations({ subFormations, squads, slots, field }: World): void
   subFormations.on("settlingBegan", (squad) => startSettling(field, anchorOf(field, squad)));
   subFormations.on("settled", (squad) => {
     const blockage = endMarch(field, anchorOf(field, squad));
-    if (squads.of(squad).hasTag("endsOnArrival"))
-      squads.send(squad, {
-        type: "FINISHED",
-        outcome: blockage ? "blocked" : "done",
-        march: blockage ?? "arrived",
-      });
+    const end: OrderEnd = blockage
+      ? { outcome: "blocked", march: blockage }
+      : { outcome: "done", march: "arrived" };
+    if (squads.of(squad).hasTag("endsOnArrival")) squads.send(squad, { type: "FINISHED", ...end });
   });
   subFormations.on("halted", (squad) => halt(field, anchorOf(field, squad)));
   subFormations.on("faced", (squad, { facing }) => face(field, anchorOf(field, squad), facing));

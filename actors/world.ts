@@ -1,5 +1,5 @@
 import type { AnyStateMachine } from "xstate";
-import { createField, type Field } from "../field/field.ts";
+import { Field } from "../field/field.ts";
 import { createGround } from "../field/navigation/create-ground.ts";
 import type { RegistrySection } from "../model/registry.ts";
 import type { Terrain } from "../model/terrain.ts";
@@ -12,6 +12,7 @@ import { Requests } from "./requests.ts";
 import type { Runtime } from "./runtime/runtime.ts";
 import { Spawner } from "./spawner.ts";
 import { Movement } from "./squad/movement.ts";
+import type { Actors } from "./squad/ordered-squad.ts";
 import { Orders } from "./squad/orders.ts";
 import { Squads } from "./squad/squads.ts";
 import { Slots } from "./sub-formation/slots.ts";
@@ -19,25 +20,23 @@ import { SubFormations } from "./sub-formation/sub-formations.ts";
 import { Views } from "./views.ts";
 
 /** Everything in a battle. Only the files that put a battle or a feature together take all of it. */
-export type World = Runtime & {
-  readonly terrain: Terrain | undefined;
-  readonly field: Field;
-  readonly battle: BattleActor;
-  readonly peers: Peers;
-  readonly formations: Formations;
-  readonly squads: Squads;
-  readonly subFormations: SubFormations;
-  readonly slots: Slots;
-  readonly orders: Orders;
-  readonly movement: Movement;
-  readonly spawner: Spawner;
-  readonly departures: Departures;
-  readonly views: Views;
-  readonly requests: Requests;
-  /** The features in the order of their names, and then the mode. They hear news in that order. */
-  readonly features: Feature[];
-  readonly mode: () => Mode;
-};
+export type World = Runtime &
+  Actors & {
+    readonly terrain: Terrain | undefined;
+
+    readonly battle: BattleActor;
+
+    readonly slots: Slots;
+    readonly orders: Orders;
+    readonly movement: Movement;
+    readonly spawner: Spawner;
+    readonly departures: Departures;
+    readonly views: Views;
+    readonly requests: Requests;
+    /** The features in the order of their names, and then the mode. They hear news in that order. */
+    readonly features: Feature[];
+    readonly mode: () => Mode;
+  };
 
 /** The few things in a battle that a function works on. It can reach no others. */
 export type Needs<Name extends keyof World> = Pick<World, Name>;
@@ -52,32 +51,26 @@ export type FeatureModule = {
 /** A world with no actors and no features yet. */
 export function createWorld(runtime: Runtime, terrain: Terrain | undefined): World {
   const { settings, registry, log } = runtime;
-  const field = createField(
-    createGround(terrain, (fault) => log.error("The terrain failed", fault)),
-    settings,
-  );
+  const ground = createGround(terrain, (fault) => log.error("The terrain failed", fault));
+  const field = new Field(ground, settings);
   const features: Feature[] = [];
   const peers = new Peers(runtime);
   const formations = new Formations(runtime);
   const subFormations = new SubFormations(runtime, field);
   const squads = new Squads(runtime, field, subFormations);
   const spawner = new Spawner(runtime, field, squads);
-  const views = new Views({ field, registry, squads, subFormations, formations, peers, features });
-  const forOrders = { field, squads, subFormations, peers, formations, clock: runtime.clock };
+  const actors = { field, squads, subFormations, peers, formations };
+  const views = new Views({ ...actors, registry, features });
   return {
     ...runtime,
+    ...actors,
     terrain,
-    field,
     battle: new BattleActor(runtime),
-    peers,
-    formations,
-    squads,
-    subFormations,
     slots: new Slots(runtime, field, squads, subFormations),
-    orders: new Orders(runtime, forOrders),
-    movement: new Movement(forOrders),
+    orders: new Orders(runtime, actors),
+    movement: new Movement({ ...actors, clock: runtime.clock }),
     spawner,
-    departures: new Departures(runtime, field, squads, spawner, views),
+    departures: new Departures({ ...runtime, field, squads, spawner, views }),
     views,
     requests: new Requests(),
     features,

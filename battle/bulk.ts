@@ -1,6 +1,6 @@
 import type { Field } from "../field/field.ts";
 import type { Positions } from "../field/units/positions.ts";
-import { refuse, type Result } from "../model/result.ts";
+import { wrongState, type Result } from "../model/result.ts";
 import type { RequestPath } from "./request-path.ts";
 
 /** Who is in each row. A unit keeps its row for life; null marks a free row, which a later unit may take. */
@@ -55,22 +55,13 @@ type Columns = Omit<UnitArrays, "rows" | "version">;
 
 const COPIED = ["x", "y", "facingX", "facingY", "radius", "intentX", "intentY", "shouldMove"] as const;
 
-function createColumns(rows: number): Columns {
-  const numbers = (): Float64Array => new Float64Array(rows);
-  return {
-    x: numbers(),
-    y: numbers(),
-    facingX: numbers(),
-    facingY: numbers(),
-    radius: numbers(),
-    intentX: numbers(),
-    intentY: numbers(),
-    speed: numbers(),
+const createColumns = (rows: number): Columns =>
+  ({
+    ...Object.fromEntries(
+      [...COPIED, "speed", "viaX", "viaY"].map((column) => [column, new Float64Array(rows)]),
+    ),
     shouldMove: new Uint8Array(rows),
-    viaX: numbers(),
-    viaY: numbers(),
-  };
-}
+  }) as Columns;
 
 function copyUnits({ units }: Field, into: Columns, rows: number): void {
   for (const column of COPIED) into[column].set(units[column].subarray(0, rows));
@@ -125,9 +116,6 @@ export function createBulk(field: Field, path: RequestPath): Bulk {
     write: (positions) =>
       (positions?.version ?? field.rosterVersion) === field.rosterVersion
         ? path.submit(() => ({ type: "setPositions", ...withoutStaleRows(field, positions, rowsRead) }))
-        : refuse(
-            "wrongState",
-            "units have come, gone or changed squad since these rows were read; read again",
-          ),
+        : wrongState("units have come, gone or changed squad since these rows were read; read again"),
   };
 }

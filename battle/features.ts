@@ -6,6 +6,7 @@ import type { FeatureModule, World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
 import { suggest } from "../model/spelling.ts";
 import { createSquad } from "./requests/create-squad.ts";
+import { existenceChecks } from "./requests/named.ts";
 import { obstacleHandlers } from "./requests/obstacles.ts";
 import { orderHandlers } from "./requests/orders.ts";
 import { peerRequests } from "./requests/peers.ts";
@@ -29,7 +30,7 @@ export function addFeatures(world: World): void {
   const startMode = MODES[settings.mode];
   if (!startMode) throw new InputError(`config.mode: ${suggest(settings.mode, Object.keys(MODES))}`);
   features.push(...FEATURES.map((feature) => feature.start(world)), startMode(world));
-  for (const feature of features) requests.add(feature);
+  for (const feature of [{ checks: [existenceChecks(world)] }, ...features]) requests.add(feature);
   requests.add(peerRequests(world));
   requests.add({
     handlers: {

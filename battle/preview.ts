@@ -1,5 +1,6 @@
-import { orderedSquad, type OrderedSquadDeps } from "../actors/squad/ordered-squad.ts";
+import { orderedSquad, type Actors } from "../actors/squad/ordered-squad.ts";
 import { layoutNeedsOf, layShape, type LayoutDeps } from "../actors/sub-formation/layout.ts";
+import type { Needs } from "../actors/world.ts";
 import { centreOf, poseOf } from "../field/movement/anchor.ts";
 import { project } from "../field/movement/projection.ts";
 import { endOf } from "../field/movement/route.ts";
@@ -15,11 +16,11 @@ import { pack, unpack } from "../rules/offsets.ts";
 import { endsMovement, ruleOf } from "../rules/order-table.ts";
 import { addressees, type OrderDeps } from "./requests/orders.ts";
 
-type Deps = OrderDeps & OrderedSquadDeps & LayoutDeps;
+type Deps = OrderDeps & Actors & LayoutDeps & Needs<"requests">;
 
 /** Where a command or an order would leave each of its squads. Nothing changes. */
 export function preview(deps: Deps, request: Checked<"command" | "order">): Result<{ squads: Preview[] }> {
-  const addressed = addressees(deps, request);
+  const addressed = deps.requests.check(request) ?? addressees(deps, request);
   if (!addressed.ok) return addressed;
   const { order } = request;
   for (const squad of addressed.squads) {

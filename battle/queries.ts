@@ -19,53 +19,52 @@ const querySchema = fields({
   }).optional(),
 });
 
-type Facts<Key> = {
-  side(key: Key): string;
-  owner(key: Key): string | null;
-  hasTag(key: Key, tag: string): boolean;
-  hasRole(key: Key, role: string): boolean;
-  position(key: Key): Vec;
-};
-
-function select<Key>(keys: Key[], query: Query | undefined, facts: Facts<Key>): Key[] {
+/** Those that match, in the order given or else by distance. `matches` is asked about all but the distance. */
+function select<Key>(
+  keys: Key[],
+  query: Query | undefined,
+  positionOf: (key: Key) => Vec,
+  matches: (key: Key, query: Query) => boolean,
+): Key[] {
   if (query === undefined) return keys;
-  const { side, owner, tag, role, near } = readOrThrow(querySchema, query, "query");
-  const gap = (key: Key): number => (near ? distance(facts.position(key), near.at) : 0);
-  const found = keys.filter(
-    (key) =>
-      (!near || gap(key) <= near.within) &&
-      (side === undefined || facts.side(key) === side) &&
-      (owner === undefined || facts.owner(key) === owner) &&
-      (role === undefined || facts.hasRole(key, role)) &&
-      (tag === undefined || facts.hasTag(key, tag)),
-  );
+  const { near, ...rest } = readOrThrow(querySchema, query, "query");
+  const gap = (key: Key): number => (near ? distance(positionOf(key), near.at) : 0);
+  const found = keys.filter((key) => (!near || gap(key) <= near.within) && matches(key, rest));
   return near ? found.sort((a, b) => gap(a) - gap(b)) : found;
 }
 
-/** The units that match, by row unless the query is by distance. A unit has its squad's owner and tags. */
-export function findUnits(deps: Deps, query?: Query): UnitView[] {
-  const { field } = deps;
-  const squadAt = (row: number): string | null => recordAt(field, row).squad;
-  return select(liveRows(field), query, {
-    side: (row) => recordAt(field, row).side,
-    owner: (row) => deps.squads.get(squadAt(row))?.context.owner ?? null,
-    hasTag: (row, tag) => deps.squads.tagsAt(row).includes(tag) || squadHasTag(deps, squadAt(row), tag),
-    hasRole: (row, role) => recordAt(field, row).role === role,
-    position: (row) => positionAt(field, row),
-  }).map((row) => deps.views.unit(row));
+const is = <Value>(wanted: Value | undefined, value: Value): boolean =>
+  wanted === undefined || wanted === value;
+
+/** The units that match, by row. A unit has its squad's owner and tags. */
+export function findUnits({ field, squads, views }: Deps, query?: Query): UnitView[] {
+  const matches = (row: number, { side, owner, role, tag }: Query): boolean => {
+    const unit = recordAt(field, row);
+    if (
+      !is(side, unit.side) ||
+      !is(role, unit.role) ||
+      !is(owner, squads.get(unit.squad)?.context.owner ?? null)
+    )
+      return false;
+    const ofSquad = unit.squad === null ? undefined : squads.definitionOf(unit.squad)?.tags;
+    return tag === undefined || squads.tagsAt(row).includes(tag) || ofSquad?.includes(tag) === true;
+  };
+  return select(liveRows(field), query, (row) => positionAt(field, row), matches).map((row) =>
+    views.unit(row),
+  );
 }
 
-/** The squads that match, oldest first unless the query is by distance. A squad has its members' roles and tags. */
-export function findSquads(deps: Deps, query?: Query): SquadView[] {
-  const { field, squads } = deps;
-  return select(squads.ids(), query, {
-    side: (squad) => squads.of(squad).context.side,
-    owner: (squad) => squads.of(squad).context.owner,
-    hasTag: (squad, tag) => squads.hasTag(squad, tag),
-    hasRole: (squad, role) => squads.of(squad).context.members.some((member) => member.role === role),
-    position: (squad) => anchorOf(field, squad),
-  }).map((squad) => deps.views.squad(squad));
+/** The squads that match, oldest first. A squad has its members' roles and tags. */
+export function findSquads({ field, squads, views }: Deps, query?: Query): SquadView[] {
+  const matches = (id: string, { side, owner, role, tag }: Query): boolean => {
+    const squad = squads.of(id).context;
+    const hasRole = role === undefined || squad.members.some((member) => member.role === role);
+    return (
+      is(side, squad.side) &&
+      is(owner, squad.owner) &&
+      hasRole &&
+      (tag === undefined || squads.hasTag(id, tag))
+    );
+  };
+  return select(squads.ids(), query, (id) => anchorOf(field, id), matches).map((id) => views.squad(id));
 }
-
-const squadHasTag = (deps: Deps, squad: string | null, tag: string): boolean =>
-  squad !== null && deps.squads.definitionOf(squad)?.tags?.includes(tag) === true;

@@ -3,12 +3,11 @@ import { definitionSchema, type Definition } from "../model/definition.ts";
 import type { Driver } from "../model/driver.ts";
 import { InputError } from "../model/input-error.ts";
 import { fieldName, readOrThrow } from "../model/problems.ts";
-import type { CheckedRegistry } from "../model/registry.ts";
+import { refuseUnregistered, type CheckedRegistry } from "../model/registry.ts";
+import type { Refusal } from "../model/result.ts";
 import type { ShapeDefinition } from "../model/shape.ts";
-import { suggest } from "../model/spelling.ts";
-import { quote } from "../model/text.ts";
 import { fields, name } from "../model/values.ts";
-import { allowsRole, defaultRoles, refuseRoles } from "../rules/roles.ts";
+import { allowsRole, defaultMembers, refuseRoles } from "../rules/roles.ts";
 import { builtInShapes } from "../rules/shapes/built-in.ts";
 import { layOut } from "../rules/shapes/lay-out.ts";
 import { behaviourSection } from "./features.ts";
@@ -53,31 +52,20 @@ export function readRegistry(registry: unknown = {}): CheckedRegistry {
   };
   const parts = {
     shapes: section("shapes", readShape, builtInShapes),
-    drivers: section(
-      "drivers",
-      (value, where) => readOrThrow(driverSchema, value, where) && (value as Driver),
-    ),
+    drivers: section("drivers", (value, at) => readOrThrow(driverSchema, value, at) && (value as Driver)),
     behaviours: behaviourSection
       ? section("behaviours", behaviourSection.read, behaviourSection.builtIn)
       : new Map(),
   };
-  return {
-    ...parts,
-    definitions: section("definitions", (value, where) => readDefinition(value, where, parts)),
-  };
+  return { ...parts, definitions: section("definitions", (value, at) => readDefinition(value, at, parts)) };
 }
 
 function readShape(value: unknown, where: string, shapeName: string): ShapeDefinition {
   const shape = readOrThrow(shapeSchema, isObject(value) ? value : { slots: value }, where);
   if (!Array.isArray(shape.slots)) return shape;
   try {
-    layOut(shapeName, shape, {
-      count: Math.max(1, shape.slots.length),
-      files: undefined,
-      spacing: 1,
-      width: 1,
-      standing: [],
-    });
+    const count = Math.max(1, shape.slots.length);
+    layOut(shapeName, shape, { count, files: undefined, spacing: 1, width: 1, standing: [] });
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${where}: ${error.message}`) : error;
   }
@@ -87,42 +75,28 @@ function readShape(value: unknown, where: string, shapeName: string): ShapeDefin
 function readDefinition(
   value: unknown,
   where: string,
-  registry: Omit<CheckedRegistry, "definitions">,
+  entries: Omit<CheckedRegistry, "definitions">,
 ): Definition {
   const definition = readOrThrow(definitionSchema, value, where);
-  const need = (
-    field: string,
-    kind: string,
-    word: string | undefined,
-    isKnown: boolean,
-    known: Iterable<string>,
-  ): void => {
-    if (word === undefined || isKnown) return;
-    throw new InputError(
-      `${where}.${field}: there is no ${kind} ${quote(word)}; ${suggest(word, [...known])}`,
-    );
+  const need = (field: string, refusal: Refusal | undefined): void => {
+    if (refusal) throw new InputError(`${where}.${field}: ${refusal.message}`);
   };
-  const needEntry = (
-    field: string,
-    kind: string,
-    word: string | undefined,
-    entries: ReadonlyMap<string, unknown>,
-  ): void => need(field, kind, word, entries.has(word ?? ""), entries.keys());
+  const roles = new Map(Object.entries(definition.roles ?? {}));
   const needRole = (field: string, role: string | undefined): void =>
-    need(field, "role", role, allowsRole(definition, role ?? ""), Object.keys(definition.roles ?? {}));
+    need(field, allowsRole(definition, role ?? "") ? undefined : refuseUnregistered("role", role, roles));
 
   definition.shapes?.forEach((shape, index) =>
-    needEntry(`shapes[${index}]`, "shape", shape, registry.shapes),
+    need(`shapes[${index}]`, refuseUnregistered("shape", shape, entries.shapes)),
   );
-  needEntry("behaviour", "behaviour", definition.behaviour, registry.behaviours);
-  needEntry("driver", "driver", definition.driver, registry.drivers);
+  need("behaviour", refuseUnregistered("behaviour", definition.behaviour, entries.behaviours));
+  need("driver", refuseUnregistered("driver", definition.driver, entries.drivers));
   needRole("leader", definition.leader);
   definition.members?.forEach(({ role }, index) => needRole(`members[${index}].role`, role));
   definition.slots?.forEach((rule, index) => {
     for (const key of ["roles", "preferredRoles"] as const)
       for (const role of rule[key] ?? []) needRole(`slots[${index}].${key}`, role);
   });
-  const refusal = refuseRoles(definition, defaultRoles(definition));
+  const refusal = refuseRoles(definition, defaultMembers(definition));
   if (refusal)
     throw new InputError(`${where}.members: ${refusal.message}; raise the capacity, or list fewer`);
   return definition;

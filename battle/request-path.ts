@@ -4,7 +4,7 @@ import { InputError } from "../model/input-error.ts";
 import { LIMITS } from "../model/limits.ts";
 import { check, refuseMalformed } from "../model/problems.ts";
 import { requestSchema, type Checked } from "../model/requests.ts";
-import { refuse, type Result } from "../model/result.ts";
+import { invalid, refuse, wrongState, type Result } from "../model/result.ts";
 import { quote } from "../model/text.ts";
 import { RateLimit } from "../streams/rate-limit.ts";
 import { createTick } from "./tick.ts";
@@ -15,7 +15,7 @@ export function readRequest(make: () => unknown): Result<{ request: Checked }> {
     const parsed = check(requestSchema, make());
     return parsed.success ? { ok: true, request: parsed.data } : refuseMalformed(parsed.error);
   } catch {
-    return refuse("invalid", "the request cannot be read; send plain data");
+    return invalid("the request cannot be read; send plain data");
   }
 }
 
@@ -49,8 +49,8 @@ export class RequestPath {
 
   /** `peer` is the player whose order this is, if it is one. */
   submit(make: () => unknown, peer?: unknown): Result {
-    if (this.phase === "stopped") return refuse("wrongState", "the battle has been stopped");
-    if (this.phase === "working") return refuse("wrongState", REENTERED);
+    if (this.phase === "stopped") return wrongState("the battle has been stopped");
+    if (this.phase === "working") return wrongState(REENTERED);
     const { world } = this;
     const sender = typeof peer === "string" && world.peers.get(peer) ? peer : undefined;
     const result = this.work(() => {
@@ -69,14 +69,8 @@ export class RequestPath {
       return reply;
     });
     if (!result.ok && sender !== undefined) {
-      const { reason, message } = result;
-      world.outbox.publish({
-        tick: world.clock.ticks,
-        type: "order.refused",
-        peer: sender,
-        reason,
-        message,
-      });
+      const refused = { peer: sender, reason: result.reason, message: result.message };
+      world.outbox.publish({ tick: world.clock.ticks, type: "order.refused", ...refused });
     }
     world.outbox.drain();
     return result;

@@ -1,3 +1,4 @@
+import { dequal } from "dequal";
 import * as z from "zod";
 import { BATTLE } from "../actors/battle.ts";
 import { savedMap, type Saved } from "../actors/feature.ts";
@@ -65,11 +66,8 @@ function digestContext(context: object): number {
 }
 
 export function hashOf(world: World): string {
-  const {
-    field: { units, records, ...field },
-    actors,
-    ...rest
-  } = saveState(world);
+  const { field: all, actors, ...rest } = saveState(world);
+  const { units, records, ...field } = all;
   const digestActor = ([id, snapshot]: SavedActors[number]): unknown => {
     const { context } = snapshot as { context?: object };
     return [id, { ...snapshot, context: context && digestContext(context) }];
@@ -132,15 +130,9 @@ function checkActors(world: World): void {
   for (const peer of peers.ids()) world.views.peer(peer);
   for (const formation of formations.ids()) world.views.formation(formation);
   for (const squad of field.anchors.keys()) {
-    const { id, members, formation } = world.views.squad(squad);
-    const { rows } = anchorOf(field, squad);
-    const onField = new Set(rows.map((row) => recordAt(field, row).id));
-    if (
-      id !== squad ||
-      !formations.get(formation) ||
-      members.length !== rows.length ||
-      !members.every((unit) => onField.has(unit))
-    )
+    const { members, formation } = world.views.squad(squad);
+    const onField = anchorOf(field, squad).rows.map((row) => recordAt(field, row).id);
+    if (squads.of(squad).context.id !== squad || !formations.get(formation) || !dequal(members, onField))
       throw new RangeError(`squad ${quote(squad)} does not match its units`);
   }
   if (squads.ids().length !== field.anchors.size) throw new RangeError("a squad is not on the field");

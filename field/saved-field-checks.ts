@@ -1,5 +1,5 @@
 import { LIMITS } from "../model/limits.ts";
-import { createAnchor, type Anchor, type Route } from "./movement/anchor.ts";
+import { Anchor, type Route } from "./movement/anchor.ts";
 import type { SavedField } from "./saved-field.ts";
 import { COLUMNS, createUnits } from "./units/columns.ts";
 import type { UnitRecord } from "./units/record.ts";
@@ -61,7 +61,7 @@ export function checkSavedField(saved: SavedField): void {
       "a path or a modifier belongs to no unit",
     );
 
-  const sample = createAnchor("", 0, "", { at: POINT, facing: POINT });
+  const sample = { ...new Anchor("", 0, "", { at: POINT, facing: POINT }) };
   const isWhole = (anchor: Anchor): boolean =>
     isShapedLike(anchor, sample) &&
     (anchor.route === null ? !anchor.march && !anchor.arrival : isShapedLike(anchor.route, ROUTE)) &&

@@ -1,6 +1,6 @@
 import type { Obstacle } from "../model/terrain.ts";
 import type { DetourPath, Field } from "./field.ts";
-import { createAnchor, poseOf, type Anchor } from "./movement/anchor.ts";
+import { Anchor, poseOf } from "./movement/anchor.ts";
 import type { PathQueue } from "./navigation/path-queue.ts";
 import { COLUMNS, enlarge, type Units } from "./units/columns.ts";
 import type { Adjustment, AppliedModifier } from "./units/modifier-table.ts";
@@ -59,7 +59,7 @@ export function restoreField(field: Field, saved: SavedField): void {
   field.nextSerial = saved.nextSerial;
   for (const data of saved.anchors) {
     // Built by its constructor, an anchor has the layout in memory that the hot loops are compiled for.
-    const anchor = Object.assign(createAnchor(data.id, data.serial, data.side, poseOf(data)), data);
+    const anchor = Object.assign(new Anchor(data.id, data.serial, data.side, poseOf(data)), data);
     field.anchors.set(anchor.id, anchor);
     field.claims.set(anchor, anchor.claim);
   }

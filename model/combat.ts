@@ -27,5 +27,3 @@ export const combatFigures = fields({
   wallShotFactor: factor.default(0.2).describe("Multiplies the chance that a missile hits such a front."),
   looseShotFactor: factor.default(0.7).describe("Multiplies the chance that a missile hits a loose squad."),
 });
-
-export type CombatFigures = z.output<typeof combatFigures>;

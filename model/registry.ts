@@ -2,7 +2,7 @@ import type { AnyStateMachine } from "xstate";
 import type { Definition, SquadDefinition } from "./definition.ts";
 import type { Driver } from "./driver.ts";
 import { InputError } from "./input-error.ts";
-import { refuse, type Refusal } from "./result.ts";
+import { invalid, type Refusal } from "./result.ts";
 import type { ShapeDefinition } from "./shape.ts";
 import { suggest } from "./spelling.ts";
 import { quote } from "./text.ts";
@@ -31,7 +31,7 @@ export function refuseUnregistered(
   known: ReadonlyMap<string, unknown>,
 ): Refusal | undefined {
   if (name != null && !known.has(name))
-    return refuse("invalid", `there is no ${kind} ${quote(name)}; ${suggest(name, [...known.keys()])}`);
+    return invalid(`there is no ${kind} ${quote(name)}; ${suggest(name, [...known.keys()])}`);
 }
 
 /** Throws if a snapshot names an entry that the registry lacks. */
@@ -53,8 +53,7 @@ export function refuseShape(
 ): Refusal | undefined {
   const unknown = refuseUnregistered("shape", shape, shapes);
   if (unknown || !definition?.shapes || definition.shapes.includes(shape)) return unknown;
-  return refuse(
-    "invalid",
+  return invalid(
     `the squad's definition does not allow the shape ${quote(shape)}; ${suggest(shape, definition.shapes)}`,
   );
 }

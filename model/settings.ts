@@ -73,3 +73,6 @@ export function missingMode(settings: SettingsInput = {}): string | undefined {
     }
   }
 }
+
+export const radiusFor = (figures: Figures, isMounted: boolean): number =>
+  isMounted ? figures.mountRadius : figures.footRadius;

@@ -1,7 +1,7 @@
 import type { Definition } from "../model/definition.ts";
 import { LIMITS } from "../model/limits.ts";
 import { ROLES, type MemberSpec } from "../model/member.ts";
-import { refuse, type Refusal } from "../model/result.ts";
+import { invalid, overCapacity, overLimit, type Refusal } from "../model/result.ts";
 import { suggest } from "../model/spelling.ts";
 import { quote } from "../model/text.ts";
 import { leads } from "./succession.ts";
@@ -31,52 +31,43 @@ export function plainRoleOf(definition: Definition | undefined): string {
 /** Why a squad of this kind cannot have members with these roles, if it cannot. */
 export function refuseRoles(
   definition: Definition | undefined,
-  roles: readonly string[],
+  members: readonly { role: string }[],
 ): Refusal | undefined {
-  if (roles.length > LIMITS.members) {
-    return refuse("overLimit", `${roles.length} members are past the limit of ${LIMITS.members} in a squad`);
-  }
+  const roles = members.map(({ role }) => role);
+  if (roles.length > LIMITS.members)
+    return overLimit(`${roles.length} members are past the limit of ${LIMITS.members} in a squad`);
   if (!definition) return undefined;
-  if (roles.length > definition.capacity) {
-    return refuse(
-      "overCapacity",
+  if (roles.length > definition.capacity)
+    return overCapacity(
       `${roles.length} members are more than the squad's capacity of ${definition.capacity}`,
     );
-  }
   const counts = new Map<string, number>();
   for (const role of roles) counts.set(role, (counts.get(role) ?? 0) + 1);
   for (const [role, count] of counts) {
-    if (!allowsRole(definition, role)) {
-      return refuse(
-        "invalid",
+    if (!allowsRole(definition, role))
+      return invalid(
         `the squad has no role ${quote(role)}; ${suggest(role, Object.keys(definition.roles ?? {}))}`,
       );
-    }
     const capacity = termsOfRole(definition, role)?.capacity ?? Infinity;
-    if (count > capacity) {
-      return refuse(
-        "overCapacity",
-        `${count} in the role ${quote(role)} are more than its capacity of ${capacity}`,
-      );
-    }
+    if (count > capacity)
+      return overCapacity(`${count} in the role ${quote(role)} are more than its capacity of ${capacity}`);
   }
 }
 
-/** The role of each of a definition's default members. */
-export const defaultRoles = (definition: Definition | undefined): string[] =>
-  (definition?.members ?? []).flatMap(({ role, count }) => new Array<string>(count).fill(role));
+/** A definition's default members. */
+export const defaultMembers = (definition: Definition | undefined): { role: string }[] =>
+  (definition?.members ?? []).flatMap(({ role, count }) => new Array<{ role: string }>(count).fill({ role }));
 
-/** The roles of a new squad. Those left open are plain, except that the first leads if nobody else does. */
-export function fillRoles(
-  definition: Definition | undefined,
-  asked: readonly (string | undefined)[],
-): string[] {
+/** A new squad's members, each with a role. Those left open are plain, but the first leads if nobody else does. */
+export function withRoles(definition: Definition | undefined, asked: readonly MemberSpec[]): Recruit[] {
   const leader = leaderRoleOf(definition);
   const isLed =
-    !allowsRole(definition, leader) || asked.some((role) => role !== undefined && leads(role, leader));
-  const first = isLed ? -1 : asked.indexOf(undefined);
+    !allowsRole(definition, leader) || asked.some(({ role }) => role !== undefined && leads(role, leader));
+  const first = isLed ? -1 : asked.findIndex(({ role }) => role === undefined);
   const plain = plainRoleOf(definition);
-  return asked.map((role, index) => role ?? (index === first ? leader : plain));
+  return asked.map((member, index) =>
+    withRole(definition, member, member.role ?? (index === first ? leader : plain)),
+  );
 }
 
 /** A new member, with its role settled. */

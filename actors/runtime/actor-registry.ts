@@ -10,7 +10,7 @@ import {
   type Snapshot,
   type SnapshotFrom,
 } from "xstate";
-import { dequal } from "dequal";
+
 import { assertDefined } from "../../model/assert.ts";
 import type { ActorKind } from "../../model/events.ts";
 import type { Runtime } from "./runtime.ts";
@@ -100,11 +100,7 @@ export class ActorRegistry<Machine extends AnyStateMachine> {
     actor.send(stamped);
     const after = actor.getSnapshot() as AnyMachineSnapshot;
     if (after === before) return;
-    if (outbox.transitions.isHeard() && !dequal(before.value, after.value)) {
-      const [from, to] = structuredClone([before.value, after.value]);
-      outbox.transitions.post({ tick: clock.ticks, kind: this.kind, id, event: stamped.type, from, to });
-    }
-    outbox.changes.post({ actor, snapshot: after });
+    outbox.noteStep(this.kind, id, stamped.type, actor, before);
     if (after.status === "done") this.lastActive.set(id, { ...before, context: after.context } as never);
     this.keepUpToDate(id, after, before);
   }

@@ -1,6 +1,8 @@
+import { dequal } from "dequal";
 import { config, defer, filter, finalize, type Observable } from "rxjs";
-import type { AnyMachineSnapshot } from "xstate";
+import type { AnyActorRef, AnyMachineSnapshot } from "xstate";
 import type {
+  ActorKind,
   BattleEvent,
   RetryAttempt,
   RoutedOrder,
@@ -67,6 +69,16 @@ export class Outbox {
     const serial = ++this.accepted;
     if (this.requests.isHeard())
       this.requests.post({ tick: this.clock.ticks, serial, request: structuredClone(request) });
+  }
+
+  /** Shows what an event has done to an actor, to those who watch it or `transitions$`. */
+  noteStep(kind: ActorKind, id: string, event: string, actor: AnyActorRef, before: AnyMachineSnapshot): void {
+    const snapshot = actor.getSnapshot();
+    if (this.transitions.isHeard() && !dequal(before.value, snapshot.value)) {
+      const [from, to] = structuredClone([before.value, snapshot.value]);
+      this.transitions.post({ tick: this.clock.ticks, kind, id, event, from, to });
+    }
+    if (snapshot !== before) this.changes.post({ actor, snapshot });
   }
 
   /** A stream for the host, whose subscribers may throw or reject without harm to anyone else. */

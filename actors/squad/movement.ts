@@ -7,7 +7,7 @@ import type { IssuedOrder, Outcome } from "../../model/orders.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { isMovement, ruleOf } from "../../rules/order-table.ts";
 import type { Clock } from "../runtime/runtime.ts";
-import { captainOf, orderedSquad, type OrderedSquadDeps } from "./ordered-squad.ts";
+import { captainOf, orderedSquad, type Actors } from "./ordered-squad.ts";
 
 /** Seconds between looks at a goal that moves. */
 const CHECK_SECONDS = 0.2;
@@ -29,7 +29,7 @@ export class Movement {
   /** For `explain`. */
   readonly lastMoves = new Map<string, LastMove>();
 
-  constructor(private readonly deps: OrderedSquadDeps & { clock: Clock }) {}
+  constructor(private readonly deps: Actors & { clock: Clock }) {}
 
   begin(id: string, issued: IssuedOrder): void {
     const { squads } = this.deps;

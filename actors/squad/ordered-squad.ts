@@ -14,7 +14,8 @@ import type { Peers } from "../peers.ts";
 import type { SubFormations } from "../sub-formation/sub-formations.ts";
 import type { Squads } from "./squads.ts";
 
-export type OrderedSquadDeps = {
+/** The field, and the actors that have a place on it. */
+export type Actors = {
   field: Field;
   squads: Squads;
   subFormations: SubFormations;
@@ -24,7 +25,7 @@ export type OrderedSquadDeps = {
 
 /** A squad as the table of orders sees it just now, and what an order can have it do. A preview gives its own anchor. */
 export function orderedSquad(
-  deps: OrderedSquadDeps,
+  deps: Actors,
   id: string,
   anchor = anchorOf(deps.field, id),
 ): OrderedSquad & SquadControls {
@@ -56,10 +57,7 @@ export function orderedSquad(
 }
 
 /** The row of the unit that a squad follows: its owner's, or its formation's captain, or its own leader. */
-export function captainOf(
-  { squads, peers, formations, field }: OrderedSquadDeps,
-  squad: string,
-): number | undefined {
+export function captainOf({ squads, peers, formations, field }: Actors, squad: string): number | undefined {
   const { context } = squads.of(squad);
   const unit =
     peers.get(context.owner)?.context.unit ??

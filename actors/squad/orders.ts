@@ -9,7 +9,7 @@ import {
   type OrderSource,
 } from "../../model/orders.ts";
 import { refuseShape } from "../../model/registry.ts";
-import { refuse, type Refusal, type Result } from "../../model/result.ts";
+import { invalid, overLimit, wrongState, type Refusal, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { Pose } from "../../model/vec.ts";
 import { mayCommand } from "../../rules/control.ts";
@@ -18,7 +18,7 @@ import { sameAs, unfinished } from "../../rules/order-book.ts";
 import { endsMovement, isMovement, ruleOf } from "../../rules/order-table.ts";
 import { routeOrders, type Dispatch } from "../../streams/orders.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { orderedSquad, type OrderedSquadDeps } from "./ordered-squad.ts";
+import { orderedSquad, type Actors } from "./ordered-squad.ts";
 
 /** Accepts orders for squads, and carries them to the squads' charts. */
 export class Orders {
@@ -26,7 +26,7 @@ export class Orders {
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly deps: OrderedSquadDeps,
+    private readonly deps: Actors,
   ) {
     const { squads } = deps;
     this.dispatch = runtime.queue.connect(({ squad, issued }) => {
@@ -47,7 +47,7 @@ export class Orders {
     if (repeats[0] && repeats.every(Boolean)) return { ok: true, order: repeats[0].id };
     for (const squad of squads) {
       if (!mayCommand(this.deps.squads.controlOf(squad), source))
-        return refuse("wrongState", `squad ${quote(squad)} is under another's command`);
+        return wrongState(`squad ${quote(squad)} is under another's command`);
       const refusal = this.refuse(squad, order);
       if (refusal) return refusal;
     }
@@ -58,18 +58,14 @@ export class Orders {
 
   /** Why a squad cannot take an order, if it cannot. */
   refuse(squad: string, order: Order): Refusal | undefined {
-    if (order.type === "steer")
-      return refuse("invalid", "steer moves a peer's own unit; send it with order(peer, …)");
+    if (order.type === "steer") return invalid("steer moves a peer's own unit; send it with order(peer, …)");
     const snapshot = this.deps.squads.of(squad);
     const { queue } = snapshot.context.orders;
     const waits = order.queue || snapshot.hasTag("deferring");
     const kept =
       !order.queue && endsMovement(order) ? queue.filter((issued) => !isMovement(issued.order)) : queue;
     if (waits && kept.length >= LIMITS.queuedOrders)
-      return refuse(
-        "overLimit",
-        `squad ${quote(squad)} is at the limit of ${LIMITS.queuedOrders} queued orders`,
-      );
+      return overLimit(`squad ${quote(squad)} is at the limit of ${LIMITS.queuedOrders} queued orders`);
     if (order.type === "shape")
       return refuseShape(this.runtime.registry, this.deps.squads.definitionOf(squad), order.shape);
   }

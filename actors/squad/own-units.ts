@@ -1,20 +1,18 @@
 import type { Field } from "../../field/field.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
-import { refuse, type Refusal } from "../../model/result.ts";
+import { notOwner, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { Checks } from "../feature.ts";
 import type { Squads } from "./squads.ts";
 
 /** Keeps a commanding player's own unit out of squads in which another's orders would move it. */
-export function ownUnitChecks(field: Field, squads: Squads): Required<Pick<Checks, "transfer" | "merge">> {
+export function ownUnitChecks(field: Field, squads: Squads): Checks {
   const refuseMove = (units: readonly string[], to: string, fix: string): Refusal | undefined => {
-    const owner = squads.get(to)?.context.owner;
-    if (owner === undefined) return undefined;
+    const { owner } = squads.of(to).context;
     for (const unit of units) {
       const { peer = null, squad } = recordOf(field, unit) ?? {};
       if (peer === null || peer === owner || squad === to || squads.ownedBy(peer).length === 0) continue;
-      return refuse(
-        "notOwner",
+      return notOwner(
         `unit ${quote(unit)} is the player ${quote(peer)}, who does not command squad ${quote(to)}; ${fix}`,
       );
     }

@@ -1,7 +1,7 @@
 import type { SnapshotFrom } from "xstate";
 import type { Field } from "../../field/field.ts";
 import { addAnchor, setMembers } from "../../field/movement/members.ts";
-import { anchorOf, recordAt, recordOf } from "../../field/units/unit-table.ts";
+import { anchorOf, facingAt, meanPosition, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Ownership, SquadEvent } from "../../machines/squad-setup.ts";
 import { squadMachine } from "../../machines/squad.ts";
 import type { Definition } from "../../model/definition.ts";
@@ -9,12 +9,11 @@ import { groupBy } from "../../model/group-by.ts";
 import { withSlot, type Member } from "../../model/member.ts";
 import type { OrderSource, Outcome } from "../../model/orders.ts";
 import { definitionNamed } from "../../model/registry.ts";
-import { noSuch, type Refusal } from "../../model/result.ts";
 import { formationIdOf, type TroopClass } from "../../model/troops.ts";
-import type { Pose } from "../../model/vec.ts";
+import type { Pose, Vec } from "../../model/vec.ts";
 import type { Control } from "../../rules/control.ts";
 import { ruleIn, type MovementRule } from "../../rules/order-table.ts";
-import { leaderRoleOf, termsOfRole } from "../../rules/roles.ts";
+import { leaderRoleOf, termsOfRole, type Recruit } from "../../rules/roles.ts";
 import { firstShape, type ShapeInit } from "../../rules/shape-choice.ts";
 import { ActorRegistry } from "../runtime/actor-registry.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -115,10 +114,6 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
     );
   }
 
-  refuseUnknown(squad: string): Refusal | undefined {
-    return this.get(squad) ? undefined : noSuch("squad", squad);
-  }
-
   /** Starts a squad, its sub-formation and its anchor, with no members yet. */
   create(init: SquadInit): string {
     const { field } = this;
@@ -143,6 +138,26 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
     post({ type: "squadMoved", squad: id, from: null, to: this.of(id).context });
     post({ type: "squadCreated", squad: id, parent, driver, behaviour });
     return id;
+  }
+
+  /** Makes a squad of units that are on the field, where they stand. It may await `more`. */
+  formFrom(
+    members: readonly Recruit[],
+    init: Omit<SquadInit, "pose" | "awaited">,
+    more = 0,
+    facing?: Vec,
+  ): string {
+    const units = members.map(({ id = "" }) => id);
+    const rows = units.map((unit) => rowOf(this.field, unit));
+    const pose = { at: meanPosition(this.field, rows), facing: facing ?? facingAt(this.field, rows[0]) };
+    const squad = this.create({ ...init, pose, awaited: units.length + more });
+    this.leave(units);
+    this.join(
+      squad,
+      members.map(({ role }, index) => ({ id: units[index], role })),
+      units.length,
+    );
+    return squad;
   }
 
   /** Adds units that are in no squad. `arrived` is how many of those that it awaits it need wait for no longer. */

@@ -1,6 +1,6 @@
 import type { Needs } from "../../actors/world.ts";
 import type { MemberSpec } from "../../model/member.ts";
-import { alreadyTaken, noSuch, refuse, type Refusal } from "../../model/result.ts";
+import { alreadyTaken, invalid, noAuthority, noSuch, wrongState, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 
 type Deps = Needs<"settings" | "squads" | "peers" | "spawner">;
@@ -18,16 +18,16 @@ export function refuseNewcomers(
     if (id !== undefined) ids.add(id);
     if (peer === undefined) continue;
     if (deps.settings.mode !== "open")
-      return refuse("invalid", "members[].peer is for open mode; here a peer gets a unit by joining");
+      return invalid("members[].peer is for open mode; here a peer gets a unit by joining");
     const context = deps.peers.get(peer)?.context;
     if (!context) return noSuch("peer", peer);
     const hasUnit =
       peers.has(peer) ||
       context.unit !== null ||
       deps.spawner.queue.entries.some(({ record }) => record.peer === peer);
-    if (hasUnit) return refuse("invalid", `${quote(peer)} already has a unit`);
+    if (hasUnit) return invalid(`${quote(peer)} already has a unit`);
     if (context.side !== side)
-      return refuse("invalid", `${quote(peer)} is on the side ${quote(context.side)}, not ${quote(side)}`);
+      return invalid(`${quote(peer)} is on the side ${quote(context.side)}, not ${quote(side)}`);
     peers.add(peer);
   }
   return deps.spawner.refuseTooMany(members.length);
@@ -35,26 +35,16 @@ export function refuseNewcomers(
 
 export function refuseWhileSpawning(deps: Deps, squad: string): Refusal | undefined {
   if (deps.squads.of(squad).context.awaited === 0) return undefined;
-  return refuse(
-    "wrongState",
-    `squad ${quote(squad)} is still waiting for members; try again once they have spawned`,
-  );
+  return wrongState(`squad ${quote(squad)} is still waiting for members; try again once they have spawned`);
 }
 
 /** Why a peer cannot own a squad, on `side` if that is given. */
 export function refuseOwner(deps: Deps, owner: string, side?: string): Refusal | undefined {
-  const peer = deps.peers.get(owner);
-  if (!peer) return noSuch("peer", owner);
+  const peer = deps.peers.of(owner);
   if (deps.peers.is(owner, "spectating"))
-    return refuse("noAuthority", `${quote(owner)} is a spectator, and cannot own a squad`);
-  if (side !== undefined && peer.context.side !== side) {
-    return refuse(
-      "invalid",
+    return noAuthority(`${quote(owner)} is a spectator, and cannot own a squad`);
+  if (side !== undefined && peer.context.side !== side)
+    return invalid(
       `the owner ${quote(owner)} is on the side ${quote(peer.context.side)}, not ${quote(side)}`,
     );
-  }
 }
-
-/** The roles of a squad's members, and of those that it is waiting for. */
-export const rolesIn = ({ squads, spawner }: Deps, squad: string): string[] =>
-  [...squads.of(squad).context.members, ...spawner.awaitedBy(squad)].map(({ role }) => role);

@@ -1,14 +1,14 @@
-import type { Spawn } from "../../actors/news.ts";
+import type { UnitInit } from "../../actors/spawner.ts";
 import type { LayoutDeps } from "../../actors/sub-formation/layout.ts";
 import type { Needs } from "../../actors/world.ts";
 import type { Definition } from "../../model/definition.ts";
-import type { MemberSpec } from "../../model/member.ts";
 import { definitionNamed, refuseShape, refuseUnregistered } from "../../model/registry.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
-import { alreadyTaken, refuse, type Refusal } from "../../model/result.ts";
+import { alreadyTaken, invalid, overCapacity, type Refusal } from "../../model/result.ts";
+import { radiusFor } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { indexOfFormation, rides, TROOP_CLASSES, type TroopClass } from "../../model/troops.ts";
-import { defaultRoles, fillRoles, refuseRoles, withRole, type Recruit } from "../../rules/roles.ts";
+import { defaultMembers, refuseRoles, withRoles, type Recruit } from "../../rules/roles.ts";
 import { refuseNewcomers, refuseOwner } from "./checks.ts";
 import { planSpots } from "./spawn-spots.ts";
 
@@ -24,22 +24,20 @@ export function createSquad(deps: Deps, spec: Spec): Reply<"createSquad"> {
   if (refusal) return refusal;
 
   const troop = troopOf(spec, definition);
-  const { figures } = deps.settings;
-  const radius = members.some((member) => member.mounted ?? rides(troop))
-    ? figures.mountRadius
-    : figures.footRadius;
+  const radius = radiusFor(
+    deps.settings.figures,
+    members.some((member) => member.mounted ?? rides(troop)),
+  );
   const fault = deps.field.ground.faultNear(spec.at);
-  if (fault) return refuse("invalid", `no ground was found near \`at\`. ${fault}`);
+  if (fault) return invalid(`no ground was found near \`at\`. ${fault}`);
   const centre = deps.field.ground.nearestSpot(spec.at, radius);
-  if (!centre) return refuse("overCapacity", `there is no ground with room for a unit of radius ${radius} m`);
+  if (!centre) return overCapacity(`there is no ground with room for a unit of radius ${radius} m`);
   const pose = { at: centre, facing: spec.facing ?? { x: 0, y: 1 } };
   const { spots, shortfall } = planSpots(deps, spec, definition, members, pose, radius);
-  if (shortfall > 0) {
-    return refuse(
-      "overCapacity",
+  if (shortfall > 0)
+    return overCapacity(
       `shortfall: the ground there has no room for ${shortfall} of the ${members.length} members`,
     );
-  }
 
   const belonging = { side: spec.side, formation: indexOfFormation(spec.formation ?? troop), troop };
   const squad = deps.squads.create({
@@ -49,29 +47,16 @@ export function createSquad(deps: Deps, spec: Spec): Reply<"createSquad"> {
     pose,
     awaited: members.length,
   });
-  const waits = deps.battle.state === "lobby" || Boolean(spec.delay);
+  const inLobby = deps.battle.state === "lobby";
+  const waits = inLobby || Boolean(spec.delay);
+  const due = (inLobby ? 0 : deps.clock.ticks) + (spec.delay ?? 0);
   const reserved = new Set(members.map((member) => member.id));
-  const spawns = members.map((member, index): Spawn => {
-    const record = deps.spawner.createRecord(
-      belonging,
-      spec.lord && index === 0 ? { ...member, rank: "lord" } : member,
-      reserved,
-    );
-    const due = (deps.battle.state === "lobby" ? 0 : deps.clock.ticks) + (spec.delay ?? 0);
+  const spawns = members.map((member, index) => {
+    const unit: UnitInit = { ...member, ...belonging, rank: spec.lord && index === 0 ? "lord" : null };
     const exact = !waits || member.at !== undefined;
-    return {
-      id: record.id,
-      due,
-      reinforcement: false,
-      record,
-      squad,
-      at: spots[index],
-      facing: pose.facing,
-      exact,
-    };
+    return deps.spawner.plan(unit, { due, squad, at: spots[index], facing: pose.facing, exact }, reserved);
   });
-  if (waits) deps.spawner.queue.add(spawns);
-  else deps.spawner.appear(spawns);
+  deps.spawner.add(spawns, waits);
   return { ok: true, squad };
 }
 
@@ -81,14 +66,11 @@ function troopOf({ troop, formation }: Spec, definition: Definition | undefined)
 }
 
 function membersOf({ members, size }: Spec, definition: Definition | undefined): Recruit[] {
-  const defaults = defaultRoles(definition);
-  const asked: MemberSpec[] =
-    members ?? Array.from({ length: size ?? defaults.length }, (_, index) => ({ role: defaults[index] }));
-  const roles = fillRoles(
+  const defaults = defaultMembers(definition);
+  return withRoles(
     definition,
-    asked.map((member) => member.role),
+    members ?? Array.from({ length: size ?? defaults.length }, (_, index) => defaults[index] ?? {}),
   );
-  return asked.map((member, index) => withRole(definition, member, roles[index]));
 }
 
 function refuseSpec(
@@ -104,23 +86,15 @@ function refuseSpec(
     refuseUnregistered("definition", spec.definition, definitions);
   if (unknown) return unknown;
   if (spec.id !== undefined && deps.field.anchors.has(spec.id)) return alreadyTaken("squad", spec.id);
-  if (members.length === 0)
-    return refuse("invalid", "a squad needs `size`, `members`, or a definition with members");
-  if (spec.members && spec.size !== undefined && spec.size !== members.length) {
-    return refuse(
-      "invalid",
-      `size is ${spec.size}, but ${members.length} members are listed; give one or the other`,
-    );
-  }
+  if (members.length === 0) return invalid("a squad needs `size`, `members`, or a definition with members");
+  if (spec.members && spec.size !== undefined && spec.size !== members.length)
+    return invalid(`size is ${spec.size}, but ${members.length} members are listed; give one or the other`);
   if (spec.lord && hasLord(deps, spec.side))
-    return refuse("invalid", `the side ${quote(spec.side)} already has a lord`);
+    return invalid(`the side ${quote(spec.side)} already has a lord`);
   return (
     (spec.shape === undefined ? undefined : refuseShape(deps.registry, definition, spec.shape)) ??
     (spec.owner === undefined ? undefined : refuseOwner(deps, spec.owner, spec.side)) ??
-    refuseRoles(
-      definition,
-      members.map((member) => member.role),
-    ) ??
+    refuseRoles(definition, members) ??
     refuseNewcomers(deps, spec.side, members)
   );
 }

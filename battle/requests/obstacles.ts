@@ -2,7 +2,7 @@ import type { Handlers } from "../../actors/feature.ts";
 import type { Needs } from "../../actors/world.ts";
 import { addObstacle, removeObstacle } from "../../field/movement/obstacles.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { accept, alreadyTaken, noSuch, refuse } from "../../model/result.ts";
+import { accept, alreadyTaken, invalid, noSuch, overLimit } from "../../model/result.ts";
 
 type Deps = Needs<"field" | "ids">;
 
@@ -13,10 +13,9 @@ export function obstacleHandlers(deps: Deps): Handlers {
   return {
     addObstacle({ id, min, max }) {
       if (id !== undefined && obstacles.has(id)) return alreadyTaken("obstacle", id);
-      if (!(min.x < max.x && min.y < max.y))
-        return refuse("invalid", "max must be above min in both x and y");
+      if (!(min.x < max.x && min.y < max.y)) return invalid("max must be above min in both x and y");
       if (obstacles.size >= LIMITS.obstacles)
-        return refuse("overLimit", `the battle is at the limit of ${LIMITS.obstacles} obstacles`);
+        return overLimit(`the battle is at the limit of ${LIMITS.obstacles} obstacles`);
       const obstacle = id ?? deps.ids.generate("obstacle", (taken) => obstacles.has(taken));
       addObstacle(field, { id: obstacle, min, max });
       return { ok: true, obstacle };

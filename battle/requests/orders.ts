@@ -4,7 +4,7 @@ import { setSteering } from "../../field/units/modifiers.ts";
 import { recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Order } from "../../model/orders.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
-import { noSuch, refuse, type Result } from "../../model/result.ts";
+import { invalid, noSuch, refuse, wrongState, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { formationIdOf } from "../../model/troops.ts";
 import { refuseAbsent, route } from "../../rules/authority.ts";
@@ -33,7 +33,6 @@ export function addressees(
   request: Checked<"command" | "order">,
 ): Result<{ squads: string[] }> {
   if (request.type === "order") {
-    if (!deps.peers.get(request.peer)) return noSuch("peer", request.peer);
     const peer = deps.views.peer(request.peer);
     const formationOf = (squad: string): string | undefined => {
       const context = deps.squads.get(squad)?.context;
@@ -42,19 +41,13 @@ export function addressees(
     return refuseAbsent(peer) ?? route(peer, request.order, formationOf);
   }
   const { squad, formation, order } = request;
-  if (order.squads !== undefined || order.formation !== undefined) {
-    return refuse(
-      "invalid",
-      "`squads` and `formation` belong in a peer's order; a command names its target itself",
-    );
-  }
-  if (squad !== undefined && formation === undefined)
-    return deps.squads.refuseUnknown(squad) ?? { ok: true, squads: [squad] };
-  if (formation === undefined || squad !== undefined)
-    return refuse("invalid", "name one `squad` or one `formation`");
+  if (order.squads !== undefined || order.formation !== undefined)
+    return invalid("`squads` and `formation` belong in a peer's order; a command names its target itself");
+  if (squad !== undefined && formation === undefined) return { ok: true, squads: [squad] };
+  if (formation === undefined || squad !== undefined) return invalid("name one `squad` or one `formation`");
   const snapshot = deps.formations.get(formation);
   if (!snapshot) return noSuch("formation", formation);
-  if (snapshot.matches("empty")) return refuse("wrongState", `formation ${quote(formation)} has no squads`);
+  if (snapshot.matches("empty")) return wrongState(`formation ${quote(formation)} has no squads`);
   const chosen = deps.mode().commanded?.(formation);
   if (chosen) return { ok: true, squads: chosen };
   if (snapshot.matches({ mustered: "underAi" }))
@@ -67,20 +60,14 @@ export function addressees(
 
 function steer(deps: OrderDeps, peer: string, order: Order & { type: "steer" }): Reply<"order"> {
   const { field } = deps;
-  const snapshot = deps.peers.get(peer);
-  if (!snapshot) return noSuch("peer", peer);
-  const refusal = refuseAbsent(deps.views.peer(peer));
+  const view = deps.views.peer(peer);
+  const refusal = refuseAbsent(view);
   if (refusal) return refusal;
-  if (order.queue || order.squads || order.formation) {
-    return refuse(
-      "invalid",
-      "steer moves the peer's own unit at once, and takes no `queue`, `squads` or `formation`",
-    );
-  }
-  const { unit } = snapshot.context;
-  const record = unit === null ? undefined : recordOf(field, unit);
+  if (order.queue || order.squads || order.formation)
+    return invalid("steer moves the peer's own unit at once, and takes no `queue`, `squads` or `formation`");
+  const record = recordOf(field, view.unit);
   if (!record || record.squad === null)
-    return refuse("wrongState", `${quote(peer)} has no unit in the ranks to steer yet`);
+    return wrongState(`${quote(peer)} has no unit in the ranks to steer yet`);
   const was = record.steered === "here" ? null : record.steered;
   if (was && was.x === order.to?.x && was.y === order.to.y) return { ok: true, order: was.order };
   const id = deps.ids.generate("order");

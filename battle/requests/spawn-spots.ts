@@ -22,13 +22,10 @@ export function planSpots(
   radius: number,
 ): { spots: Vec[]; shortfall: number } {
   const { ground } = deps.field;
-  // Faults in the host's code are reported when the squad itself lays out, with its id.
+
   const standing = members.flatMap(({ at }) => (at ? [toOffset(pose, at)] : []));
-  const { slots, spacing } = layShape(deps, firstShape(spec, definition), {
-    count: members.length,
-    radius,
-    standing,
-  });
+  const needs = { count: members.length, radius, standing };
+  const { slots, spacing } = layShape(deps, firstShape(spec, definition), needs);
   const layout = pack([...slots, ...rearPlaces(slots, members.length - slots.length, spacing)]);
   const { offsets, shortfall } = project(ground, pose, { layout, spacing, radius });
 
@@ -36,11 +33,7 @@ export function planSpots(
     const { x, y } = at ? toOffset(pose, at) : offsetAt(offsets, index);
     return { x, y, id, role, tags: tags.concat(termsOfRole(definition, role)?.tags ?? []) };
   });
-  const choices = slotChoicesFor(deps, spec.definition, candidates, {
-    slots,
-    offsets,
-    spacing,
-  });
+  const choices = slotChoicesFor(deps, spec.definition, candidates, { slots, offsets, spacing });
   const chosen = hasSlotPreferences(choices)
     ? assignAfresh(candidates, choices)
     : members.map((_, index) => index);

@@ -1,4 +1,3 @@
-import { dequal } from "dequal";
 import {
   createActor,
   type AnyActor,
@@ -38,7 +37,7 @@ export class BehaviourActor {
   constructor(
     chart: AnyStateMachine,
     private readonly squad: string,
-    private readonly runtime: Pick<Runtime, "clock" | "outbox" | "inspect">,
+    private readonly runtime: Pick<Runtime, "outbox" | "inspect">,
     from: { input: unknown } | { snapshot: Snapshot<unknown> },
   ) {
     this.actor = createActor(chart, {
@@ -65,20 +64,11 @@ export class BehaviourActor {
   }
 
   send(event: AnyEventObject): CheckedEffect[] {
-    const {
-      clock,
-      outbox: { transitions, changes },
-    } = this.runtime;
     const before = this.snapshot;
     this.steps = 0;
     this.actor.send(event);
     const effects = this.finishStep(before);
-    const after = this.snapshot;
-    if (!dequal(before.value, after.value)) {
-      const [from, to] = structuredClone([before.value, after.value]);
-      transitions.post({ tick: clock.ticks, kind: "behaviour", id: this.squad, event: event.type, from, to });
-    }
-    if (after !== before) changes.post({ actor: this.actor, snapshot: after });
+    this.runtime.outbox.noteStep("behaviour", this.squad, event.type, this.actor, before);
     return effects;
   }
 

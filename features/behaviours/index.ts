@@ -1,13 +1,12 @@
 import type { FeatureModule } from "../../actors/world.ts";
 import { refuseUnregistered } from "../../model/registry.ts";
-import { accept, refuse } from "../../model/result.ts";
-import { quote } from "../../model/text.ts";
+import { accept, invalid } from "../../model/result.ts";
+import { printable, quote } from "../../model/text.ts";
 import { needPlainData } from "./actor.ts";
 import { Behaviours } from "./behaviours.ts";
 import { builtInMachines } from "./built-in/index.ts";
 import { checkBehaviour } from "./chart.ts";
-import type { SavedFault } from "./faults.ts";
-import type { BehaviourChoice, BehaviourRun, SavedRun } from "./run.ts";
+import type { BehaviourChoice, BehaviourRun } from "./run.ts";
 import { checkWatches } from "./watches.ts";
 
 /** Runs the behaviours that squads are given by their definition, their spec or `setBehaviour`. */
@@ -25,8 +24,7 @@ export const behaviours: FeatureModule = {
       systems: { "behaviours.watch": () => checkWatches(field, [...runs.values()]) },
       handlers: {
         setBehaviour({ squad, behaviour, input = {} }) {
-          const refusal =
-            squads.refuseUnknown(squad) ?? refuseUnregistered("behaviour", behaviour, registry.behaviours);
+          const refusal = refuseUnregistered("behaviour", behaviour, registry.behaviours);
           if (refusal) return refusal;
           if (behaviour === null) {
             all.end(squad);
@@ -35,7 +33,7 @@ export const behaviours: FeatureModule = {
           try {
             needPlainData(input, ["input"]);
           } catch (cause) {
-            return refuse("invalid", (cause as Error).message);
+            return invalid((cause as Error).message);
           }
           return all.start(squad, { name: behaviour, input }, true);
         },
@@ -46,10 +44,7 @@ export const behaviours: FeatureModule = {
             parent === undefined ? behaviour && { name: behaviour, input: {} } : runs.get(parent)?.state;
           if (choice) startLater([squad, choice]);
         },
-        squadDisbanded({ squad }) {
-          runs.get(squad)?.end();
-          faults.forget(squad);
-        },
+        squadDisbanded: ({ squad }) => all.end(squad),
         membersChanged({ squad, joined, left }) {
           const run = runs.get(squad);
           const side = run && squads.get(squad)?.context.side;
@@ -60,37 +55,23 @@ export const behaviours: FeatureModule = {
         controlChanged: ({ squad }) => runs.get(squad)?.review(),
         orderEnded: (ended) => runs.get(ended.squad)?.hearEnd(ended.issued, ended),
         event({ event }) {
-          switch (event.type) {
-            case "squad.activated":
-            case "unit.slotless":
-              return runs.get(event.squad)?.tell(event as never);
-            case "unit.died":
-            case "unit.dismissed":
-              return runs.get(event.last.squad ?? "")?.tell(event as never);
-          }
+          if (event.type === "squad.activated" || event.type === "unit.slotless")
+            runs.get(event.squad)?.tell(event);
+          if (event.type === "unit.died" || event.type === "unit.dismissed")
+            runs.get(event.last.squad ?? "")?.tell(event);
         },
       },
-      saved: {
-        behaviours: {
-          save: () => [
-            ...[...runs.values()].map(({ state, machine }): SavedRun => ({
-              state,
-              snapshot: machine.save(),
-            })),
-            ...faults.save(),
-          ],
-          restore: (saved: (SavedRun | SavedFault)[]) =>
-            saved.forEach((each) => ("snapshot" in each ? all.restore(each) : faults.restore(each))),
-        },
-      },
+      saved: { behaviours: all },
       stop: () => runs.forEach(({ machine }) => machine.stop()),
       actor: (kind, squad) => (kind === "behaviour" ? runs.get(squad)?.machine.actor : undefined),
       squadView(view) {
         if (runs.has(view.id)) view.behaviour = runs.get(view.id)?.state.name;
       },
       explain({ squad }) {
-        const run = runs.get(squad ?? "");
-        return run ? [explainRun(run)] : faults.explain(squad ?? "");
+        const [run, fault] = [runs.get(squad ?? ""), faults.get(squad ?? "")];
+        if (!fault) return run ? [explainRun(run)] : [];
+        const why = printable(fault.cause ?? "the log of that tick says why").replace(/\.?$/, ".");
+        return [`Behaviour: ${quote(fault.name)} failed and was stopped at tick ${fault.tick}: ${why}`];
       },
     };
   },

@@ -1,8 +1,8 @@
 import type { AnyEventObject, Snapshot } from "xstate";
 import { marchEvent } from "../../actors/news.ts";
+import type { Runtime } from "../../actors/runtime/runtime.ts";
 import type { Needs } from "../../actors/world.ts";
 import type { OrderEnd } from "../../machines/squad-setup.ts";
-import type { BehaviourNews } from "../../model/behaviour.ts";
 import type { IssuedOrder } from "../../model/orders.ts";
 import { printable, quote } from "../../model/text.ts";
 import { mayCommand } from "../../rules/control.ts";
@@ -10,19 +10,7 @@ import type { BehaviourActor, CheckedEffect } from "./actor.ts";
 import { addPending, endPending, givePending, type PendingOrder } from "./pending-orders.ts";
 import { applyEffect, applyModifiers, dropEffects, type ScopedEffect, type Watch } from "./scoped-effects.ts";
 
-export type BehaviourDeps = Needs<
-  | "registry"
-  | "inspect"
-  | "outbox"
-  | "field"
-  | "squads"
-  | "orders"
-  | "views"
-  | "requests"
-  | "clock"
-  | "deadlines"
-  | "log"
->;
+export type BehaviourDeps = Runtime & Needs<"field" | "squads" | "orders" | "views" | "requests">;
 
 /** Metres within which a behaviour that keeps no watch of its own hears of enemies. */
 const USUAL_SIGHT = 30;
@@ -70,7 +58,8 @@ export class BehaviourRun {
     private readonly deps: BehaviourDeps,
     readonly state: RunState,
     readonly machine: BehaviourActor,
-    private readonly report: { onEnd(): void; onFault(cause: unknown): void },
+    /** Is told when the machine is final, or has failed. It must call `stop`. */
+    private readonly onEnd: (fault?: { cause: unknown }) => void,
   ) {}
 
   /** The machine's state, as a sentence shows it. */
@@ -92,10 +81,6 @@ export class BehaviourRun {
     this.review();
   }
 
-  tell(news: BehaviourNews): void {
-    this.send(news);
-  }
-
   hearEnd(issued: IssuedOrder, { outcome, march }: OrderEnd): void {
     const { state } = this;
     const { ticks: tick } = this.deps.clock;
@@ -103,26 +88,20 @@ export class BehaviourRun {
     state.pending = pending;
     if (own && !waits)
       state.ended = { tick, orders: (state.ended.tick === tick ? state.ended.orders : 0) + 1 };
-    if (state.ended.orders > MOST_ORDERS) {
-      return this.step(() => {
-        throw new Error(
-          `it gave more than ${MOST_ORDERS} orders in one tick; wait for a deadline between them`,
-        );
-      });
-    }
-    if (march) this.send({ ...marchEvent(state.squad, march), own });
+    if (state.ended.orders > MOST_ORDERS)
+      return this.fail(
+        `it gave more than ${MOST_ORDERS} orders in one tick; wait for a deadline between them`,
+      );
+    if (march) this.tell({ ...marchEvent(state.squad, march), own });
     if (!waits) this.tell({ type: "order.ended", order: issued.id, squad: state.squad, outcome, own });
     this.review();
   }
 
   /** Gives way to whoever outranks it, or takes the squad back. */
   review(): void {
-    const { state } = this;
-    if (!this.isLive) return;
-    const outranked = this.isOutranked;
-    if (outranked === state.outranked) return this.step(() => []);
-    state.outranked = outranked;
-    this.tell({ type: outranked ? "behaviour.outranked" : "behaviour.resumed" });
+    if (!this.isLive || this.isOutranked === this.state.outranked) return this.step(() => []);
+    this.state.outranked = this.isOutranked;
+    this.tell({ type: this.isOutranked ? "behaviour.outranked" : "behaviour.resumed" });
   }
 
   keepDeadlines(): void {
@@ -132,12 +111,10 @@ export class BehaviourRun {
     }
   }
 
-  /** Its orders are left to run. */
-  end(): void {
+  stop(): void {
     this.isOver = true;
     this.state.scoped = dropEffects(this.deps, this.state.scoped, () => true);
     this.machine.stop();
-    this.report.onEnd();
   }
 
   private get isOutranked(): boolean {
@@ -155,7 +132,7 @@ export class BehaviourRun {
       if (item.type !== "deadline" || item.tick > this.deps.clock.ticks || !state.scoped.includes(item))
         continue;
       state.scoped = state.scoped.filter((other) => other !== item);
-      this.send({ type: item.event }, this.sendDeadline);
+      this.tell({ type: item.event }, this.sendDeadline);
     }
   };
 
@@ -171,7 +148,7 @@ export class BehaviourRun {
     return effects;
   };
 
-  private send(news: AnyEventObject, deliver = (event: AnyEventObject) => this.machine.send(event)): void {
+  tell(news: AnyEventObject, deliver = (event: AnyEventObject) => this.machine.send(event)): void {
     const { deps } = this;
     if (!this.isLive) return;
     const view = deps.views.squad(this.state.squad);
@@ -179,27 +156,26 @@ export class BehaviourRun {
     this.step(() => deliver({ ...structuredClone(news), tick: deps.clock.ticks, view }));
   }
 
-  /** Carries out a step of the machine. One that fails ends the behaviour, and halts the squad if it was the cause. */
+  /** Carries out a step of the machine.  */
   private step(run: () => CheckedEffect[]): void {
     const { deps, state } = this;
     if (!this.isLive) return;
     const outranked = this.isOutranked;
     try {
-      for (const effect of run()) this.note(effect);
+      for (const effect of run()) {
+        if (effect.type === "command") state.pending = addPending(state.pending, effect.order);
+        else state.scoped = applyEffect(deps, state.scoped, effect);
+      }
       state.scoped = applyModifiers(deps, state.squad, state.scoped, outranked);
     } catch (cause) {
-      this.report.onFault(cause);
-      deps.squads.cancelOrders(state.squad, "dropped", (source) => source === "behaviour");
-      return this.end();
+      return this.fail(cause);
     }
     if (!outranked) state.pending = givePending(deps, state.squad, state.pending);
-    if (this.machine.snapshot.status === "done") this.end();
+    if (this.machine.snapshot.status === "done") this.onEnd();
     else this.keepDeadlines();
   }
 
-  private note(effect: CheckedEffect): void {
-    const { state } = this;
-    if (effect.type === "command") state.pending = addPending(state.pending, effect.order);
-    else state.scoped = applyEffect(this.deps, state.scoped, effect);
+  private fail(cause: unknown): void {
+    if (this.isLive) this.onEnd({ cause });
   }
 }

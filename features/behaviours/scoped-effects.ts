@@ -26,12 +26,11 @@ type ScopedModifier = {
 export type ScopedEffect =
   Watch | ScopedModifier | { type: "deadline"; state: string | null; event: string; tick: number };
 
+type Scoped = readonly ScopedEffect[];
+type Test = (item: ScopedEffect) => boolean;
+
 /** The scoped effects without those that have `ended`, whose modifiers are taken off. */
-export function dropEffects(
-  deps: Deps,
-  scoped: readonly ScopedEffect[],
-  ended: (item: ScopedEffect) => boolean,
-): ScopedEffect[] {
+export function dropEffects(deps: Deps, scoped: Scoped, ended: Test): ScopedEffect[] {
   for (const item of scoped) if (item.type === "modifier" && ended(item)) lift(deps, item);
   return scoped.filter((item) => !ended(item));
 }
@@ -44,8 +43,7 @@ export function applyEffect(
 ): ScopedEffect[] {
   const { ticks } = deps.clock;
   const { state } = effect;
-  const without = (ended: (item: ScopedEffect) => boolean): ScopedEffect[] =>
-    dropEffects(deps, scoped, ended);
+  const without = (ended: Test): ScopedEffect[] => dropEffects(deps, scoped, ended);
   const withoutModifier = (id: string | undefined): ScopedEffect[] =>
     without((item) => item.type === "modifier" && id !== undefined && item.modifier.id === id);
   if (scoped.length > MOST_EFFECTS)
@@ -78,7 +76,7 @@ export function applyEffect(
 export function applyModifiers(
   deps: Deps,
   squad: string,
-  scoped: readonly ScopedEffect[],
+  scoped: Scoped,
   outranked: boolean,
 ): ScopedEffect[] {
   const { ticks } = deps.clock;

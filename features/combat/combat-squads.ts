@@ -1,6 +1,7 @@
 import RBush, { type BBox } from "rbush";
 import type { Field } from "../../field/field.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
+import type { Units } from "../../field/units/columns.ts";
 import type { CombatMode } from "../../rules/order-table.ts";
 import { LONGER_ARM } from "./fighters.ts";
 
@@ -23,29 +24,15 @@ export const SEEK = { charge: 12, hold: 4, march: 0, withdraw: 0 } as const;
 /** Up to this many squads, the tree is a plain list and costs next to nothing to build. */
 const NODE_SIZE = 64;
 
-function combatSquadOf(
-  { units: { x, y } }: Field,
-  anchor: Anchor,
-  rows: number[],
-  stance: Stance,
-): CombatSquad {
-  const group = {
-    minX: Infinity,
-    minY: Infinity,
-    maxX: -Infinity,
-    maxY: -Infinity,
-    anchor,
-    rows,
-    stance,
-    enemies: [],
-  };
+function boxOf({ x, y }: Units, rows: readonly number[]): BBox {
+  const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
   for (const row of rows) {
-    group.minX = Math.min(group.minX, x[row]);
-    group.maxX = Math.max(group.maxX, x[row]);
-    group.minY = Math.min(group.minY, y[row]);
-    group.maxY = Math.max(group.maxY, y[row]);
+    box.minX = Math.min(box.minX, x[row]);
+    box.maxX = Math.max(box.maxX, x[row]);
+    box.minY = Math.min(box.minY, y[row]);
+    box.maxY = Math.max(box.maxY, y[row]);
   }
-  return group;
+  return box;
 }
 
 /** The square of the distance from a point to a band's box. */
@@ -61,7 +48,9 @@ export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Sta
   const groups: CombatSquad[] = [];
   for (const anchor of field.anchors.values()) {
     const rows = anchor.rows.filter((row) => field.units.place[row] >= 0);
-    if (rows.length > 0) groups.push(combatSquadOf(field, anchor, rows, stanceOf(anchor)));
+    const { minX, minY, maxX, maxY } = boxOf(field.units, rows);
+    if (rows.length > 0)
+      groups.push({ minX, minY, maxX, maxY, anchor, rows, stance: stanceOf(anchor), enemies: [] });
   }
   const tree = new RBush<CombatSquad>(NODE_SIZE).load(groups);
   const contact = combat.reach * (1 + LONGER_ARM) + 2 * Math.max(mountRadius, footRadius);

@@ -8,32 +8,21 @@ import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
  */
 export const LONGER_ARM = 0.4;
 
-/** What combat keeps of every unit, by row. */
-type Columns = {
+const SAVED = ["reach", "wounds", "recovery", "impetus"] as const;
+
+export type SavedFighters = Pick<Fighters, (typeof SAVED)[number]> & { random: readonly number[] };
+
+/** Combat's own numbers, by row, and its random numbers. */
+export class Fighters {
   /** Metres from its body to the furthest body that it can strike. */
-  reach: Float32Array;
-  /** The share of its health that it has lost. */
-  wounds: Float32Array;
-  /** Seconds until it can strike or shoot again; 0 before it first has cause to. */
-  recovery: Float32Array;
-  /** 1 from the run-up of a charge until its first blow. */
-  impetus: Uint8Array;
-};
-
-export type SavedFighters = Columns & { random: readonly number[] };
-
-function widened<Column extends Float32Array | Uint8Array>(from: Column, to: Column): Column {
-  to.set(from);
-  return to;
-}
-
-/** Combat's own numbers, and its dice. */
-export class Fighters implements Columns {
   reach = new Float32Array(0);
+  /** The share of its health that it has lost. */
   wounds = new Float32Array(0);
+  /** Seconds until it can strike or shoot again; 0 before it first has cause to. */
   recovery = new Float32Array(0);
+  /** 1 from the run-up of a charge until its first blow. */
   impetus = new Uint8Array(0);
-  /** For one beat: the nearest enemy's row or -1, and how many enemies have it within reach. */
+  /** For one step: the nearest enemy's row or -1, and how many enemies have it within reach. */
   foe = new Int32Array(0);
   beset = new Uint8Array(0);
   random: RandomGenerator;
@@ -46,12 +35,11 @@ export class Fighters implements Columns {
 
   makeRoom(rows: number): void {
     if (rows <= this.wounds.length) return;
-    this.reach = widened(this.reach, new Float32Array(rows));
-    this.wounds = widened(this.wounds, new Float32Array(rows));
-    this.recovery = widened(this.recovery, new Float32Array(rows));
-    this.impetus = widened(this.impetus, new Uint8Array(rows));
-    this.foe = new Int32Array(rows);
-    this.beset = new Uint8Array(rows);
+    for (const column of [...SAVED, "foe", "beset"] as const) {
+      const larger = new (this[column].constructor as Float32ArrayConstructor)(rows);
+      larger.set(this[column]);
+      this[column] = larger as never;
+    }
   }
 
   reset(row: number, leastReach: number): void {
@@ -61,21 +49,13 @@ export class Fighters implements Columns {
 
   save(rows: number): SavedFighters {
     this.makeRoom(rows);
-    return {
-      reach: this.reach.subarray(0, rows),
-      wounds: this.wounds.subarray(0, rows),
-      recovery: this.recovery.subarray(0, rows),
-      impetus: this.impetus.subarray(0, rows),
-      random: this.random.getState(),
-    };
+    const columns = Object.fromEntries(SAVED.map((column) => [column, this[column].subarray(0, rows)]));
+    return { ...columns, random: this.random.getState() } as SavedFighters;
   }
 
-  restore({ reach, wounds, recovery, impetus, random }: SavedFighters): void {
-    this.makeRoom(wounds.length);
-    this.reach.set(reach);
-    this.wounds.set(wounds);
-    this.recovery.set(recovery);
-    this.impetus.set(impetus);
-    this.random = xoroshiro128plusFromState(random);
+  restore(saved: SavedFighters): void {
+    this.makeRoom(saved.wounds.length);
+    for (const column of SAVED) this[column].set(saved[column]);
+    this.random = xoroshiro128plusFromState(saved.random);
   }
 }

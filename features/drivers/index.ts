@@ -11,7 +11,7 @@ import { DrivenSquad, type Moves } from "./driven-squad.ts";
 /** Lets the host's movers act on intents from inside the tick, squad by squad. */
 export const drivers: FeatureModule = {
   start(world) {
-    const { field, registry, squads, outbox } = world;
+    const { field, registry, outbox } = world;
     const driven = new Map<string, DrivenSquad>();
     const add = (squad: string, name: string): void => {
       assertRegistered("driver", name, registry.drivers);
@@ -43,8 +43,7 @@ export const drivers: FeatureModule = {
       systems: { "drivers.apply": apply },
       handlers: {
         setDriver({ squad, driver }) {
-          const refusal =
-            squads.refuseUnknown(squad) ?? refuseUnregistered("driver", driver, registry.drivers);
+          const refusal = refuseUnregistered("driver", driver, registry.drivers);
           if (refusal) return refusal;
           change(squad, driver);
           driven.get(squad)?.acquire();

@@ -2,14 +2,14 @@ import type { FeatureModule } from "../../actors/world.ts";
 import type { Field } from "../../field/field.ts";
 import type { AppliedModifier } from "../../field/units/modifier-table.ts";
 import { modifiersOf, refresh } from "../../field/units/modifiers.ts";
-import { anchorOf, refuseUnknownUnit, rowOf } from "../../field/units/unit-table.ts";
+import { anchorOf, rowOf } from "../../field/units/unit-table.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { accept, alreadyTaken, noSuch, refuse } from "../../model/result.ts";
+import { accept, alreadyTaken, invalid, noSuch, overLimit } from "../../model/result.ts";
 import { printable, quote } from "../../model/text.ts";
 
 /** Lets a host or a behaviour change intents for a while. */
 export const modifiers: FeatureModule = {
-  start({ field, squads, clock, deadlines, ids }) {
+  start({ field, clock, deadlines, ids }) {
     const { byId } = field.modifiers;
     const remove = (applied: AppliedModifier): void => {
       field.modifiers.remove(applied);
@@ -28,17 +28,13 @@ export const modifiers: FeatureModule = {
         addModifier({ squad, unit, modifier }) {
           const target = squad ?? unit;
           if (target === undefined || (squad !== undefined && unit !== undefined))
-            return refuse("invalid", "name one `squad` or one `unit`");
+            return invalid("name one `squad` or one `unit`");
           const on = squad === undefined ? "unit" : "squad";
-          const refusal = on === "unit" ? refuseUnknownUnit(field, target) : squads.refuseUnknown(target);
-          if (refusal) return refusal;
+
           if (modifier.id !== undefined && byId.has(modifier.id))
             return alreadyTaken("modifier", modifier.id);
           if (field.modifiers.on(on, target).length >= LIMITS.modifiers)
-            return refuse(
-              "overLimit",
-              `${on} ${quote(target)} is at the limit of ${LIMITS.modifiers} modifiers`,
-            );
+            return overLimit(`${on} ${quote(target)} is at the limit of ${LIMITS.modifiers} modifiers`);
 
           const id = modifier.id ?? ids.generate("modifier", (taken) => byId.has(taken));
           // It changes the intents of that many ticks, and is removed as the next begins.

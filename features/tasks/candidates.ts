@@ -19,9 +19,6 @@ export function suits(deps: Deps, squad: string, { side, filter }: CheckedTask):
   );
 }
 
-const isFree = ({ squads }: Deps, squad: string): boolean =>
-  mayCommand(squads.controlOf(squad), "task") && !squads.of(squad).hasTag("deferring");
-
 /** The squads that could take a task whose goal lies `at` a point, the best first. */
 export function rankCandidates(
   deps: Deps,
@@ -29,17 +26,16 @@ export function rankCandidates(
   at: Vec,
   mayTake: (squad: string) => boolean,
 ): string[] {
+  const { squads } = deps;
   const { filter, score } = task;
   const candidates: { squad: string; cost: number }[] = [];
   for (const anchor of deps.field.anchors.values()) {
     const squad = anchor.id;
     const metres = distance(anchor, at);
     if (anchor.side !== task.side || metres > (filter.within ?? Infinity)) continue;
-    if (!mayTake(squad) || !suits(deps, squad, task) || !isFree(deps, squad)) continue;
-    const ofTags = score.tags.reduce(
-      (sum, { tag, cost }) => sum + (deps.squads.hasTag(squad, tag) ? cost : 0),
-      0,
-    );
+    if (!mayTake(squad) || !suits(deps, squad, task)) continue;
+    if (!mayCommand(squads.controlOf(squad), "task") || squads.of(squad).hasTag("deferring")) continue;
+    const ofTags = score.tags.reduce((sum, it) => sum + (squads.hasTag(squad, it.tag) ? it.cost : 0), 0);
     candidates.push({ squad, cost: score.distance * metres + score.members * anchor.rows.length + ofTags });
   }
   return candidates.sort((a, b) => a.cost - b.cost).map(({ squad }) => squad);

@@ -1,11 +1,12 @@
+import { savedValues } from "../../actors/feature.ts";
 import type { FeatureModule, Needs } from "../../actors/world.ts";
 import { formatPoint } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { refuseUnregistered } from "../../model/registry.ts";
-import { accept, noSuch, refuse, type Refusal } from "../../model/result.ts";
+import { accept, invalid, noSuch, overLimit, refuse, type Refusal } from "../../model/result.ts";
 import type { CheckedTask } from "../../model/task.ts";
 import { quote } from "../../model/text.ts";
-import { TaskBoard, type OpenTask, type TaskAssignment } from "./board.ts";
+import { TaskBoard } from "./board.ts";
 
 /** Tactical assignment: gives each task to the squads that suit it best, and to others when those are gone. */
 export const tasks: FeatureModule = {
@@ -66,13 +67,8 @@ export const tasks: FeatureModule = {
         },
       },
       saved: {
-        tasks: {
-          save: () => ({ tasks: [...tasks.values()], assignments: [...assignments.values()] }),
-          restore(saved: { tasks: OpenTask[]; assignments: TaskAssignment[] }) {
-            for (const task of saved.tasks) tasks.set(task.id, task);
-            for (const assignment of saved.assignments) assignments.set(assignment.squad, assignment);
-          },
-        },
+        tasks: savedValues(tasks, ({ id }) => id),
+        assignments: savedValues(assignments, ({ squad }) => squad),
       },
       squadView(view) {
         if (assignments.has(view.id)) view.task = assignments.get(view.id)?.task;
@@ -93,15 +89,13 @@ function refuseTask(
   tasks: ReadonlyMap<string, unknown>,
   { id, side, goal, filter }: CheckedTask,
 ): Refusal | undefined {
-  if (id !== undefined && tasks.has(id))
-    return refuse("invalid", `the id ${quote(id)} is taken by another task`);
-  if (tasks.size >= LIMITS.tasks)
-    return refuse("overLimit", `the battle is at the limit of ${LIMITS.tasks} tasks`);
+  if (id !== undefined && tasks.has(id)) return invalid(`the id ${quote(id)} is taken by another task`);
+  if (tasks.size >= LIMITS.tasks) return overLimit(`the battle is at the limit of ${LIMITS.tasks} tasks`);
   if (goal.type === "attack") {
     const target = squads.get(goal.squad)?.context;
     if (!target) return refuse("unknown", `there is no squad ${quote(goal.squad)}`);
     if (target.side === side)
-      return refuse("invalid", `squad ${quote(goal.squad)} is on the task's own side, ${quote(side)}`);
+      return invalid(`squad ${quote(goal.squad)} is on the task's own side, ${quote(side)}`);
   }
   return refuseUnregistered("definition", filter.definition, registry.definitions);
 }

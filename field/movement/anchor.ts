@@ -41,114 +41,75 @@ export type Arrival = {
   stood: number;
 };
 
+const NO_SLOTS = new Float64Array(0);
+
 /** A sub-formation on the field: a point that follows a path, with slots as offsets from it. */
-export type Anchor = {
+export class Anchor {
   /** Its squad's. */
-  id: string;
+  id = "";
   /** Rises with each new anchor, and breaks ties. */
-  serial: number;
-  side: string;
+  serial = 0;
+  side = "";
   /** Its members' rows, in the order of its squad's list of them. */
-  rows: number[];
-  x: number;
-  y: number;
-  facingX: number;
-  facingY: number;
+  rows: number[] = [];
+  x = 0;
+  y = 0;
+  facingX = 0;
+  facingY = 0;
   /** Metres a second, and the unit vector along which it goes. */
-  speed: number;
-  travelX: number;
-  travelY: number;
+  speed = 0;
+  travelX = 0;
+  travelY = 0;
   /** The work that its chart has started. Only the effects of the `march` region set and clear these. */
-  route: Route | null;
-  march: March | null;
-  arrival: Arrival | null;
+  route: Route | null = null;
+  march: March | null = null;
+  arrival: Arrival | null = null;
 
   /** The slots as the shape laid them out, then any places where members without a slot trail. */
-  layout: Offsets;
-  slotCount: number;
+  layout: Offsets = NO_SLOTS;
+  slotCount = 0;
   /** Null where the shape asks nothing of its members. */
-  terms: SlotTerms[] | null;
+  terms: SlotTerms[] | null = null;
   /** The layout as it lies on the ground or goes through a narrows. Often it is the same array: see `ownOffsets`. */
-  offsets: Offsets;
-  extent: Extent;
+  offsets: Offsets = NO_SLOTS;
+  extent: Extent = extentOf(NO_SLOTS);
   /** How many members the shape was laid out for, or 0 once they have changed. */
-  laidOutFor: number;
-  spacing: number;
+  laidOutFor = 0;
+  spacing = 0;
   /** Of its widest member. */
-  radius: number;
-  paceShare: number;
-  facesOut: boolean;
+  radius = 0;
+  paceShare = 1;
+  facesOut = false;
   /** The ground where it stands or will stand, which allies keep off. */
-  claim: Footprint | null;
+  claim: Footprint | null = null;
 
-  arrivalRadius: number;
-  catchUpSpeed: number;
-  facesTravel: boolean;
+  arrivalRadius = 0;
+  catchUpSpeed = Infinity;
+  facesTravel = true;
   /** Whether the built-in walker moves its members. */
-  walks: boolean;
+  walks = true;
 
   /** Steps since any member had cause to move. */
-  quiet: number;
+  quiet = 0;
   /** Seconds for which members who stand have been shoved, since it was last given anything to do. */
-  shovedFor: number;
+  shovedFor = 0;
   /** Whether every member is exactly on its slot, so that none can touch another. */
-  inStep: boolean;
+  inStep = false;
   /** Whether its members, or their speeds, may have changed since its pace was set. */
-  isPaceStale: boolean;
+  isPaceStale = true;
   /** Its speed when intents were last worked out in full. */
-  aimedAt: number;
+  aimedAt = 0;
   /** Whether its members are in the present list of contacts. */
-  crowded: boolean;
+  crowded = false;
   /** The box that its members cannot leave before contacts are listed again. */
-  minX: number;
-  minY: number;
-  maxX: number;
-  maxY: number;
-};
+  minX = 0;
+  minY = 0;
+  maxX = 0;
+  maxY = 0;
 
-export function createAnchor(id: string, serial: number, side: string, { at, facing }: Pose): Anchor {
-  const none = new Float64Array(0);
-  return {
-    id,
-    serial,
-    side,
-    rows: [],
-    x: at.x,
-    y: at.y,
-    facingX: facing.x,
-    facingY: facing.y,
-    speed: 0,
-    travelX: 0,
-    travelY: 0,
-    route: null,
-    march: null,
-    arrival: null,
-    layout: none,
-    slotCount: 0,
-    terms: null,
-    offsets: none,
-    extent: extentOf(none),
-    laidOutFor: 0,
-    spacing: 0,
-    radius: 0,
-    paceShare: 1,
-    facesOut: false,
-    claim: null,
-    arrivalRadius: 0,
-    catchUpSpeed: Infinity,
-    facesTravel: true,
-    walks: true,
-    quiet: 0,
-    shovedFor: 0,
-    inStep: false,
-    isPaceStale: true,
-    aimedAt: 0,
-    crowded: false,
-    minX: 0,
-    minY: 0,
-    maxX: 0,
-    maxY: 0,
-  };
+  constructor(id: string, serial: number, side: string, { at, facing }: Pose) {
+    Object.assign(this, { id, serial, side, x: at.x, y: at.y, facingX: facing.x, facingY: facing.y });
+  }
 }
 
 /** Metres a second squared, and seconds to react, that a host's mover is counted on for. It may be far from nimble. */

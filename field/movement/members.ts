@@ -4,7 +4,7 @@ import type { Pose } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { refresh } from "../units/modifiers.ts";
 import { anchorOf, clearDetour, recordAt, rowOf } from "../units/unit-table.ts";
-import { createAnchor, type Anchor } from "./anchor.ts";
+import { Anchor } from "./anchor.ts";
 import { wake } from "./sleep.ts";
 
 /** Who is in a squad, and on which side. */
@@ -19,7 +19,7 @@ export function addAnchor(
   response: Definition["response"],
 ): void {
   const { figures, movement } = field.settings;
-  const anchor = createAnchor(id, field.nextSerial++, side, pose);
+  const anchor = new Anchor(id, field.nextSerial++, side, pose);
   anchor.arrivalRadius = response?.arrivalRadius ?? figures.arrivalRadius;
   anchor.catchUpSpeed = response?.catchUpSpeed ?? Infinity;
   anchor.facesTravel = response?.facing !== "formation";

@@ -13,79 +13,52 @@ export const MoveOverride = {
 export const Touching = { mover: 1, stander: 2 } as const;
 
 /** Every unit's numbers, one row each. Lengths are metres. */
-export type Units = {
-  x: Float64Array;
-  y: Float64Array;
-  radius: Float64Array;
+const KINDS = {
+  x: Float64Array,
+  y: Float64Array,
+  radius: Float64Array,
   /** Its top speed, less what modifiers take off. */
-  speedLimit: Float64Array;
+  speedLimit: Float64Array,
   /** Index into its anchor's offsets, or -1. */
-  place: Int16Array;
-  override: Uint8Array;
-  goalX: Float64Array;
-  goalY: Float64Array;
-  intentX: Float64Array;
-  intentY: Float64Array;
-  intentSpeed: Float64Array;
-  facingX: Float64Array;
-  facingY: Float64Array;
-  shouldMove: Uint8Array;
+  place: Int16Array,
+  override: Uint8Array,
+  goalX: Float64Array,
+  goalY: Float64Array,
+  intentX: Float64Array,
+  intentY: Float64Array,
+  intentSpeed: Float64Array,
+  facingX: Float64Array,
+  facingY: Float64Array,
+  shouldMove: Uint8Array,
   /** The step that it means to take. */
-  stepX: Float64Array;
-  stepY: Float64Array;
-  touching: Uint8Array;
+  stepX: Float64Array,
+  stepY: Float64Array,
+  touching: Uint8Array,
   /** The row, plus 1, of one who stood in its way at its last step; or 0. */
-  blockedBy: Int32Array;
+  blockedBy: Int32Array,
   /** Whether it heads for (viaX, viaY), because a wall hides its slot. */
-  detouring: Uint8Array;
-  viaX: Float32Array;
-  viaY: Float32Array;
+  detouring: Uint8Array,
+  viaX: Float32Array,
+  viaY: Float32Array,
   /** How far it can go before it must look for walls again. */
-  room: Float32Array;
+  room: Float32Array,
   /** How far it has come along its squad's corridor. */
-  along: Float32Array;
+  along: Float32Array,
   /** Where it stood at the last review. */
-  markX: Float32Array;
-  markY: Float32Array;
+  markX: Float32Array,
+  markY: Float32Array,
   /** Seconds for which it has got nowhere. */
-  stalled: Float32Array;
+  stalled: Float32Array,
   /** Reviews for which it will still back away, to let others out of a gridlock. */
-  backsOff: Uint8Array;
+  backsOff: Uint8Array,
 };
 
-export function createUnits(rows: number): Units {
-  return {
-    x: new Float64Array(rows),
-    y: new Float64Array(rows),
-    radius: new Float64Array(rows),
-    speedLimit: new Float64Array(rows),
-    place: new Int16Array(rows),
-    override: new Uint8Array(rows),
-    goalX: new Float64Array(rows),
-    goalY: new Float64Array(rows),
-    intentX: new Float64Array(rows),
-    intentY: new Float64Array(rows),
-    intentSpeed: new Float64Array(rows),
-    facingX: new Float64Array(rows),
-    facingY: new Float64Array(rows),
-    shouldMove: new Uint8Array(rows),
-    stepX: new Float64Array(rows),
-    stepY: new Float64Array(rows),
-    touching: new Uint8Array(rows),
-    blockedBy: new Int32Array(rows),
-    detouring: new Uint8Array(rows),
-    viaX: new Float32Array(rows),
-    viaY: new Float32Array(rows),
-    room: new Float32Array(rows),
-    along: new Float32Array(rows),
-    markX: new Float32Array(rows),
-    markY: new Float32Array(rows),
-    stalled: new Float32Array(rows),
-    backsOff: new Uint8Array(rows),
-  };
-}
+export type Units = { [Column in keyof typeof KINDS]: (typeof KINDS)[Column]["prototype"] };
 
-export const COLUMNS = Object.keys(createUnits(0)) as (keyof Units)[];
+export const COLUMNS = Object.keys(KINDS) as (keyof Units)[];
+
+export const createUnits = (rows: number): Units =>
+  Object.fromEntries(COLUMNS.map((column) => [column, new KINDS[column](rows)])) as Units;
 
 /** A copy with more rows. */
 export function enlarge(units: Units, rows: number): Units {

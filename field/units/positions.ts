@@ -1,5 +1,5 @@
 import { LIMITS } from "../../model/limits.ts";
-import { accept, refuse, type Refusal, type Result } from "../../model/result.ts";
+import { accept, invalid, overLimit, refuse, type Refusal, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { Pose, Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
@@ -62,10 +62,7 @@ function moveSquads(field: Field, toX: ArrayLike<number>, toY: ArrayLike<number>
 function refusePositions(field: Field, { x, y, rows }: Positions): Refusal | undefined {
   const count = (rows ?? field.records).length;
   if (x.length !== count || y.length !== count)
-    return refuse(
-      "invalid",
-      `x and y have ${x.length} and ${y.length} numbers; give one for each of ${count} rows`,
-    );
+    return invalid(`x and y have ${x.length} and ${y.length} numbers; give one for each of ${count} rows`);
   for (let index = 0; rows && index < count; index++) {
     if (!Number.isInteger(rows[index]) || !field.records[rows[index]])
       return refuse("unknown", `rows[${index}]: no unit is in that row`);
@@ -77,8 +74,8 @@ function refusePositions(field: Field, { x, y, rows }: Positions): Refusal | und
     const [axis, value] = isCoordinate(x[index]) ? ["y", y[index]] : ["x", x[index]];
     const where = `${axis}[${index}], for unit ${quote(recordAt(field, row).id)}`;
     return Number.isFinite(value)
-      ? refuse("overLimit", `${where}: past the limit of ±${LIMITS.coordinate} m`)
-      : refuse("invalid", `${where}: must be a finite number`);
+      ? overLimit(`${where}: past the limit of ±${LIMITS.coordinate} m`)
+      : invalid(`${where}: must be a finite number`);
   }
 }
 

@@ -1,5 +1,4 @@
 import { assertDefined } from "../../model/assert.ts";
-import { noSuch, type Refusal } from "../../model/result.ts";
 import type { Pose, Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import type { Anchor } from "../movement/anchor.ts";
@@ -24,10 +23,8 @@ export function liveRows({ records }: Field): number[] {
   return rows;
 }
 
-export function recordOf(field: Field, unit: string): UnitRecord | undefined {
-  const row = field.rows.get(unit);
-  return row === undefined ? undefined : recordAt(field, row);
-}
+export const recordOf = (field: Field, unit: string | null | undefined): UnitRecord | undefined =>
+  field.records[field.rows.get(unit ?? "") ?? -1] ?? undefined;
 
 export function anchorAt(field: Field, row: number): Anchor | undefined {
   const { squad } = recordAt(field, row);
@@ -96,9 +93,6 @@ export function teleport(field: Field, row: number, to: Vec): void {
   field.staleRows?.add(row);
   clearDetour(field, row);
 }
-
-export const refuseUnknownUnit = ({ rows }: Field, unit: string): Refusal | undefined =>
-  rows.has(unit) ? undefined : noSuch("unit", unit);
 
 /** The mean position of one or more units. */
 export function meanPosition({ units: { x, y } }: Field, rows: readonly number[]): Vec {

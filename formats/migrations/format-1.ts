@@ -25,7 +25,7 @@ type State = {
     pursuit: [string, Vec | null][];
     lastMoves: [string, { given: Issued }][];
     behaviours: { state?: { squad: string; wishes: unknown; holds: unknown } }[];
-    tasks: { postings: { squad: string; given: unknown }[] };
+    tasks: { tasks: unknown; postings: { squad: string; given: unknown }[] };
     aiCaptains?: string[];
     retryWindows?: { attempts: number }[];
   };
@@ -121,8 +121,8 @@ function migrateParts(parts: State["parts"], anchors: ReadonlyMap<string, Anchor
     rename(state, "holds", "scoped");
   }
   for (const posting of parts.tasks.postings) rename(posting, "given", "issued");
-  rename(parts.tasks, "postings", "assignments");
-  if (parts.aiCaptains) Object.assign(parts, { aiCaptains: { ids: parts.aiCaptains, givenUp: [] } });
+  Object.assign(parts, { tasks: parts.tasks.tasks, assignments: parts.tasks.postings });
+  if (parts.aiCaptains) Object.assign(parts, { givenUp: [] });
   if (parts.retryWindows) Object.assign(parts, { leavers: [] });
   for (const window of parts.retryWindows ?? []) Object.assign(window, { ticks: window.attempts });
 }

@@ -1,6 +1,6 @@
 import type { Needs } from "../../actors/world.ts";
 import { isSide, SIDES } from "../../model/captain.ts";
-import { refuse, type Refusal } from "../../model/result.ts";
+import { invalid, type Refusal } from "../../model/result.ts";
 import { suggest } from "../../model/spelling.ts";
 import { quote } from "../../model/text.ts";
 import type { AiCaptains } from "./ai-captains.ts";
@@ -9,7 +9,7 @@ import { admit, capOf, freePlaces, waitingList } from "./places.ts";
 type Deps = Needs<"peers" | "battle" | "settings" | "log" | "publish">;
 
 export function refuseSide({ side }: { side: string }): Refusal | undefined {
-  if (!isSide(side)) return refuse("invalid", `side: ${quote(side)} is not known; ${suggest(side, SIDES)}`);
+  if (!isSide(side)) return invalid(`side: ${quote(side)} is not known; ${suggest(side, SIDES)}`);
 }
 
 /** Gives a side's free places to the spectators who have waited longest, and tells all but `newcomer`. */

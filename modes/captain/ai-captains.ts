@@ -26,7 +26,7 @@ const RESETS: Order[] = [
 /** The peers that the battle plays itself. They hold the places, with their troops, that no person does. */
 export class AiCaptains {
   readonly ids = new Set<string>();
-  private readonly givenUp = new Map<string, GivenUp>();
+  readonly givenUp = new Map<string, GivenUp>();
 
   constructor(private readonly deps: Deps) {}
 
@@ -81,15 +81,6 @@ export class AiCaptains {
   /** Whether a person had no troops left when they last gave up a place in this round. */
   isWipedOut(peer: string): boolean {
     return this.givenUp.get(peer)?.strength === null;
-  }
-
-  save(): { ids: string[]; givenUp: [string, GivenUp][] } {
-    return { ids: [...this.ids], givenUp: [...this.givenUp] };
-  }
-
-  restore({ ids, givenUp }: ReturnType<AiCaptains["save"]>): void {
-    for (const peer of ids) this.ids.add(peer);
-    for (const [peer, left] of givenUp) this.givenUp.set(peer, left);
   }
 
   private on(side: string): string[] {

@@ -1,11 +1,11 @@
 import type { Needs } from "../../actors/world.ts";
-import { facingAt, positionAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
+import { recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { SIDES } from "../../model/captain.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { FORMATIONS_PER_SIDE, idOfFormation } from "../../model/troops.ts";
-import { mean } from "../../model/vec.ts";
-import { fillRoles } from "../../rules/roles.ts";
+import { withRoles } from "../../rules/roles.ts";
 import { deal } from "./deal.ts";
 import { captainsOf, commonFormation, isMerged } from "./places.ts";
 import { MOST_BOTS, SQUAD_OF_BOTS } from "./spawn-plan.ts";
@@ -17,19 +17,15 @@ type Deps = Needs<
 /** Deals bots to their captains: after each wave, and again when a captain leaves the side. */
 export class Dealer {
   /** Bots in no squad, in the order in which they spawned. */
-  private undealt: string[] = [];
+  undealt: string[] = [];
 
   constructor(private readonly deps: Deps) {}
 
   dealAll(): void {
     const { deps } = this;
     const bots = this.undealt.splice(0).flatMap((bot) => recordOf(deps.field, bot) ?? []);
-    for (const side of SIDES)
-      dealSide(
-        deps,
-        side,
-        bots.filter((bot) => bot.side === side && bot.squad === null).map(({ id }) => id),
-      );
+    const bySide = groupBy(bots, ({ side, squad }) => (squad === null ? side : null));
+    for (const side of SIDES) dealSide(deps, side, bySide.get(side)?.map(({ id }) => id) ?? []);
     // A captain's squad that has changed owner, or is not their first, is dealt nobody and must stop waiting.
     for (const squad of deps.squads.ids()) reinforce(deps, squad, []);
   }
@@ -45,27 +41,17 @@ export class Dealer {
   /** Breaks up the squads that a captain has left. With no captain to take the bots, they stay together under the AI. */
   dealAgain(peer: string, side: string, left: readonly string[]): void {
     const { squads, peers, departures, log } = this.deps;
-    const broken = left.filter(
-      (squad) =>
-        squads.get(squad) && (squads.of(squad).context.awaited > 0 || captainsOf(peers, side).length > 0),
-    );
-    this.add(
-      broken.flatMap((squad) => {
-        const bots = squads.membersOf(squad);
-        squads.leave(bots);
-        departures.disband(squad);
-        log.info("Merge", `The ${bots.length} bots of ${quote(peer)} are to be dealt again`);
-        return bots;
-      }),
-    );
-  }
-
-  save(): string[] {
-    return this.undealt;
-  }
-
-  restore(saved: string[]): void {
-    this.undealt = saved;
+    const freed: string[] = [];
+    for (const squad of left) {
+      const awaited = squads.get(squad)?.context.awaited;
+      if (awaited === undefined || (awaited === 0 && captainsOf(peers, side).length === 0)) continue;
+      const bots = squads.membersOf(squad);
+      squads.leave(bots);
+      departures.disband(squad);
+      freed.push(...bots);
+      log.info("Merge", `The ${bots.length} bots of ${quote(peer)} are to be dealt again`);
+    }
+    this.add(freed);
   }
 }
 
@@ -101,11 +87,8 @@ function reinforce(deps: Deps, squad: string, bots: string[]): void {
   const { awaited } = deps.squads.of(squad).context;
   const toSpawn = deps.spawner.awaitedBy(squad).length;
   if (bots.length === 0 && awaited === toSpawn) return;
-  deps.squads.join(
-    squad,
-    bots.map((id) => ({ id, role: ROLES.soldier })),
-    awaited - toSpawn,
-  );
+  const members = bots.map((id) => ({ id, role: ROLES.soldier }));
+  deps.squads.join(squad, members, awaited - toSpawn);
 }
 
 /** Where a side is not merged, a captain's new squad takes a formation that no other captain is in. */
@@ -120,23 +103,8 @@ function formationFor(deps: Deps, side: string, owner: string | null): number {
 
 /** Makes a squad where some bots stand, for the AI or for a captain who has lost their own. */
 function formSquad(deps: Deps, side: string, owner: string | null, bots: string[]): void {
-  const { field } = deps;
-  const rows = bots.map((bot) => rowOf(field, bot));
-  const squad = deps.squads.create({
-    side,
-    formation: formationFor(deps, side, owner),
-    owner,
-    troop: recordOf(field, bots[0])?.troop ?? "infantry",
-    pose: { at: mean(rows.map((row) => positionAt(field, row))), facing: facingAt(field, rows[0]) },
-    awaited: bots.length,
-  });
-  const roles = fillRoles(
-    undefined,
-    bots.map(() => (owner === null ? undefined : ROLES.soldier)),
-  );
-  deps.squads.join(
-    squad,
-    bots.map((id, index) => ({ id, role: roles[index] })),
-    bots.length,
-  );
+  const asked = bots.map((id) => ({ id, role: owner === null ? undefined : ROLES.soldier }));
+  const { troop } = recordAt(deps.field, rowOf(deps.field, bots[0]));
+  const formation = formationFor(deps, side, owner);
+  deps.squads.formFrom(withRoles(undefined, asked), { side, formation, owner, troop });
 }

@@ -86,12 +86,4 @@ export class Deployment {
     const { subFormations, movement } = this.deps;
     for (const squad of subFormations.ids()) if (subFormations.marchOf(squad) === "held") movement.aim(squad);
   }
-
-  save(): BySide<Pose> | null {
-    return this.fronts;
-  }
-
-  restore(saved: BySide<Pose> | null): void {
-    this.fronts = saved;
-  }
 }

@@ -1,8 +1,8 @@
-import type { Mode } from "../../actors/feature.ts";
+import { savedField, savedMap, type Mode } from "../../actors/feature.ts";
 import { ownUnitChecks } from "../../actors/squad/own-units.ts";
 import type { World } from "../../actors/world.ts";
 import { isSide, SIDES } from "../../model/captain.ts";
-import { accept, refuse } from "../../model/result.ts";
+import { accept, invalid } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { refuseEnlistment } from "../../rules/enlistment-fields.ts";
 import { leaderOf, scoreOf } from "../../rules/score.ts";
@@ -66,12 +66,11 @@ export function captain(world: World): Mode {
       "captain.holdAtLine": () => deployment.holdAtLine(),
       "captain.checkFlags": () => checkFlags(field, battle),
     },
-    checks: {
-      ...ownUnitChecks(field, squads),
-      createSquad: refuseSide,
-      join: (request) => refuseSide(request) ?? refuseEnlistment(request),
-      changeSide: (request) => peers.refuseUnknown(request.peer) ?? refuseSide(request),
-    },
+    checks: [
+      ownUnitChecks(field, squads),
+      { join: refuseEnlistment },
+      { createSquad: refuseSide, join: refuseSide, changeSide: refuseSide },
+    ],
     handlers: {
       join(request) {
         peers.add(request, settings.captain.takeoverSeconds);
@@ -81,8 +80,7 @@ export function captain(world: World): Mode {
       changeSide({ peer, side }) {
         const { context } = peers.of(peer);
         if (context.side === side) return accept();
-        if (ai.ids.has(peer))
-          return refuse("invalid", `${quote(peer)} is an AI captain, and keeps to its side`);
+        if (ai.ids.has(peer)) return invalid(`${quote(peer)} is an AI captain, and keeps to its side`);
         giveUpPlace(peer);
         peers.send(peer, { type: "SPECTATE" });
         const left = departures.standDown(context);
@@ -113,7 +111,15 @@ export function captain(world: World): Mode {
         publish({ type: "match.ended", winner: leaderOf(score), score });
       },
     },
-    saved: { dealing: dealer, deployment, aiCaptains: ai },
+    saved: {
+      dealing: savedField(dealer, "undealt"),
+      deployment: savedField(deployment, "fronts"),
+      aiCaptains: {
+        save: () => [...ai.ids],
+        restore: (saved: string[]) => saved.forEach((id) => ai.ids.add(id)),
+      },
+      givenUp: savedMap(ai.givenUp),
+    },
     peerView: (view) => void (view.ai = ai.ids.has(view.id)),
     ai: () => ({
       // The team AI gives no orders on a merged side that has captains.

@@ -1,7 +1,6 @@
 import type { Runtime } from "../../actors/runtime/runtime.ts";
 import type { Needs } from "../../actors/world.ts";
 import type { Field } from "../../field/field.ts";
-import { liveRows, recordAt } from "../../field/units/unit-table.ts";
 import { SIDES, type BySide, type RoundEnd, type RoundResult, type Side } from "../../model/captain.ts";
 import { captainsOf } from "./places.ts";
 
@@ -30,10 +29,8 @@ export function clearField(deps: Deps): void {
     for (const captain of captainsOf(deps.peers, side)) deps.peers.send(captain, { type: "STAND_DOWN" });
   deps.spawner.cancel(() => true);
   for (const squad of deps.squads.ids()) deps.departures.disband(squad);
-  deps.departures.removeUnits(
-    liveRows(deps.field).map((row) => recordAt(deps.field, row).id),
-    "dismissed",
-  );
+  const undealt = deps.field.records.flatMap((record) => record?.id ?? []);
+  deps.departures.removeUnits(undealt, "dismissed");
 }
 
 export const endRound = ({ battle, field }: Deps, by: RoundEnd): void =>

@@ -5,6 +5,7 @@ import { project } from "../../field/movement/projection.ts";
 import { enemyOf, SIDES, type BySide, type Side } from "../../model/captain.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { ROLES } from "../../model/member.ts";
+import { radiusFor } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { rides, type TroopClass } from "../../model/troops.ts";
 import { toGround, type Pose, type Vec } from "../../model/vec.ts";
@@ -29,13 +30,11 @@ export function planSpawns(deps: Deps, grounds: BySide<Pose>): void {
   const captains = SIDES.map((side) => captainsOf(deps.peers, side));
   const spawns = SIDES.map((side, index) => {
     const asMany = captains[index].length || captains[1 - index].length || 1;
-    return planSide(
-      deps,
-      side,
-      captains[index],
-      deps.settings.captain.botsPerSide ?? asMany * SQUAD_OF_BOTS,
-      { front: grounds[side], enemyFront: grounds[enemyOf(side)] },
-    );
+    const bots = deps.settings.captain.botsPerSide ?? asMany * SQUAD_OF_BOTS;
+    return planSide(deps, side, captains[index], bots, {
+      front: grounds[side],
+      enemyFront: grounds[enemyOf(side)],
+    });
   });
   const room = deps.spawner.room;
   const dues = [...new Set(spawns.flat().map(({ due }) => due))].sort((a, b) => a - b);
@@ -44,11 +43,9 @@ export function planSpawns(deps: Deps, grounds: BySide<Pose>): void {
     interleave(spawns, ({ squad }) => squad !== null),
     ...dues.map((tick) => interleave(spawns, ({ squad, due }) => squad === null && due === tick)),
   ].flat();
-  if (inOrder.length > room)
-    deps.log.warning(
-      "Spawn",
-      `Shortfall: ${inOrder.length - room} bots are past the limit of ${LIMITS.units} units`,
-    );
+  const over = inOrder.length - room;
+  if (over > 0)
+    deps.log.warning("Spawn", `Shortfall: ${over} bots are past the limit of ${LIMITS.units} units`);
   deps.spawner.queue.add(inOrder.filter((spawn, index) => index < room || spawn.squad !== null));
 }
 
@@ -66,12 +63,7 @@ type SpawnBlock = { troop: TroopClass; spots: Vec[]; pose: Pose };
 
 function planSide(deps: Deps, side: Side, captains: string[], bots: number, fronts: Fronts): Spawn[] {
   const { settings, clock, log } = deps;
-  const receivers = deal(
-    captains.map(() => 0),
-    bots,
-    settings.captain.deal,
-    MOST_BOTS,
-  );
+  const receivers = deal(new Array<number>(captains.length).fill(0), bots, settings.captain.deal, MOST_BOTS);
   let spare = 0;
   const blockOfBot = receivers.map((receiver) =>
     receiver >= 0 ? receiver : captains.length + Math.floor(spare++ / SQUAD_OF_BOTS),
@@ -87,62 +79,43 @@ function planSide(deps: Deps, side: Side, captains: string[], bots: number, fron
   );
   const blocks = placeBlocks(deps, fronts, troops, counts);
 
-  const spawnIn = (
-    block: SpawnBlock,
-    at: Vec,
-    after: number,
-    peer?: string,
-    squad: string | null = null,
-  ): Spawn => {
-    const belonging = { side, formation: commonFormation(deps.settings, side), troop: block.troop };
-    const record = deps.spawner.createRecord(belonging, {
-      role: peer === undefined ? ROLES.soldier : ROLES.sergeant,
-      peer,
-    });
-    return {
-      id: record.id,
-      due: clock.ticks + after,
-      reinforcement: after > 0,
-      record,
-      squad,
-      at,
-      facing: fronts.front.facing,
-    };
+  const formation = commonFormation(settings, side);
+  const { facing } = fronts.front;
+  const spawnBot = ({ troop }: SpawnBlock, at: Vec, after = 0): Spawn => {
+    const when = { due: clock.ticks + after, reinforcement: after > 0 };
+    return deps.spawner.plan(
+      { side, formation, troop, role: ROLES.soldier },
+      { ...when, squad: null, at, facing },
+    );
   };
   const nextSpot = (block: SpawnBlock): Vec => block.spots.shift() ?? block.pose.at;
 
   const spawns = captains.map((owner, index) => {
-    const block = blocks[index];
+    const { troop, pose } = blocks[index];
+    const own = isMerged(settings, side) ? formation : index;
     // It waits for its captain's own unit, and for the deal.
-    const squad = deps.squads.create({
-      side,
-      formation: isMerged(settings, side) ? commonFormation(deps.settings, side) : index,
-      owner,
-      troop: block.troop,
-      pose: block.pose,
-      awaited: 2,
-    });
+    const squad = deps.squads.create({ side, formation: own, owner, troop, pose, awaited: 2 });
     log.info("Formation", `${quote(owner)} is the sergeant of squad ${quote(squad)}`);
-    return spawnIn(block, nextSpot(block), 0, owner, squad);
+    const unit = { side, formation, troop, role: ROLES.sergeant, peer: owner };
+    return deps.spawner.plan(unit, { due: clock.ticks, squad, at: nextSpot(blocks[index]), facing });
   });
-  for (const index of blockOfBot) spawns.push(spawnIn(blocks[index], nextSpot(blocks[index]), 0));
+  for (const index of blockOfBot) spawns.push(spawnBot(blocks[index], nextSpot(blocks[index])));
   for (const wave of settings.captain.waves) {
     for (let bot = 0; bot < Math.min(wave.bots, LIMITS.units - spawns.length); bot++) {
       const block = blocks[bot % blocks.length];
-      spawns.push(spawnIn(block, block.pose.at, wave.after));
+      spawns.push(spawnBot(block, block.pose.at, wave.after));
     }
   }
-  log.info("Spawn", `The ${side} side musters ${captains.length} captains and ${bots} bots`);
-  if (isMerged(settings, side))
-    log.info("Merge", `The ${side} side is merged into formation ${commonFormation(deps.settings, side)}`);
+  log.info("Spawn", `The ${side} side has ${captains.length} captains and ${bots} bots`);
+  if (isMerged(settings, side)) log.info("Merge", `The ${side} side is merged into formation ${formation}`);
   return spawns;
 }
 
 function placeBlocks(deps: Deps, fronts: Fronts, troops: TroopClass[], counts: number[]): SpawnBlock[] {
   const { ground } = deps.field;
-  const { footRadius, mountRadius } = deps.settings.figures;
+  const { figures } = deps.settings;
   const shapes = troops.map((troop, index) => {
-    const radius = rides(troop) ? mountRadius : footRadius;
+    const radius = radiusFor(figures, rides(troop));
     const laid = layShape(deps, firstShape({}, undefined), { count: counts[index], radius, standing: [] });
     return { ...laid, layout: pack(laid.slots) };
   });
@@ -152,7 +125,7 @@ function placeBlocks(deps: Deps, fronts: Fronts, troops: TroopClass[], counts: n
     fronts,
     shapes.length,
     extent,
-    troops.some(rides) ? mountRadius : footRadius,
+    radiusFor(figures, troops.some(rides)),
   );
   return shapes.map((shape, index) => {
     const pose = { at: places[index], facing: fronts.front.facing };

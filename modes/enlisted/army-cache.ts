@@ -130,10 +130,7 @@ export class ArmyCache {
 
   private spotIn(body: FormationOnField, radius: number): SpotSearch {
     const { field, settings } = this.deps;
-    const { at, facing } = chooseSpot(
-      settings.enlisted,
-      extentsOf(this.deps, body, commonFacing(body.facings)),
-    );
+    const { at, facing } = chooseSpot(settings.enlisted, extentsOf(field, body, commonFacing(body.facings)));
     const spot = { at: groundNear(field, at, body.rows, radius), facing };
     const find =
       settings.enlisted.kind === "siege" ? () => spot.at : this.landing.finder(spot, radius, "allRound");

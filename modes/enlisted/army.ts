@@ -1,7 +1,8 @@
 import type { Needs } from "../../actors/world.ts";
+import type { Field } from "../../field/field.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
-import { recordAt } from "../../field/units/unit-table.ts";
+import { meanPosition, positionAt, recordAt } from "../../field/units/unit-table.ts";
 import type { Member } from "../../model/member.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
@@ -72,11 +73,7 @@ export function formationsOnField(
 }
 
 /** The same formations once the army has spawned. */
-export function expectedOf(
-  { spawner }: ArmyDeps,
-  side: string,
-  bodies: readonly FormationOnField[],
-): Strength[] {
+export function expectedOf({ spawner }: ArmyDeps, side: string, bodies: readonly Strength[]): Strength[] {
   const strengths = bodies.map(({ count, hasLord }) => ({ count, hasLord }));
   for (const { record } of spawner.queue.entries) {
     if (record.side !== side || isOfParty(record)) continue;
@@ -87,21 +84,10 @@ export function expectedOf(
 }
 
 /** The mean of a body's positions, and the position that is furthest along `facing`. */
-export function extentsOf(
-  { field: { units } }: ArmyDeps,
-  { rows }: FormationOnField,
-  facing: Vec,
-): TroopExtents {
-  const { x, y } = units;
-  let [sumX, sumY, foremost] = [0, 0, rows[0]];
-  for (const row of rows) {
-    sumX += x[row];
-    sumY += y[row];
+export function extentsOf(field: Field, { rows }: FormationOnField, facing: Vec): TroopExtents {
+  const { x, y } = field.units;
+  let [foremost] = rows;
+  for (const row of rows)
     if ((x[row] - x[foremost]) * facing.x + (y[row] - y[foremost]) * facing.y > 0) foremost = row;
-  }
-  return {
-    centre: { x: sumX / rows.length, y: sumY / rows.length },
-    foremost: { x: x[foremost], y: y[foremost] },
-    facing,
-  };
+  return { centre: meanPosition(field, rows), foremost: positionAt(field, foremost), facing };
 }

@@ -1,8 +1,7 @@
 import type { Checks } from "../../actors/feature.ts";
-import { ownUnitChecks } from "../../actors/squad/own-units.ts";
 import type { Needs } from "../../actors/world.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
-import { refuse, type Refusal } from "../../model/result.ts";
+import { noAuthority, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { formationIdOf } from "../../model/troops.ts";
 import { armySquads, type ArmyDeps } from "./army.ts";
@@ -14,39 +13,35 @@ type Deps = ArmyDeps & Needs<"settings">;
 /** Keeps each player to their own party. */
 export function authorityChecks(deps: Deps, enlistments: Enlistments): Checks {
   const { squads, field } = deps;
-  const ownerOf = (squad: string | null | undefined): string | null =>
-    (squad == null ? null : squads.get(squad)?.context.owner) ?? null;
+  const ownerOf = (squad: string): string | null => squads.of(squad).context.owner;
 
   const refuseOwner = (peer: string | null | undefined): Refusal | undefined =>
     peer != null && enlistments.has(peer)
-      ? refuse("noAuthority", `${quote(peer)} is enlisted, and commands no squad but their own party`)
+      ? noAuthority(`${quote(peer)} is enlisted, and commands no squad but their own party`)
       : undefined;
 
   /** Whoever is added to a player's squad counts against the cap on their retinue. */
   const refuseGrowth = (squad: string, units: readonly string[], recruits = 0): Refusal | undefined => {
-    const owner = ownerOf(squad);
-    const enlistment = owner === null ? undefined : enlistments.get(owner);
+    const enlistment = enlistments.get(ownerOf(squad) ?? "");
     if (!enlistment) return undefined;
     const own = deps.squads.ownedBy(enlistment.peer);
     const coming = own.flatMap((id) => deps.spawner.awaitedBy(id));
-    const records = [...new Set([...own.flatMap((id) => squads.membersOf(id)), ...units])].flatMap(
-      (unit) => recordOf(field, unit) ?? [],
-    );
+    const members = new Set([...own.flatMap((id) => squads.membersOf(id)), ...units]);
+    const records = [...members].flatMap((unit) => recordOf(field, unit) ?? []);
     const retinue = [...records, ...coming].filter(({ peer, rank }) => peer === null && rank !== "companion");
     return refuseRetinue(deps.settings.enlisted, enlistment.tier, retinue.length + recruits);
   };
 
-  const ownUnits = ownUnitChecks(field, squads);
   return {
     createSquad: ({ owner }) => refuseOwner(owner),
     setOwner: ({ squad, owner }) => (owner === ownerOf(squad) ? undefined : refuseOwner(owner)),
     recruit: ({ squad, members }) => refuseGrowth(squad, [], members.length),
-    transfer: (request) => ownUnits.transfer(request) ?? refuseGrowth(request.to, [request.unit]),
-    merge: (request) => ownUnits.merge(request) ?? refuseGrowth(request.into, squads.membersOf(request.from)),
+    transfer: ({ unit, to }) => refuseGrowth(to, [unit]),
+    merge: ({ into, from }) => refuseGrowth(into, squads.membersOf(from)),
     order({ peer, order }) {
       const enlistment = enlistments.get(peer);
       if (enlistment && !commands(deps.settings.enlisted, enlistment.tier) && order.type !== "steer")
-        return refuse("noAuthority", `${quote(peer)} serves in the ranks, and may only steer their own unit`);
+        return noAuthority(`${quote(peer)} serves in the ranks, and may only steer their own unit`);
     },
   };
 }

@@ -1,13 +1,14 @@
-import { savedMap, type Mode } from "../../actors/feature.ts";
+import { savedMap, savedValues, type Mode } from "../../actors/feature.ts";
+import { ownUnitChecks } from "../../actors/squad/own-units.ts";
 import type { World } from "../../actors/world.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { rememberRecent } from "../../model/recent.ts";
-import { accept, refuse } from "../../model/result.ts";
+import { accept, wrongState } from "../../model/result.ts";
 import { ArmyCache } from "./army-cache.ts";
 import { armyIn, authorityChecks } from "./authority.ts";
-import type { Enlistment, Enlistments } from "./enlistment.ts";
+import type { Enlistments } from "./enlistment.ts";
 import { enlist, positionBehindArmies } from "./joining.ts";
 import { releaseParty, type Leaver } from "./leavers.ts";
 import { placeLateSpawns, sendForLatecomers, sendLatecomersOn } from "./placing.ts";
@@ -43,24 +44,23 @@ export function enlisted(world: World): Mode {
       },
       "enlisted.placePlayers": () => windows.tick(clock.ticks),
     },
-    checks: {
-      ...authorityChecks(world, enlistments),
-      ...stayBackChecks(field, squads),
-      join(request) {
-        const asked = leavers.has(request.peer) ? { ...request, retinue: 0, companions: [] } : request;
-        return (
-          refuseParty(settings, asked, (unit) => spawner.isTaken(unit)) ??
-          spawner.refuseTooMany(partySize(asked))
-        );
-      },
-    },
+    checks: [
+      ownUnitChecks(field, squads),
+      authorityChecks(world, enlistments),
+      stayBackChecks(field, squads),
+    ],
     handlers: {
       join(request) {
+        const asked = leavers.has(request.peer) ? { ...request, retinue: 0, companions: [] } : request;
+        const refusal =
+          refuseParty(settings, asked, (unit) => spawner.isTaken(unit)) ??
+          spawner.refuseTooMany(partySize(asked));
+        if (refusal) return refusal;
         enlist(world, enlistments, request, leavers.get(request.peer));
         leavers.delete(request.peer);
         return accept();
       },
-      changeSide: () => refuse("wrongState", "an enlisted player serves one army; leave, and join the other"),
+      changeSide: () => wrongState("an enlisted player serves one army; leave, and join the other"),
     },
     on: {
       unitsSpawned({ spawns }) {
@@ -80,11 +80,7 @@ export function enlisted(world: World): Mode {
       },
     },
     saved: {
-      enlistments: {
-        save: () => [...enlistments.values()],
-        restore: (saved: Enlistment[]) =>
-          saved.forEach((enlistment) => enlistments.set(enlistment.peer, enlistment)),
-      },
+      enlistments: savedValues(enlistments, ({ peer }) => peer),
       leavers: savedMap(leavers),
       retryWindows: windows,
       waves: { save: () => startedAt, restore: (saved: number) => void (startedAt = saved) },

@@ -1,11 +1,13 @@
 import type { Spawn } from "../../actors/news.ts";
 import type { Needs } from "../../actors/world.ts";
 import { setPose } from "../../field/movement/slots.ts";
-import { anchorOf, facingAt, positionAt, rowOf } from "../../field/units/unit-table.ts";
+import { anchorOf } from "../../field/units/unit-table.ts";
+import type { Ownership } from "../../machines/squad-setup.ts";
 import { assertDefined } from "../../model/assert.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { ROLES } from "../../model/member.ts";
 import type { Checked } from "../../model/requests.ts";
+import { radiusFor } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation, indexOfFormation, type TroopClass } from "../../model/troops.ts";
 import type { Pose } from "../../model/vec.ts";
@@ -40,10 +42,10 @@ function partyOf(
   return [
     { peer, troop: own, mounted: gear?.mounted ?? false },
     ...Array.from({ length: retinue }, () => ({ rank: "retinue" as const, troop: assigned })),
-    ...companions.map((given) => ({
+    ...companions.map(({ troop = "infantry", ...given }) => ({
       ...given,
+      troop,
       rank: "companion" as const,
-      troop: given.troop ?? "infantry",
     })),
   ];
 }
@@ -59,64 +61,50 @@ function createParty(
   members: PartyMember[],
   kept: string[],
 ): Spawn[] {
-  const { squads, spawner, field } = deps;
+  const { squads, spawner } = deps;
   const leads = commands(deps.settings.enlisted, tier);
-  const create = (troop: TroopClass, awaited: number, pose = ORIGIN): string =>
-    squads.create({
-      side,
-      formation: indexOfFormation(troop),
-      owner: leads ? peer : null,
-      troop,
-      pose,
-      awaited,
-    });
+  const owner = leads ? peer : null;
+  const initFor = (troop: TroopClass): Ownership & { troop: TroopClass } => ({
+    side,
+    formation: indexOfFormation(troop),
+    owner,
+    troop,
+  });
   const groupOf = (member: PartyMember): string =>
     leads || member.peer !== undefined ? "player" : member.troop;
   const byGroup = new Map<string, string>();
-  if (leads && kept.length > 0) {
-    const row = rowOf(field, kept[0]);
-    const squad = create(assigned, members.length + kept.length, {
-      at: positionAt(field, row),
-      facing: facingAt(field, row),
-    });
-    squads.leave(kept);
-    squads.join(
-      squad,
-      kept.map((id) => ({ id, role: ROLES.soldier })),
-      kept.length,
-    );
-    byGroup.set("player", squad);
+  const survivors = leads ? kept.map((id) => ({ id, role: ROLES.soldier })) : [];
+  if (survivors.length > 0)
+    byGroup.set("player", squads.formFrom(survivors, initFor(assigned), members.length));
+  for (const [group, { length: awaited, 0: first }] of groupBy(members, groupOf)) {
+    const init = initFor(group === "player" ? assigned : first.troop);
+    if (!byGroup.has(group)) byGroup.set(group, squads.create({ ...init, pose: ORIGIN, awaited }));
   }
-  for (const [group, { length, 0: first }] of groupBy(members, groupOf))
-    if (!byGroup.has(group)) byGroup.set(group, create(group === "player" ? assigned : first.troop, length));
   const reserved = new Set(members.map(({ id }) => id));
-  return members.map((member): Spawn => {
+  return members.map((member) => {
     const squad = assertDefined(byGroup.get(groupOf(member)), "a party's squad");
-    const { rank, troop, stayBack = false } = member;
+    const { rank, stayBack = false } = member;
     const role = leads && !rank ? ROLES.sergeant : ROLES.soldier;
     const { formation } = squads.of(squad).context;
-    const record = spawner.createRecord(
-      { side, formation, troop },
-      { ...member, role, tags: rank ? [rank] : undefined },
-      reserved,
-    );
-    return { id: record.id, due: 0, reinforcement: false, record, squad, stayBack, ...ORIGIN };
+    const unit = { ...member, side, formation, role, tags: rank && [rank] };
+    return spawner.plan(unit, { ...ORIGIN, squad, stayBack }, reserved);
   });
 }
 
 /** Has a party spawn round its player. Parties that were given one point stand behind those `ahead` of them. */
 function positionParty({ field, settings }: Deps, spawns: readonly Spawn[], home: Pose, ahead: number): void {
-  const { footRadius, mountRadius } = settings.figures;
-  const radius = spawns.some(({ record }) => record.mount) ? mountRadius : footRadius;
-  const at = field.ground.nearestSpot(home.at, footRadius) ?? home.at;
+  const { figures } = settings;
+  const radius = radiusFor(
+    figures,
+    spawns.some(({ record }) => record.mount),
+  );
+  const at = field.ground.nearestSpot(home.at, figures.footRadius) ?? home.at;
   const { facing } = home;
   const places = [at, ...clusterBehind({ at, facing }, 2 * radius + CLEARANCE, spawns.length - 1, ahead)];
   spawns.forEach((spawn, index) => {
     const place = places[index];
-    Object.assign(spawn, {
-      at: field.ground.isClear(at.x, at.y, place.x, place.y, radius) ? place : at,
-      facing,
-    });
+    spawn.at = field.ground.isClear(at.x, at.y, place.x, place.y, radius) ? place : at;
+    spawn.facing = facing;
     const anchor = anchorOf(field, assertDefined(spawn.squad, "a party's squad"));
     setPose(field, anchor, { at, facing });
   });
@@ -155,21 +143,11 @@ export function enlist(
   const formation = indexOfFormation(assigned);
   const isReinforcement = isAfterSpawnPhase(deps.battle);
   const party = [...(fallen ? [fallen.unit] : []), ...spawns.map(({ id }) => id), ...kept];
-  const enlistment = {
-    peer,
-    side,
-    tier,
-    formation,
-    at,
-    isReinforcement,
-    party,
-    placement: fallen?.placement ?? null,
-  };
+  const placement = fallen?.placement ?? null;
+  const enlistment = { peer, side, tier, formation, at, isReinforcement, party, placement };
   enlistments.set(peer, enlistment);
-  deps.log.info(
-    "Formation",
-    `${quote(peer)} enlists at tier ${tier} in formation ${quote(idOfFormation(side, formation))}, with a party of ${party.length}`,
-  );
+  const terms = `at tier ${tier} in formation ${quote(idOfFormation(side, formation))}`;
+  deps.log.info("Formation", `${quote(peer)} enlists ${terms}, with a party of ${party.length}`);
   if (detected) deps.publish({ type: "chat", to: peer, message: `Your class is ${CLASS_NAMES[detected]}.` });
 
   if (spawns.length === 0) return;
@@ -178,8 +156,7 @@ export function enlist(
       ? { ...ORIGIN, at: at ?? ORIGIN.at }
       : groundBehind(deps, side, isReinforcement ? "edge" : "far");
   positionParty(deps, spawns, home, countAhead(enlistments, enlistment));
-  if (deps.battle.state === "lobby") deps.spawner.queue.add(spawns);
-  else deps.spawner.appear(spawns);
+  deps.spawner.add(spawns, deps.battle.state === "lobby");
 }
 
 /** In the lobby an army may be made after its players join, so the ground behind it is found at the start. */
@@ -191,11 +168,7 @@ export function positionBehindArmies(deps: Deps, enlistments: Enlistments): void
     if (at !== null) continue;
     const home = homes.get(side) ?? groundBehind(deps, side, "far");
     homes.set(side, home);
-    positionParty(
-      deps,
-      party.flatMap((unit) => queued.get(unit) ?? []),
-      home,
-      countAhead(enlistments, enlistment),
-    );
+    const spawns = party.flatMap((unit) => queued.get(unit) ?? []);
+    positionParty(deps, spawns, home, countAhead(enlistments, enlistment));
   }
 }

@@ -1,8 +1,8 @@
 import type { Needs } from "../../actors/world.ts";
 import { setPose, setSlotsOnMembers, standAt } from "../../field/movement/slots.ts";
-import { anchorOf, positionAt } from "../../field/units/unit-table.ts";
+import { anchorOf, meanPosition, positionAt } from "../../field/units/unit-table.ts";
 import { quote } from "../../model/text.ts";
-import { distance, mean, type Pose, type Vec } from "../../model/vec.ts";
+import { distance, type Pose, type Vec } from "../../model/vec.ts";
 import type { Enlistment } from "./enlistment.ts";
 import type { Teleporter } from "./teleports.ts";
 
@@ -40,7 +40,7 @@ export function formWhereTheyStand(deps: Deps, squad: string, facing: Vec): void
   const anchor = anchorOf(field, squad);
   const rows = deps.squads.rowsNeedingSlots(squad);
   if (rows.length === 0) return;
-  const middle = mean(rows.map((row) => positionAt(field, row)));
+  const middle = meanPosition(field, rows);
   const pose = { at: field.ground.nearestSpot(middle, anchor.radius) ?? middle, facing };
   if (anchor.route || deps.subFormations.of(squad).context.shape !== "line") {
     standAt(field, anchor, pose);

@@ -1,8 +1,9 @@
 import type { Spawn } from "../../actors/news.ts";
 import type { Needs } from "../../actors/world.ts";
 import { centreOf, facingOf } from "../../field/movement/anchor.ts";
-import { anchorOf, facingAt, positionAt, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
+import { anchorOf, poseAt, positionAt, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation } from "../../model/troops.ts";
 import { distance, type Vec } from "../../model/vec.ts";
@@ -49,23 +50,14 @@ export function tryPlacing(
   if (leads) bringSquad(deps, armies, enlistment, destination);
   else takePlace(deps, armies, enlistment, destination);
   const why = `placed by formation ${quote(idOfFormation(side, formation))}, since ${reason}`;
-  return to
-    ? { outcome: "teleported", target, to: { ...to }, reason: why }
-    : {
-        outcome: "alreadyThere",
-        target,
-        reason: `${why}; ${isRalliedTo ? "the others came to them" : "they were near enough already"}`,
-      };
+  if (to) return { outcome: "teleported", target, to: { ...to }, reason: why };
+  const because = isRalliedTo ? "the others came to them" : "they were near enough already";
+  return { outcome: "alreadyThere", target, reason: `${why}; ${because}` };
 }
 
-function bringSquad(
-  deps: PlacingDeps,
-  armies: ArmyCache,
-  enlistment: Enlistment,
-  destination: PlacementSpot,
-): void {
+function bringSquad(deps: PlacingDeps, armies: ArmyCache, enlistment: Enlistment, to: PlacementSpot): void {
   const { field } = deps;
-  const { target, formation, spot } = destination;
+  const { target, formation, spot } = to;
   const player = rowOf(field, enlistment.party[0]);
   for (const squad of deps.squads.ownedBy(enlistment.peer)) {
     if (target === "largestFormation") deps.squads.handOver(squad, { formation });
@@ -75,20 +67,15 @@ function bringSquad(
   }
 }
 
-function takePlace(
-  deps: PlacingDeps,
-  armies: ArmyCache,
-  enlistment: Enlistment,
-  destination: PlacementSpot,
-): void {
+function takePlace(deps: PlacingDeps, armies: ArmyCache, enlistment: Enlistment, to: PlacementSpot): void {
   const [player, ...companions] = enlistment.party;
   const row = rowOf(deps.field, player);
   const { squad } = recordAt(deps.field, row);
-  const formation = destination.target === "largestFormation" ? destination.formation : enlistment.formation;
+  const formation = to.target === "largestFormation" ? to.formation : enlistment.formation;
   const isInRanks = joinNearestSquad(deps, row, armies.ranksOf(enlistment.side, formation));
   if (!isInRanks && squad !== null && anchorOf(deps.field, squad).rows.length === 1) {
     deps.squads.handOver(squad, { formation });
-    formWhereTheyStand(deps, squad, destination.spot.facing);
+    formWhereTheyStand(deps, squad, to.spot.facing);
   }
   sendToRanks(deps, armies, companions);
 }
@@ -125,11 +112,10 @@ export function sendForLatecomers(deps: PlacingDeps, enlistments: Enlistments, s
 export function placeLateSpawns(deps: PlacingDeps, enlistments: Enlistments, spawns: readonly Spawn[]): void {
   const { field, squads } = deps;
   const armies = new ArmyCache(deps, enlistments);
-  for (const squad of new Set(spawns.map((spawn) => spawn.squad))) {
-    const snapshot = squad === null ? undefined : squads.get(squad);
-    if (squad === null || !snapshot) continue;
+  for (const [squad, newcomers] of groupBy(spawns, (spawn) => spawn.squad)) {
+    const snapshot = squads.get(squad);
+    if (!snapshot) continue;
     const { owner } = snapshot.context;
-    const newcomers = spawns.filter((spawn) => spawn.squad === squad);
     if (owner === null && !isOfParty(newcomers[0].record)) continue;
 
     const enlistment =
@@ -137,18 +123,10 @@ export function placeLateSpawns(deps: PlacingDeps, enlistments: Enlistments, spa
         ? [...enlistments.values()].findLast(({ party }) => party.includes(newcomers[0].id))
         : enlistments.get(owner);
     const active = newcomers.flatMap(({ id, stayBack }) => (stayBack ? [] : [id]));
-    const player = owner === null ? null : deps.peers.of(owner).context.unit;
-    if (enlistment && hasArrived(enlistment) && player !== null) {
-      const row = rowOf(field, player);
-      const pose = { at: positionAt(field, row), facing: facingAt(field, row) };
-      gather(
-        deps,
-        armies.landing,
-        enlistment,
-        pose,
-        active.map((unit) => rowOf(field, unit)),
-      );
-    }
+    const player = field.rows.get(deps.peers.get(owner)?.context.unit ?? "");
+    const rows = active.map((unit) => rowOf(field, unit));
+    if (enlistment && hasArrived(enlistment) && player !== undefined)
+      gather(deps, armies.landing, enlistment, poseAt(field, player), rows);
     if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))
       formWhereTheyStand(deps, squad, facingOf(anchorOf(field, squad)));
     if (owner === null && (enlistment?.placement?.outcome ?? "expired") !== "expired")

@@ -18,8 +18,9 @@ function freeRoleIn(deps: Deps, squad: string): string | undefined {
   const { members, awaited } = deps.squads.of(squad).context;
   const definition = deps.squads.definitionOf(squad);
   const role = plainRoleOf(definition);
-  const roles = [...members.map((member) => member.role), ...new Array<string>(awaited + 1).fill(role)];
-  return refuseRoles(definition, roles) ? undefined : role;
+  return refuseRoles(definition, [...members, ...Array.from({ length: awaited + 1 }, () => ({ role }))])
+    ? undefined
+    : role;
 }
 
 /** Moves a unit to the nearest of some squads that has room. Returns whether it is in one of them now. */
@@ -46,10 +47,7 @@ export const isLatecomerSquad = ({ field, squads, peers }: Deps, squad: string):
   squads.get(squad)?.context.owner === null &&
   anchorOf(field, squad).rows.every((row) => {
     const { rank, peer } = recordAt(field, row);
-    return (
-      rank === "companion" ||
-      (peer !== null && peers.get(peer)?.matches({ present: { standing: "inRanks" } }))
-    );
+    return rank === "companion" || (peer !== null && peers.is(peer, "inRanks"));
   });
 
 /** Has a squad of latecomers, which has come as far as `at`, join the nearest of `ranks` or march up to it. */

@@ -1,7 +1,7 @@
 import type { EnlistedSettings } from "../../model/enlisted.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Checked } from "../../model/requests.ts";
-import { refuse, type Refusal } from "../../model/result.ts";
+import { invalid, overCapacity, overLimit, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { TroopClass } from "../../model/troops.ts";
 
@@ -24,7 +24,7 @@ export function refuseRetinue(settings: EnlistedSettings, tier: number, size: nu
     : 0;
   if (size <= cap) return undefined;
   const hint = commands(settings, tier) ? "" : `; a retinue comes with tier ${commandTier}`;
-  return refuse("overCapacity", `a retinue of ${size} is above the cap of ${cap} at tier ${tier}${hint}`);
+  return overCapacity(`a retinue of ${size} is above the cap of ${cap} at tier ${tier}${hint}`);
 }
 
 /** The player, their retinue and their companions. */
@@ -37,18 +37,15 @@ export function refuseParty(
   isTaken: (unit: string) => boolean,
 ): Refusal | undefined {
   if (join.troop !== undefined)
-    return refuse("invalid", "troop: an enlisted player's class comes from `gear`; give that instead");
+    return invalid("troop: an enlisted player's class comes from `gear`; give that instead");
   const ids = new Set<string>();
   for (const { id } of join.companions ?? []) {
     if (id === undefined) continue;
     if (ids.has(id) || isTaken(id))
-      return refuse("invalid", `companions: the id ${quote(id)} is in use already; choose another`);
+      return invalid(`companions: the id ${quote(id)} is in use already; choose another`);
     ids.add(id);
   }
   const refusal = refuseRetinue(settings, join.tier ?? 1, join.retinue ?? 0);
   if (refusal || partySize(join) <= LIMITS.members) return refusal;
-  return refuse(
-    "overLimit",
-    `a party of ${partySize(join)} is past the limit of ${LIMITS.members} in a squad`,
-  );
+  return overLimit(`a party of ${partySize(join)} is past the limit of ${LIMITS.members} in a squad`);
 }

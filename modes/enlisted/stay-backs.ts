@@ -3,8 +3,8 @@ import type { Checks } from "../../actors/feature.ts";
 import type { Squads } from "../../actors/squad/squads.ts";
 import type { Field } from "../../field/field.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
-import { recordOf } from "../../field/units/unit-table.ts";
-import { refuse, type Refusal } from "../../model/result.ts";
+import { recordAt, rowOf } from "../../field/units/unit-table.ts";
+import { wrongState, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { isAfterSpawnPhase } from "./enlistment.ts";
 
@@ -28,18 +28,17 @@ export function startFades(squads: Squads, battle: BattleActor, ticks: number): 
 
 /** Keeps them from leaving in any other way. */
 export function stayBackChecks(field: Field, squads: Squads): Checks {
-  const refuseRemoval = (units: readonly string[]): Refusal | undefined => {
-    const leaving = units
-      .flatMap((unit) => recordOf(field, unit) ?? [])
-      .find((record) => staysBack(squads, record));
-    return (
-      leaving &&
-      refuse("wrongState", `unit ${quote(leaving.id)} is staying back, and will leave the field by itself`)
-    );
+  const refuseMove = (units: readonly string[]): Refusal | undefined => {
+    const unit = units.find((id) => staysBack(squads, recordAt(field, rowOf(field, id))));
+    if (unit) return wrongState(`unit ${quote(unit)} is staying back, and will leave the field by itself`);
   };
+  const ofUnit = ({ unit }: { unit: string }): Refusal | undefined => refuseMove([unit]);
   return {
-    kill: ({ unit }) => refuseRemoval([unit]),
-    dismiss: ({ unit }) => refuseRemoval([unit]),
-    disband: ({ squad }) => refuseRemoval(squads.membersOf(squad)),
+    kill: ofUnit,
+    dismiss: ofUnit,
+    transfer: ofUnit,
+    split: ({ units }) => refuseMove(units),
+    merge: ({ from }) => refuseMove(squads.membersOf(from)),
+    disband: ({ squad }) => refuseMove(squads.membersOf(squad)),
   };
 }

@@ -1,5 +1,5 @@
 import type { Field } from "../../field/field.ts";
-import { unitGrid } from "../../field/units/free-spots.ts";
+import { isTaken, unitGrid } from "../../field/units/free-spots.ts";
 import { NeighbourGrid } from "../../field/units/neighbour-grid.ts";
 import { placeAt } from "../../field/units/positions.ts";
 import { clamp, distance, dot, toOffset, type Pose, type Vec } from "../../model/vec.ts";
@@ -59,14 +59,17 @@ export class Teleporter {
 
   /** Finds spots round a pose for units no wider than `radius`. Each search goes on from where the last ended. */
   finder(pose: Pose, radius: number, range: ArcRange): Finder {
+    const { units } = this.field;
     const batches = spotsAround(this.field, pose, radius, range);
     let batch: Vec[] | undefined = [];
     let next = 0;
     return (row) => {
+      const own = units.radius[row];
       for (; batch; batch = batches.next().value, next = 0) {
         while (next < batch.length) {
           const spot = batch[next++];
-          if (this.isFree(this.landed, spot, row) && this.isFree(this.before, spot, row)) return spot;
+          if (!isTaken(units, this.landed, spot, own, row) && !isTaken(units, this.before, spot, own, row))
+            return spot;
         }
       }
     };
@@ -98,17 +101,5 @@ export class Teleporter {
   land(row: number, pose: Pose): void {
     placeAt(this.field, row, pose);
     this.landed.insert(row, pose.at.x, pose.at.y);
-  }
-
-  private isFree(grid: NeighbourGrid, at: Vec, row: number): boolean {
-    const { x, y, radius } = this.field.units;
-    for (let index = grid.gather(at.x, at.y) - 1; index >= 0; index--) {
-      const other = grid.found[index];
-      const dx = x[other] - at.x;
-      const dy = y[other] - at.y;
-      const reach = radius[row] + radius[other];
-      if (dx * dx + dy * dy < reach * reach && other !== row) return false;
-    }
-    return true;
   }
 }

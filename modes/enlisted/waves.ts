@@ -13,13 +13,8 @@ const RESERVE_GAP = 12;
 /** Brings a wave of reinforcements on at the map's edge, and sends it up to the army. */
 export function sendWave(deps: Deps, { side, size, troop }: EnlistedSettings["waves"][number]): void {
   const { at: rear, facing } = rearOf(deps, side);
-  const created = deps.requests.handle({
-    type: "createSquad",
-    side,
-    size,
-    troop,
-    ...groundBehind(deps, side, "edge"),
-  });
+  const edge = groundBehind(deps, side, "edge");
+  const created = deps.requests.handle({ type: "createSquad", side, size, troop, ...edge });
   const wave = `A wave of ${size} for ${quote(side)}`;
   if (!created.ok) return deps.log.warning("Spawn", `${wave} cannot come: ${created.message}`);
   deps.log.info("Spawn", `${wave} appears at the map's edge, as squad ${quote(created.squad)}`);

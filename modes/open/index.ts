@@ -6,7 +6,7 @@ import { refuseEnlistment } from "../../rules/enlistment-fields.ts";
 /** No lobby and no cap: everyone who joins is admitted, and the host makes the squads. */
 export function open({ peers, departures }: World): Mode {
   return {
-    checks: { join: refuseEnlistment },
+    checks: [{ join: refuseEnlistment }],
     handlers: {
       join(request) {
         peers.add(request);
