@@ -4,7 +4,7 @@ const core = ["actors", "machines", "streams", "field", ...base];
 const publicApi = ["index\\.ts", "machines/index\\.ts", "model"];
 
 const mayImport = {
-  hosts: [...publicApi, "machines/(room|link)\\.ts", "testkit", "formats"],
+  hosts: [...publicApi, "machines/(room|link)\\.ts", "streams/guarded\\.ts", "testkit", "formats"],
   web: [...publicApi, "formats", "hosts/client"],
   testkit: [...publicApi, "formats"],
   battle: ["modes", "features", "formats", ...core],

@@ -1,4 +1,4 @@
-import { Observable, Subscriber, type Observer, type Operator, type Subscription } from "rxjs";
+import { config, Observable, Subscriber, type Observer, type Operator, type Subscription } from "rxjs";
 
 /** Runs one callback of a subscriber. `value` is what it is being given. */
 export type Guard = (run: () => unknown, value: unknown) => void;
@@ -33,6 +33,17 @@ export class GuardedStream<Value> extends Observable<Value> {
       error: (cause) => guard(() => (observer.error ? observer.error(cause) : rethrow(cause)), cause),
       complete: () => guard(() => observer.complete?.(), undefined),
     });
+  }
+}
+
+/** A host's `merge(a$, b$)` is not a guarded stream. Inside this, its subscriber's throw comes back to the emitter. */
+export function withSyncErrors(emit: () => void): void {
+  const before = config.useDeprecatedSynchronousErrorHandling;
+  config.useDeprecatedSynchronousErrorHandling = true;
+  try {
+    emit();
+  } finally {
+    config.useDeprecatedSynchronousErrorHandling = before;
   }
 }
 

@@ -1,5 +1,5 @@
 import { dequal } from "dequal";
-import { config, defer, filter, finalize, type Observable } from "rxjs";
+import { defer, filter, finalize, type Observable } from "rxjs";
 import type { AnyActorRef, AnyMachineSnapshot } from "xstate";
 import type {
   ActorKind,
@@ -14,7 +14,7 @@ import { describeCause } from "../../model/host-code.ts";
 import type { Checked } from "../../model/requests.ts";
 import { printable, quote } from "../../model/text.ts";
 import { EventQueue } from "../../streams/event-queue.ts";
-import { GuardedStream, rethrow, type Guard } from "../../streams/guarded.ts";
+import { GuardedStream, rethrow, withSyncErrors, type Guard } from "../../streams/guarded.ts";
 import { Logger } from "./logger.ts";
 
 /** A request that was accepted, as plain data. `serial` counts from 1 since the battle was created or restored. */
@@ -99,12 +99,7 @@ export class Outbox {
   }
 
   readonly drain = (): void => {
-    if (this.queue.isEmpty) return;
-    // A host's `merge(a$, b$)` is not a guarded stream. With this set, its subscriber's throw comes back to the queue.
-    const before = config.useDeprecatedSynchronousErrorHandling;
-    config.useDeprecatedSynchronousErrorHandling = true;
-    this.queue.drain();
-    config.useDeprecatedSynchronousErrorHandling = before;
+    if (!this.queue.isEmpty) withSyncErrors(() => this.queue.drain());
   };
 
   close(): void {

@@ -79,16 +79,19 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
   const link = new RoomLink({ url, roomName, roomId, auth }, joinOptions, retrySeconds);
   await link.start();
 
-  const { welcome } = link;
+  const { welcome, host } = link;
   return {
     peer: welcome.peer,
     ticket: { room: welcome.roomId, token: welcome.token },
     sides: welcome.sides,
     ground: welcome.ground,
     mirror: link.mirror,
-    frames$: link.frames$.asObservable(),
-    events$: defer(() => concat(link.bufferedEvents.splice(0), link.events$)),
-    link$: link.link$.asObservable(),
+    frames$: host.guarded("frames$", link.frames$),
+    events$: host.guarded(
+      "events$",
+      defer(() => concat(link.bufferedEvents.splice(0), link.events$)),
+    ),
+    link$: host.guarded("link$", link.link$),
     order: (order) => link.request({ type: "order", order }),
     preview: (order) => link.request({ type: "preview", order }),
     enter: (chosen, choices) => link.request({ type: "enter", side: chosen, ...choices }),

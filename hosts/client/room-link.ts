@@ -11,6 +11,7 @@ import type { BattleEvent } from "../../model/events.ts";
 import type { Result } from "../../model/result.ts";
 import { ChartRunner } from "../chart-runner.ts";
 import { Connection, OFFLINE, type UnnumberedRequest } from "./connection.ts";
+import { HostStreams } from "./host-streams.ts";
 import { joinRoom, type RoomAddress } from "./join-room.ts";
 
 /** The state of a connection. */
@@ -36,6 +37,7 @@ const kindOf = (code: number): LinkLoss["kind"] =>
 /** Runs the link's chart: it opens and closes connections as the chart says, and tells it what they do. */
 export class RoomLink {
   readonly mirror = new Mirror();
+  readonly host = new HostStreams();
   readonly frames$ = new Subject<number>();
   readonly events$ = new Subject<BattleEvent>();
   readonly link$ = new BehaviorSubject<Link>({ state: "connected" });
@@ -94,12 +96,17 @@ export class RoomLink {
         return this.connection?.close(effect.forGood);
       case "connected":
       case "reconnecting":
-        return this.link$.next({ state: effect.type });
+        return this.showLink({ state: effect.type });
       case "closed":
         clearTimeout(this.retryTimer);
-        this.link$.next({ state: "closed", code: effect.code, reason: effect.reason });
-        for (const stream of [this.frames$, this.events$, this.link$]) stream.complete();
+        this.showLink({ state: "closed", code: effect.code, reason: effect.reason });
+        for (const stream of [this.frames$, this.events$, this.link$])
+          this.host.emit(() => stream.complete());
     }
+  }
+
+  private showLink(link: Link): void {
+    this.host.emit(() => this.link$.next(link));
   }
 
   private open(address: RoomAddress, joinOptions: JoinOptions): void {
@@ -128,14 +135,14 @@ export class RoomLink {
       return this.onLost(error as Error, Closed.refused);
     }
     if (!this.chart.snapshot.matches("connected")) this.chart.send({ type: "FRAME" });
-    this.frames$.next(this.mirror.tick);
+    this.host.emit(() => this.frames$.next(this.mirror.tick));
   }
 
   private onMessage(message: ServerMessage, roomId: string): void {
     if (message.type === "welcome") this.welcome = { ...message, roomId };
     if (message.type === "servers") this.welcome.servers = message.servers;
     if (message.type !== "event") return;
-    if (this.events$.observed) this.events$.next(message.event);
+    if (this.events$.observed) this.host.emit(() => this.events$.next(message.event));
     else if (this.bufferedEvents.push(message.event) > MAX_BUFFERED_EVENTS) this.bufferedEvents.shift();
   }
 

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ServerError } from "@colyseus/core";
+import { map, merge } from "rxjs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Closed } from "../../hosts/client/index.ts";
 import { awaitHook } from "../../hosts/server/room/hooks.ts";
@@ -207,4 +208,23 @@ test("a hook that never finishes fails by name", async () => {
   );
   await vi.advanceTimersByTimeAsync(10_000);
   await failure;
+});
+
+test("a client goes on, and prints the fault once, when a subscriber to its streams fails", async () => {
+  const lines = printed();
+  const room = define({});
+  const ann = await room.join({ side: "attacker" });
+  let frames = 0;
+  ann.frames$.pipe(map(String)).subscribe(throwing);
+  ann.link$.subscribe(rejecting);
+  ann.events$.subscribe({ complete: throwing });
+  merge(ann.frames$, ann.events$).subscribe(throwing);
+  ann.frames$.subscribe(() => frames++);
+  await commanding(ann);
+  await until(() => frames > 5);
+  ok(await ann.order({ type: "advance" }));
+  ann.leave();
+  await until(() => lines("events$ threw: a secret path").length > 0);
+  for (const name of ["frames$", "link$", "events$", "a combined stream"])
+    expect(lines(`A subscriber to ${name} threw`)).toHaveLength(1);
 });
