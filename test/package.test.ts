@@ -86,6 +86,8 @@ it("every entry's types check with skipLibCheck off", async () => {
   // That entry needs Colyseus, whose own types need @types/debug.
   const errors = await errorsOf(["--types", "node", server.replace(/js$/, "d.ts")], ".");
   expect(errors.filter((line) => !line.includes("node_modules/@colyseus/"))).toEqual([]);
+  const listing = [tsc, ...options, "--listFilesOnly", server.replace(/js$/, "d.ts")];
+  expect((await run(process.execPath, listing, ".")).stdout).not.toMatch(/node_modules\/(ioredis|pino)\//);
 });
 
 it("a battle that a browser records replays there, and in the command", async () => {

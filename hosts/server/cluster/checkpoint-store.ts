@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Redis } from "ioredis";
+import { LEASE_TIME, type LeaseStore, type Save } from "./lease.ts";
 
-/** Milliseconds without a checkpoint after which a room may be taken over. */
-export const LEASE_TIME = 3000;
 /** Milliseconds for which a checkpoint that nobody takes over is kept. */
 const CHECKPOINT_TTL = 120_000;
 /** Milliseconds for which a process's address is remembered, since a page that it served may outlive it. */
@@ -59,17 +58,8 @@ const REPORT = `${NOW}
 /** A process, and the URL at which it is reached. */
 type Holder = { process: string; address: string };
 
-type Save = {
-  name: string;
-  /** Undefined keeps the last one. */
-  checkpoint: Uint8Array | undefined;
-  leaseTime: number;
-  /** Whether to save a room of which Redis has no entry. */
-  mayCreate: boolean;
-};
-
 /** Who holds each room, and its last checkpoint, in Redis. Each change is one script, and so atomic. */
-export class CheckpointStore {
+export class CheckpointStore implements LeaseStore {
   /** A secret that the processes share through Redis, by which they know each other without it. */
   key: string = randomUUID();
   /** Closed rooms that are still to be erased from Redis. */

@@ -1,8 +1,8 @@
 import { matchMaker } from "../colyseus.ts";
 import type { Log } from "../log.ts";
 import { hashOf } from "../tokens.ts";
-import { LEASE_TIME, type CheckpointStore } from "./checkpoint-store.ts";
-import { Lease, type LeasedRoom } from "./lease.ts";
+import type { CheckpointStore } from "./checkpoint-store.ts";
+import { Lease, LEASE_TIME, type LeasedRoom } from "./lease.ts";
 import { promisesToLeave, serveProbes, stillRuns, type ProbeResponder } from "./probes.ts";
 
 /** Milliseconds. */

@@ -1,7 +1,19 @@
-import { LEASE_TIME, type CheckpointStore } from "./checkpoint-store.ts";
-
+/** Milliseconds without a checkpoint after which a room may be taken over. */
+export const LEASE_TIME = 3000;
 /** Milliseconds between checkpoints. */
 export const CHECKPOINT_INTERVAL = 1000;
+
+export type Save = {
+  name: string;
+  /** Undefined keeps the last one. */
+  checkpoint: Uint8Array | undefined;
+  leaseTime: number;
+  /** Whether to save a room of which Redis has no entry. */
+  mayCreate: boolean;
+};
+
+/** What a lease needs of the store. It names no type of ioredis, which a single server does not install. */
+export type LeaseStore = { save(room: string, save: Save): Promise<boolean>; erase(room: string): void };
 
 /** What a lease needs of its room. */
 export type LeasedRoom = {
@@ -28,7 +40,7 @@ export class Lease {
   private readonly waiting: (() => void)[] = [];
 
   constructor(
-    private readonly store: CheckpointStore,
+    private readonly store: LeaseStore,
     private readonly terms: LeaseTerms,
     private readonly holder: LeasedRoom,
   ) {
