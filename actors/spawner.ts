@@ -120,7 +120,8 @@ export class Spawner {
     const placed = spawns.filter((spawn) => {
       const { record, at, facing, exact } = spawn;
       if (isInFullGround(spawn)) return false;
-      const spot = exact ? at : freeSpot(field, at, radiusOf(spawn));
+      // An obstacle may have been added while it waited.
+      const spot = exact && field.ground.isWalkable(at.x, at.y) ? at : freeSpot(field, at, radiusOf(spawn));
       if (!spot) {
         failed.push(spawn);
         return false;

@@ -219,3 +219,13 @@ it("lets a member rest whom a wall keeps a few centimetres from its slot", () =>
     6,
   );
 });
+
+it("spawns a member beside an obstacle that has since been put on its given point", () => {
+  const units = expectSound(
+    { mode: "enlisted", tickRate: 5 },
+    undefined,
+    squad("attacker", 0, 0, { members: [{ id: "a", at: at(5, 5) }] }),
+    { type: "addObstacle", min: at(4, 4), max: at(6, 6) },
+  );
+  expect([...units.keys()]).toEqual(["a"]);
+});
