@@ -161,13 +161,15 @@ describe("a failure", () => {
   });
 });
 
-it("writes any battle, with its malformed requests and its host's moves, as a scenario with the same hash", () => {
+it("writes any battle, with its malformed requests and its host's moves, as a scenario with the same hash", async () => {
   const simulator = new Simulator();
   for (let seed = 1; seed <= 30; seed++) {
     const trial = simulator.trialOf(seed);
     if (trial.ground) trial.ground.kind = "grid";
     const played = playTrial(trial);
     const copy = run(scenarioOf(trial, played, {}), faultyRegistry);
+    // Its rejections are real, and would be printed if they came after the stop.
+    await Promise.resolve();
     copy.stop();
     expect(copy.hash(), `seed ${seed}`).toBe(played.referee.battle.hash());
   }
