@@ -40,6 +40,7 @@ export const skirmish = setup({
       return { type: "command" as const, order: { type: "move" as const, to, facing } };
     }),
     faceEnemy: emit({ type: "command", order: { type: "face", facing: "enemy" } }),
+    stop: emit({ type: "command", order: { type: "stop" } }),
     recover: emit({ type: "deadline", event: "RECOVERED", seconds: CORNERED }),
   },
   guards: {
@@ -51,7 +52,8 @@ export const skirmish = setup({
   id: "skirmish",
   context: ({ input }) => readOrThrow(skirmishInput, input, "input"),
   initial: "holding",
-  on: { "behaviour.resumed": ".holding" },
+  // The stop withdraws a move that was interrupted, which would lead to where the enemy no longer is.
+  on: { "behaviour.resumed": { target: ".holding", actions: "stop" } },
   states: {
     holding: {
       entry: [
