@@ -15,17 +15,14 @@ export type FormationContext = FormationInput & {
 type Event =
   { type: "SQUAD_JOINED" | "SQUAD_LEFT"; owner: string | null } | { type: "APPOINT"; unit: string | null };
 
-const hasOneOwner = ({ unowned, owners }: FormationContext): boolean =>
-  unowned === 0 && owners.length > 0 && owners.every((owner) => owner === owners[0]);
-
 /** One of a side's bodies of troops. Who owns its squads decides who may give it an order as a whole. */
 export const formationMachine = setup({
   types: { context: {} as FormationContext, input: {} as FormationInput, events: {} as Timed<Event> },
   guards: {
     hasNoSquads: ({ context }) => context.unowned === 0 && context.owners.length === 0,
-    nobodyOwnsAny: ({ context }) => context.unowned > 0 && context.owners.length === 0,
-    onePeerOwnsAll: ({ context }) => hasOneOwner(context),
-    severalHoldIt: ({ context }) => context.owners.length > 0 && !hasOneOwner(context),
+    aPeerOwnsAny: ({ context }) => context.owners.length > 0,
+    onePeerOwnsAll: ({ context: { unowned, owners } }) =>
+      unowned === 0 && owners.every((owner) => owner === owners[0]),
   },
   actions: {
     count: assign(({ context: { unowned, owners }, event }) => {
@@ -41,29 +38,26 @@ export const formationMachine = setup({
   context: ({ input }) => ({ ...input, unowned: 0, owners: [], captain: null }),
   initial: "empty",
   states: {
-    empty: { entry: "appoint", on: { SQUAD_JOINED: { target: "mustered", actions: "count" } } },
+    empty: { id: "empty", entry: "appoint", on: { SQUAD_JOINED: { target: "mustered", actions: "count" } } },
     mustered: {
-      initial: "underAi",
-      always: { guard: "hasNoSquads", target: "empty" },
+      initial: "counting",
       on: {
-        SQUAD_JOINED: { actions: "count" },
-        SQUAD_LEFT: { actions: "count" },
+        SQUAD_JOINED: { target: ".counting", actions: "count" },
+        SQUAD_LEFT: { target: ".counting", actions: "count" },
         APPOINT: { actions: "appoint" },
       },
       states: {
-        underAi: {
+        counting: {
           always: [
+            { guard: "hasNoSquads", target: "#empty" },
             { guard: "onePeerOwnsAll", target: "commanded" },
-            { guard: "severalHoldIt", target: "shared" },
+            { guard: "aPeerOwnsAny", target: "shared" },
+            { target: "underAi" },
           ],
         },
-        commanded: { always: { guard: "severalHoldIt", target: "shared" } },
-        shared: {
-          always: [
-            { guard: "onePeerOwnsAll", target: "commanded" },
-            { guard: "nobodyOwnsAny", target: "underAi" },
-          ],
-        },
+        underAi: {},
+        commanded: {},
+        shared: {},
       },
     },
   },

@@ -86,7 +86,7 @@ describe("following a running machine", () => {
     const step = { from: "empty", to: { mustered: "commanded" }, event: "SQUAD_JOINED" };
     expect(matchingTransitions(describeChart(formationMachine), step)).toEqual([
       "root.empty:SQUAD_JOINED:0",
-      expect.stringMatching(/^root\.mustered\.underAi::/),
+      expect.stringMatching(/^root\.mustered\.counting::/),
     ]);
   });
 
