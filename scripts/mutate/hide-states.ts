@@ -10,7 +10,9 @@ export const hideStates =
   <Given extends unknown[]>(create: (...given: Given) => Battle) =>
   (...given: Given): Battle => {
     const battle = Object.assign(create(...given), { hash: () => "hidden" });
-    current.readsStates ||= given.some((options) => (options as BattleOptions | undefined)?.inspect);
+    current.readsStates ||= given.some(
+      (options) => !ArrayBuffer.isView(options) && (options as BattleOptions | undefined)?.inspect,
+    );
     for (const key of SHOWS_STATES) {
       const value = battle[key];
       Object.defineProperty(battle, key, {

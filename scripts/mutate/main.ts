@@ -7,7 +7,7 @@
  *   npm run mutate -- --quick         tries no slow test, so that survivors are found sooner
  *
  * A test that fails only over a state's name, a hash, stored bytes or a drawing is no evidence. So:
- * - Only the files that worker.ts lists are run. They hold no golden hash, stored snapshot, drawing or coverage.
+ * - Only the files that worker.ts lists are run. None checks golden hashes, stored bytes, drawings or coverage.
  * - `hash()` always gives the same answer.
  * - A test that uses `transitions$`, `actor()`, `explain()` or `inspect` does not count, whatever else it checks.
  *   The exception is a mutant of `actor()`'s own stream, which nothing else can see.
