@@ -58,7 +58,9 @@ function wrongTargets(target: AnyStateNode, source: AnyStateNode): AnyStateNode[
     (other) => !statesOf(other).includes(source) && (other.type === "final") === (target.type === "final"),
   );
   const leadsBack = (state: AnyStateNode): boolean =>
-    [state.config.always ?? []].flat().some((always) => always.target === target.key);
+    [state.config.always ?? []]
+      .flat()
+      .some((always) => typeof always === "object" && always.target === target.key);
   if (plausible.length > 0 && plausible.every(leadsBack)) return plausible;
   const alike = all.find(
     (other) => plausible.includes(other) && other.tags.some((tag) => target.tags.includes(tag)),
