@@ -46,12 +46,12 @@ it("a squad that is stopped in a lane narrows again when it goes on", () => {
   expect(files()).toBe(inLane);
 });
 
-it("a squad that has widened after one gate narrows as much for the next", () => {
-  const gates = drawn(({ x, y }) => (Math.abs(y + 20) < 3 || Math.abs(y - 25) < 3) && Math.abs(x) > 2, {
-    half: 60,
-  });
-  const { files, reach } = marching(gates);
+it("a squad that has widened after a narrow gate drops files again for a wider one", () => {
+  const isWall = ({ x, y }) =>
+    (Math.abs(y + 20) < 3 && Math.abs(x) > 2) || (Math.abs(y - 25) < 3 && Math.abs(x) > 5);
+  const { files, reach } = marching(drawn(isWall, { half: 60 }));
   const [first, between, second] = [-20, 10, 25].map((y) => (reach(y), files()));
-  expect(first).toBeLessThan(12);
-  expect([between, second]).toEqual([12, first]);
+  expect(between).toBe(12);
+  expect(second).toBeLessThan(12);
+  expect(second).toBeGreaterThan(first);
 });
