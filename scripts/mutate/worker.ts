@@ -15,6 +15,8 @@ const CHARTS = import.meta.glob<object>(["/machines/*.ts", "/features/behaviours
 const TESTS = import.meta.glob([
   "/test/{battle,captain,enlisted,lifecycles,movement,squads}/*.test.ts",
   "/test/server/*-chart.test.ts",
+  // It checks golden hashes, and loads other copies of the library.
+  "!/test/battle/features.test.ts",
 ]);
 
 vi.mock("../../battle/create-battle.ts", async (original) => {
