@@ -92,8 +92,9 @@ export function captain(world: World): Mode {
       },
     },
     on: {
-      squadMoved({ squad, to }) {
-        peers.startCommanding(to?.owner);
+      squadMoved({ squad }) {
+        // The squad may be gone by now, if a new round has begun in the same tick.
+        peers.startCommanding(squads.get(squad)?.context.owner);
         offerBots(squad);
       },
       membersChanged: ({ squad, joined }) => joined.length > 0 && offerBots(squad),
