@@ -14,6 +14,8 @@ export type Spawn = Queued & {
   facing: Vec;
   /** Whether it appears at `at` even if someone stands there. Otherwise it takes the nearest free spot. */
   exact?: boolean;
+  /** Whether it appears at `at` if no spot is free. Otherwise it is left out. */
+  mustAppear?: boolean;
   stayBack?: boolean;
 };
 

@@ -111,6 +111,7 @@ export class Spawner {
     const failed: Spawn[] = [];
     const isInFullGround = (spawn: Spawn): boolean =>
       !spawn.exact &&
+      !spawn.mustAppear &&
       spawn.record.peer === null &&
       failed.some(
         (other) =>
@@ -118,10 +119,11 @@ export class Spawner {
           field.ground.isClear(other.at.x, other.at.y, spawn.at.x, spawn.at.y, radiusOf(other) - 0.05),
       );
     const placed = spawns.filter((spawn) => {
-      const { record, at, facing, exact } = spawn;
+      const { record, at, facing, exact, mustAppear } = spawn;
       if (isInFullGround(spawn)) return false;
       // An obstacle may have been added while it waited.
-      const spot = exact && field.ground.isWalkable(at.x, at.y) ? at : freeSpot(field, at, radiusOf(spawn));
+      const isOnGround = (exact || mustAppear) && field.ground.isWalkable(at.x, at.y);
+      const spot = exact && isOnGround ? at : (freeSpot(field, at, radiusOf(spawn)) ?? (isOnGround && at));
       if (!spot) {
         failed.push(spawn);
         return false;

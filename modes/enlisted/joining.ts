@@ -156,6 +156,8 @@ export function enlist(
       ? { ...ORIGIN, at: at ?? ORIGIN.at }
       : groundBehind(deps, side, isReinforcement ? "edge" : "far");
   positionParty(deps, spawns, home, countAhead(enlistments, enlistment));
+  // Full ground must not cost a returning player their troops.
+  if (leaver) for (const spawn of spawns) spawn.mustAppear = true;
   deps.spawner.add(spawns, deps.battle.state === "lobby");
 }
 

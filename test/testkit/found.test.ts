@@ -229,3 +229,32 @@ it("spawns a member beside an obstacle that has since been put on its given poin
   );
   expect([...units.keys()]).toEqual(["a"]);
 });
+
+it("gives one unit to the AI captain who takes a place in the tick in which a round ends", () => {
+  const times = { graceSeconds: 3, takeoverSeconds: 1, deploymentSeconds: 1, roundSeconds: 2 };
+  const captain = { teamCap: 2, botsPerSide: 6, aiCaptains: true, rounds: 3, ...times };
+  expectSound(
+    { mode: "captain", tickRate: 10, figures: { spawnsPerTick: 2 }, captain },
+    undefined,
+    squad("attacker", 4, 14, { size: 3 }),
+    start,
+    2,
+    join("ann", "attacker"),
+    8,
+    { type: "disconnect", peer: "ann" },
+    { type: "recruit", squad: "squad-1", members: [{ at: at(20, 18) }] },
+    45,
+  );
+});
+
+it("loses none of the survivors whom a player brings to the other side, on ground that is full", () => {
+  const units = expectSound(
+    { mode: "enlisted", tickRate: 5, enlisted: { formationByGear: true } },
+    grid([19, 11, 23, 12], [19, 11, 20, 15], [19, 15, 23, 16], [23, 11, 24, 16]),
+    start,
+    join("ann", "attacker", { gear: { mounted: true }, tier: 8, retinue: 3 }),
+    { type: "leave", peer: "ann" },
+    join("ann", "defender", { at: at(22, 14.5), tier: 7 }),
+  );
+  expect(units.size).toBe(4);
+});
