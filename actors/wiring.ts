@@ -1,6 +1,6 @@
 import type { FieldReport } from "../field/field.ts";
 import { endMarch } from "../field/movement/arrival.ts";
-import { face, halt, setOut, startSearch, startSettling } from "../field/movement/march.ts";
+import { face, halt, startMarch, startSearch, startSettling } from "../field/movement/march.ts";
 import { removeAnchor } from "../field/movement/members.ts";
 import { closeFiles, openFiles } from "../field/movement/slots.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
@@ -73,7 +73,7 @@ function wireSubFormations({ subFormations, squads, slots, field }: World): void
   subFormations.on("planningBegan", (squad, { destination }) =>
     startSearch(field, anchorOf(field, squad), destination),
   );
-  subFormations.on("marchBegan", (squad) => setOut(field, anchorOf(field, squad)));
+  subFormations.on("marchBegan", (squad) => startMarch(field, anchorOf(field, squad)));
   subFormations.on("settlingBegan", (squad) => startSettling(field, anchorOf(field, squad)));
   subFormations.on("settled", (squad) => {
     const blockage = endMarch(field, anchorOf(field, squad));

@@ -56,7 +56,7 @@ function hindrancesOf(field: Field, row: number): string[] {
     notes.push(
       `it is stuck, and its squad ${heed}${isWalked ? "" : "; the host's mover has reported no headway"}`,
     );
-  } else if (stalled[row] >= Stalled.slim) {
+  } else if (stalled[row] >= Stalled.squeezes) {
     if (touching[row] & Touching.mover) notes.push("it is queueing behind others");
     else notes.push(touching[row] ? "it is squeezing past someone who stands" : "it is making no headway");
   }

@@ -1,7 +1,7 @@
 import type { Needs } from "../actors/world.ts";
 import type { Field } from "../field/field.ts";
 import { stoppingSpeed, type Anchor, type March } from "../field/movement/anchor.ts";
-import { goesBeside } from "../field/movement/route.ts";
+import { endsBesideGoal } from "../field/movement/route.ts";
 import { slotsOf } from "../field/movement/slots.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import { assertDefined } from "../model/assert.ts";
@@ -125,7 +125,7 @@ function routeNotes({ subFormations }: Deps, { id, route }: Anchor): string[] {
   const { narrowedTo } = subFormations.of(id).context;
   const notes = narrowedTo > 0 ? [`it has narrowed to ${narrowedTo} abreast for a narrows`] : [];
   if (route?.fallsShort) notes.push(`no path leads all the way, so it goes to ${formatPoint(route.to)}`);
-  else if (route && goesBeside(route))
+  else if (route && endsBesideGoal(route))
     notes.push(`allies hold the goal, so it goes beside them, to ${formatPoint(route.to)}`);
   return notes;
 }

@@ -118,7 +118,7 @@ export type Update = Partial<DisplayState> & { entries?: TimelineEntry[]; throug
 export type UpdateRequest = { selection: Selection; session: string; through: number };
 
 /** What a page can ask of the inspector. */
-export type Control =
+export type PlaybackCommand =
   | { type: "play" }
   | { type: "pause" }
   | { type: "step"; by: 1 | -1 }

@@ -6,7 +6,7 @@ import type { TroopClass } from "../model/troops.ts";
 import {
   beginNext,
   isDelegated,
-  lapse,
+  withoutStanding,
   putInForce,
   replaceMovements,
   unfinished,
@@ -130,7 +130,7 @@ export const squadSetup = base.extend({
     changeMembers: assign(({ context, event }: Now) => {
       assertEvent(event, ["JOINED", "LEFT", "SET_ROLE"]);
       // With other members, the same mount order is no longer a repeat.
-      const orders = lapse(context.orders, "mount");
+      const orders = withoutStanding(context.orders, "mount");
       if (event.type === "JOINED")
         return { orders, members: [...context.members, ...event.members], awaited: event.awaited };
       if (event.type === "LEFT")
@@ -184,7 +184,7 @@ export const squadSetup = base.extend({
     // Giving a squad a behaviour ends a stop, as an order to move does.
     noteBehaviour: assign(({ context: { orders }, event }: Now) => {
       assertEvent(event, "BEHAVIOUR");
-      return { hasBehaviour: event.runs, orders: event.runs ? lapse(orders, "stop") : orders };
+      return { hasBehaviour: event.runs, orders: event.runs ? withoutStanding(orders, "stop") : orders };
     }),
     announceControl: emit({ type: "controlChanged" }),
     halt: emit({ type: "halted" }),

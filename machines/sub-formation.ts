@@ -55,7 +55,7 @@ const subFormationSetup = base.extend({
       assertEvent(event, "GO");
       return { type: "planningBegan", destination: event.destination };
     }),
-    setOut: emit({ type: "marchBegan" }),
+    startMarch: emit({ type: "marchBegan" }),
     waitForMembers: emit({ type: "settlingBegan" }),
     endMarch: emit({ type: "settled" }),
     halt: emit({ type: "halted" }),
@@ -106,7 +106,7 @@ export const subFormationMachine = subFormationSetup.createMachine({
           states: {
             halted: {},
             planning: { entry: "searchPath", on: { PATH_FOUND: "marching" } },
-            marching: { id: "marching", entry: "setOut", on: { REACHED_END: "settling", HOLD: "held" } },
+            marching: { id: "marching", entry: "startMarch", on: { REACHED_END: "settling", HOLD: "held" } },
             held: { entry: "halt" },
             settling: { entry: "waitForMembers", on: { SETTLED: { target: "halted", actions: "endMarch" } } },
           },

@@ -6,7 +6,7 @@ import { guessPrices, setPoints } from "./point-costs.ts";
 /** Metres within which a unit stands on a slot, for breaking ties. */
 const ON_SLOT = 1e-6;
 /** Metres past which products of coordinates could overflow. */
-const VAST = 1e50;
+const OVERFLOW_LIMIT = 1e50;
 
 /** Kept between calls, and grown as needed. */
 let costs = emptyCosts(0, 0);
@@ -52,7 +52,7 @@ function favourStanding(rows: readonly Vec[], columns: readonly Vec[], far: numb
 /** For each unit, the index of its slot (-1 where slots ran out), with the least sum of squared distances. */
 export function assignSlots(units: readonly Vec[], slots: readonly Vec[]): number[] {
   const far = Math.max(farthest(units, "units"), farthest(slots, "slots"));
-  if (far > VAST) {
+  if (far > OVERFLOW_LIMIT) {
     const shrink = ({ x, y }: Vec): Vec => ({ x: x / far, y: y / far });
     return assignSlots(units.map(shrink), slots.map(shrink));
   }

@@ -32,7 +32,7 @@ export function behindCaptain(squad: OrderedSquad): Destination | undefined {
   const captain = squad.captain();
   if (!captain) return undefined;
   const behind = squad.figures.followGap + squad.extent.front;
-  // A captain who has drawn off is followed from where the squad is. One who stands among it is stood behind.
+  // If the captain stands inside the squad, it steps back behind them. Otherwise it heads for them.
   const isAmongThem = distance(squad.centre, captain.at) < behind;
   const facing = isAmongThem ? captain.facing : direction(squad.centre, captain.at, captain.facing);
   return {

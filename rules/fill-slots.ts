@@ -10,7 +10,7 @@ export type Candidate = Vec & { role: string; tags: readonly string[]; held?: nu
 type Score = (member: number, slot: number) => number;
 
 /** Square metres past which sums of scores could overflow. */
-const VAST = 1e300;
+const OVERFLOW_LIMIT = 1e300;
 
 /** Whether a slot asks anything of its holder. */
 export const hasTerms = (slot: Slot): boolean =>
@@ -48,12 +48,12 @@ function fillPlain(members: readonly Candidate[], slots: readonly Slot[]): numbe
  * not. The sets of slots that can be filled together form a matroid, so the rank of a slot's priority is weight
  * enough both to fill the most slots and to fill the higher first.
  */
-function merits(members: readonly Candidate[], slots: readonly Slot[]): Score {
+function rankCosts(members: readonly Candidate[], slots: readonly Slot[]): Score {
   const priorities = [...new Set(slots.map((slot) => slot.priority ?? 0))].sort((a, b) => a - b);
   const rankOf = new Map(priorities.map((priority, index) => [priority, index + 1]));
   const preference = members.length + 1;
-  const wishes = slots.reduce((sum, slot) => sum + (slot.preferredTags?.length ?? 0) + 1, 1);
-  const worth = slots.map((slot) => (rankOf.get(slot.priority ?? 0) ?? 0) * wishes);
+  const preferences = slots.reduce((sum, slot) => sum + (slot.preferredTags?.length ?? 0) + 1, 1);
+  const worth = slots.map((slot) => (rankOf.get(slot.priority ?? 0) ?? 0) * preferences);
   return (member, slot) =>
     fits(members[member], slots[slot])
       ? -(worth[slot] + preferencesMet(members[member], slots[slot])) * preference -
@@ -79,10 +79,10 @@ export function fillSlots(members: readonly Candidate[], slots: readonly Slot[],
   const [rows, columns] = byMember ? [members, slots] : [slots, members];
   const table = new Float64Array(rows.length * columns.length);
   const costs: Costs = { ...emptyCosts(rows.length, columns.length), table };
-  const merit = merits(members, slots);
+  const rankCost = rankCosts(members, slots);
   for (let row = 0, cell = 0; row < rows.length; row++)
     for (let column = 0; column < columns.length; column++, cell++)
-      table[cell] = byMember ? merit(row, column) : merit(column, row);
+      table[cell] = byMember ? rankCost(row, column) : rankCost(column, row);
 
   // Whole numbers are solved exactly, and their prices show every pair that some best answer can use.
   const best = leastCost(costs, null).slice(0, rows.length);
@@ -90,7 +90,13 @@ export function fillSlots(members: readonly Candidate[], slots: readonly Slot[],
   const travel = (member: number, slot: number): number => {
     const x = members[member].x - slots[slot].x;
     const y = members[member].y - slots[slot].y;
-    return clamp(x * x + y * y + (slots[slot].score ?? 0) + (score?.(member, slot) ?? 0), -VAST, VAST) / 2;
+    return (
+      clamp(
+        x * x + y * y + (slots[slot].score ?? 0) + (score?.(member, slot) ?? 0),
+        -OVERFLOW_LIMIT,
+        OVERFLOW_LIMIT,
+      ) / 2
+    );
   };
   for (let row = 0, cell = 0; row < rows.length; row++) {
     const least = table[cell + best[row]] + price[best[row]];

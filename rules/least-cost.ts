@@ -104,7 +104,7 @@ function closeIdle(distance: number, open: number): number {
 }
 
 /** Assigns one more row by the cheapest chain of moves that ends in a free column (Dijkstra's search). */
-function seat(costs: Costs, newcomer: number): void {
+function assignRow(costs: Costs, newcomer: number): void {
   const { columns, price } = costs;
   for (let column = 0; column < columns; column++) {
     queue[column] = column;
@@ -155,10 +155,10 @@ function firstChoice(costs: Costs, row: number): number {
 }
 
 /**
- * Starts afresh, from the guessed prices or the plain ones, and seats each row whose first choice is free.
+ * Starts afresh, from the guessed prices or the plain ones, and assigns each row whose first choice is free.
  * Returns how many are left over, or Infinity as soon as that is more than `limit`.
  */
-function seatFirstChoices(costs: Costs, guess: Float64Array | null, limit: number): number {
+function assignFirstChoices(costs: Costs, guess: Float64Array | null, limit: number): number {
   const { rows, columns, price, idle } = costs;
   for (let column = 0; column < columns; column++) {
     price[column] = guess ? guess[column] : -idle[column];
@@ -181,11 +181,11 @@ function start(costs: Costs, guess: Float64Array | null): boolean {
     const left =
       costs.idle.lastIndexOf(Infinity, costs.columns - 1) >= 0
         ? Infinity
-        : seatFirstChoices(costs, null, costs.rows / 8);
+        : assignFirstChoices(costs, null, costs.rows / 8);
     if (left === 0) return false;
-    if (seatFirstChoices(costs, guess, left - (costs.columns - costs.rows)) < Infinity) return true;
+    if (assignFirstChoices(costs, guess, left - (costs.columns - costs.rows)) < Infinity) return true;
   }
-  seatFirstChoices(costs, null, Infinity);
+  assignFirstChoices(costs, null, Infinity);
   return false;
 }
 
@@ -201,10 +201,10 @@ export function leastCost(costs: Costs, guess: Float64Array | null): Int32Array 
   const stride = costs.rows % 7919 === 0 ? 7907 : 7919;
   for (let turn = 0; turn < costs.rows; turn++) {
     const row = (turn * stride) % costs.rows;
-    if (columnOf[row] === FREE) seat(costs, row);
+    if (columnOf[row] === FREE) assignRow(costs, row);
   }
   // At plain prices the columns left free are already the best to leave empty.
-  if (guessed) for (let spare = costs.rows; spare < costs.columns; spare++) seat(costs, IDLE);
+  if (guessed) for (let spare = costs.rows; spare < costs.columns; spare++) assignRow(costs, IDLE);
   return columnOf;
 }
 

@@ -12,21 +12,25 @@ export type OrderBook = {
 };
 
 /** The book without standing orders of these types. */
-export const lapse = (book: OrderBook, ...types: Order["type"][]): OrderBook => ({
+export const withoutStanding = (book: OrderBook, ...types: Order["type"][]): OrderBook => ({
   ...book,
   standing: book.standing.filter(({ order }) => !types.includes(order.type)),
 });
 
 /** Records an order that is done at once. */
 export function putInForce(book: OrderBook, issued: IssuedOrder): OrderBook {
-  const rest = lapse(book, issued.order.type, ...(endsMovement(issued.order) ? (["stop"] as const) : []));
+  const rest = withoutStanding(
+    book,
+    issued.order.type,
+    ...(endsMovement(issued.order) ? (["stop"] as const) : []),
+  );
   return { ...rest, standing: [...rest.standing, issued] };
 }
 
 /** Makes the first in the queue the movement under way. */
 export function beginNext(book: OrderBook): OrderBook {
   const [current, ...queue] = book.queue;
-  return { ...lapse(book, "stop", "face", "shape"), current, queue };
+  return { ...withoutStanding(book, "stop", "face", "shape"), current, queue };
 }
 
 /** Puts a movement in the place of all other movements. Queued orders of other kinds go before it. */
@@ -50,11 +54,13 @@ export function sameAs(book: OrderBook, order: Order): IssuedOrder | undefined {
   if (order.queue) return undefined;
   const movements = isMovement(order) ? unfinished(book).filter((issued) => isMovement(issued.order)) : [];
   const last = movements[0] ?? book.standing.find((issued) => issued.order.type === order.type);
-  return last && movements.length < 2 && dequal(gist(last.order), gist(order)) ? last : undefined;
+  return last && movements.length < 2 && dequal(withoutAddressing(last.order), withoutAddressing(order))
+    ? last
+    : undefined;
 }
 
 const ADDRESSING = new Set(["queue", "squads", "formation"]);
-const gist = (order: Order): object =>
+const withoutAddressing = (order: Order): object =>
   Object.fromEntries(
     Object.entries(order).filter(([key, value]) => value !== undefined && !ADDRESSING.has(key)),
   );

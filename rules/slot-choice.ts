@@ -18,12 +18,12 @@ export const hasSlotPreferences = ({ slots, score }: SlotChoices): boolean =>
   score !== undefined || slots.some(hasTerms);
 
 /** Each member's slot, or -1, at least cost. Where slots are to spare, the gaps are at the rear. */
-export function assignAfresh(members: readonly Candidate[], seats: SlotChoices): number[] {
-  if (hasSlotPreferences(seats) || members.length >= seats.slots.length)
-    return fillSlots(members, seats.lying, seats.score);
+export function assignAfresh(members: readonly Candidate[], choices: SlotChoices): number[] {
+  if (hasSlotPreferences(choices) || members.length >= choices.slots.length)
+    return fillSlots(members, choices.lying, choices.score);
   return fillGaps(
     members,
-    seats,
+    choices,
     members.map(() => -1),
   );
 }
@@ -32,23 +32,23 @@ export function assignAfresh(members: readonly Candidate[], seats: SlotChoices):
 export function assignGaps(
   members: readonly Candidate[],
   held: readonly number[],
-  seats: SlotChoices,
+  choices: SlotChoices,
   oldSlots: number,
 ): number[] {
-  const { slots } = seats;
+  const { slots } = choices;
   const holding = [...held];
-  stepUp(slots.slice(0, oldSlots), holding, seats.spacing, (member, gap) => {
+  stepUp(slots.slice(0, oldSlots), holding, choices.spacing, (member, gap) => {
     const from = slots[holding[member]];
     const belongs =
       (from.priority ?? 0) > (slots[gap].priority ?? 0) ||
       from.preferredRoles?.includes(members[member].role);
     return !belongs && fits(members[member], slots[gap]);
   });
-  if (!hasSlotPreferences(seats)) return fillGaps(members, seats, holding);
+  if (!hasSlotPreferences(choices)) return fillGaps(members, choices, holding);
   return fillSlots(
     members.map((member, index) => ({ ...member, held: holding[index] })),
-    seats.lying,
-    seats.score,
+    choices.lying,
+    choices.score,
   );
 }
 

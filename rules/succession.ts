@@ -15,10 +15,10 @@ export function withoutMembers(
   const lost = members.find((member) => leaving.has(member.id) && leads(member.role, leaderRole));
   if (!lost || remaining.some((member) => leads(member.role, leaderRole))) return remaining;
   // A specialist keeps their own role while there is anyone of the commonest role to take this one.
-  const heirs = remaining.filter((member) => !member.stayBack);
+  const candidates = remaining.filter((member) => !member.stayBack);
   const counts = new Map<string, number>();
-  for (const { role } of heirs) counts.set(role, (counts.get(role) ?? 0) + 1);
+  for (const { role } of candidates) counts.set(role, (counts.get(role) ?? 0) + 1);
   const most = Math.max(...counts.values());
-  const heir = heirs.find((member) => counts.get(member.role) === most);
-  return remaining.map((member) => (member === heir ? { ...member, role: lost.role } : member));
+  const successor = candidates.find((member) => counts.get(member.role) === most);
+  return remaining.map((member) => (member === successor ? { ...member, role: lost.role } : member));
 }

@@ -9,14 +9,14 @@ import { squaredGapTo, type CombatSquad } from "./combat-squads.ts";
 import type { Fighters } from "./fighters.ts";
 import { outOfReach } from "./positioning.ts";
 
-/** Metres by which a front widens on each hand, for each metre ahead. */
+/** Metres by which a front widens on each side, for each metre ahead. */
 const SPREAD = 1;
 
 /** The share of a blow that troops with missiles strike. */
-const SIDEARM = 0.6;
+const ARCHER_BLOW_SHARE = 0.6;
 
 /** A factor from 0.5 to 1.5. */
-const luck = ({ random }: Fighters): number => 0.5 + uniformFloat32(random);
+const randomFactor = ({ random }: Fighters): number => 0.5 + uniformFloat32(random);
 
 /**
  * Whether one squad stands before another's front, in the cone that spreads from its corners. It goes by squads:
@@ -44,8 +44,8 @@ function strike(field: Field, fighters: Fighters, row: number, group: CombatSqua
   if (!struck) return;
   const record = recordAt(field, row);
   const onFront = meetsFront(group, struck);
-  let damage = figures.blowDamage * luck(fighters);
-  if (shoots(record.troop)) damage *= SIDEARM;
+  let damage = figures.blowDamage * randomFactor(fighters);
+  if (shoots(record.troop)) damage *= ARCHER_BLOW_SHARE;
   if (isRiding(record)) damage *= figures.riderFactor;
   if (!onFront) damage *= figures.flankFactor;
   if (onFront && struck.stance.wall) damage *= figures.wallBlowFactor;
@@ -54,14 +54,14 @@ function strike(field: Field, fighters: Fighters, row: number, group: CombatSqua
   fighters.wounds[foe] += damage;
 }
 
-/** Looses a missile at one of the nearest enemy squad, picked by chance from those in range. */
+/** Shoots at one of the nearest enemy squad, picked by chance from those in range. */
 function shoot(field: Field, fighters: Fighters, row: number, group: CombatSquad): void {
   const { x, y } = field.units;
   const { combat: figures, missileRange } = field.settings.figures;
-  const mark = group.enemies.reduce((best, enemy) =>
+  const targetSquad = group.enemies.reduce((best, enemy) =>
     squaredGapTo(enemy, x[row], y[row]) < squaredGapTo(best, x[row], y[row]) ? enemy : best,
   );
-  const { rows } = mark;
+  const { rows } = targetSquad;
   const first = Math.floor(uniformFloat32(fighters.random) * rows.length);
   let target = -1;
   let range = Infinity;
@@ -71,10 +71,10 @@ function shoot(field: Field, fighters: Fighters, row: number, group: CombatSquad
   }
   if (range > 1) return;
   let chance = figures.accuracy * (1 - range / 2);
-  if (mark.stance.loose) chance *= figures.looseShotFactor;
-  if (mark.stance.wall && meetsFront(group, mark)) chance *= figures.wallShotFactor;
+  if (targetSquad.stance.loose) chance *= figures.looseShotFactor;
+  if (targetSquad.stance.wall && meetsFront(group, targetSquad)) chance *= figures.wallShotFactor;
   if (uniformFloat32(fighters.random) < chance)
-    fighters.wounds[target] += figures.shotDamage * luck(fighters);
+    fighters.wounds[target] += figures.shotDamage * randomFactor(fighters);
 }
 
 /** Only a rider shoots on the move. */
@@ -83,7 +83,7 @@ function canShoot(field: Field, row: number): boolean {
   return shoots(record.troop) && (field.units.shouldMove[row] === 0 || isRiding(record));
 }
 
-/** Has each member who can strike or shoot do so. `elapsed` is the seconds since the last beat. */
+/** Has each member who can strike or shoot do so. `elapsed` is the seconds since the last step of combat. */
 export function attack(field: Field, fighters: Fighters, group: CombatSquad, elapsed: number): void {
   const { blowSeconds, shotSeconds } = field.settings.figures.combat;
   const { stance } = group;

@@ -3,19 +3,19 @@ import type { Field } from "../../field/field.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import type { Units } from "../../field/units/columns.ts";
 import type { CombatMode } from "../../rules/order-table.ts";
-import { LONGER_ARM } from "./fighters.ts";
+import { REACH_SPREAD } from "./fighters.ts";
 
 /** What a squad's orders and shape mean for a fight. */
 export type Stance = {
   combatMode: CombatMode;
-  /** Shields locked: its members do not step out to meet the enemy. */
+  /** A shield wall or a square: its members do not step out to meet the enemy. */
   wall: boolean;
   loose: boolean;
-  /** Whether it has missiles, and leave to use them. */
+  /** Whether it has missiles, and may use them. */
   shoots: boolean;
 };
 
-/** A squad for one beat: the box round its members, and the enemy squads that are near enough to matter. */
+/** A squad for one step of combat: the box round its members, and the enemy squads that are near enough to matter. */
 export type CombatSquad = BBox & { anchor: Anchor; rows: number[]; stance: Stance; enemies: CombatSquad[] };
 
 /** Metres beyond reach within which a unit goes for an enemy: in a charge, and when holding. */
@@ -35,7 +35,7 @@ function boxOf({ x, y }: Units, rows: readonly number[]): BBox {
   return box;
 }
 
-/** The square of the distance from a point to a band's box. */
+/** The square of the distance from a point to a squad's box. */
 export function squaredGapTo(group: CombatSquad, x: number, y: number): number {
   const dx = Math.max(group.minX - x, 0, x - group.maxX);
   const dy = Math.max(group.minY - y, 0, y - group.maxY);
@@ -53,7 +53,7 @@ export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Sta
       groups.push({ minX, minY, maxX, maxY, anchor, rows, stance: stanceOf(anchor), enemies: [] });
   }
   const tree = new RBush<CombatSquad>(NODE_SIZE).load(groups);
-  const contact = combat.reach * (1 + LONGER_ARM) + 2 * Math.max(mountRadius, footRadius);
+  const contact = combat.reach * (1 + REACH_SPREAD) + 2 * Math.max(mountRadius, footRadius);
   for (const group of groups) {
     const { stance, anchor, minX, minY, maxX, maxY } = group;
     const range = Math.max(contact + SEEK[stance.combatMode], stance.shoots ? missileRange : 0);

@@ -6,7 +6,7 @@ import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
  * The most by which a unit's reach is longer than the least, as a share. With one reach for all, a centimetre
  * decides whether a whole rank strikes, and decides it the same way for every seed.
  */
-export const LONGER_ARM = 0.4;
+export const REACH_SPREAD = 0.4;
 
 const SAVED = ["reach", "wounds", "recovery", "impetus"] as const;
 
@@ -24,7 +24,7 @@ export class Fighters {
   impetus = new Uint8Array(0);
   /** For one step: the nearest enemy's row or -1, and how many enemies have it within reach. */
   foe = new Int32Array(0);
-  beset = new Uint8Array(0);
+  attackers = new Uint8Array(0);
   random: RandomGenerator;
 
   constructor(seed: number) {
@@ -35,7 +35,7 @@ export class Fighters {
 
   makeRoom(rows: number): void {
     if (rows <= this.wounds.length) return;
-    for (const column of [...SAVED, "foe", "beset"] as const) {
+    for (const column of [...SAVED, "foe", "attackers"] as const) {
       const larger = new (this[column].constructor as Float32ArrayConstructor)(rows);
       larger.set(this[column]);
       this[column] = larger as never;
@@ -43,7 +43,7 @@ export class Fighters {
   }
 
   reset(row: number, leastReach: number): void {
-    this.reach[row] = leastReach * (1 + LONGER_ARM * uniformFloat32(this.random));
+    this.reach[row] = leastReach * (1 + REACH_SPREAD * uniformFloat32(this.random));
     this.wounds[row] = this.recovery[row] = this.impetus[row] = 0;
   }
 

@@ -10,14 +10,14 @@ import type { Fighters } from "./fighters.ts";
 const CLOSES_TO = 0.5;
 
 /** With this many at a foe already, the next waits its turn once it is within `WAITS_AT` metres of reach. */
-const ENOUGH = 2;
+const MOST_ATTACKERS = 2;
 const WAITS_AT = 1.5;
 
 /** Metres beyond reach from which a charge has its run-up. */
 const RUN_UP = 4;
 
 /** Metres outside its squad's shape beyond which a unit that holds goes after nobody. */
-const LEASH = 6;
+const CHASE_RANGE = 6;
 
 /** Metres by which one unit is out of another's reach: zero or less if blows land. */
 export const outOfReach = (
@@ -34,7 +34,7 @@ export function pickFoes(
   { rows: members, stance, enemies }: CombatSquad,
 ): void {
   const { x, y, radius } = field.units;
-  const { foe, beset, reach } = fighters;
+  const { foe, attackers, reach } = fighters;
   const { mountRadius, footRadius } = field.settings.figures;
   const seek = stance.wall && stance.combatMode === "hold" ? 0 : SEEK[stance.combatMode];
   for (const row of members) {
@@ -59,7 +59,7 @@ export function pickFoes(
       short <= seek &&
       (field.ground.isOpen || field.ground.isClear(fromX, fromY, x[nearest], y[nearest], 0.1));
     foe[row] = isFoe ? nearest : -1;
-    if (isFoe && short <= 0 && beset[nearest] < ENOUGH) beset[nearest]++;
+    if (isFoe && short <= 0 && attackers[nearest] < MOST_ATTACKERS) attackers[nearest]++;
   }
 }
 
@@ -75,8 +75,10 @@ function engages(
     return (x[foe] - x[row]) * anchor.travelX + (y[foe] - y[row]) * anchor.travelY > 0;
   if (stance.combatMode === "charge") return true;
   const { halfWidth, front, rear } = anchor.extent;
-  // By where the foe stands. By its own place, a unit at the end of its leash would go to and fro for ever.
-  return length(x[foe] - anchor.x, y[foe] - anchor.y) < length(halfWidth, Math.max(front, rear)) + LEASH;
+  // By where the foe stands. By its own place, a unit at the edge of that range would go to and fro for ever.
+  return (
+    length(x[foe] - anchor.x, y[foe] - anchor.y) < length(halfWidth, Math.max(front, rear)) + CHASE_RANGE
+  );
 }
 
 /** Has each member close with its foe, stand and face it, or go back to its slot. */
@@ -94,7 +96,7 @@ export function moveToFoes(field: Field, fighters: Fighters, group: CombatSquad)
     }
     const short = outOfReach(field, fighters, row, foe);
     if (short > RUN_UP) fighters.impetus[row] = 1;
-    const stands = short <= 0 || (short < WAITS_AT && fighters.beset[foe] >= ENOUGH);
+    const stands = short <= 0 || (short < WAITS_AT && fighters.attackers[foe] >= MOST_ATTACKERS);
     closeWith(field, row, foe, stands ? 0 : short + fighters.reach[row] * (1 - CLOSES_TO));
     hasChanged ||= !wasFighting || !stands || shouldMove[row] === 1;
   }

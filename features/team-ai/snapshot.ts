@@ -1,12 +1,12 @@
 import type { Needs } from "../../actors/world.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import type { Order } from "../../model/orders.ts";
-import { tactics, type Situation, type Troop } from "./tactics.ts";
+import { tactics, type Situation, type AiSquad } from "./tactics.ts";
 
 type Deps = Needs<"field" | "settings" | "battle" | "squads" | "subFormations">;
 
 /** The field as the AI sees it, at one of the moments when it thinks. */
-export type AiSnapshot = { situation: Situation; troops: ReadonlyMap<string, Troop> };
+export type AiSnapshot = { situation: Situation; troops: ReadonlyMap<string, AiSquad> };
 
 /** What the AI would have a squad do that it is not doing already. */
 export function ordersFor({ situation, troops }: AiSnapshot, squad: string): Order[] {
@@ -16,7 +16,7 @@ export function ordersFor({ situation, troops }: AiSnapshot, squad: string): Ord
 
 export function takeAiSnapshot(deps: Deps): AiSnapshot {
   const { field, settings } = deps;
-  const troops = new Map<string, Troop>();
+  const troops = new Map<string, AiSquad>();
   for (const anchor of field.anchors.values())
     if (anchor.rows.length > 0 && anchor.slotCount > 0) troops.set(anchor.id, troopOf(deps, anchor));
   const situation = {
@@ -28,7 +28,7 @@ export function takeAiSnapshot(deps: Deps): AiSnapshot {
   return { situation, troops };
 }
 
-function troopOf(deps: Deps, anchor: Anchor): Troop {
+function troopOf(deps: Deps, anchor: Anchor): AiSquad {
   const { troop, orders } = deps.squads.of(anchor.id).context;
   return {
     side: anchor.side,

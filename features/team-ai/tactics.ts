@@ -3,7 +3,7 @@ import { rides, shoots, type TroopClass } from "../../model/troops.ts";
 import { advance, direction, distance, dot, type Vec } from "../../model/vec.ts";
 
 /** A squad, as far as tactics need to know it. `order` is the movement in force. */
-export type Troop = {
+export type AiSquad = {
   side: string;
   class: TroopClass;
   at: Vec;
@@ -13,10 +13,10 @@ export type Troop = {
 };
 
 export type Situation = {
-  troops: readonly Troop[];
+  troops: readonly AiSquad[];
   flags: readonly { at: Vec; owner: string | null }[];
   missileRange: number;
-  /** False where the host runs combat, so that troops stop at arm's length and do not press into the enemy. */
+  /** False where the host runs combat, so that troops stop short and do not press into the enemy. */
   mayCharge: boolean;
 };
 
@@ -24,7 +24,7 @@ export type Situation = {
 const CHARGE = 16;
 const BRACE = 30;
 
-/** Metres within which an enemy matters more than a flag, and from which horse archers draw off. */
+/** Metres within which an enemy matters more than a flag, and from which horse archers fall back. */
 const THREAT = 20;
 
 /** The share of missile range at which a whole squad can shoot, and the share that it marches for. */
@@ -52,7 +52,7 @@ function nearest<Thing extends { at: Vec }>(
 }
 
 /** The orders that a squad needs now, besides those that it has. */
-export function tactics(troop: Troop, situation: Situation): Order[] {
+export function tactics(troop: AiSquad, situation: Situation): Order[] {
   const enemy = nearest(situation.troops, troop.at, ({ side }) => side !== troop.side);
   if (!enemy) return [];
   const gap = distance(troop.at, enemy.at);
@@ -68,19 +68,19 @@ export function tactics(troop: Troop, situation: Situation): Order[] {
 }
 
 /** A flag that the side lacks, and to which this is its nearest squad. Those that shoot go only if no others are left. */
-function flagFor(troop: Troop, { flags, troops }: Situation): Vec | undefined {
-  const isOurs = ({ side }: Troop): boolean => side === troop.side;
-  const goesTo = (at: Vec): Troop | undefined =>
+function flagFor(troop: AiSquad, { flags, troops }: Situation): Vec | undefined {
+  const isOurs = ({ side }: AiSquad): boolean => side === troop.side;
+  const goesTo = (at: Vec): AiSquad | undefined =>
     nearest(troops, at, (other) => isOurs(other) && !shoots(other.class)) ?? nearest(troops, at, isOurs);
   return nearest(flags, troop.at, ({ at, owner }) => owner !== troop.side && goesTo(at) === troop)?.at;
 }
 
-function takeFlag({ at, order }: Troop, flag: Vec): Order[] {
+function takeFlag({ at, order }: AiSquad, flag: Vec): Order[] {
   const isOnItsWay = order?.type === "move" && distance(order.to, flag) === 0;
   return isOnItsWay || (!order && distance(at, flag) < ON_FLAG) ? [] : [{ type: "move", to: flag }];
 }
 
-function skirmish(troop: Troop, enemy: Troop, range: number): Order[] {
+function skirmish(troop: AiSquad, enemy: AiSquad, range: number): Order[] {
   const gap = distance(troop.at, enemy.at);
   if (gap > 1.5 * range) return doing(troop, "advance");
   if (gap > IN_RANGE * range) {
@@ -92,13 +92,13 @@ function skirmish(troop: Troop, enemy: Troop, range: number): Order[] {
   return troop.order ? [{ type: "stop" }] : faceEnemy(troop, enemy);
 }
 
-const marchingShape = (troop: Troop): string => (rides(troop.class) ? "wedge" : "line");
+const marchingShape = (troop: AiSquad): string => (rides(troop.class) ? "wedge" : "line");
 
-const inShape = (troop: Troop, shape: string): Order[] =>
+const inShape = (troop: AiSquad, shape: string): Order[] =>
   troop.shape === shape ? [] : [{ type: "shape", shape }];
 
-const doing = (troop: Troop, type: "advance" | "charge" | "fallBack"): Order[] =>
+const doing = (troop: AiSquad, type: "advance" | "charge" | "fallBack"): Order[] =>
   troop.order?.type === type ? [] : [{ type }];
 
-const faceEnemy = ({ at, facing }: Troop, enemy: Troop): Order[] =>
+const faceEnemy = ({ at, facing }: AiSquad, enemy: AiSquad): Order[] =>
   dot(facing, direction(at, enemy.at, facing)) < FLANKED ? [{ type: "face", facing: "enemy" }] : [];

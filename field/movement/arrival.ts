@@ -6,10 +6,10 @@ import { MoveOverride } from "../units/columns.ts";
 import { positionAt } from "../units/unit-table.ts";
 import { facingOf, type Anchor, type Arrival } from "./anchor.ts";
 import { standAndReform } from "./march.ts";
-import { isHeld, isLost, PATIENCE } from "./progress.ts";
+import { isHeld, isLost, LONGEST_WAIT } from "./progress.ts";
 
 /** Seconds for which a host's movers must stay on their slots, since they may only be passing through at speed. */
-const COMES_TO_REST = 0.5;
+const REST_SECONDS = 0.5;
 
 /** Whether a member is yet to stand still on its slot. One that stands and is touched is being shoved. */
 const isMovingOrPushed = ({ units }: Field, row: number): boolean =>
@@ -31,8 +31,8 @@ export function checkArrival(field: Field, anchor: Anchor, arrival: Arrival): vo
   arrival.waited += seconds;
   if (gap < arrival.leastGap - 0.1) [arrival.leastGap, arrival.waited] = [gap, 0];
   arrival.stood = coming > 0 ? 0 : arrival.stood + seconds;
-  const mayDrift = !anchor.walks && arrival.stood < COMES_TO_REST;
-  if ((coming === 0 && !mayDrift) || arrival.waited >= PATIENCE)
+  const mayDrift = !anchor.walks && arrival.stood < REST_SECONDS;
+  if ((coming === 0 && !mayDrift) || arrival.waited >= LONGEST_WAIT)
     field.reports.push({ type: "settled", squad: anchor.id });
 }
 

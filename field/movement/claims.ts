@@ -11,12 +11,12 @@ type Entry = BBox & { anchor: Anchor; claim: Footprint };
 export type Lattices = Map<string, Generator<Vec, never>>;
 
 /** Metres left between squads that stand side by side. */
-const AISLE = 1;
+const SQUAD_GAP = 1;
 
-/** Places tried in a row that were free but behind a wall, before the lattice is given up for the lie of the land. */
-const WALLED_OFF = 60;
+/** Places tried in a row that were free but behind a wall, before a flood fill is tried in place of the lattice. */
+const MOST_WALLED_OFF = 60;
 
-/** The most places tried on cramped ground. If none is free, the squads mingle. */
+/** The most places tried on cramped ground. If none is free, the squads overlap. */
 const TRIES = 1000;
 
 function boxOf(print: Footprint): BBox {
@@ -73,10 +73,13 @@ export class Claims {
     let walledOff = 0;
     for (;;) {
       const cell = lattice.next().value;
-      const at = toGround(pose, { x: cell.x * (2 * halfWidth + AISLE), y: cell.y * (2 * halfDepth + AISLE) });
+      const at = toGround(pose, {
+        x: cell.x * (2 * halfWidth + SQUAD_GAP),
+        y: cell.y * (2 * halfDepth + SQUAD_GAP),
+      });
       if (!isFree(at)) continue;
       if (fits(at)) return at;
-      if (++walledOff > WALLED_OFF) break;
+      if (++walledOff > MOST_WALLED_OFF) break;
     }
     lattices.delete(key);
     let tries = 0;

@@ -8,18 +8,18 @@ import { LONGEST_SHOVING, Stalled } from "./progress.ts";
 const SOFTNESS = 0.7;
 
 /** The share of their two radii that a walker keeps from one who stands or comes the other way, so that it can pass between files. */
-const IN_PASSING = 0.75;
+const PASSING_SHARE = 0.75;
 
 /** The same past one who walks, when either has turned sideways to squeeze through. */
-const SLIM = 0.66;
+const SQUEEZING_SHARE = 0.66;
 
-/** Metres between centres that let a slim unit through a shield wall. */
-const SLIM_GAP_PAST_A_STANDER = 0.42;
+/** Metres between centres that let a squeezing unit through a shield wall. */
+const SQUEEZING_GAP = 0.42;
 
 /** Metres between centres that no step may cut into, however hard a crowd presses. */
 export const LEAST_GAP = 0.34;
 
-/** Metres of overlap at which a unit stops pressing, and which two who stand will put up with. */
+/** Metres of overlap at which a unit stops pressing, and which two who stand accept. */
 const FULL_BRAKE = 0.12;
 const TOLERATED = 0.06;
 
@@ -32,7 +32,7 @@ const OVERTAKING = 0.25;
 /** A unit steps to its right unless the other is further to its right than this sine, so that head-on crowds form lanes. */
 const RIGHT_HAND_BIAS = 0.35;
 
-/** The pair in hand. It lives here because numbers passed between functions that are not inlined are allocated. */
+/** The current pair. It lives here because numbers passed between functions that are not inlined are allocated. */
 const contact = { towardX: 0.5, towardY: 0.5, overlap: 0.5, push: 0.5, isClose: false, together: false };
 
 /** Works out how every pair that would overlap after its steps push, slow and sidestep each other. */
@@ -55,9 +55,9 @@ export function resolveCollisions(field: Field): void {
     const together = stepX[a] * stepX[b] + stepY[a] * stepY[b] > 1e-9;
     let kept = radii;
     if (movers === 0) kept -= TOLERATED;
-    else if (movers === 1) kept = stall >= Stalled.slim ? SLIM_GAP_PAST_A_STANDER : radii * IN_PASSING;
+    else if (movers === 1) kept = stall >= Stalled.squeezes ? SQUEEZING_GAP : radii * PASSING_SHARE;
     // Those who go the same way queue. If they squeezed too, they would fill a gate that others must pass.
-    else if (!together) kept *= stall >= Stalled.slim ? SLIM : IN_PASSING;
+    else if (!together) kept *= stall >= Stalled.squeezes ? SQUEEZING_SHARE : PASSING_SHARE;
     const nowX = x[b] - x[a];
     const nowY = y[b] - y[a];
     const within = LEAST_GAP + (speedLimit[a] + speedLimit[b]) * field.seconds;
@@ -67,7 +67,7 @@ export function resolveCollisions(field: Field): void {
     contact.overlap = Math.max(0, kept - gap);
     contact.push = SOFTNESS * contact.overlap * (movers === 1 ? 1 : 0.5);
     contact.together = together;
-    if (gap < 1e-6) part(a, b);
+    if (gap < 1e-6) pickDirection(a, b);
     else {
       contact.towardX = dx / gap;
       contact.towardY = dy / gap;
@@ -79,8 +79,8 @@ export function resolveCollisions(field: Field): void {
   }
 }
 
-/** Two on one point part along a direction that depends on their rows alone. */
-function part(a: number, b: number): void {
+/** Two on one point separate along a direction that depends on their rows alone. */
+function pickDirection(a: number, b: number): void {
   const dx = ((a * 7 + b * 13) % 16) - 7.5;
   const dy = ((a * 11 + b * 5) % 17) - 8.5;
   contact.towardX = dx / length(dx, dy);
@@ -94,7 +94,7 @@ function canBeShoved(field: Field, row: number): boolean {
   );
 }
 
-/** Adds the contact in hand to a unit's push and brake. `sign` is 1 for the first of the pair, -1 for the second. */
+/** Adds the current contact to a unit's push and brake. `sign` is 1 for the first of the pair, -1 for the second. */
 function yieldTo({ units, contacts }: Field, row: number, other: number, sign: number): void {
   const { touching } = units;
   const { pushX, pushY, brake, sidestep, close, firstClose } = contacts;

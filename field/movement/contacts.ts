@@ -8,7 +8,7 @@ export const CONTACT_STEPS = 6;
 const MOST_NEIGHBOURS = 96;
 
 /** Lists the pairs again if the list has run out. */
-export function keepContacts(field: Field): void {
+export function updateContacts(field: Field): void {
   const { contacts, units } = field;
   if (contacts.brake.length < units.x.length) {
     contacts.reach = new Float32Array(units.x.length);

@@ -4,7 +4,7 @@ import { pointAt, resample } from "../../rules/polyline.ts";
 import type { Ground } from "../navigation/ground.ts";
 import { pushOffWalls } from "./wall-margin.ts";
 
-/** A squad's path as a road: evenly spaced stations, each with its heading and the room on either hand. */
+/** A squad's path, with its width: evenly spaced stations, each with its heading and the room on either side. */
 export type Corridor = {
   /** Metres between stations, and from the first to the last. */
   step: number;
@@ -28,8 +28,8 @@ export function buildCorridor(ground: Ground, path: Vec[], extent: Extent, radiu
   const step = distance(eased[0], eased[1]);
   // A probe this wide cannot slip past a thin wall that lies between two stations.
   const probe = Math.max(0.52, radius + 0.05);
-  const before = runOn(ground, eased, extent.rear, step, probe).reverse();
-  const after = runOn(ground, eased.toReversed(), extent.front, step, probe);
+  const before = extendLine(ground, eased, extent.rear, step, probe).reverse();
+  const after = extendLine(ground, eased.toReversed(), extent.front, step, probe);
   const points = [...before, ...eased, ...after];
 
   const stations = new Float32Array(STRIDE * points.length);
@@ -117,15 +117,15 @@ export function leastWidth({ stations, step }: Corridor, from: number, to: numbe
 }
 
 /** Stations each way in which a member is looked for. It covers any corner that one can cut. */
-const TRACKED = 8;
+const TRACKED_STATIONS = 8;
 
 /** How far along the corridor a point is, looking only near where it was, so as not to jump to another bend. */
 export function trackAlong({ stations, step }: Corridor, was: number, x: number, y: number): number {
   const from = Math.round(was / step);
-  const last = Math.min(stations.length / STRIDE - 1, from + TRACKED);
+  const last = Math.min(stations.length / STRIDE - 1, from + TRACKED_STATIONS);
   let nearest = Math.min(from, last);
   let least = Infinity;
-  for (let station = Math.max(0, from - TRACKED); station <= last; station++) {
+  for (let station = Math.max(0, from - TRACKED_STATIONS); station <= last; station++) {
     const dx = stations[STRIDE * station] - x;
     const dy = stations[STRIDE * station + 1] - y;
     if (dx * dx + dy * dy >= least) continue;
@@ -136,7 +136,7 @@ export function trackAlong({ stations, step }: Corridor, was: number, x: number,
 }
 
 /** Stations that carry a line on beyond its first point, for up to `metres`. */
-function runOn(ground: Ground, line: Vec[], metres: number, step: number, probe: number): Vec[] {
+function extendLine(ground: Ground, line: Vec[], metres: number, step: number, probe: number): Vec[] {
   const outward = direction(line[Math.min(3, line.length - 1)], line[0], { x: 0, y: 0 });
   const count = Math.floor(roomAlong(ground, line[0], outward, metres + step, probe) / step);
   return Array.from({ length: count }, (_, index) => advance(line[0], outward, (index + 1) * step));
@@ -154,11 +154,11 @@ function roomAlong(ground: Ground, from: Vec, way: Vec, most: number, radius: nu
 }
 
 function taper(stations: Float32Array, perStation: number): void {
-  for (const hand of [LEFT, RIGHT]) {
-    for (let at = hand + STRIDE; at < stations.length; at += STRIDE) {
+  for (const side of [LEFT, RIGHT]) {
+    for (let at = side + STRIDE; at < stations.length; at += STRIDE) {
       stations[at] = Math.min(stations[at], stations[at - STRIDE] + perStation);
     }
-    for (let at = stations.length - 2 * STRIDE + hand; at >= 0; at -= STRIDE) {
+    for (let at = stations.length - 2 * STRIDE + side; at >= 0; at -= STRIDE) {
       stations[at] = Math.min(stations[at], stations[at + STRIDE] + perStation);
     }
   }

@@ -11,10 +11,10 @@ import { Stalled } from "./progress.ts";
 const CUT_OFF = 2;
 
 /** Metres along the corridor at which a member looks for a point to head for, the furthest first. */
-const CARROTS = [6, 3, 1.5, 0];
+const LOOKAHEADS = [6, 3, 1.5, 0];
 
 /** Metres. A member further than this behind its slot keeps to the corridor even if it can see the slot. */
-const CUTS_CORNERS = 12;
+const MOST_SHORTCUT = 12;
 
 /** Metres before the goal at which a member makes its own way to its slot, which may lie well to one side. */
 const LAST_STRETCH = 6;
@@ -35,17 +35,17 @@ export function findDetours(field: Field, anchor: Anchor): void {
     if (march && corridor) {
       slotAlong = marching ? march.along + anchor.offsets[2 * place[row] + 1] : corridor.goal;
       along[row] = gap < 0.5 ? slotAlong : trackAlong(corridor, along[row], x[row], y[row]);
-      const isFarBehind = marching && !field.detours.has(row) && slotAlong - along[row] > CUTS_CORNERS;
+      const isFarBehind = marching && !field.detours.has(row) && slotAlong - along[row] > MOST_SHORTCUT;
       if (isFarBehind && followCorridor(field, anchor, row, corridor, slotAlong)) continue;
     }
     if (!shouldMove[row] || gap <= Math.max(0.1, room[row]) || sees(field, row, intentX[row], intentY[row])) {
       if (detouring[row] || field.memberSearches.jobs.has(row)) clearDetour(field, row);
       if (corridor && !marching) along[row] = corridor.goal;
     } else if (
-      !followOwnWay(field, row) &&
+      !followDetour(field, row) &&
       !(corridor && followCorridor(field, anchor, row, corridor, slotAlong))
     ) {
-      askForWay(field, row);
+      requestDetour(field, row);
     }
   }
 }
@@ -56,7 +56,7 @@ export function takeDetour(field: Field, row: number, path: FoundPath): number {
   const slot = { x: field.units.intentX[row], y: field.units.intentY[row] };
   const isCutOff = !reached && distance(points[points.length - 1], slot) > CUT_OFF;
   field.detours.set(row, { points: points.slice(Math.min(1, points.length - 1)), reached, isCutOff });
-  followOwnWay(field, row);
+  followDetour(field, row);
   return 0;
 }
 
@@ -82,7 +82,7 @@ function followCorridor(
   const toGo = slotAlong - along[row];
   if (Math.abs(toGo) < 1) return false;
   const across = anchor.march ? anchor.offsets[2 * place[row]] : 0;
-  for (const lead of CARROTS) {
+  for (const lead of LOOKAHEADS) {
     // Its own lane first, so that a column keeps its files; then the middle.
     for (let share = across === 0 ? 0 : 1; share >= 0; share--) {
       lane.at(
@@ -98,16 +98,16 @@ function followCorridor(
   return false;
 }
 
-function followOwnWay(field: Field, row: number): boolean {
+function followDetour(field: Field, row: number): boolean {
   const way = field.detours.get(row);
   if (!way) return false;
   const { points } = way;
   const at = positionAt(field, row);
   const isOpen = (to: Vec): boolean => field.ground.isClear(at.x, at.y, to.x, to.y, 0.1);
   // Someone may be standing on the corner itself, so being near it will do.
-  const hasRounded = (corner: Vec, next: Vec): boolean =>
+  const hasPassed = (corner: Vec, next: Vec): boolean =>
     sees(field, row, next.x, next.y) || (distance(at, corner) < 0.7 && isOpen(next));
-  while (points.length > 1 && hasRounded(points[0], points[1])) points.shift();
+  while (points.length > 1 && hasPassed(points[0], points[1])) points.shift();
   // Of several who are cut off together, only one can stand on the nearest spot. The rest stop pressing for it.
   if (!way.reached && field.units.stalled[row] >= Stalled.stuck) points.splice(0, points.length, at);
   const isAtEnd = points.length === 1 && distance(at, points[0]) < 0.3;
@@ -116,7 +116,7 @@ function followOwnWay(field: Field, row: number): boolean {
   return false;
 }
 
-function askForWay(field: Field, row: number): void {
+function requestDetour(field: Field, row: number): void {
   const { intentX, intentY, radius, detouring } = field.units;
   detouring[row] = 0;
   if (field.memberSearches.jobs.has(row)) return;

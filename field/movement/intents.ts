@@ -10,8 +10,8 @@ import { Stalled } from "./progress.ts";
 /** Metres a second squared. A member closes on its slot no faster than it could stop at this rate. */
 const BRAKING = 3;
 
-/** Metres. Within the arrival radius the walker finishes this much of its stride, so that ranks are exact. */
-const LAST_STRIDE = 0.15;
+/** Metres. Within the arrival radius the walker goes this much further, so that ranks are exact. */
+const SNAP_DISTANCE = 0.15;
 
 /** Metres from its slot beyond which a member faces the way it goes. */
 const FACES_TRAVEL_BEYOND = 1.5;
@@ -22,8 +22,8 @@ const lane = new Lane();
 export function aim(field: Field, anchor: Anchor): boolean {
   const { march } = anchor;
   const marching = march !== null;
-  if (marching && march.corridor) placeAlong(field, anchor, march, march.corridor);
-  else placeRound(field, anchor);
+  if (marching && march.corridor) aimAlongCorridor(field, anchor, march, march.corridor);
+  else aimAtSlots(field, anchor);
   if (anchor.facesOut && !marching) faceOutward(field.units, anchor);
   const adjusted = field.adjustments.size > 0 && adjust(field, anchor, shiftIntent);
   keepInWorld(field.units, anchor);
@@ -37,7 +37,7 @@ export function aim(field: Field, anchor: Anchor): boolean {
 }
 
 /** Starts each intent at its slot, and each step as the slot's own. */
-function placeRound({ units, seconds }: Field, anchor: Anchor): void {
+function aimAtSlots({ units, seconds }: Field, anchor: Anchor): void {
   const travel = anchor.speed * seconds;
   const { place, override, intentX, intentY, facingX, facingY, stepX, stepY } = units;
   const { rows, offsets, x, y, facingX: aheadX, facingY: aheadY } = anchor;
@@ -47,7 +47,7 @@ function placeRound({ units, seconds }: Field, anchor: Anchor): void {
     const row = rows[member];
     const slot = place[row];
     if (slot < 0 || override[row] !== 0) {
-      placeApart(units, row);
+      aimOffSlot(units, row);
       continue;
     }
     const across = offsets[2 * slot];
@@ -62,7 +62,12 @@ function placeRound({ units, seconds }: Field, anchor: Anchor): void {
 }
 
 /** The same for slots that bend along a corridor. */
-function placeAlong({ units, seconds }: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {
+function aimAlongCorridor(
+  { units, seconds }: Field,
+  anchor: Anchor,
+  { along }: March,
+  corridor: Corridor,
+): void {
   const travel = anchor.speed * seconds;
   const { place, override, intentX, intentY, facingX, facingY, stepX, stepY } = units;
   const { rows, offsets } = anchor;
@@ -71,7 +76,7 @@ function placeAlong({ units, seconds }: Field, anchor: Anchor, { along }: March,
     const row = rows[member];
     const slot = place[row];
     if (slot < 0 || override[row] !== 0) {
-      placeApart(units, row);
+      aimOffSlot(units, row);
       continue;
     }
     lane.along = along + offsets[2 * slot + 1];
@@ -87,7 +92,7 @@ function placeAlong({ units, seconds }: Field, anchor: Anchor, { along }: March,
 }
 
 /** The same for a member that is on an override, or has no place yet. */
-function placeApart(units: Units, row: number): void {
+function aimOffSlot(units: Units, row: number): void {
   const hasGoal = units.override[row] === MoveOverride.sent || units.override[row] === MoveOverride.fighting;
   units.intentX[row] = hasGoal ? units.goalX[row] : units.x[row];
   units.intentY[row] = hasGoal ? units.goalY[row] : units.y[row];
@@ -173,7 +178,7 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
       continue;
     }
     const gap = Math.sqrt(squared);
-    if (!(marching && onSlot) && gap <= restsWithin(field, anchor, row)) {
+    if (!(marching && onSlot) && gap <= restRadius(field, anchor, row)) {
       shouldMove[row] = backsOff[row] = intentSpeed[row] = stepX[row] = stepY[row] = 0;
       continue;
     }
@@ -211,8 +216,8 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
 }
 
 /** The gap at which a member stands. It is wider for one who stands already, so that nobody twitches. */
-function restsWithin({ units, settings: { figures } }: Field, anchor: Anchor, row: number): number {
+function restRadius({ units, settings: { figures } }: Field, anchor: Anchor, row: number): number {
   if (!units.shouldMove[row]) return anchor.arrivalRadius + figures.restartRadius - figures.arrivalRadius;
-  const finishesStride = anchor.walks && units.stalled[row] < Stalled.changesPlaces;
-  return finishesStride ? Math.max(1e-6, anchor.arrivalRadius - LAST_STRIDE) : anchor.arrivalRadius;
+  const goesFurther = anchor.walks && units.stalled[row] < Stalled.changesPlaces;
+  return goesFurther ? Math.max(1e-6, anchor.arrivalRadius - SNAP_DISTANCE) : anchor.arrivalRadius;
 }

@@ -6,7 +6,7 @@ import type { Field } from "../field.ts";
 import { centreOf, facingOf, poseOf, setOffsets, stoppingSpeed, type Anchor, type March } from "./anchor.ts";
 import { buildCorridor, Lane, trackAlong } from "./corridor.ts";
 import { setPace } from "./pace.ts";
-import { endOf, goesBeside, hasClearStraightPath, keepsFacing } from "./route.ts";
+import { endOf, endsBesideGoal, hasClearStraightPath, keepsFacing } from "./route.ts";
 import { wake } from "./sleep.ts";
 import { sendToSlots, standAt, turnTo } from "./slots.ts";
 
@@ -15,11 +15,11 @@ const lane = new Lane();
 /** Stops an anchor, and asks for a path to a new goal. */
 export function startSearch(field: Field, anchor: Anchor, ordered: Destination): void {
   const { to, facing } = ordered;
-  const wasBent = anchor.march?.corridor != null;
+  const hadCorridor = anchor.march?.corridor != null;
   anchor.speed = 0;
   anchor.route = { ordered, wanted: null, to, facing, path: [], fallsShort: false };
   anchor.march = anchor.arrival = null;
-  if (wasBent) standAndReform(field, anchor, poseOf(anchor));
+  if (hadCorridor) standAndReform(field, anchor, poseOf(anchor));
   for (const row of anchor.rows) field.units.stalled[row] = 0;
   field.claims.set(anchor, null);
   field.squadSearches.ask(anchor.id, centreOf(anchor), to, anchor.radius);
@@ -27,7 +27,7 @@ export function startSearch(field: Field, anchor: Anchor, ordered: Destination):
 }
 
 /** Sets an anchor moving along the path that has been found. */
-export function setOut(field: Field, anchor: Anchor): void {
+export function startMarch(field: Field, anchor: Anchor): void {
   const route = assertDefined(anchor.route, "a route");
   const end = endOf(anchor, route.path, route.facing);
   const march: March = (anchor.march = { corridor: null, along: 0, end: 0, pace: 0, waited: 0 });
@@ -67,10 +67,10 @@ export function startSettling(field: Field, anchor: Anchor): void {
 
 /** Stops an anchor where it stands, and forgets its route. */
 export function halt(field: Field, anchor: Anchor): void {
-  const wasBent = (anchor.march ?? anchor.arrival?.after)?.corridor != null;
+  const hadCorridor = (anchor.march ?? anchor.arrival?.after)?.corridor != null;
   anchor.route = anchor.march = anchor.arrival = null;
   field.squadSearches.cancel(anchor.id);
-  (wasBent ? standAndReform : standAt)(field, anchor, poseOf(anchor));
+  (hadCorridor ? standAndReform : standAt)(field, anchor, poseOf(anchor));
 }
 
 /** Pivots an anchor at rest. On the march, it sets the facing on arrival. */
@@ -119,7 +119,7 @@ export function checkEnd(field: Field, anchor: Anchor, { corridor, along, end }:
   const route = assertDefined(anchor.route, "a route");
   const facing = route.facing ?? facingOf(anchor);
   const allyHasGone =
-    goesBeside(route) && field.claims.isFree(anchor, { at: route.wanted ?? route.to, facing });
+    endsBesideGoal(route) && field.claims.isFree(anchor, { at: route.wanted ?? route.to, facing });
   if (allyHasGone) route.ordered = { ...route.ordered, facing };
   field.reports.push({ type: allyHasGone ? "routeOutdated" : "reachedEnd", squad: anchor.id });
 }

@@ -13,7 +13,7 @@ import { standAt } from "./slots.ts";
 const gapTo = ({ min, max }: Box, { x, y }: Vec): number =>
   length(x - clamp(x, min.x, max.x), y - clamp(y, min.y, max.y));
 
-/** Blocks ground. Units and mounts on it are put beside it, and squads whose way or slots it touches think again. */
+/** Blocks ground. Units and mounts on it are put beside it, and squads whose way or slots it touches plan again. */
 export function addObstacle(field: Field, obstacle: Obstacle): void {
   field.obstacles.set(obstacle.id, obstacle);
   changeGround(

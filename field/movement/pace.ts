@@ -5,7 +5,7 @@ import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
 import type { Anchor, March } from "./anchor.ts";
 import { leastWidth, type Corridor } from "./corridor.ts";
-import { isHeld, isLost, PATIENCE, Stalled } from "./progress.ts";
+import { isHeld, isLost, LONGEST_WAIT, Stalled } from "./progress.ts";
 import { tightGap } from "./slots.ts";
 
 /** Metres that a member may lag before the squad slows, and the metres more at which it is slowest. */
@@ -13,7 +13,7 @@ const SLACK = 2;
 const STRETCH = 6;
 
 /** The least share of its pace that a squad keeps for a few stragglers. Only for the main body does it halt. */
-const FOR_STRAGGLERS = 0.45;
+const LEAST_PACE_SHARE = 0.45;
 
 /** The share of the slowest member's top speed at which a squad runs. */
 const RUN = 0.95;
@@ -57,8 +57,8 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   const ease = (lag: number): number => clamp(1 - (lag - SLACK) / STRETCH, 0, 1);
   const forMainBody = ease(totalLag / Math.max(1, counted));
   march.waited = forMainBody > 0.2 ? 0 : march.waited + seconds;
-  const eased = Math.min(Math.max(FOR_STRAGGLERS, ease(worstLag)), forMainBody);
-  anchor.speed = isHeld(field, anchor) ? 0 : march.pace * (march.waited > PATIENCE ? 1 : eased);
+  const eased = Math.min(Math.max(LEAST_PACE_SHARE, ease(worstLag)), forMainBody);
+  anchor.speed = isHeld(field, anchor) ? 0 : march.pace * (march.waited > LONGEST_WAIT ? 1 : eased);
 }
 
 export function reportRoom(field: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {

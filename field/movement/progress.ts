@@ -5,14 +5,14 @@ import { MoveOverride, Touching } from "../units/columns.ts";
 import { clearDetour } from "../units/unit-table.ts";
 import { facingOf, ownOffsets, type Anchor } from "./anchor.ts";
 
-/** Seconds of getting nowhere after which a member… */
+/** Seconds without progress after which a member… */
 export const Stalled = {
   /** …turns sideways to squeeze through. */
-  slim: 0.35,
-  /** …changes places with a comrade who stands in its way, since squeezing past has failed. */
+  squeezes: 0.35,
+  /** …changes places with a squad mate who stands in its way, since squeezing past has failed. */
   changesPlaces: 1.2,
   /** …takes the ground that it stands on for its slot, if someone else stands on the real one. */
-  givesWay: 1.6,
+  movesSlot: 1.6,
   /** …no longer slows its squad. */
   stuck: 2,
   /** …backs out of a crowd that has locked solid. Time in a queue counts for little, so this takes some 10 s. */
@@ -21,8 +21,8 @@ export const Stalled = {
   lost: 5,
 } as const;
 
-/** The share of its intended way that a member must make to be getting somewhere. */
-const HEADWAY = 0.2;
+/** The share of its intended way that a member must cover to count as progress. */
+const LEAST_PROGRESS = 0.2;
 
 /** Waiting in a crowd that moves is a queue, and counts this much toward being stuck. */
 const QUEUEING = 0.1;
@@ -31,9 +31,9 @@ const QUEUEING = 0.1;
 const BACKING_REVIEWS = 30;
 
 /** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
-export const PATIENCE = 30;
+export const LONGEST_WAIT = 30;
 
-/** Seconds after which those who stand put up with where they are. Among others who cannot move, it may never clear. */
+/** Seconds after which those who stand stop yielding to pushes. An overlap among others who cannot move may never clear. */
 export const LONGEST_SHOVING = 4;
 
 /** Notes how far each member has come in the `seconds` since its last review. */
@@ -52,19 +52,21 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     markY[row] = y[row];
     const was = stalled[row];
     if (backsOff[row] > 0) backsOff[row]--;
-    // One who has arrived, and is kept from the last of its stride by another, would press on for ever.
-    const isBarred = anchor.route ? !anchor.march && touching[row] === Touching.stander : touching[row] !== 0;
-    if (isBarred && gap <= anchor.arrivalRadius) shouldMove[row] = 0;
+    // One who has arrived, and is kept from the last centimetres by another, would press on for ever.
+    const isBlocked = anchor.route
+      ? !anchor.march && touching[row] === Touching.stander
+      : touching[row] !== 0;
+    if (isBlocked && gap <= anchor.arrivalRadius) shouldMove[row] = 0;
     const keepsUp = anchor.march !== null && gap < 0.05;
-    if (!shouldMove[row] || keepsUp || made > HEADWAY * Math.min(intentSpeed[row], 2) * seconds) {
+    if (!shouldMove[row] || keepsUp || made > LEAST_PROGRESS * Math.min(intentSpeed[row], 2) * seconds) {
       // It fades slowly, so that one who only rocks to and fro still comes to be seen as stalled.
       stalled[row] = was >= Stalled.stuck ? 1 : Math.max(0, was - seconds / 2);
       continue;
     }
-    const isQueueing = (touching[row] & Touching.mover) !== 0 && was > Stalled.givesWay;
+    const isQueueing = (touching[row] & Touching.mover) !== 0 && was > Stalled.movesSlot;
     const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
-    // Once slim, a member stays so for long enough to get through.
-    stalled[row] = was < Stalled.slim && now >= Stalled.slim ? 2 * Stalled.slim : now;
+    // A member goes on squeezing for long enough to get through.
+    stalled[row] = was < Stalled.squeezes && now >= Stalled.squeezes ? 2 * Stalled.squeezes : now;
     // Of two streams that have locked, the one that goes toward negative x (or, failing that, y) draws back.
     // One stream can lock by itself, in an arch before a narrows, so in the end anyone does.
     const mustYield =
@@ -74,16 +76,16 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.
     const radii = touching[row] & Touching.stander ? 4 : touching[row] ? 2 : 1;
     const isCrowdedOut = gap < radii * units.radius[row];
-    if (now >= Stalled.givesWay && isCrowdedOut) giveWay(field, anchor, row);
+    if (now >= Stalled.movesSlot && isCrowdedOut) moveSlotToMember(field, anchor, row);
   }
 }
 
-/** A member whose way is barred by a comrade takes the comrade's ground, and the comrade goes on in its stead. */
+/** Swaps the slots of a member and the squad mate who blocks its way, so that the mate walks on instead. */
 function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
   const { blockedBy, place, override, shouldMove, stalled } = field.units;
   const other = blockedBy[row] - 1;
-  const isComrade = field.records[other]?.squad === anchor.id && !shouldMove[other];
-  if (!isComrade || stalled[row] < Stalled.changesPlaces) return false;
+  const isSquadMate = field.records[other]?.squad === anchor.id && !shouldMove[other];
+  if (!isSquadMate || stalled[row] < Stalled.changesPlaces) return false;
   if (
     [row, other].some(
       (member) =>
@@ -92,7 +94,7 @@ function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
   )
     return false;
   if (!anchor.route) {
-    // With no march to end it, two who are both barred could change places for ever, so it counts as shoving.
+    // With no march to end it, two who are both blocked could change places for ever, so it counts as shoving.
     if (anchor.shovedFor >= LONGEST_SHOVING) return false;
     anchor.shovedFor += 1 / anchor.rows.length;
   }
@@ -106,7 +108,7 @@ function changePlaces(field: Field, anchor: Anchor, row: number): boolean {
 }
 
 /** Moves a member's slot, or whatever has taken it off its slot, to where it stands. */
-export function giveWay({ units, adjustments }: Field, anchor: Anchor, row: number): void {
+export function moveSlotToMember({ units, adjustments }: Field, anchor: Anchor, row: number): void {
   const { x, y, intentX, intentY, place, override } = units;
   const shift = toOffset(
     { at: { x: intentX[row], y: intentY[row] }, facing: facingOf(anchor) },
@@ -120,7 +122,7 @@ export function giveWay({ units, adjustments }: Field, anchor: Anchor, row: numb
   else ownOffsets(anchor).set(pack([add(offsetAt(anchor.offsets, place[row]), shift)]), 2 * place[row]);
 }
 
-/** Whether a squad has given up waiting for a member: it has long got nowhere, or no way leads to its slot. */
+/** Whether a squad has given up waiting for a member: it has long made no progress, or no way leads to its slot. */
 export const isLost = ({ units, detours }: Field, row: number): boolean =>
   units.stalled[row] >= Stalled.lost || (units.detouring[row] === 1 && detours.get(row)?.isCutOff === true);
 

@@ -29,7 +29,7 @@ export function project(
   if (isInTheOpen) return { offsets, shortfall: 0 };
 
   const points = unpack(offsets).map((offset) => toGround(pose, offset));
-  const { good, bad } = sortOut(ground, pose.at, points, settled.length / 2, block);
+  const { good, bad } = splitByReach(ground, pose.at, points, settled.length / 2, block);
   if (bad.length === 0) return { offsets, shortfall: 0 };
 
   const spots = spareSpots(ground, pose.at, good, bad.length, block);
@@ -44,7 +44,7 @@ export function project(
 }
 
 /** A slot is good if the centre sees it, or if a short way leads to it from slot to slot, as round a rock. */
-function sortOut(
+function splitByReach(
   ground: Ground,
   centre: Vec,
   points: Vec[],

@@ -63,7 +63,7 @@ export const keepsFacing = ({ layout }: Anchor, { ordered, path }: Route): boole
   pathLength(path) < Math.max(SHORT_MOVE, Math.min(2 * extentOf(layout).halfWidth, 30));
 
 /** Whether a squad goes beside its goal, since allies held that. */
-export const goesBeside = ({ wanted, to }: Route): boolean => wanted !== null && distance(wanted, to) > 1;
+export const endsBesideGoal = ({ wanted, to }: Route): boolean => wanted !== null && distance(wanted, to) > 1;
 
 /** Whether the whole shape can go straight along a path without coming near a wall. */
 export function hasClearStraightPath({ ground }: Field, anchor: Anchor, path: Vec[]): boolean {

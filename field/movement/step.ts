@@ -6,7 +6,7 @@ import type { Anchor } from "./anchor.ts";
 import { checkArrival } from "./arrival.ts";
 import type { Lattices } from "./claims.ts";
 import { resolveCollisions } from "./collisions.ts";
-import { CONTACT_STEPS, keepContacts } from "./contacts.ts";
+import { CONTACT_STEPS, updateContacts } from "./contacts.ts";
 import { findDetours, takeDetour } from "./detours.ts";
 import { aim } from "./intents.ts";
 import { advanceAnchor, checkEnd } from "./march.ts";
@@ -87,7 +87,7 @@ export function move(field: Field): void {
 function step(field: Field): Anchor[] {
   const walking = field.settings.movement === "builtin";
   const aimed: Anchor[] = [];
-  if (walking) keepContacts(field);
+  if (walking) updateContacts(field);
   for (const anchor of field.awake) {
     const { march } = anchor;
     if (march !== null) {

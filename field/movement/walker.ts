@@ -3,10 +3,10 @@ import { clamp, length, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import type { Anchor } from "./anchor.ts";
 import { LEAST_GAP } from "./collisions.ts";
-import { giveWay, Stalled } from "./progress.ts";
+import { moveSlotToMember, Stalled } from "./progress.ts";
 
 /** The share of its radius that a unit keeps from walls while it squeezes past another. */
-const SLIM_BY_A_WALL = 0.5;
+const SQUEEZING_WALL_SHARE = 0.5;
 
 const step: Vec = { x: 0, y: 0 };
 
@@ -21,7 +21,7 @@ export function walk(field: Field, anchor: Anchor): void {
     const row = rows[member];
     if (nearWalls) room[row] -= speedLimit[row] * seconds;
     if (touching[row] !== 0 || (nearWalls && room[row] < 0)) {
-      if (walkHindered(field, anchor, row)) shoved = true;
+      if (walkBlocked(field, anchor, row)) shoved = true;
     } else {
       x[row] += stepX[row];
       y[row] += stepY[row];
@@ -41,9 +41,9 @@ function shortenStep(longest: number): void {
 }
 
 /** Whether a stalled unit is stepping round one who stands on the side where a wall leaves no room to pass. */
-function isWalledOnThatHand({ units, contacts, ground }: Field, row: number): boolean {
+function isSidestepWalled({ units, contacts, ground }: Field, row: number): boolean {
   const other = units.blockedBy[row] - 1;
-  if (other < 0 || ground.isOpen || units.stalled[row] < Stalled.slim) return false;
+  if (other < 0 || ground.isOpen || units.stalled[row] < Stalled.squeezes) return false;
   const reach =
     (Math.sign(contacts.sidestep[row]) * units.radius[other] * 2) / (length(step.x, step.y) + 1e-9);
   const roomOn = (hand: number): number =>
@@ -53,10 +53,10 @@ function isWalledOnThatHand({ units, contacts, ground }: Field, row: number): bo
   return isByAWall && roomOn(1) < roomOn(-1);
 }
 
-/** Whether one who is wedged between a wall and another may take the step that skirts the other: it alone gets it out. */
+/** Whether one who is wedged between a wall and another may take the step round the other, which alone gets it out. */
 function squeezesOut(field: Field, row: number): boolean {
   const { x, y, stalled } = field.units;
-  if (stalled[row] < Stalled.slim || skirtOthers(field, row)) return false;
+  if (stalled[row] < Stalled.squeezes || avoidOthers(field, row)) return false;
   return (
     field.ground.isClear(x[row], y[row], x[row] + step.x, y[row] + step.y, 0.02) &&
     field.ground.clearance(x[row] + step.x, y[row] + step.y) > 0.02
@@ -64,42 +64,43 @@ function squeezesOut(field: Field, row: number): boolean {
 }
 
 /** Returns whether the unit was standing, and has been shoved. */
-function walkHindered(field: Field, anchor: Anchor, row: number): boolean {
+function walkBlocked(field: Field, anchor: Anchor, row: number): boolean {
   const { units, contacts, ground } = field;
   const { x, y, room } = units;
   const longest = units.speedLimit[row] * field.seconds;
   const touched = units.touching[row] !== 0;
   if (!touched && !units.shouldMove[row]) return false;
-  const isHemmedIn = touched && contacts.firstClose[row] >= 0;
+  const isCrowded = touched && contacts.firstClose[row] >= 0;
   step.x = units.stepX[row];
   step.y = units.stepY[row];
   if (touched) {
     const { x: aheadX, y: aheadY } = step;
     const onward = 1 - contacts.brake[row];
-    const aside = contacts.sidestep[row] * (isWalledOnThatHand(field, row) ? -1 : 1);
+    const aside = contacts.sidestep[row] * (isSidestepWalled(field, row) ? -1 : 1);
     step.x = aheadX * onward + aheadY * aside + contacts.pushX[row];
     step.y = aheadY * onward - aheadX * aside + contacts.pushY[row];
     shortenStep(longest);
-    if (isHemmedIn) skirtOthers(field, row);
+    if (isCrowded) avoidOthers(field, row);
   }
   if (!ground.isOpen && room[row] < 0) {
     room[row] = ground.clearance(x[row], y[row]) - units.radius[row] - longest;
-    const slim = touched && units.stalled[row] >= Stalled.slim;
-    if (room[row] < 0) ground.slide(x[row], y[row], step, units.radius[row] * (slim ? SLIM_BY_A_WALL : 1));
+    const squeezes = touched && units.stalled[row] >= Stalled.squeezes;
+    if (room[row] < 0)
+      ground.slide(x[row], y[row], step, units.radius[row] * (squeezes ? SQUEEZING_WALL_SHARE : 1));
     // Being eased out of a wall adds to the step.
     shortenStep(longest);
   }
-  if (isHemmedIn && skirtOthers(field, row) && !squeezesOut(field, row)) step.x = step.y = 0;
+  if (isCrowded && avoidOthers(field, row) && !squeezesOut(field, row)) step.x = step.y = 0;
   x[row] = clamp(x[row] + step.x, -LIMITS.coordinate, LIMITS.coordinate);
   y[row] = clamp(y[row] + step.y, -LIMITS.coordinate, LIMITS.coordinate);
   if (units.shouldMove[row]) return false;
   // It stands, and was shoved clear of another who stands there: its slot comes along.
-  giveWay(field, anchor, row);
+  moveSlotToMember(field, anchor, row);
   return true;
 }
 
 /** Turns `step` aside from anyone that it would come too near. Returns whether it had to. */
-function skirtOthers({ units: { x, y }, contacts: { close, firstClose } }: Field, row: number): boolean {
+function avoidOthers({ units: { x, y }, contacts: { close, firstClose } }: Field, row: number): boolean {
   let turned = false;
   for (let link = firstClose[row]; link >= 0; link = close[link + 1]) {
     const other = close[link];

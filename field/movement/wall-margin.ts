@@ -2,11 +2,11 @@ import { distance, length, type Vec } from "../../model/vec.ts";
 import type { Ground } from "../navigation/ground.ts";
 
 /** Metres from walls that a path is pushed at most. */
-const WIDEST_BERTH = 10;
+const WIDEST_MARGIN = 10;
 
-/** The shortest path hugs every corner. This pushes it out, like an elastic band, to give the squad its berth. */
+/** The shortest path touches every corner. This moves it away from walls, and smooths it, to leave the squad room. */
 export function pushOffWalls(ground: Ground, points: Vec[], needed: number): Vec[] {
-  const berth = Math.min(needed, WIDEST_BERTH);
+  const margin = Math.min(needed, WIDEST_MARGIN);
   const last = points.length - 1;
   const room = points.map(({ x, y }) => ground.clearance(x, y));
   const tryMove = (index: number, x: number, y: number, least: number): void => {
@@ -16,11 +16,11 @@ export function pushOffWalls(ground: Ground, points: Vec[], needed: number): Vec
     points[index].y = y;
     room[index] = there;
   };
-  for (let pass = 0; pass < 4 + 2 * berth; pass++) {
+  for (let pass = 0; pass < 4 + 2 * margin; pass++) {
     for (let index = 1; index < last; index++) {
       const [before, at, after] = [points[index - 1], points[index], points[index + 1]];
-      // The ends are fixed, so the berth grows gradually from what they have.
-      const wanted = Math.min(berth, room[0] + 0.4 * index, room[last] + 0.4 * (last - index));
+      // The ends are fixed, so the margin grows gradually from what they have.
+      const wanted = Math.min(margin, room[0] + 0.4 * index, room[last] + 0.4 * (last - index));
       const pullX = (before.x + after.x) / 2 - at.x;
       const pullY = (before.y + after.y) / 2 - at.y;
       const pull = length(pullX, pullY);

@@ -11,7 +11,7 @@ import { PLAIN } from "./wall-source.ts";
 import { Walls } from "./walls.ts";
 
 /** Metres a slide, for a disc that walks out of a wall that has closed on it. */
-const ESCAPE = 0.2;
+const ESCAPE_STEP = 0.2;
 
 /** One battle's ground. With no terrain it is the open plain. `onFault` hears of a host's terrain misbehaving. */
 export function createGround(terrain: Terrain | undefined, onFault?: (message: string) => void): Ground {
@@ -72,7 +72,7 @@ class WalledGround implements Ground {
   slide(x: number, y: number, step: Vec, radius: number): void {
     if (slide(this.walls, x, y, step, radius)) return;
     const out = this.nearestSpot({ x, y }, radius) ?? { x, y };
-    const share = Math.min(1, ESCAPE / distance({ x, y }, out));
+    const share = Math.min(1, ESCAPE_STEP / distance({ x, y }, out));
     step.x = (out.x - x) * share;
     step.y = (out.y - y) * share;
   }

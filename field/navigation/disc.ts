@@ -2,11 +2,11 @@ import { direction, distance, dot, length, subtract, type Vec } from "../../mode
 import type { Walls } from "./walls.ts";
 
 /** Metres. A disc is pushed this much further than it must be, so that rounding never leaves it overlapping. */
-const SKIN = 1e-7;
+const EPSILON = 1e-7;
 /** Metres of overlap that a slide may leave in a corner. */
-const GIVE = 1e-3;
+const TOLERANCE = 1e-3;
 /** Metres by which one slide eases an overlapping disc out. */
-const EASE = 0.05;
+const PUSH_OUT_STEP = 0.05;
 /** Metres. Further than a host's wall can be misplaced by sampling, and less than the thinnest wall. */
 const PROBE = 0.15;
 /** Metres at a time, when a disc is slid up to a goal. */
@@ -24,8 +24,8 @@ const second: Vec = { x: 0.5, y: 0.5 };
 /** Moves a point that has `room` around it, stopping half way to any wall in its path. */
 function shift(walls: Walls, at: Vec, dx: number, dy: number, room: number): void {
   const span = length(dx, dy);
-  const free = span < room ? Infinity : walls.sweep(at.x, at.y, dx / span, dy / span, span + GIVE, 0);
-  const share = free < span + GIVE ? free / span / 2 : 1;
+  const free = span < room ? Infinity : walls.sweep(at.x, at.y, dx / span, dy / span, span + TOLERANCE, 0);
+  const share = free < span + TOLERANCE ? free / span / 2 : 1;
   at.x += dx * share;
   at.y += dy * share;
 }
@@ -54,7 +54,7 @@ export function pushOut(walls: Walls, at: Vec, radius: number): number {
     room = walls.clearance(at.x, at.y, wall);
   }
   for (let push = 0; push < 6 && room < radius; push++) {
-    const share = (radius + SKIN - room) / room;
+    const share = (radius + EPSILON - room) / room;
     shift(walls, at, (at.x - wall.x) * share, (at.y - wall.y) * share, room);
     room = walls.clearance(at.x, at.y, wall);
   }
@@ -83,7 +83,7 @@ export function passes(walls: Walls, a: Vec, b: Vec, radius: number): boolean {
   const span = distance(a, b);
   if (span === 0) return true;
   return (
-    walls.sweep(a.x, a.y, (b.x - a.x) / span, (b.y - a.y) / span, span, Math.max(0, radius - SKIN)) >= span
+    walls.sweep(a.x, a.y, (b.x - a.x) / span, (b.y - a.y) / span, span, Math.max(0, radius - EPSILON)) >= span
   );
 }
 
@@ -110,9 +110,9 @@ export function slide(walls: Walls, x: number, y: number, step: Vec, radius: num
 /** Takes a short step and is pushed back out; where that wedges the disc, tries less. Returns its clearance. */
 function slidePiece(walls: Walls, at: Vec, dx: number, dy: number, radius: number, room: number): number {
   const span = length(dx, dy);
-  const least = Math.min(radius - GIVE, room - SKIN / 100);
-  const isOverlapping = room < radius - 2 * GIVE;
-  let wanted = Math.min(radius, room + EASE);
+  const least = Math.min(radius - TOLERANCE, room - EPSILON / 100);
+  const isOverlapping = room < radius - 2 * TOLERANCE;
+  let wanted = Math.min(radius, room + PUSH_OUT_STEP);
   for (let attempt = 0, share = 1; attempt < 4; attempt++) {
     second.x = at.x;
     second.y = at.y;
@@ -121,9 +121,9 @@ function slidePiece(walls: Walls, at: Vec, dx: number, dy: number, radius: numbe
     const gone = distance(at, second);
     if (after < least || after === 0) {
       // In a passage too narrow for it, a disc may still move without easing out.
-      if (isOverlapping && wanted > room) wanted = room - SKIN;
+      if (isOverlapping && wanted > room) wanted = room - EPSILON;
       else share /= 2;
-    } else if (!isOverlapping && gone > span + radius - Math.min(radius, room) + 2 * SKIN) {
+    } else if (!isOverlapping && gone > span + radius - Math.min(radius, room) + 2 * EPSILON) {
       // Swinging round a corner must not outrun the step.
       share *= (0.98 * span) / gone;
     } else {
@@ -140,7 +140,7 @@ export function approach(walls: Walls, from: Vec, goal: Vec, radius: number): Ve
   let at = from;
   for (let stride = 0; stride < 12; stride++) {
     const step = subtract(goal, at);
-    if (walls.clearance(at.x, at.y, wall) < radius + GIVE) {
+    if (walls.clearance(at.x, at.y, wall) < radius + TOLERANCE) {
       // Against a wall, the whole stride goes along it.
       const out = direction(wall, at, step);
       const into = Math.min(0, dot(step, out));
@@ -152,7 +152,7 @@ export function approach(walls: Walls, from: Vec, goal: Vec, radius: number): Ve
     step.y *= share;
     slide(walls, at.x, at.y, step, radius);
     const next = { x: at.x + step.x, y: at.y + step.y };
-    if (pushOut(walls, next, radius) < radius || distance(next, goal) > distance(at, goal) - SKIN) break;
+    if (pushOut(walls, next, radius) < radius || distance(next, goal) > distance(at, goal) - EPSILON) break;
     at = next;
   }
   return at;

@@ -6,7 +6,7 @@ import { SHIFT, SIDE, squareIndex, SQUARES } from "./patch.ts";
 import type { Square, Waypoints } from "./waypoints.ts";
 
 /** A path may be this many times the shortest. The slack stops A* from filling open ground with near ties. */
-const GREED = 1.04;
+const HEURISTIC_WEIGHT = 1.04;
 
 // A square's mark: the way that it was entered by in the low three bits, and these.
 const WAY = 7;
@@ -39,7 +39,7 @@ export class Frontier {
   private readonly pageAt = new Map<number, Page>();
   private aimColumn = 0;
   private aimRow = 0;
-  private greed = 0;
+  private heuristicWeight = 0;
 
   constructor(
     private readonly waypoints: Waypoints,
@@ -54,7 +54,7 @@ export class Frontier {
   aim(at: Vec): number {
     this.aimColumn = this.waypoints.walls.columnOf(at.x);
     this.aimRow = this.waypoints.walls.rowOf(at.y);
-    this.greed = GREED;
+    this.heuristicWeight = HEURISTIC_WEIGHT;
     const waiting = this.queue.ids.slice(0, this.queue.length);
     this.queue.clear();
     for (const id of waiting) {
@@ -120,7 +120,7 @@ export class Frontier {
   private estimate(column: number, row: number): number {
     const across = Math.abs(column - this.aimColumn);
     const down = Math.abs(row - this.aimRow);
-    return this.greed * (across + down + (Math.SQRT2 - 2) * Math.min(across, down));
+    return this.heuristicWeight * (across + down + (Math.SQRT2 - 2) * Math.min(across, down));
   }
 
   private page(column: number, row: number): Page {

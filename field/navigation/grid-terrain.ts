@@ -29,7 +29,7 @@ export const gridWalls = (terrain: Terrain): Walls | undefined => wallsByTerrain
 /** Terrain from rows of text: "." is ground, and any other character, like all outside the rows, is wall. */
 export function gridTerrain(rows: readonly string[], options?: GridOptions): GridTerrain {
   const grid = readGrid(rows, options);
-  const source = surveyGrid(grid);
+  const source = wallSourceOf(grid);
   const walls = new Walls(source);
   const { heights } = grid;
   const terrain: GridTerrain = Object.freeze({
@@ -41,7 +41,7 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
       if (!source.isWalkable(from.x, from.y)) return { x: from.x, y: from.y };
       const span = distance(from, to);
       const way = direction(from, to, { x: 1, y: 0 });
-      // Begun a hair along, so that a ray from the very edge of a wall can leave it.
+      // Begun slightly along, so that a ray from the very edge of a wall can leave it.
       const start = advance(from, way, 1e-8);
       const free = walls.sweep(start.x, start.y, way.x, way.y, span, 0);
       return free < span ? advance(start, way, free) : null;
@@ -67,7 +67,7 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
   return terrain;
 }
 
-function surveyGrid({ ground, width, height, cellSize, origin }: Grid): WallSource & { bounds: Box } {
+function wallSourceOf({ ground, width, height, cellSize, origin }: Grid): WallSource & { bounds: Box } {
   // Squares line up with cells: large cells are split, and small ones gathered, to make about a metre.
   const split = Math.max(1, Math.round(cellSize));
   const gathered = Math.max(1, Math.round(1 / cellSize - 0.2));
@@ -80,7 +80,7 @@ function surveyGrid({ ground, width, height, cellSize, origin }: Grid): WallSour
     origin,
     square: (cellSize * gathered) / split,
     bounds: { min: origin, max: { x: origin.x + width * cellSize, y: origin.y + height * cellSize } },
-    patience: 2 * LIMITS.gridSide * LIMITS.gridSide,
+    visitLimit: 2 * LIMITS.gridSide * LIMITS.gridSide,
     isWalkable: (x, y) =>
       isInWorld(x, y) &&
       isGround(Math.floor((x - origin.x) / cellSize), Math.floor((y - origin.y) / cellSize)),

@@ -25,7 +25,7 @@ export interface Ground {
   clearance(x: number, y: number): number;
   /** How far, up to `most`, a point can go along the unit vector (dx, dy) before it meets a wall. */
   reach(x: number, y: number, dx: number, dy: number, most: number): number;
-  /** Whether a disc can go straight from a to b. An end that is itself nearer than `radius` to a wall is no bar. */
+  /** Whether a disc can go straight from a to b. An end that is itself nearer than `radius` to a wall does not count. */
   isClear(ax: number, ay: number, bx: number, by: number, radius: number): boolean;
   /** Shortens or turns `step`, in place, so that a disc at (x, y) slides along walls and never enters one. */
   slide(x: number, y: number, step: Vec, radius: number): void;

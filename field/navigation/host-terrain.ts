@@ -15,10 +15,10 @@ import type { Walls } from "./walls.ts";
 
 /** Samples a metre: enough that a wall 0.2 m thick has no holes at any angle. */
 const SAMPLES = 8;
-/** Samples along the side of a block that one call of the host's `clearance` may vouch for. */
+/** Samples along the side of a block that one call of the host's `clearance` may cover. */
 const BLOCK = 16;
 /** Metres by which sampling may misplace a wall. */
-const BLUR = 0.1;
+const SAMPLING_ERROR = 0.1;
 
 /** Points along each side of the squares in which `faultNear` looks for ground, and metres between the near ones. */
 const PROBES = 33;
@@ -45,11 +45,11 @@ const EXPECTED = {
   bounds: "{ min, max }, each an { x, y }",
 };
 
-/** A host's own terrain, fenced: what throws or makes no sense counts as wall, and is reported once a member. */
+/** Wraps a host's terrain. A throw or a bad answer counts as wall, and is reported once for each method. */
 export class HostTerrain implements WallSource {
   readonly origin = PLAIN.origin;
   readonly square = 1;
-  readonly patience = 300_000;
+  readonly visitLimit = 300_000;
   readonly bounds: WallSource["bounds"];
   private readonly faults = new Map<string, string>();
 
@@ -118,7 +118,8 @@ export class HostTerrain implements WallSource {
       for (const turn of [...turns, to]) {
         const last = points[points.length - 1];
         const next = turn === to ? { ...to } : fitted(walls, turn, radius);
-        if (!next || !isClear(walls, last.x, last.y, next.x, next.y, Math.max(0, radius - BLUR))) break;
+        if (!next || !isClear(walls, last.x, last.y, next.x, next.y, Math.max(0, radius - SAMPLING_ERROR)))
+          break;
         points.push(next);
         yield 1 + Math.floor(distance(last, next));
       }

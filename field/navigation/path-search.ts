@@ -12,7 +12,7 @@ const BATCH = 16;
 /** Squares visited from the goal in the same time, to learn early that it is shut in. */
 const BATCH_FROM_GOAL = 4;
 
-/** A path for a disc: straight if it can be, else found over the waypoints and then pulled taut. */
+/** A path for a disc: straight if it can be, else found over the waypoints and then simplified. */
 export function* searchPath(walls: Walls, from: Vec, to: Vec, radius: number): Work<FoundPath> {
   const start = nearestSpot(walls, from, radius);
   // A disc wedged in a passage too narrow for it cannot jump to where it would fit.
@@ -34,7 +34,7 @@ export function* searchPath(walls: Walls, from: Vec, to: Vec, radius: number): W
       goal && reached ? goal : approach(walls, points[points.length - 1], to, radius),
     );
     yield 8 + route.trail.length;
-    points = yield* pullTaut(walls, points, radius);
+    points = yield* simplifyPath(walls, points, radius);
   }
   if (distance(from, start) > 0) points.unshift(from);
   if (goal && reached && distance(goal, to) > 0) points.push(to);
@@ -64,32 +64,32 @@ function* findRoute(
   to: Vec,
   goal: Vec | null,
 ): Work<{ trail: Square[]; reached: boolean }> {
-  const hunt = new Hunt(waypoints, start, to);
+  const search = new RouteSearch(waypoints, start, to);
   yield 8;
-  let end = goal ? yield* hunt.reach(waypoints.entrances(goal), goal) : undefined;
-  if (end) return { trail: hunt.frontier.trailTo(end), reached: true };
+  let end = goal ? yield* search.reach(waypoints.entrances(goal), goal) : undefined;
+  if (end) return { trail: search.frontier.trailTo(end), reached: true };
   // Of places equally near, this prefers the one on the start's side.
-  const leaning = advance(to, direction(to, start, { x: 0, y: 0 }), 0.05);
-  for (const square of waypoints.squaresAround(leaning)) {
-    if (hunt.isOver) break;
+  const nudged = advance(to, direction(to, start, { x: 0, y: 0 }), 0.05);
+  for (const square of waypoints.squaresAround(nudged)) {
+    if (search.isOver) break;
     yield 2;
-    hunt.patience--;
+    search.visitsLeft--;
     const point = waypoints.at(square.column, square.row);
-    if (point && !hunt.isShutOff(square)) end = yield* hunt.reach([square], point);
+    if (point && !search.isShutOff(square)) end = yield* search.reach([square], point);
     if (end) break;
   }
-  end ??= hunt.nearest;
-  return { trail: end ? hunt.frontier.trailTo(end) : [], reached: false };
+  end ??= search.nearest;
+  return { trail: end ? search.frontier.trailTo(end) : [], reached: false };
 }
 
-/** One A* from the start, which can be turned on one target after another. */
-class Hunt {
+/** One A* from the start, which can be aimed at one target after another. */
+class RouteSearch {
   readonly frontier: Frontier;
   /** Of the squares visited, the nearest to where the path was asked to go. */
   nearest: Square | undefined;
-  patience: number;
+  visitsLeft: number;
   private least = Infinity;
-  private readonly pockets: Frontier[] = [];
+  private readonly closedAreas: Frontier[] = [];
   /** Where the path was asked to go, in squares. */
   private readonly wanted: Vec;
 
@@ -100,16 +100,16 @@ class Hunt {
   ) {
     const { left, top, square, source } = waypoints.walls;
     this.frontier = new Frontier(waypoints, waypoints.entrances(start));
-    this.patience = source.patience;
+    this.visitsLeft = source.visitLimit;
     this.wanted = { x: (to.x - left) / square - 0.5, y: (to.y - top) / square - 0.5 };
   }
 
   get isOver(): boolean {
-    return this.patience <= 0;
+    return this.visitsLeft <= 0;
   }
 
   isShutOff(square: Square): boolean {
-    return this.pockets.some((pocket) => pocket.hasVisited(square));
+    return this.closedAreas.some((area) => area.hasVisited(square));
   }
 
   /** The first of some squares around a point to be reached, if any can be. */
@@ -128,7 +128,7 @@ class Hunt {
       if (!back) (back = new Frontier(this.waypoints, targets)).aim(this.start);
       for (let visit = 0; visit < BATCH_FROM_GOAL && !haveMet; visit++) {
         if (!back.visit()) {
-          this.pockets.push(back);
+          this.closedAreas.push(back);
           return undefined;
         }
         haveMet = frontier.hasVisited(back);
@@ -142,7 +142,7 @@ class Hunt {
     const { frontier, wanted } = this;
     for (let visit = 0; visit < BATCH; visit++) {
       if (!frontier.visit()) {
-        this.patience = 0;
+        this.visitsLeft = 0;
         return undefined;
       }
       const { column, row } = frontier;
@@ -154,14 +154,14 @@ class Hunt {
       if (Math.abs(column - targets[0].column) > 2 || Math.abs(row - targets[0].row) > 2) continue;
       for (const target of targets) if (target.column === column && target.row === row) return target;
     }
-    this.patience -= BATCH;
+    this.visitsLeft -= BATCH;
     return undefined;
   }
 }
 
 /** Leaves out every point that the disc can pass by: from each turn, strides double until blocked, then halve. */
-function* pullTaut(walls: Walls, points: Vec[], radius: number): Work<Vec[]> {
-  const taut = [points[0]];
+function* simplifyPath(walls: Walls, points: Vec[], radius: number): Work<Vec[]> {
+  const kept = [points[0]];
   const last = points.length - 1;
   for (let turn = 0; turn < last;) {
     let seen = turn + 1;
@@ -171,8 +171,8 @@ function* pullTaut(walls: Walls, points: Vec[], radius: number): Work<Vec[]> {
       if (yield* sees(walls, points[turn], points[next], radius)) seen = next;
       else hidden = next;
     }
-    taut.push(points[seen]);
+    kept.push(points[seen]);
     turn = seen;
   }
-  return taut;
+  return kept;
 }

@@ -7,7 +7,7 @@ import type { Walls } from "./walls.ts";
 import { Waypoints, type Square } from "./waypoints.ts";
 
 /** On open ground, the most by which a walk along links is longer than the straight line. */
-const ZIGZAG = 1.0824;
+const GRID_DETOUR = 1.0824;
 /** Metres. Spots are never packed closer. */
 const LEAST_GAP = 0.05;
 
@@ -25,10 +25,10 @@ export function nearestSpot(walls: Walls, at: Vec, radius: number): Vec | null {
   if (best) return best;
   const waypoints = new Waypoints(walls, radius);
   let least = Infinity;
-  let patience = walls.source.patience;
+  let visitsLeft = walls.source.visitLimit;
   let tries = 12;
   for (const { column, row } of waypoints.squaresAround(at)) {
-    if (patience-- === 0 || distance(at, waypoints.middle(column, row)) > least + walls.square) break;
+    if (visitsLeft-- === 0 || distance(at, waypoints.middle(column, row)) > least + walls.square) break;
     const point = waypoints.at(column, row);
     if (!point) continue;
     const spot = approach(walls, point, at, radius);
@@ -54,7 +54,7 @@ export function* spotsAround(walls: Walls, from: Vec, radius: number, spacing: n
   const waiting = new FlatQueue<Vec>();
   for (let isSpreading = true; isSpreading;) {
     isSpreading = frontier.visit();
-    const walked = isSpreading ? (frontier.cost / ZIGZAG - 2) * walls.square : Infinity;
+    const walked = isSpreading ? (frontier.cost / GRID_DETOUR - 2) * walls.square : Infinity;
     if (isSpreading) {
       const waypoint = waypoints.at(frontier.column, frontier.row) as Vec;
       const detour = Math.max(0, walked - distance(start, waypoint));
@@ -77,7 +77,7 @@ export function* spotsAround(walls: Walls, from: Vec, radius: number, spacing: n
 /** The points in a square that are whole gaps from `start` along each axis. */
 function latticeIn(waypoints: Waypoints, { column, row }: Square, start: Vec, gap: number): Vec[] {
   const { left, top, square } = waypoints.walls;
-  // A hair wider, so that rounding never leaves two points less than the gap apart.
+  // Slightly wider, so that rounding never leaves two points less than the gap apart.
   const pitch = gap + 1e-9;
   const firstAcross = (c: number): number => Math.ceil((left + c * square - start.x) / pitch);
   const firstDown = (r: number): number => Math.ceil((top + r * square - start.y) / pitch);

@@ -10,7 +10,7 @@ export interface WallSource {
   readonly square: number;
   readonly bounds: Box | undefined;
   /** How many squares a search may visit before it settles for the nearest. It ends searches of endless ground. */
-  readonly patience: number;
+  readonly visitLimit: number;
   isWalkable(x: number, y: number): boolean;
   /** Only a host's terrain can fail. See `Ground`. */
   faultNear?(at: Vec): string | undefined;
@@ -27,7 +27,7 @@ export const PLAIN: WallSource = {
   origin: { x: 0, y: 0 },
   square: 1,
   bounds: undefined,
-  patience: 2_000_000,
+  visitLimit: 2_000_000,
   isWalkable: isInWorld,
   boxesIn: () => [],
 };

@@ -30,7 +30,7 @@ const CAPACITY = 16_384;
 /** Patches along each side of the table that is tried before the cache. */
 const TABLE = 32;
 /** Metres. Keeps rounding from holding a ray on a square's edge, or slipping it between boxes that touch. */
-const HAIR = 1e-9;
+const EPSILON = 1e-9;
 
 const box = (left: number, top: number, right: number, bottom: number): Box => ({
   min: { x: left, y: top },
@@ -76,7 +76,7 @@ export class Walls {
     const changed = differences(this.obstacles, next);
     if (changed.length === 0) return;
     this.obstacles = next;
-    // A patch's waypoints lean on its neighbours' walls, so the neighbours go too.
+    // A patch's waypoints depend on its neighbours' walls, so the neighbours go too.
     const range = FAR + SIDE * this.square;
     this.patches.forget(({ column, row }) => changed.some((one) => this.isNear(one, column, row, range)));
     this.table.fill(undefined);
@@ -158,8 +158,8 @@ export class Walls {
         const stop = stopAtBox(left, top, boxes[at + 2] - x, boxes[at + 3] - y, dx, dy, radius);
         if (stop < most) most = stop;
       }
-      const side = this.left + column * this.square + (dx > 0 ? this.square + HAIR : -HAIR);
-      const end = this.top + row * this.square + (dy > 0 ? this.square + HAIR : -HAIR);
+      const side = this.left + column * this.square + (dx > 0 ? this.square + EPSILON : -EPSILON);
+      const end = this.top + row * this.square + (dy > 0 ? this.square + EPSILON : -EPSILON);
       gone = Math.min(dx === 0 ? Infinity : (side - x) / dx, dy === 0 ? Infinity : (end - y) / dy);
     }
     return most;
@@ -218,7 +218,7 @@ function stopAtBox(
 ): number {
   const enters = Math.max(0, entry(left, right, dx), entry(top, bottom, dy));
   const leaves = -Math.max(entry(left, right, -dx), entry(top, bottom, -dy));
-  if (enters <= leaves + HAIR) return enters;
+  if (enters <= leaves + EPSILON) return enters;
   let stop = Infinity;
   for (let corner = radius > 0 ? 0 : 4; corner < 4; corner++) {
     const x = corner & 1 ? right : left;

@@ -9,7 +9,7 @@ import type { PatchWaypoints, Walls } from "./walls.ts";
 export type Square = { column: number; row: number };
 
 /** Metres to spare, below which a waypoint leaves the middle of its square for the roomiest place in it. */
-const SNUG = 0.1;
+const LEAST_ROOM = 0.1;
 /** Squares to one side of a blocked link, where a gap may let the disc by. */
 const LANES = [0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3, 0.4, -0.4, 0.5, -0.5];
 /** How many radii a patch remembers its waypoints for. */
@@ -46,7 +46,7 @@ export class Waypoints {
   at(column: number, row: number): Vec | null {
     const middle = this.middle(column, row);
     const room = this.walls.clearance(middle.x, middle.y);
-    if (room >= this.radius + SNUG) return middle;
+    if (room >= this.radius + LEAST_ROOM) return middle;
     if (room === 0 && this.isSolid(column, row)) return null;
     const { moved } = this.known(column, row);
     let point = moved.get(squareIndex(column, row));
@@ -60,7 +60,7 @@ export class Waypoints {
   /** Works out a bit for each neighbour that can be walked to from a square's waypoint. */
   linksOf(column: number, row: number): number {
     const { x, y } = this.middle(column, row);
-    if (this.walls.clearance(x, y) >= this.radius + SNUG + this.walls.square * Math.SQRT2) return 0xff;
+    if (this.walls.clearance(x, y) >= this.radius + LEAST_ROOM + this.walls.square * Math.SQRT2) return 0xff;
     const owner = this.ownerOf(column, row);
     const from = owner.at(column, row);
     let links = 0;

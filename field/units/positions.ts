@@ -32,7 +32,7 @@ export function setPositions(field: Field, positions: Positions): Result {
   return accept();
 }
 
-/** The host's engine has the last word on its own units. The walker's are kept out of walls. */
+/** Takes a position from the host as it is, unless the built-in walker moves the unit and it lies in a wall. */
 export function reportPosition(field: Field, row: number, at: Vec): void {
   const isWalled = field.settings.movement === "builtin" && !field.ground.isWalkable(at.x, at.y);
   const { x, y } = (isWalled && field.ground.nearestSpot(at, field.units.radius[row])) || at;

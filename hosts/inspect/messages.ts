@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { SPEEDS, type Control, type UpdateRequest } from "../../formats/inspector-protocol.ts";
+import { SPEEDS, type PlaybackCommand, type UpdateRequest } from "../../formats/inspector-protocol.ts";
 import { fields, formationId, list, name, oneOf, variants } from "../../model/values.ts";
 
 const kind = oneOf(["battle", "peer", "formation", "subFormation", "squad", "behaviour"]);
@@ -13,7 +13,7 @@ export const updateRequestSchema: z.ZodType<UpdateRequest> = fields({
   through: z.int().min(0),
 });
 
-export const controlSchema: z.ZodType<Control> = variants([
+export const controlSchema: z.ZodType<PlaybackCommand> = variants([
   fields({ type: type("play") }),
   fields({ type: type("pause") }),
   fields({ type: type("step"), by: z.literal([1, -1]) }),

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { NEVER, type Subscription } from "rxjs";
 import { callHost, printFailureOf } from "../../formats/host-callback.ts";
-import type { Breakpoint, Control, DisplayState } from "../../formats/inspector-protocol.ts";
+import type { Breakpoint, PlaybackCommand, DisplayState } from "../../formats/inspector-protocol.ts";
 import type { Transition } from "../../index.ts";
 import { runInRealTime } from "../node/real-time.ts";
 import { hitsBreakpoint, withBreakpoint } from "./breakpoints.ts";
@@ -25,7 +25,7 @@ export class PlaybackControls {
     this.subscription.add(timeline.failures$.subscribe((error) => this.fail(error)));
   }
 
-  control(control: Control): void {
+  control(control: PlaybackCommand): void {
     if (control.type === "speed") {
       this.speed = control.speed;
       if (this.running) this.control({ type: "play" });
@@ -42,7 +42,7 @@ export class PlaybackControls {
     this.subscription.unsubscribe();
   }
 
-  private move(control: Control): void {
+  private move(control: PlaybackCommand): void {
     this.stop = null;
     this.setRunning(control.type === "play");
     if (control.type === "play" && this.timeline.mode !== "watched") this.play();

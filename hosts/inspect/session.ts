@@ -11,7 +11,7 @@ import {
   boxAround,
   UPDATE_INTERVAL,
   rowsIn,
-  type Control,
+  type PlaybackCommand,
   type DisplayState,
   type Selection,
   type SessionInfo,
@@ -59,7 +59,7 @@ export class InspectorSession {
     return this.pages.size;
   }
 
-  control(control: Control): void {
+  control(control: PlaybackCommand): void {
     this.controls.control(control);
     this.updateAll();
   }

@@ -41,7 +41,12 @@ function isLeaving(anchor: Anchor, edge: Pose): boolean {
 }
 
 /** Takes back the step of any member who has just crossed: one who is steered, or whose slot lies beyond. */
-function turnBack(field: Field, anchor: Anchor, edge: Pose, stood: Record<"x" | "y", Float64Array>): void {
+function undoCrossing(
+  field: Field,
+  anchor: Anchor,
+  edge: Pose,
+  stood: Record<"x" | "y", Float64Array>,
+): void {
   const { units, ground } = field;
   for (const row of anchor.rows) {
     const over = (units.x[row] - edge.at.x) * edge.facing.x + (units.y[row] - edge.at.y) * edge.facing.y;
@@ -78,7 +83,7 @@ export class Deployment {
     for (const anchor of field.awake) {
       if (!isSide(anchor.side)) continue;
       if (isLeaving(anchor, edges[anchor.side])) subFormations.send(anchor.id, { type: "HOLD" });
-      if (anchor.walks) turnBack(field, anchor, edges[anchor.side], this.stood);
+      if (anchor.walks) undoCrossing(field, anchor, edges[anchor.side], this.stood);
     }
   }
 

@@ -63,7 +63,7 @@ function slotsOf(name: string, shape: ShapeDefinition, request: LayoutRequest): 
 
 /** The least distance between two slots, or `enough` if that is less. */
 function leastGap(name: string, slots: readonly Slot[], enough: number): number {
-  // The sweep runs askew, so that no rank or file is level along it.
+  // The sweep runs at an angle, so that no rank or file is level along it.
   const along = slots.map(({ x, y }) => 0.28 * x - 0.96 * y);
   const order = along.map((_, index) => index).sort((a, b) => along[a] - along[b]);
   let least = Math.max(enough, COINCIDENT);

@@ -1,5 +1,5 @@
 import { decodeMultiStream } from "@msgpack/msgpack";
-import type { Control, Update, UpdateRequest } from "../../formats/inspector-protocol.ts";
+import type { PlaybackCommand, Update, UpdateRequest } from "../../formats/inspector-protocol.ts";
 
 /** Milliseconds. */
 const RETRY = 1000;
@@ -12,7 +12,7 @@ type Listener = { updateRequest(): UpdateRequest; onUpdate(update: Update): void
 /** The page's link to the inspector. It reconnects by itself. */
 export class InspectorClient {
   private lifetime = new AbortController();
-  private readonly waiting: Control[] = [];
+  private readonly waiting: PlaybackCommand[] = [];
 
   constructor(private readonly listener: Listener) {}
 
@@ -29,7 +29,7 @@ export class InspectorClient {
   }
 
   /** Controls go one at a time, in order. Of a drag's many seeks, only the latest is queued. */
-  async send(control: Control): Promise<void> {
+  async send(control: PlaybackCommand): Promise<void> {
     const { waiting } = this;
     if (waiting.length > 1 && control.type === "seek" && waiting.at(-1)?.type === "seek") waiting.pop();
     if (waiting.push(control) > 1) return;

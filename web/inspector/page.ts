@@ -1,4 +1,9 @@
-import type { Control, DisplayState, TimelineEntry, Selection } from "../../formats/inspector-protocol.ts";
+import type {
+  PlaybackCommand,
+  DisplayState,
+  TimelineEntry,
+  Selection,
+} from "../../formats/inspector-protocol.ts";
 
 /** The choices that belong to one page, not to the battle. */
 export type Choices = {
@@ -20,7 +25,7 @@ export type InspectorPage = {
   isConnected: boolean;
   choices: Choices;
   choose(changes: Partial<Choices>): void;
-  send(control: Control): void;
+  send(control: PlaybackCommand): void;
 };
 
 export const WHOLE_BATTLE: Selection = { kind: "battle", id: "battle" };

@@ -6,7 +6,7 @@ import { styled } from "./styled.ts";
 
 const PHASES = {
   lobby: "Lobby",
-  spawning: "Mustering",
+  spawning: "Spawning",
   deploying: "Deploy",
   fighting: "Fight",
   ended: "Over",

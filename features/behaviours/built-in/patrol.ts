@@ -7,12 +7,12 @@ import { advance, type Vec } from "../../../model/vec.ts";
 import { withinLimits } from "./within-limits.ts";
 
 /** Metres that a patrol with no points walks ahead before it turns back. */
-const USUAL_BEAT = 20;
+const DEFAULT_ROUTE_LENGTH = 20;
 
 export const patrolInput = fields({
   points: list(point, 256, 2)
     .optional()
-    .describe(`Visited in turn. Default: ${USUAL_BEAT} m ahead, and back.`),
+    .describe(`Visited in turn. Default: ${DEFAULT_ROUTE_LENGTH} m ahead, and back.`),
   pause: z.number().min(0).max(3600).default(0).describe("Seconds that it waits at each."),
   speed: speed.optional().describe("Metres a second, if slower than the squad's pace."),
 });
@@ -36,7 +36,7 @@ export const patrol = setup({
     planRound: assign(({ context, event: { view } }) =>
       context.points.length > 0
         ? {}
-        : { points: [withinLimits(advance(view.centre, view.facing, USUAL_BEAT)), view.centre] },
+        : { points: [withinLimits(advance(view.centre, view.facing, DEFAULT_ROUTE_LENGTH)), view.centre] },
     ),
     march: emit(({ context }) => ({
       type: "command" as const,
