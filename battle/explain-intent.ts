@@ -9,7 +9,7 @@ import type { Modifier } from "../model/modifier.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
 
-/** The modifier that has the last word on one field of a unit's intent. */
+/** The modifier that decides one field of a unit's intent. */
 const deciding = (field: Field, row: number, key: keyof Modifier): AppliedModifier | undefined =>
   modifiersOf(field, recordAt(field, row)).findLast(({ modifier }) => modifier[key] !== undefined);
 
@@ -27,7 +27,7 @@ export function explainIntent(field: Field, row: number): string {
   const goal = `${formatPoint(to)}, ${purposeOf(field, row)}`;
   if (!units.shouldMove[row]) return `it stands, being near enough to ${goal}`;
   const way = `it goes to ${goal}, ${formatNumber(distance(positionAt(field, row), to))} m away`;
-  return [way, ...hindrancesOf(field, row)].join("; ");
+  return [way, ...obstructionsOf(field, row)].join("; ");
 }
 
 function purposeOf(field: Field, row: number): string {
@@ -41,7 +41,7 @@ function purposeOf(field: Field, row: number): string {
   return sender ? `where the modifier ${quote(sender.id)} puts it` : "its place in the squad";
 }
 
-function hindrancesOf(field: Field, row: number): string[] {
+function obstructionsOf(field: Field, row: number): string[] {
   const { detouring, viaX, viaY, stalled, touching } = field.units;
   const notes: string[] = [];
   if (field.memberSearches.jobs.has(row))
@@ -54,11 +54,11 @@ function hindrancesOf(field: Field, row: number): string[] {
   if (stalled[row] >= Stalled.stuck) {
     const heed = stalled[row] >= Stalled.lost ? "no longer waits for it" : "no longer slows for it";
     notes.push(
-      `it is stuck, and its squad ${heed}${isWalked ? "" : "; the host's mover has reported no headway"}`,
+      `it is stuck, and its squad ${heed}${isWalked ? "" : "; the host's mover has reported no progress"}`,
     );
   } else if (stalled[row] >= Stalled.squeezes) {
     if (touching[row] & Touching.mover) notes.push("it is queueing behind others");
-    else notes.push(touching[row] ? "it is squeezing past someone who stands" : "it is making no headway");
+    else notes.push(touching[row] ? "it is squeezing past someone who stands" : "it is making no progress");
   }
   return notes;
 }

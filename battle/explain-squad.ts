@@ -38,7 +38,7 @@ export function explainSlot(deps: Deps, squad: string, row: number): string {
   return [
     `number ${place} of ${shape}, ${across} and ${ahead} of the centre`,
     ...termsOf(slot),
-    `it was issued out for the least ${cost} over the whole squad`,
+    `it was given out for the least ${cost} over the whole squad`,
     ...(isShifted ? ["it has been shifted to free ground"] : []),
     ...(isDue ? ["slots are assigned again in the next tick"] : []),
   ].join("; ");

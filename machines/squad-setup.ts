@@ -6,10 +6,10 @@ import type { TroopClass } from "../model/troops.ts";
 import {
   beginNext,
   isDelegated,
-  withoutStanding,
   putInForce,
   replaceMovements,
   unfinished,
+  withoutStanding,
   type OrderBook,
 } from "../rules/order-book.ts";
 import { endsMovement, isMovement, ruleOf } from "../rules/order-table.ts";

@@ -12,7 +12,7 @@ const bots = z
   .min(0)
   .max(LIMITS.units / 2 - 100);
 
-const musterGround = fields({ at: point, facing });
+const startPose = fields({ at: point, facing });
 const seconds = z.number().min(0).max(86_400);
 const metres = z.number().min(0.5).max(1000);
 
@@ -46,7 +46,7 @@ export const captainSettings = fields({
   waves: list(fields({ after: tickCount.min(1), bots }), 100)
     .default([])
     .describe("More bots for each side, `after` so many ticks from the start."),
-  grounds: fields({ attacker: musterGround, defender: musterGround })
+  grounds: fields({ attacker: startPose, defender: startPose })
     .optional()
     .describe("Where each side's front stands. Default: either side of the roomiest ground."),
   troops: list(troopClass, 100, 1)

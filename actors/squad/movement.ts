@@ -13,7 +13,7 @@ import { captainOf, orderedSquad, type Actors } from "./ordered-squad.ts";
 const CHECK_SECONDS = 0.2;
 
 /** Squads that look in the same tick, and so share one index of the enemy. */
-const TOGETHER = 64;
+const SQUADS_PER_TICK = 64;
 
 /** A squad sets off again when the place to meet its enemy has moved by this many metres, plus this share of the way. */
 const DRIFT = 1;
@@ -53,7 +53,7 @@ export class Movement {
     if (!destination) return squads.send(id, { type: "FINISHED", outcome: "done" });
     if (snapshot.hasTag("pursuing")) {
       const { at, slack } = snapshot.hasTag("followsCaptain")
-        ? this.leadOut(id, assertDefined(captainOf(this.deps, id), "a captain"))
+        ? this.holdCaptain(id, assertDefined(captainOf(this.deps, id), "a captain"))
         : { at: destination.to, slack: DRIFT + DRIFT_SHARE * distance(squad.centre, destination.to) };
       if (lastAim && distance(lastAim, at) <= slack) return;
       this.pursued.set(id, at);
@@ -65,7 +65,7 @@ export class Movement {
     const { clock, field } = this.deps;
     const interval = Math.max(1, clock.ticksIn(CHECK_SECONDS));
     for (const [id, lastAim] of this.pursued)
-      if ((clock.ticks + Math.floor(anchorOf(field, id).serial / TOGETHER)) % interval === 0)
+      if ((clock.ticks + Math.floor(anchorOf(field, id).serial / SQUADS_PER_TICK)) % interval === 0)
         this.aim(id, lastAim);
   }
 
@@ -79,7 +79,7 @@ export class Movement {
   }
 
   /** Takes a squad's captain off its slot, which would otherwise move away from the captain for ever. */
-  private leadOut(id: string, captain: number): { at: Vec; slack: number } {
+  private holdCaptain(id: string, captain: number): { at: Vec; slack: number } {
     const { field } = this.deps;
     const { followSlack, mountedFollowSlack } = field.settings.figures;
     this.holdOnly(id, captain);

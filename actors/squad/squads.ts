@@ -195,9 +195,9 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
   protected override index(id: string, after: SquadSnapshot, before: SquadSnapshot | undefined): void {
     const now = after.status === "done" ? undefined : after.context;
     const was = before?.context;
-    if (now?.owner !== was?.owner) refile(this.byOwner, id, was?.owner, now?.owner);
+    if (now?.owner !== was?.owner) moveInIndex(this.byOwner, id, was?.owner, now?.owner);
     if (now?.side !== was?.side || now?.formation !== was?.formation)
-      refile(this.byFormation, id, was && formationIdOf(was), now && formationIdOf(now));
+      moveInIndex(this.byFormation, id, was && formationIdOf(was), now && formationIdOf(now));
   }
 
   private change(squad: string, event: SquadEvent): void {
@@ -216,7 +216,7 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
   }
 }
 
-function refile(
+function moveInIndex(
   index: Map<string, Set<string>>,
   id: string,
   from: string | null | undefined,

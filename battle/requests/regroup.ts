@@ -66,12 +66,12 @@ export function split(deps: Deps, { squad, units }: Checked<"split">): Reply<"sp
     0,
     facingOf(parent),
   );
-  standClear(deps, anchorOf(field, created), { count: units.length, radius, standing: [] });
+  moveToFreeGround(deps, anchorOf(field, created), { count: units.length, radius, standing: [] });
   return { ok: true, squad: created };
 }
 
 /** Moves a squad that has not laid out yet to ground that no ally has claimed. */
-function standClear(deps: Deps, anchor: Anchor, needs: LayoutNeeds): void {
+function moveToFreeGround(deps: Deps, anchor: Anchor, needs: LayoutNeeds): void {
   const { claims, ground } = deps.field;
   const { slots, radius } = layShape(deps, deps.subFormations.of(anchor.id).context, needs);
   const trial = { ...anchor, layout: pack(slots), radius };

@@ -15,7 +15,7 @@ export type BehaviourDeps = Runtime & Needs<"field" | "squads" | "orders" | "vie
 /** Metres within which a behaviour that keeps no watch of its own hears of enemies. */
 const USUAL_SIGHT = 30;
 
-/** Orders of its own that may end in one tick before a behaviour counts as going round in circles. */
+/** Orders of its own that may end in one tick before a behaviour counts as stuck in a loop. */
 const MOST_ORDERS = 200;
 
 /** Which behaviour, and the input for its machine. */
@@ -156,7 +156,7 @@ export class BehaviourRun {
     this.step(() => deliver({ ...structuredClone(news), tick: deps.clock.ticks, view }));
   }
 
-  /** Carries out a step of the machine.  */
+  /** Carries out a step of the machine. */
   private step(run: () => CheckedEffect[]): void {
     const { deps, state } = this;
     if (!this.isLive) return;

@@ -3,6 +3,7 @@ import type { Field } from "../../field/field.ts";
 import { poseOf } from "../../field/movement/anchor.ts";
 import { isRiding } from "../../field/units/modifiers.ts";
 import { recordAt } from "../../field/units/unit-table.ts";
+import { minBy } from "../../model/min-by.ts";
 import { shoots } from "../../model/troops.ts";
 import { length, toOffset } from "../../model/vec.ts";
 import { squaredGapTo, type CombatSquad } from "./combat-squads.ts";
@@ -58,9 +59,7 @@ function strike(field: Field, fighters: Fighters, row: number, group: CombatSqua
 function shoot(field: Field, fighters: Fighters, row: number, group: CombatSquad): void {
   const { x, y } = field.units;
   const { combat: figures, missileRange } = field.settings.figures;
-  const targetSquad = group.enemies.reduce((best, enemy) =>
-    squaredGapTo(enemy, x[row], y[row]) < squaredGapTo(best, x[row], y[row]) ? enemy : best,
-  );
+  const targetSquad = minBy(group.enemies, (enemy) => squaredGapTo(enemy, x[row], y[row]));
   const { rows } = targetSquad;
   const first = Math.floor(uniformFloat32(fighters.random) * rows.length);
   let target = -1;

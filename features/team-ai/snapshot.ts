@@ -1,7 +1,7 @@
 import type { Needs } from "../../actors/world.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import type { Order } from "../../model/orders.ts";
-import { tactics, type Situation, type AiSquad } from "./tactics.ts";
+import { tactics, type AiSquad, type Situation } from "./tactics.ts";
 
 type Deps = Needs<"field" | "settings" | "battle" | "squads" | "subFormations">;
 

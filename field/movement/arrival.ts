@@ -1,5 +1,6 @@
 import { assertDefined } from "../../model/assert.ts";
 import type { Blockage } from "../../model/events.ts";
+import { minBy } from "../../model/min-by.ts";
 import { distance, length, mean } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
@@ -59,8 +60,6 @@ function moveSlotsToMembers(field: Field, anchor: Anchor, rows: number[]): void 
   const points = rows.map((row) => positionAt(field, row));
   const middle = mean(points);
   // Where one of them stands, since their mean may be on the other side of a wall.
-  const at = points.reduce((best, point) =>
-    distance(point, middle) < distance(best, middle) ? point : best,
-  );
+  const at = minBy(points, (point) => distance(point, middle));
   standAndReform(field, anchor, { at, facing: facingOf(anchor) });
 }

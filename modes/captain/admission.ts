@@ -25,7 +25,7 @@ export function fillPlaces(deps: Deps, side: string, newcomer?: string): void {
 export function findPlace(deps: Deps, ai: AiCaptains, peer: string, side: string): void {
   const { battle, peers, log, publish } = deps;
   if (battle.state === "lobby") fillPlaces(deps, side, peer);
-  else if (battle.state !== "ended") ai.relieve(peer);
+  else if (battle.state !== "ended") ai.handPlaceTo(peer);
   if (!peers.is(peer, "spectating")) return;
   const why =
     ai.isWipedOut(peer) && battle.state !== "ended"

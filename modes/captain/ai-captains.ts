@@ -62,11 +62,12 @@ export class AiCaptains {
           orders.give([squad], reset, "explicit", captain);
     }
     log.info("Formation", `The AI captain ${quote(captain)} takes the place of ${quote(id)}`);
-    for (const spectator of waitingList(peers, side)) if (this.on(side).length > 0) this.relieve(spectator);
+    for (const spectator of waitingList(peers, side))
+      if (this.on(side).length > 0) this.handPlaceTo(spectator);
   }
 
   /** Gives a spectator the place, the troops and the unit of an AI captain of their side, if one is theirs to take. */
-  relieve(peer: string): void {
+  handPlaceTo(peer: string): void {
     const { peers, squads, log, publish } = this.deps;
     const captain = this.choose(peers.of(peer).context);
     if (captain === undefined) return;

@@ -57,7 +57,7 @@ export class Dealer {
 
 function dealSide(deps: Deps, side: string, bots: string[]): void {
   const { field } = deps;
-  // In the order of the spawn plan, so that one who has since relieved an AI captain is dealt that squad's own bots.
+  // In the order of the spawn plan, so that one who has since replaced an AI captain is dealt that squad's own bots.
   const creationOrder = (captain: string): number =>
     field.anchors.get(deps.squads.ownedBy(captain)[0])?.serial ?? field.nextSerial;
   const captains = captainsOf(deps.peers, side).sort((a, b) => creationOrder(a) - creationOrder(b));

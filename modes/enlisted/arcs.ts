@@ -3,7 +3,7 @@ import { toGround, type Pose, type Vec } from "../../model/vec.ts";
 /** How far round a pose an arc goes. */
 export type ArcRange = "besideAndBehind" | "allRound";
 
-/** Points about `step` apart on a circle round a pose, from straight behind it outward on both hands. */
+/** Points about `step` apart on a circle round a pose, from straight behind it outward on both sides. */
 export function arc(pose: Pose, radius: number, step: number, range: ArcRange): Vec[] {
   // The turn is built from the tangent of its half, since engines round sines differently.
   const half = step / Math.sqrt(4 * radius * radius - step * step);

@@ -4,6 +4,7 @@ import type { Anchor } from "../../field/movement/anchor.ts";
 import { findPathNow } from "../../field/navigation/find-path.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
 import { positionAt, recordAt } from "../../field/units/unit-table.ts";
+import { minBy } from "../../model/min-by.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
 import { pathLength } from "../../rules/polyline.ts";
 import {
@@ -41,9 +42,8 @@ function groundNear(field: Field, wanted: Vec, rows: readonly number[], radius: 
   const { ground } = field;
   const spot = ground.nearestSpot(wanted, radius) ?? wanted;
   if (ground.isOpen) return spot;
-  const from = rows
-    .map((row) => positionAt(field, row))
-    .reduce((best, at) => (distance(at, wanted) < distance(best, wanted) ? at : best));
+  const members = rows.map((row) => positionAt(field, row));
+  const from = minBy(members, (at) => distance(at, wanted));
   if (ground.isClear(from.x, from.y, spot.x, spot.y, radius)) return spot;
   const path = findPathNow(ground, from, spot, radius, MOST_SEARCH_STEPS);
   if (path?.reached && pathLength(path.points) <= 1.5 * distance(from, spot) + DETOUR) return spot;
@@ -71,7 +71,7 @@ export class ArmyCache {
     private readonly enlistments: Enlistments,
   ) {}
 
-  get landing(): Teleporter {
+  get teleporter(): Teleporter {
     return (this.ground ??= new Teleporter(this.deps.field));
   }
 
@@ -133,7 +133,7 @@ export class ArmyCache {
     const { at, facing } = chooseSpot(settings.enlisted, extentsOf(field, body, commonFacing(body.facings)));
     const spot = { at: groundNear(field, at, body.rows, radius), facing };
     const find =
-      settings.enlisted.kind === "siege" ? () => spot.at : this.landing.finder(spot, radius, "allRound");
+      settings.enlisted.kind === "siege" ? () => spot.at : this.teleporter.finder(spot, radius, "allRound");
     return { spot, find, lacksArmy: body.rows.every((row) => isOfParty(recordAt(field, row))) };
   }
 }

@@ -17,7 +17,7 @@ export type Enlistment = {
   readonly party: readonly string[];
   /** Null until their retry window has ended. */
   placement: Placement | null;
-  /** Set once another player has been brought to them for want of an army. */
+  /** Set once another player has been brought to them since there was no army. */
   isRallyPoint?: true;
 };
 

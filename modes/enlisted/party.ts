@@ -11,7 +11,7 @@ type Deps = Needs<"field" | "settings" | "log" | "squads" | "subFormations">;
 /** Teleports those of some members who are far from their player to spots beside and behind the player. */
 export function gather(
   deps: Deps,
-  landing: Teleporter,
+  teleporter: Teleporter,
   { peer, isReinforcement }: Enlistment,
   player: Pose,
   members: readonly number[],
@@ -20,11 +20,11 @@ export function gather(
   const far = members.filter(
     (row) => isReinforcement || distance(positionAt(field, row), player.at) > settings.enlisted.memberSlack,
   );
-  const find = landing.besideAndBehind(player, Math.max(0, ...far.map((row) => field.units.radius[row])));
+  const find = teleporter.besideAndBehind(player, Math.max(0, ...far.map((row) => field.units.radius[row])));
   let left = 0;
   for (const row of far) {
     const at = find(row);
-    if (at) landing.land(row, { at, facing: player.facing });
+    if (at) teleporter.land(row, { at, facing: player.facing });
     else left++;
   }
   if (left > 0)

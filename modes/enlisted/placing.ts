@@ -46,7 +46,7 @@ export function tryPlacing(
     isRalliedTo ||
     (!isReinforcement && distance(positionAt(field, row), spot.at) <= settings.enlisted.playerSlack);
   const to = stays ? undefined : (destination.find(row) ?? spot.at);
-  if (to) armies.landing.land(row, { at: to, facing: spot.facing });
+  if (to) armies.teleporter.land(row, { at: to, facing: spot.facing });
   if (leads) bringSquad(deps, armies, enlistment, destination);
   else takePlace(deps, armies, enlistment, destination);
   const why = `placed by formation ${quote(idOfFormation(side, formation))}, since ${reason}`;
@@ -62,7 +62,13 @@ function bringSquad(deps: PlacingDeps, armies: ArmyCache, enlistment: Enlistment
   for (const squad of deps.squads.ownedBy(enlistment.peer)) {
     if (target === "largestFormation") deps.squads.handOver(squad, { formation });
     const members = deps.squads.rowsNeedingSlots(squad).filter((row) => recordAt(field, row).peer === null);
-    gather(deps, armies.landing, enlistment, { at: positionAt(field, player), facing: spot.facing }, members);
+    gather(
+      deps,
+      armies.teleporter,
+      enlistment,
+      { at: positionAt(field, player), facing: spot.facing },
+      members,
+    );
     formWhereTheyStand(deps, squad, spot.facing);
   }
 }
@@ -126,7 +132,7 @@ export function placeLateSpawns(deps: PlacingDeps, enlistments: Enlistments, spa
     const player = field.rows.get(deps.peers.get(owner)?.context.unit ?? "");
     const rows = active.map((unit) => rowOf(field, unit));
     if (enlistment && hasArrived(enlistment) && player !== undefined)
-      gather(deps, armies.landing, enlistment, poseAt(field, player), rows);
+      gather(deps, armies.teleporter, enlistment, poseAt(field, player), rows);
     if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))
       formWhereTheyStand(deps, squad, facingOf(anchorOf(field, squad)));
     if (owner === null && (enlistment?.placement?.outcome ?? "expired") !== "expired")

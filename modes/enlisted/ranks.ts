@@ -1,6 +1,7 @@
 import type { Needs } from "../../actors/world.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
+import { minBy } from "../../model/min-by.ts";
 import { quote } from "../../model/text.ts";
 import { advance, distance, type Vec } from "../../model/vec.ts";
 import { plainRoleOf, refuseRoles } from "../../rules/roles.ts";
@@ -9,9 +10,6 @@ type Deps = Needs<"field" | "log" | "squads" | "peers" | "orders">;
 
 /** Metres from the rear of a squad within which latecomers join it. From further off they would slow its march. */
 const JOIN_DISTANCE = 15;
-
-const nearestTo = (at: Vec, squads: readonly Anchor[]): Anchor =>
-  squads.reduce((best, squad) => (distance(squad, at) < distance(best, at) ? squad : best));
 
 /** The role in which a squad can take one more, if it can. */
 function freeRoleIn(deps: Deps, squad: string): string | undefined {
@@ -29,7 +27,7 @@ export function joinNearestSquad(deps: Deps, row: number, squads: readonly Ancho
   if (squads.some((squad) => squad.id === from)) return true;
   const at = positionAt(deps.field, row);
   for (let left = squads; left.length > 0;) {
-    const nearest = nearestTo(at, left);
+    const nearest = minBy(left, (squad) => distance(squad, at));
     const role = freeRoleIn(deps, nearest.id);
     if (role !== undefined) {
       deps.squads.leave([id]);
@@ -54,7 +52,7 @@ export const isLatecomerSquad = ({ field, squads, peers }: Deps, squad: string):
 export function catchUp(deps: Deps, squad: string, at: Vec, ranks: readonly Anchor[]): void {
   const rows = deps.squads.rowsNeedingSlots(squad);
   if (ranks.length === 0 || rows.length === 0) return;
-  const nearest = nearestTo(at, ranks);
+  const nearest = minBy(ranks, (rank) => distance(rank, at));
   const facing = facingOf(nearest);
   const to = advance(centreOf(nearest), facing, -nearest.extent.rear - JOIN_DISTANCE / 3);
   if (distance(at, to) <= JOIN_DISTANCE) for (const row of rows) joinNearestSquad(deps, row, ranks);

@@ -1,6 +1,7 @@
 import { centreOf, facingOf } from "../../field/movement/anchor.ts";
 import { findPathNow } from "../../field/navigation/find-path.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { minBy } from "../../model/min-by.ts";
 import type { Box } from "../../model/terrain.ts";
 import { advance, clamp, dot, mean, type Pose } from "../../model/vec.ts";
 import { armySquads, type ArmyDeps } from "./army.ts";
@@ -25,7 +26,7 @@ export function rearOf(deps: ArmyDeps, side: string): Pose {
   if (squads.length === 0) return { at: mean([min, max]), facing: { x: 0, y: 1 } };
   const facing = commonFacing(squads.map(facingOf));
   const centres = squads.map(centreOf);
-  const rearmost = centres.reduce((last, at) => (dot(at, facing) < dot(last, facing) ? at : last));
+  const rearmost = minBy(centres, (at) => dot(at, facing));
   return { at: behindFront({ centre: mean(centres), foremost: rearmost, facing }, 0), facing };
 }
 

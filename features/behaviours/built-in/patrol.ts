@@ -42,7 +42,7 @@ export const patrol = setup({
       type: "command" as const,
       order: { type: "move" as const, to: context.points[context.next], speed: context.speed },
     })),
-    tickOff: assign(({ context, event }) => ({
+    nextPoint: assign(({ context, event }) => ({
       next: (context.next + 1) % context.points.length,
       missed: event.type === "squad.blocked" ? context.missed + 1 : 0,
     })),
@@ -64,8 +64,8 @@ export const patrol = setup({
     marching: {
       entry: "march",
       on: {
-        "squad.arrived": { guard: "isOwn", target: "resting", actions: "tickOff" },
-        "squad.blocked": { guard: "isOwn", target: "resting", actions: "tickOff" },
+        "squad.arrived": { guard: "isOwn", target: "resting", actions: "nextPoint" },
+        "squad.blocked": { guard: "isOwn", target: "resting", actions: "nextPoint" },
       },
     },
     resting: { entry: "rest", always: { guard: "missedAll", target: "givenUp" }, on: { RESTED: "marching" } },
