@@ -2,7 +2,7 @@ import { direction, distance, type Pose, type Vec } from "../../model/vec.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import { pathLength } from "../../rules/polyline.ts";
 import type { Field } from "../field.ts";
-import type { FoundPath } from "../navigation/ground.ts";
+import { MOST_RADIUS, type FoundPath, type Ground } from "../navigation/ground.ts";
 import { isInWorld } from "../navigation/wall-source.ts";
 import { centreOf, facingOf, type Anchor, type Route } from "./anchor.ts";
 import { footprintAt, type Lattices } from "./claims.ts";
@@ -74,8 +74,20 @@ export function hasClearStraightPath({ ground }: Field, anchor: Anchor, path: Ve
     path.length === 2 &&
     ground.clearance(from.x, from.y) > reach &&
     ground.clearance(to.x, to.y) > reach &&
-    ground.isClear(from.x, from.y, to.x, to.y, reach)
+    ground.isClear(from.x, from.y, to.x, to.y, reach) &&
+    (reach <= MOST_RADIUS || keepsClearance(ground, from, to, reach))
   );
+}
+
+/** `isClear` for a disc wider than it can test. Each step is as long as the spare room, or else a quarter of a metre. */
+function keepsClearance(ground: Ground, from: Vec, to: Vec, reach: number): boolean {
+  const heading = direction(from, to, from);
+  for (let along = 0; along < distance(from, to);) {
+    const spare = ground.clearance(from.x + heading.x * along, from.y + heading.y * along) - reach;
+    if (spare <= 0) return false;
+    along += Math.max(spare, 0.25);
+  }
+  return true;
 }
 
 /** Reports a straight march whose shape has grown too large for it: a rigid squad looks for no wall. */

@@ -258,3 +258,13 @@ it("loses none of the survivors whom a player brings to the other side, on groun
   );
   expect(units.size).toBe(4);
 });
+
+it("does not march a wide squad straight past a corner that its flank would meet", () => {
+  expectSound(
+    { tickRate: 5 },
+    undefined,
+    { type: "addObstacle", min: at(8, 20), max: at(12, 24) },
+    squad("attacker", 0, 0, { size: 7, files: 7, shape: "loose", facing: at(0, 1) }),
+    { type: "command", squad: "squad-1", order: { type: "move", to: at(0, 44) } },
+  );
+});
