@@ -22,7 +22,19 @@ export type { BehaviourEffect, BehaviourEvent, Sighting } from "./model/behaviou
 export type { Score, SquadDefinition } from "./model/definition.ts";
 export type * from "./model/driver.ts";
 export type { Placement, PlacementTarget } from "./model/enlisted.ts";
-export type * from "./model/events.ts";
+export type {
+  ActorKind,
+  BattleEvent,
+  Blockage,
+  EventOf,
+  LogChannel,
+  LogLevel,
+  RetryAttempt,
+  RoutedOrder,
+  SpawnTick,
+  Transition,
+  UnstampedEvent as Happening,
+} from "./model/events.ts";
 export type { MemberSpec } from "./model/member.ts";
 export type { Modifier } from "./model/modifier.ts";
 export type { Order, Outcome } from "./model/orders.ts";

@@ -36,7 +36,7 @@ export class Departures {
   }
 
   /** Removes a peer's own unit and lets go of their squads. Returns those that are left without an owner. */
-  standDown({ id: peer, unit }: PeerContext): string[] {
+  releaseTroops({ id: peer, unit }: PeerContext): string[] {
     const { field, squads, spawner } = this.deps;
     spawner.cancel((spawn) => spawn.record.peer === peer);
     if (unit !== null && recordOf(field, unit)?.peer === peer) this.removeUnits([unit], "dismissed");

@@ -7,7 +7,7 @@ import type { Refusal } from "../model/result.ts";
 import type { PeerView, SquadView, UnitView } from "../model/views.ts";
 import type { News } from "./news.ts";
 
-/** Refuses requests that a feature has a say in. It changes nothing. */
+/** A feature may refuse any request here. A check changes nothing. */
 export type Checks = { [Type in RequestType]?: (request: Checked<Type>) => Refusal | undefined };
 
 /** Applies requests. Each type has one handler in a battle, which refuses before it changes anything. */

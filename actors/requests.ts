@@ -2,7 +2,7 @@ import type { Checked, Reply, RequestType } from "../model/requests.ts";
 import { wrongState, type Refusal } from "../model/result.ts";
 import type { Checks, Feature, Handlers } from "./feature.ts";
 
-/** Finds who has a say in each type of request, and who applies it. */
+/** The checks of each type of request, and its one handler. */
 export class Requests {
   private readonly checks: Checks[] = [];
   private readonly handlers: Handlers = {};
@@ -15,7 +15,7 @@ export class Requests {
     this.checks.push(...checks);
   }
 
-  /** The first refusal of those who have a say. */
+  /** The first refusal that a check gives. */
   check<Type extends RequestType>(request: Checked<Type> & { type: Type }): Refusal | undefined {
     for (const checks of this.checks) {
       const refusal = checks[request.type as Type]?.(request);

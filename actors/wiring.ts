@@ -11,35 +11,38 @@ import { marchEvent, type News } from "./news.ts";
 import type { World } from "./world.ts";
 
 /** How news is passed on, and how the field's reports are. */
-export type Wiring = { hear(news: News): void; report(report: FieldReport): void };
+export type Wiring = { onNews(news: News): void; report(report: FieldReport): void };
 
 /** Connects the charts to each other, to the field and to the features. All of it runs in its turn in the queue. */
 export function wire(world: World): Wiring {
-  const tell = (news: News): void => {
-    for (const { on } of world.features) (on?.[news.type] as Tell | undefined)?.(news);
+  const notifyFeatures = (news: News): void => {
+    for (const { on } of world.features) (on?.[news.type] as Notify | undefined)?.(news);
   };
-  wireSquads(world, tell);
+  wireSquads(world, notifyFeatures);
   wireSubFormations(world);
-  wirePeers(world, tell);
-  wireBattle(world, tell);
+  wirePeers(world, notifyFeatures);
+  wireBattle(world, notifyFeatures);
   return {
-    hear(news) {
-      hearNews(world, news);
-      tell(news);
+    onNews(news) {
+      handleNews(world, news);
+      notifyFeatures(news);
     },
-    report: world.queue.connect((report: FieldReport) => hearReport(world, report)),
+    report: world.queue.connect((report: FieldReport) => handleReport(world, report)),
   };
 }
 
-type Tell = (news: News) => void;
+type Notify = (news: News) => void;
 
-function wireSquads({ squads, subFormations, slots, movement, views, publish }: World, tell: Tell): void {
+function wireSquads(
+  { squads, subFormations, slots, movement, views, publish }: World,
+  notifyFeatures: Notify,
+): void {
   squads.on("allPresent", (squad) => {
     if (squads.get(squad) && subFormations.of(squad).hasTag("layingOut")) slots.lay(squad);
   });
   squads.on("activated", (squad) => {
     publish({ type: "squad.activated", squad });
-    tell({ type: "squadActivated", squad });
+    notifyFeatures({ type: "squadActivated", squad });
   });
   squads.on("orderBegan", (squad, { issued }) => squads.get(squad) && movement.begin(squad, issued));
   squads.on("orderEnded", (squad, ended) => {
@@ -47,18 +50,18 @@ function wireSquads({ squads, subFormations, slots, movement, views, publish }: 
     if (march) publish(marchEvent(squad, march));
     publish({ type: "order.ended", order: issued.id, squad, outcome });
     movement.end(squad, issued, ended);
-    tell({ ...ended, squad });
+    notifyFeatures({ ...ended, squad });
   });
   squads.on("halted", (squad) => subFormations.halt(squad));
   squads.on("controlChanged", (squad) => {
     squads.cancelOrders(squad, "replaced", (source) => !mayCommand(squads.controlOf(squad), source));
-    if (squads.get(squad)) tell({ type: "controlChanged", squad });
+    if (squads.get(squad)) notifyFeatures({ type: "controlChanged", squad });
   });
   squads.on("disbanded", (squad) => {
     publish({ type: "squad.disbanded", squad, last: views.squad(squad) });
     subFormations.send(squad, { type: "DISSOLVE" });
     movement.lastMoves.delete(squad);
-    tell({ type: "squadDisbanded", squad });
+    notifyFeatures({ type: "squadDisbanded", squad });
   });
 }
 
@@ -91,11 +94,11 @@ function wireSubFormations({ subFormations, squads, slots, field }: World): void
   });
 }
 
-function wirePeers({ peers, departures, views, log, publish, post }: World, tell: Tell): void {
+function wirePeers({ peers, departures, views, log, publish, post }: World, notifyFeatures: Notify): void {
   peers.on("left", (peer) => {
     const last = views.peer(peer);
-    tell({ type: "peerLeaving", peer });
-    const squads = departures.standDown(peers.of(peer).context);
+    notifyFeatures({ type: "peerLeaving", peer });
+    const squads = departures.releaseTroops(peers.of(peer).context);
     peers.remove(peer);
     log.info("Spawn", `${quote(peer)} has left`);
     publish({ type: "peer.left", peer, last });
@@ -103,15 +106,15 @@ function wirePeers({ peers, departures, views, log, publish, post }: World, tell
   });
 }
 
-function wireBattle({ battle, field, log }: World, tell: Tell): void {
+function wireBattle({ battle, field, log }: World, notifyFeatures: Notify): void {
   battle.on("spawnPhaseEnded", () => {
     log.info("Spawn", `The spawn phase has ended, with ${field.rows.size} units on the field`);
-    tell({ type: "spawnPhaseEnded" });
+    notifyFeatures({ type: "spawnPhaseEnded" });
   });
-  battle.on("matchEnded", () => tell({ type: "matchEnded" }));
+  battle.on("matchEnded", () => notifyFeatures({ type: "matchEnded" }));
 }
 
-function hearNews({ formations, peers, field }: World, news: News): void {
+function handleNews({ formations, peers, field }: World, news: News): void {
   switch (news.type) {
     case "squadMoved":
       return formations.moveSquad(news.squad, news.from, news.to);
@@ -128,7 +131,7 @@ function hearNews({ formations, peers, field }: World, news: News): void {
   }
 }
 
-function hearReport({ squads, subFormations, publish }: World, report: FieldReport): void {
+function handleReport({ squads, subFormations, publish }: World, report: FieldReport): void {
   if (report.type === "teleported") return publish({ ...report, type: "unit.teleported" });
   const { squad } = report;
   if (!subFormations.get(squad)) return;

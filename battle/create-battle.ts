@@ -63,7 +63,7 @@ export function createBattle(config: BattleConfig = {}): Battle {
   if (fault) throw new InputError(`config.mode: ${fault}`);
   const { world, path } = assemble(settings, { terrain, registry, inspect });
   world.battle.spawn(BATTLE, battleInput(settings));
-  path.settle();
+  path.runUntilIdle();
   return createFacade(world, path);
 }
 
@@ -89,7 +89,7 @@ function assemble(
         () => observer.next?.(event),
       ));
   const runtime = createRuntime({ settings, registry: readRegistry(options.registry), inspect }, (news) =>
-    wiring.hear(news),
+    wiring.onNews(news),
   );
   const world = createWorld(runtime, options.terrain);
   const wiring = wire(world);

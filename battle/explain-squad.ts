@@ -123,7 +123,7 @@ function paceOf(field: Field, anchor: Anchor, march: March): string {
 
 function routeNotes({ subFormations }: Deps, { id, route }: Anchor): string[] {
   const { narrowedTo } = subFormations.of(id).context;
-  const notes = narrowedTo > 0 ? [`it has narrowed to ${narrowedTo} abreast for a narrows`] : [];
+  const notes = narrowedTo > 0 ? [`it has narrowed to ${narrowedTo} abreast to pass a gap`] : [];
   if (route?.fallsShort) notes.push(`no path leads all the way, so it goes to ${formatPoint(route.to)}`);
   else if (route && endsBesideGoal(route))
     notes.push(`allies hold the goal, so it goes beside them, to ${formatPoint(route.to)}`);

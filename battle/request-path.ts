@@ -31,11 +31,11 @@ export class RequestPath {
     private readonly wiring: Wiring,
   ) {
     this.rateLimit = new RateLimit(world.settings.tickRate);
-    this.runTick = createTick(world, this.settle);
+    this.runTick = createTick(world, this.runUntilIdle);
   }
 
   /** Runs actors and streams until they, and the field's reports, have nothing more to say. */
-  readonly settle = (): void => {
+  readonly runUntilIdle = (): void => {
     const { field, queue } = this.world;
     do {
       if (field.reports.length > 0) field.reports.splice(0).forEach(this.wiring.report);
@@ -65,7 +65,7 @@ export class RequestPath {
       const reply = world.requests.handle(read.request);
       if (!reply.ok) return reply;
       world.outbox.noteAccepted(read.request);
-      this.settle();
+      this.runUntilIdle();
       return reply;
     });
     if (!result.ok && sender !== undefined) {

@@ -47,7 +47,7 @@ const SYSTEMS: readonly System[] = [
 ];
 
 /** Makes the function that runs one tick of a world that has its features. */
-export function createTick(world: World, settle: () => void): () => void {
+export function createTick(world: World, runUntilIdle: () => void): () => void {
   const { clock, settings } = world;
   const ofFeatures = new Map(world.features.flatMap(({ systems = {} }) => Object.entries(systems)));
   const unlisted = [...ofFeatures.keys()].find((own) => !SYSTEMS.some(({ name }) => name === own));
@@ -62,7 +62,7 @@ export function createTick(world: World, settle: () => void): () => void {
     for (const { period, work } of systems) {
       if (tick % period !== 0) continue;
       work();
-      settle();
+      runUntilIdle();
     }
   };
 }

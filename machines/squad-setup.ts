@@ -4,9 +4,9 @@ import { withSlot, type Member } from "../model/member.ts";
 import type { IssuedOrder, Order, Outcome } from "../model/orders.ts";
 import type { TroopClass } from "../model/troops.ts";
 import {
+  addStanding,
   beginNext,
   isDelegated,
-  putInForce,
   replaceMovements,
   unfinished,
   withoutStanding,
@@ -87,7 +87,7 @@ const ended = (orders: IssuedOrder[], outcome: Outcome, march?: OrderEnd["march"
   orders.map((issued) => ({ type: "orderEnded", issued, outcome, march }));
 
 const doAtOnce = (book: OrderBook, issued: IssuedOrder): [OrderBook, ...SquadEffect[]] => [
-  putInForce(book, issued),
+  addStanding(book, issued),
   { type: "orderBegan", issued },
   ...ended([issued], "done"),
 ];
@@ -112,7 +112,7 @@ export const squadSetup = base.extend({
     toTheEnemy: ({ context, event }) => event.type === "HAND_OVER" && event.side !== context.side,
     replacesMovement,
     isMoveAtOnce,
-    replacesOtherwise: (now) => replacesMovement(now) && !isMoveAtOnce(now),
+    isOtherMovement: (now) => replacesMovement(now) && !isMoveAtOnce(now),
     actsAtOnce: (now) => !issuedIn(now).order.queue && !replacesMovement(now),
     nextIs: ({ context }, type: Order["type"]) => context.orders.queue[0]?.order.type === type,
     nextIsInstant: ({ context: { orders } }) =>
@@ -124,7 +124,7 @@ export const squadSetup = base.extend({
       context.orders.standing.some((issued) => issued.order.type === "stop" && isExplicit(context, issued)),
     isDelegated: ({ context }) => isDelegated(context.orders),
     hasBehaviour: ({ context }) => context.hasBehaviour,
-    hasLeader: ({ context }) => context.hasBehaviour || isDelegated(context.orders),
+    hasBehaviourOrAi: ({ context }) => context.hasBehaviour || isDelegated(context.orders),
   },
   actions: {
     changeMembers: assign(({ context, event }: Now) => {

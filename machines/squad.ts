@@ -2,6 +2,9 @@ import { and, not, or, stateIn } from "xstate";
 import { MOVEMENT_STATES, type MovementState } from "../rules/order-table.ts";
 import { squadSetup } from "./squad-setup.ts";
 
+/** A movement must end when the squad arrives, or go on after a goal that moves, or both. */
+type MovementTags = "endsOnArrival" | "pursuing" | ["pursuing", "endsOnArrival" | "followsCaptain"];
+
 /** A squad: who holds which slot, the order in force, who commands it, and companions who stay back. */
 export const squadMachine = squadSetup.createMachine({
   id: "squad",
@@ -65,7 +68,7 @@ export const squadMachine = squadSetup.createMachine({
             ORDER: [
               // The commonest order begins here. The others begin from `holding`, which takes one more step.
               { guard: "isMoveAtOnce", target: ".underWay.moving", actions: "replace" },
-              { guard: "replacesOtherwise", target: ".holding", actions: "replace" },
+              { guard: "isOtherMovement", target: ".holding", actions: "replace" },
               { guard: "actsAtOnce", actions: "doNow" },
               { actions: "enqueue" },
             ],
@@ -102,7 +105,7 @@ export const squadMachine = squadSetup.createMachine({
                 advancing: { tags: ["pursuing", "endsOnArrival"] },
                 fallingBack: { tags: "endsOnArrival" },
                 retreating: { tags: "endsOnArrival" },
-              } satisfies Record<MovementState, object>,
+              } satisfies Record<MovementState, { tags: MovementTags }>,
             },
           },
         },
@@ -139,7 +142,7 @@ export const squadMachine = squadSetup.createMachine({
               on: { TASK_ASSIGNED: "onTask" },
             },
             free: {
-              always: { guard: "hasLeader", target: "choosing" },
+              always: { guard: "hasBehaviourOrAi", target: "choosing" },
               on: { TASK_ASSIGNED: "onTask" },
             },
           },

@@ -108,7 +108,10 @@ export const subFormationMachine = subFormationSetup.createMachine({
             planning: { entry: "searchPath", on: { PATH_FOUND: "marching" } },
             marching: { id: "marching", entry: "startMarch", on: { REACHED_END: "settling", HOLD: "held" } },
             held: { entry: "halt" },
-            settling: { entry: "waitForMembers", on: { SETTLED: { target: "halted", actions: "endMarch" } } },
+            settling: {
+              entry: "waitForMembers",
+              on: { SETTLED: { target: "halted", actions: "endMarch" }, HOLD: "held" },
+            },
           },
         },
       },

@@ -11,6 +11,7 @@ export type OrderedSquad = {
   readonly figures: Figures;
   readonly troop: TroopClass;
   readonly centre: Vec;
+  readonly facing: Vec;
   /** Of its shape, and of its widest member. */
   readonly extent: Extent;
   readonly radius: number;

@@ -18,7 +18,7 @@ export const withoutStanding = (book: OrderBook, ...types: Order["type"][]): Ord
 });
 
 /** Records an order that is done at once. */
-export function putInForce(book: OrderBook, issued: IssuedOrder): OrderBook {
+export function addStanding(book: OrderBook, issued: IssuedOrder): OrderBook {
   const rest = withoutStanding(
     book,
     issued.order.type,

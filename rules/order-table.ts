@@ -22,21 +22,25 @@ export type SquadControls = {
 type Shared<Type> = {
   /** How the squad stands afterwards, if the order changes that. */
   shape?(squad: OrderedSquad, order: OrderOf<Type>): ShapeChoice;
-  /** False where the same order, given again, would change something. `since` lists what was done at once meanwhile. */
-  isInForce?(squad: OrderedSquad, order: OrderOf<Type>, since: Order["type"][]): boolean;
 };
+
+/** Whether the order that a squad last had, given again, would change nothing. `since` lists what was done at once meanwhile. */
+type IsRepeat<Type> = (squad: OrderedSquad, order: OrderOf<Type>, since: Order["type"][]) => boolean;
 
 /** An order that is carried out in a state of the squad's chart, under `underWay`. */
 export type MovementRule<Type = Order["type"]> = Shared<Type> & {
   state: string;
+  /** By default, it is a repeat for as long as it is under way. */
+  isRepeat?: IsRepeat<Type>;
   combatMode: CombatMode;
   /** Where it sends the squad as things stand. With nowhere to go, such as no enemy, the order is done. */
   destination(squad: OrderedSquad, order: OrderOf<Type>, groupTarget?: GroupTarget): Destination | undefined;
 };
 
-/** An order that is done at once, and stays in force. */
+/** An order that is done at once. The squad keeps the last of each type. */
 type InstantRule<Type = Order["type"]> = Shared<Type> & {
   state?: never;
+  isRepeat: IsRepeat<Type>;
   /** Whether it ends the movement under way, and any that are queued. */
   endsMovement?(order: OrderOf<Type>): boolean;
   apply(squad: OrderedSquad & SquadControls, order: OrderOf<Type>): void;
@@ -45,7 +49,7 @@ type InstantRule<Type = Order["type"]> = Shared<Type> & {
 const keepsShape = (squad: OrderedSquad, after: ShapeChoice): boolean =>
   after.shape === squad.shape.shape && after.files === squad.shape.files;
 
-const wantedFacing = (squad: OrderedSquad, { facing }: OrderOf<"face">): Vec =>
+export const wantedFacing = (squad: OrderedSquad, { facing }: OrderOf<"face">): Vec =>
   facing === "enemy" ? squad.towardEnemy() : facing;
 
 /** What each order does. */
@@ -60,7 +64,7 @@ const ORDERS = {
       gait: "march",
     }),
     shape: ({ shape }, { files }) => ({ ...shape, files: files ?? shape.files }),
-    isInForce: ({ shape }, { files }, since) =>
+    isRepeat: ({ shape }, { files }, since) =>
       (files ?? shape.files) === shape.files && !since.includes("face"),
   },
   follow: { state: "following", combatMode: "march", destination: behindCaptain },
@@ -84,24 +88,24 @@ const ORDERS = {
     combatMode: "withdraw",
     destination: (squad) => awayFromEnemy(squad, squad.figures.retreatDistance, "run"),
   },
-  stop: { endsMovement: () => true, apply: (squad) => squad.halt() },
+  stop: { endsMovement: () => true, apply: (squad) => squad.halt(), isRepeat: () => true },
   shape: {
     shape: (squad, order) => withShape(squad.shape, order),
     apply: (squad, order) => squad.reshape(withShape(squad.shape, order)),
-    isInForce: (squad, order) => keepsShape(squad, withShape(squad.shape, order)) && !squad.hasGaps,
+    isRepeat: (squad, order) => keepsShape(squad, withShape(squad.shape, order)) && !squad.hasGaps,
   },
   face: {
     apply: (squad, order) => squad.face(wantedFacing(squad, order)),
-    isInForce: (squad, order) => dequal(squad.finalFacing, wantedFacing(squad, order)),
+    isRepeat: (squad, order) => dequal(squad.finalFacing, wantedFacing(squad, order)),
   },
   // Combat reads it from the squad's orders.
-  fire: { apply: () => undefined },
-  mount: { apply: (squad, { mounted }) => squad.mount(mounted) },
+  fire: { apply: () => undefined, isRepeat: () => true },
+  mount: { apply: (squad, { mounted }) => squad.mount(mounted), isRepeat: () => true },
   // Command changes hands with a halt, so that neither leader is left with the other's orders.
   delegate: {
     endsMovement: ({ on }) => on,
     apply: (squad, { on }) => (on ? squad.halt() : squad.cancelOrdersFrom("ai")),
-    isInForce: ({ control }, { on }) => !on || control === "delegated",
+    isRepeat: ({ control }, { on }) => !on || control === "delegated",
   },
 } as const satisfies { [Type in Exclude<Order["type"], "steer">]: MovementRule<Type> | InstantRule<Type> };
 

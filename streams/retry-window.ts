@@ -5,7 +5,7 @@ export type RetryWindow = { readonly peer: string; ticks: number; attempts: numb
 
 export type Attempt = { window: RetryWindow; attempt: number; isLast: boolean };
 
-export type RetryTerms = {
+export type RetryOptions = {
   /** The length of a window. Its last tick always has an attempt, which must close it. */
   ticks: number;
   isOpen(window: RetryWindow): boolean;
@@ -16,7 +16,7 @@ export type RetryTerms = {
 /** At most one attempt a tick for each window, until it is closed. A restored one counts on. */
 export const retryAttempts = (
   ticks$: Observable<number>,
-  terms: RetryTerms,
+  terms: RetryOptions,
 ): OperatorFunction<RetryWindow, Attempt> =>
   mergeMap((window) =>
     ticks$.pipe(

@@ -5,7 +5,7 @@ import { assertDefined } from "../../model/assert.ts";
 import type { Blockage } from "../../model/events.ts";
 import type { IssuedOrder, Outcome } from "../../model/orders.ts";
 import { distance, type Vec } from "../../model/vec.ts";
-import { isMovement, ruleOf } from "../../rules/order-table.ts";
+import { isMovement, ruleOf, wantedFacing } from "../../rules/order-table.ts";
 import type { Clock } from "../runtime/runtime.ts";
 import { captainOf, orderedSquad, type Actors } from "./ordered-squad.ts";
 
@@ -47,7 +47,8 @@ export class Movement {
   aim(id: string, lastAim?: Vec): void {
     const { squads, subFormations } = this.deps;
     const snapshot = squads.of(id);
-    const { order, groupTarget } = assertDefined(snapshot.context.orders.current, "an order");
+    const { current, standing } = snapshot.context.orders;
+    const { order, groupTarget } = assertDefined(current, "an order");
     const squad = orderedSquad(this.deps, id);
     const destination = squads.movementOf(id)?.destination(squad, order, groupTarget);
     if (!destination) return squads.send(id, { type: "FINISHED", outcome: "done" });
@@ -57,6 +58,10 @@ export class Movement {
         : { at: destination.to, slack: DRIFT + DRIFT_SHARE * distance(squad.centre, destination.to) };
       if (lastAim && distance(lastAim, at) <= slack) return;
       this.pursued.set(id, at);
+    } else {
+      // A march that was held keeps a facing that it was given on the way.
+      for (const { order: later } of standing)
+        if (later.type === "face") destination.facing = wantedFacing(squad, later);
     }
     subFormations.send(id, { type: "GO", destination });
   }

@@ -35,6 +35,7 @@ export function orderedSquad(
     figures: field.settings.figures,
     troop: squads.of(id).context.troop,
     centre: centreOf(anchor),
+    facing: facingOf(anchor),
     extent: extentOf(anchor.layout),
     radius: anchor.radius,
     finalFacing: anchor.route ? anchor.route.ordered.facing : facingOf(anchor),

@@ -119,6 +119,6 @@ export class Orders {
       squad.control !== "ordered" &&
       squad.control !== "stopped";
     const since = orders.standing.map((done) => done.order.type);
-    return !takesControl && (ruleOf(order).isInForce?.(squad, order, since) ?? true) ? last : undefined;
+    return !takesControl && (ruleOf(order).isRepeat?.(squad, order, since) ?? true) ? last : undefined;
   }
 }

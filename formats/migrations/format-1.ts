@@ -2,7 +2,12 @@ import { LIMITS } from "../../model/limits.ts";
 import { clamp, type Vec } from "../../model/vec.ts";
 
 // These describe format 1 as it was released, as far as it differs from format 2. They never change.
-type Issued = { order: { type: string; on?: boolean }; source: string; peer: string | null; part?: unknown };
+type Issued = {
+  order: { type: string; on?: boolean; files?: number };
+  source: string;
+  peer: string | null;
+  part?: unknown;
+};
 type Actor<Value, Context> = [id: string, snapshot: { value: Value; context: Context }];
 type Squad = Actor<
   { serving: object },
@@ -69,9 +74,11 @@ function bringNear(...arrays: Float64Array[]): void {
 }
 
 /** The march's stage, and the files of a narrowed squad, move from the anchor into the chart. */
-function migrateSubFormations({ actors }: State, anchors: ReadonlyMap<string, Anchor>): void {
+function migrateSubFormations({ actors, parts }: State, anchors: ReadonlyMap<string, Anchor>): void {
   const isDeploying = actors.battle[0][1].value === "deploying";
   const ordered = new Set(actors.squads.flatMap(([id, { context }]) => (context.orders.current ? id : [])));
+  const lastMoves = new Map(parts.lastMoves);
+  const books = new Map(actors.squads.map(([id, { context }]) => [id, context.orders]));
   for (const [id, snapshot] of actors.subFormations) {
     const { march, narrowedTo: files } = anchors.get(id) as Anchor;
     const isReady = typeof snapshot.value === "object";
@@ -79,7 +86,10 @@ function migrateSubFormations({ actors }: State, anchors: ReadonlyMap<string, An
     const shape = isReady ? { ready: narrowedTo > 0 ? "narrowed" : "formed" } : snapshot.value;
     const atRest = isDeploying && ordered.has(id) ? "held" : "halted";
     Object.assign(snapshot, { value: { active: { shape, march: march ? STAGES[march.stage] : atRest } } });
-    Object.assign(snapshot.context, { narrowedTo, firstFiles: snapshot.context.files });
+    // Format 1 does not say who gave a width. It counts as the first, unless an order that is still kept gave it.
+    const kept = [books.get(id)?.current, ...(books.get(id)?.standing ?? []), lastMoves.get(id)?.given];
+    const wasOrdered = kept.some((issued) => issued?.order.files === snapshot.context.files);
+    Object.assign(snapshot.context, { narrowedTo, firstFiles: wasOrdered ? null : snapshot.context.files });
   }
 }
 

@@ -91,7 +91,7 @@ export function openRecording(source: ByteSource): Recording {
 }
 
 /** The snapshot that a recording begins with, from before the requests of its first tick. */
-export const firstKeyframe = ({ index, opening }: Recording): Uint8Array => index.bodyOf(opening);
+export const firstKeyframe = (recording: Recording): Uint8Array => recording.index.bodyOf(recording.opening);
 
 /** What is wrong with the file, and how far it plays. Empty if it is whole. */
 export function describeLoss({ damage, isCutShort, lastTick }: Recording): string {

@@ -6,7 +6,8 @@ import type { Recording } from "../../formats/recording/recording.ts";
 import { gridTerrain, InputError, restoreBattle, type Battle, type BattleOptions } from "../../index.ts";
 
 /** What `restoreBattle` needs for a recording's battle: its map, and the registry with every driver turned off. */
-export function replayOptions({ grid, drivers }: Recording, options: BattleOptions = {}): BattleOptions {
+export function replayOptions(recording: Recording, options: BattleOptions = {}): BattleOptions {
+  const { grid, drivers } = recording;
   const { rows, ...placing } = grid ?? {};
   const names = [...drivers, ...Object.keys(options.registry?.drivers ?? {})];
   const idle = { apply: () => undefined };

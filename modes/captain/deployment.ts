@@ -1,6 +1,6 @@
 import type { Needs } from "../../actors/world.ts";
 import type { Field } from "../../field/field.ts";
-import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
+import { centreOf, facingOf, poseOf, type Anchor } from "../../field/movement/anchor.ts";
 import { positionAt, putAt } from "../../field/units/unit-table.ts";
 import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
 import {
@@ -9,10 +9,12 @@ import {
   distance,
   dot,
   subtract,
+  toGround,
   toOffset,
   type Pose,
   type Vec,
 } from "../../model/vec.ts";
+import { unpack } from "../../rules/offsets.ts";
 
 /** The share of the way to the enemy's front that is a side's own ground. */
 const OWN_SHARE = 1 / 3;
@@ -39,6 +41,11 @@ function isLeaving(anchor: Anchor, edge: Pose): boolean {
     Math.abs(outward.x) * extent.halfWidth + Math.max(outward.y * extent.front, -outward.y * extent.rear);
   return beyond(edge, centreOf(anchor)) + lead + radius > 0;
 }
+
+/** Whether a squad's slots lie at its goal, and one of them is out of its holder's reach. */
+const endsBeyond = (anchor: Anchor, edge: Pose): boolean =>
+  anchor.arrival !== null &&
+  unpack(anchor.offsets).some((slot) => beyond(edge, toGround(poseOf(anchor), slot)) > anchor.arrivalRadius);
 
 /** Takes back the step of any member who has just crossed: one who is steered, or whose slot lies beyond. */
 function undoCrossing(
@@ -82,8 +89,10 @@ export class Deployment {
     const edges = { attacker: edgeOf(fronts, "attacker"), defender: edgeOf(fronts, "defender") };
     for (const anchor of field.awake) {
       if (!isSide(anchor.side)) continue;
-      if (isLeaving(anchor, edges[anchor.side])) subFormations.send(anchor.id, { type: "HOLD" });
-      if (anchor.walks) undoCrossing(field, anchor, edges[anchor.side], this.stood);
+      const edge = edges[anchor.side];
+      if (isLeaving(anchor, edge) || endsBeyond(anchor, edge))
+        subFormations.send(anchor.id, { type: "HOLD" });
+      if (anchor.walks) undoCrossing(field, anchor, edge, this.stood);
     }
   }
 

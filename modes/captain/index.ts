@@ -83,7 +83,7 @@ export function captain(world: World): Mode {
         if (ai.ids.has(peer)) return invalid(`${quote(peer)} is an AI captain, and keeps to its side`);
         giveUpPlace(peer);
         peers.send(peer, { type: "SPECTATE" });
-        const left = departures.standDown(context);
+        const left = departures.releaseTroops(context);
         peers.changeSide(peer, side);
         dealer.dealAgain(peer, context.side, left);
         if (battle.state === "lobby") fillPlaces(world, context.side);

@@ -11,7 +11,7 @@ import { armyIn, authorityChecks } from "./authority.ts";
 import type { Enlistments } from "./enlistment.ts";
 import { enlist, positionBehindArmies } from "./joining.ts";
 import { releaseParty, type Leaver } from "./leavers.ts";
-import { placeLateSpawns, sendForLatecomers, sendLatecomersOn } from "./placing.ts";
+import { callLateSquads, moveLateSquad, placeLateSpawns } from "./placing.ts";
 import { RetryWindows } from "./retry-windows.ts";
 import { partySize, refuseParty } from "./rules.ts";
 import { startFades, stayBackChecks, staysBack } from "./stay-backs.ts";
@@ -67,10 +67,10 @@ export function enlisted(world: World): Mode {
         placeLateSpawns(world, enlistments, spawns);
         for (const { record } of spawns) if (record.peer !== null) peers.send(record.peer, { type: "PLACE" });
       },
-      squadActivated: ({ squad }) => sendForLatecomers(world, enlistments, squad),
+      squadActivated: ({ squad }) => callLateSquads(world, enlistments, squad),
       orderEnded({ squad, issued: { order, source }, outcome }) {
         if (outcome === "done" && source === "ai" && order.type === "move")
-          sendLatecomersOn(world, new ArmyCache(world, enlistments), squad, order.to);
+          moveLateSquad(world, new ArmyCache(world, enlistments), squad, order.to);
       },
       peerLeaving({ peer }) {
         const hasFallen = peers.last(peer).matches({ present: { standing: "fallen" } });

@@ -89,18 +89,18 @@ function takePlace(deps: PlacingDeps, armies: ArmyCache, enlistment: Enlistment,
 /** Sends those of a soldier's party who are on the field, and have yet to reach the ranks, to those of their class. */
 function sendToRanks(deps: PlacingDeps, armies: ArmyCache, units: readonly string[]): void {
   for (const squad of new Set(units.flatMap((unit) => recordOf(deps.field, unit)?.squad ?? [])))
-    sendLatecomersOn(deps, armies, squad, centreOf(anchorOf(deps.field, squad)));
+    moveLateSquad(deps, armies, squad, centreOf(anchorOf(deps.field, squad)));
 }
 
 /** If a squad has yet to reach the army, sends it on from `at` to the army's squads of its class. */
-export function sendLatecomersOn(deps: PlacingDeps, armies: ArmyCache, squad: string, at: Vec): void {
+export function moveLateSquad(deps: PlacingDeps, armies: ArmyCache, squad: string, at: Vec): void {
   if (!isLatecomerSquad(deps, squad)) return;
   const { side, formation } = deps.squads.of(squad).context;
   catchUp(deps, squad, at, armies.ranksOf(side, formation));
 }
 
 /** Once one of the army's squads has formed, sends for the soldiers and companions who had no ranks to join. */
-export function sendForLatecomers(deps: PlacingDeps, enlistments: Enlistments, squad: string): void {
+export function callLateSquads(deps: PlacingDeps, enlistments: Enlistments, squad: string): void {
   const { field } = deps;
   const context = deps.squads.get(squad)?.context;
   if (context?.owner !== null) return;

@@ -6,7 +6,7 @@ import type { Channel } from "../../streams/event-queue.ts";
 import {
   retryAttempts,
   type Attempt,
-  type RetryTerms,
+  type RetryOptions,
   type RetryWindow,
 } from "../../streams/retry-window.ts";
 import { ArmyCache } from "./army-cache.ts";
@@ -45,7 +45,7 @@ export class RetryWindows {
     private readonly enlistments: Enlistments,
   ) {
     const { queue, settings } = deps;
-    const terms: RetryTerms = {
+    const terms: RetryOptions = {
       ticks: settings.enlisted.attempts,
       isOpen: (window) => this.windows.get(window.peer) === window,
       hasTime: () => enlistments.size <= FEW_PLAYERS || this.work < WORK_PER_TICK,

@@ -16,7 +16,7 @@ export function open({ peers, departures }: World): Mode {
       changeSide({ peer, side }) {
         if (peers.of(peer).context.side === side) return accept();
         peers.send(peer, { type: "STAND_DOWN" });
-        departures.standDown(peers.of(peer).context);
+        departures.releaseTroops(peers.of(peer).context);
         peers.changeSide(peer, side);
         return accept();
       },

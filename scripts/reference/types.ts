@@ -21,16 +21,18 @@ const program = ts.createProgram(
 );
 const checker = program.getTypeChecker();
 
-function exportsOf(file: string): ts.Symbol[] {
+/** What a file exports, by the names that it gives them. */
+function exportsOf(file: string): { name: string; symbol: ts.Symbol }[] {
   const source = program.getSourceFile(file);
   const module = source && checker.getSymbolAtLocation(source);
-  return (module ? checker.getExportsOfModule(module) : []).map((symbol) =>
-    symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol,
-  );
+  return (module ? checker.getExportsOfModule(module) : []).map((symbol) => ({
+    name: symbol.name,
+    symbol: symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol,
+  }));
 }
 
 function typeNamed(name: string): ts.Type {
-  const symbol = exportsOf("index.ts").find((exported) => exported.name === name);
+  const symbol = exportsOf("index.ts").find((exported) => exported.name === name)?.symbol;
   if (!symbol) throw new Error(`index.ts does not export ${name}`);
   return checker.getDeclaredTypeOfSymbol(symbol);
 }
@@ -57,8 +59,8 @@ export const memberTable = (name: string): string =>
 export function entryTable(file: string): string {
   const all = exportsOf(file).sort((a, b) => (a.name < b.name ? -1 : 1));
   const rows = all
-    .filter((symbol) => symbol.flags & ts.SymbolFlags.Value)
-    .map((symbol) => {
+    .filter(({ symbol }) => symbol.flags & ts.SymbolFlags.Value)
+    .map(({ name, symbol }) => {
       const [call] = checker.getTypeOfSymbol(symbol).getCallSignatures();
       const isOptional = ({ valueDeclaration: node }: ts.Symbol): boolean =>
         node !== undefined && ts.isParameter(node) && checker.isOptionalParameter(node);
@@ -66,11 +68,11 @@ export function entryTable(file: string): string {
         (parameter) =>
           (parameter.name.startsWith("__") ? "options" : parameter.name) + (isOptional(parameter) ? "?" : ""),
       );
-      return [`\`${symbol.name}${names ? `(${names.join(", ")})` : ""}\``, docOf(symbol)];
+      return [`\`${name}${names ? `(${names.join(", ")})` : ""}\``, docOf(symbol)];
     });
   const types = all
-    .filter((symbol) => !(symbol.flags & ts.SymbolFlags.Value))
-    .map((symbol) => `\`${symbol.name}\``);
+    .filter(({ symbol }) => !(symbol.flags & ts.SymbolFlags.Value))
+    .map(({ name }) => `\`${name}\``);
   return `${table(["Name", "Meaning"], rows)}\n\n${types.length > 0 ? `Types: ${types.join(", ")}.` : ""}`;
 }
 

@@ -68,3 +68,22 @@ it.each([
   for (const { id } of members)
     expect(gap(battle.unit(id).position, squadOf(battle, "ann").centre)).toBeLessThan(20);
 });
+
+it("riders whose goal is inside the line, but some of whose slots are not, are held until the fight begins", () => {
+  const { battle, of, send, why } = atTheLine("cavalry");
+  send(40, 16);
+  wait(battle, 42);
+  expect([battle.state, squadOf(battle, "ann").order?.type]).toEqual(["deploying", "move"]);
+  expect(why()).toContain("held at the deployment line");
+  reach(battle, "fighting", 60);
+  tickUntil(battle, () => of("squad.arrived").length > 0, 10);
+  expect(of("squad.blocked")).toEqual([]);
+});
+
+it("a facing that is given to a squad at the line is the one that it arrives with", () => {
+  const { battle, of } = atTheLine("cavalry");
+  ok(battle.order("ann", { type: "face", facing: { x: 1, y: 0 } }));
+  reach(battle, "fighting", 60);
+  tickUntil(battle, () => of("squad.arrived").length > 0, 20);
+  expect(squadOf(battle, "ann").facing).toEqual({ x: 1, y: 0 });
+});

@@ -212,3 +212,14 @@ test("a recording plays through its keyframes, and a seek shows what the release
     expect(viewsOf(replay.battle)).toMatchObject(views);
   }
 });
+
+test("a shape order undoes the width that a saved order gave, and keeps the one that a squad was created with", () => {
+  const { battle } = restored("widths");
+  for (const squad of ["created", "ordered"])
+    ok(battle.command({ squad }, { type: "shape", shape: "square" }));
+  battle.tick(2);
+  expect(["created", "ordered"].map((squad) => widthOf(battle, squad))).toEqual([
+    expect.closeTo(6.4),
+    expect.closeTo(1.6),
+  ]);
+});

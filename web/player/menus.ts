@@ -37,7 +37,7 @@ const MENUS: [title: string, items: Item[]][] = [
   ],
 ];
 
-function isInForce(order: Order | "steer", shape: string, orders: SquadOrders | undefined): boolean {
+function isRepeat(order: Order | "steer", shape: string, orders: SquadOrders | undefined): boolean {
   if (order === "steer") return false;
   if (order.type === "shape") return order.shape === shape;
   if (order.type === "fire") return order.allowed === orders?.mayFire;
@@ -69,7 +69,7 @@ function openMenu(page: PlayerPage, items: Item[]): TemplateResult {
       (item, index) =>
         html`<button
           role="menuitem"
-          aria-current=${isInForce(item[1], squad?.shape, orders)}
+          aria-current=${isRepeat(item[1], squad?.shape, orders)}
           @click=${({ shiftKey }: MouseEvent) => choose(page, item, shiftKey)}
         >
           <kbd>${index + 1}</kbd>${item[0]}

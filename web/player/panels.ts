@@ -32,7 +32,7 @@ const SQUADS_LISTED = 4;
 
 function squadCard({ client }: PlayerPage, { id, troop, shape, members }: SeenSquad): TemplateResult {
   const { order, delegated, queue = [] } = client.mirror.orders.get(id) ?? {};
-  const doing = [inWords(shape), ORDER_TEXT.get(order?.type ?? "") ?? "Holding"];
+  const doing = [inWords(shape), order ? (ORDER_TEXT.get(order.type) ?? inWords(order.type)) : "Holding"];
   if (queue.length > 0) doing.push(`${queue.length} queued`);
   if (delegated) doing.push("under the AI");
   return html`<div class="squad" ${styled({ side: cssColour(OWN_COLOUR) })}>
