@@ -44,6 +44,8 @@ export type Bulk = {
   roster(): Roster;
   /** Copies the units into arrays that the next `read` overwrites. Writing to them changes no battle. */
   read(): UnitArrays;
+  /** The same for one who only watches: it has arrays of its own, and does not count as a read for `write`. */
+  peek(): UnitArrays;
   /**
    * Reports every position, but for rows that have a new unit, or whose unit was teleported, since the last `read`.
    * With a `version`, such as that of `read`, it is refused if the roster has changed.
@@ -77,6 +79,17 @@ function copyUnits({ units }: Field, into: Columns, rows: number): void {
   }
 }
 
+function createReader(field: Field): () => UnitArrays {
+  let columns = createColumns(0);
+  return () => {
+    const rows = field.records.length;
+    // An array that the host has transferred to a worker is left with no length.
+    if (Object.values(columns).some((column) => column.length !== rows)) columns = createColumns(rows);
+    copyUnits(field, columns, rows);
+    return { rows, version: field.rosterVersion, ...columns };
+  };
+}
+
 function buildRoster({ records, rosterVersion: version }: Field): Roster {
   const list = (key: "id" | "squad" | "side"): readonly (string | null)[] =>
     Object.freeze(records.map((record) => record?.[key] ?? null));
@@ -99,20 +112,18 @@ function withoutStaleRows(
 export function createBulk(field: Field, path: RequestPath): Bulk {
   let rowsRead = 0;
   let roster: Roster | undefined;
-  let columns = createColumns(0);
+  const [read, peek] = [createReader(field), createReader(field)];
   return {
     get version() {
       return field.rosterVersion;
     },
     roster: () => (roster?.version === field.rosterVersion ? roster : (roster = buildRoster(field))),
     read() {
-      const rows = (rowsRead = field.records.length);
-      // An array that the host has transferred to a worker is left with no length.
-      if (Object.values(columns).some((column) => column.length !== rows)) columns = createColumns(rows);
-      copyUnits(field, columns, rows);
+      rowsRead = field.records.length;
       (field.staleRows ??= new Set()).clear();
-      return { rows, version: field.rosterVersion, ...columns };
+      return read();
     },
+    peek,
     write: (positions) =>
       (positions?.version ?? field.rosterVersion) === field.rosterVersion
         ? path.submit(() => ({ type: "setPositions", ...withoutStaleRows(field, positions, rowsRead) }))

@@ -54,7 +54,7 @@ export class Feed {
     const sides = new Set(peers.flatMap((peer) => sideOf(peer) ?? []));
     const hasChanged = roster !== this.roster || [...sides].some((side) => !this.sideEncoders.has(side));
     const squads = hasChanged || this.count % FRAMES_PER_SQUAD_READ === 0 ? battle.squads() : undefined;
-    const sample: FrameSample = { roster, numbers: battle.bulk.read(), peers, squads };
+    const sample: FrameSample = { roster, numbers: battle.bulk.peek(), peers, squads };
     this.roster = roster;
     this.count++;
 

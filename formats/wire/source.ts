@@ -17,7 +17,7 @@ export type FeedSource = {
   readonly state: Status["state"];
   readonly ticks: number;
   readonly settings: Settings;
-  readonly bulk: { roster(): FeedRoster; read(): FeedArrays };
+  readonly bulk: { roster(): FeedRoster; peek(): FeedArrays };
   unit(id: string): UnitView | undefined;
   squads(): SquadView[];
   peers(): PeerView[];

@@ -62,7 +62,7 @@ export class Sampler {
   }
 
   private readPlaces(): Uint8Array {
-    const units = this.battle.bulk.read();
+    const units = this.battle.bulk.peek();
     const floats = new Float32Array(units.rows * PLACE_COLUMNS.length);
     PLACE_COLUMNS.forEach((column, at) => floats.set(units[column], at * units.rows));
     return new Uint8Array(floats.buffer);

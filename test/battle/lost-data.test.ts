@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { assign, createMachine, emit } from "xstate";
-import { createBattle, LIMITS, restoreBattle } from "../../index.ts";
+import { createBattle, Feed, LIMITS, restoreBattle } from "../../index.ts";
 import { expectRestores, gap, ok, tickUntil, watched } from "../battles.ts";
 
 const SQUAD = { id: "a", side: "red", at: { x: 0, y: 0 }, size: 3 };
@@ -177,4 +177,15 @@ describe("modifiers have a limit", () => {
     run.battle.tick(200);
     expect(gap(run.battle.squad("a").centre, { x: 0, y: 5 })).toBeLessThan(0.1);
   });
+});
+
+it("a feed's capture does not count as the host's read, and leaves its arrays alone", () => {
+  const battle = createBattle({ movement: "external" });
+  ok(battle.createSquad({ side: "red", at: { x: 0, y: 0 }, members: [{ id: "one" }] }));
+  const { x, y } = battle.bulk.read();
+  ok(battle.setPosition("one", { x: 300, y: 0 }));
+  new Feed(battle).capture();
+  expect(x[0]).toBe(0);
+  ok(battle.bulk.write({ x, y }));
+  expect(battle.unit("one").position.x).toBe(300);
 });
