@@ -86,3 +86,18 @@ test("a party that is left goes to a stranger of the same rank, unless its playe
   expect(await visit("192.0.2.4")).not.toBe(first);
   expect(await visit("192.0.2.3")).toBe(first);
 });
+
+test("a captain with no account who is wiped out gets no troops by leaving and connecting again", async () => {
+  let battle;
+  const captain = { aiCaptains: true, teamCap: 3, botsPerSide: 6 };
+  const room = define({ battle: { mode: "captain", captain }, onBattle: (opened) => void (battle = opened) });
+  await room.join({ side: "defender" });
+  const ann = await room.join({ side: "attacker" });
+  await commanding(ann);
+  for (const { id } of battle.units({ owner: ann.peer })) ok(battle.kill(id));
+  ann.leave();
+  await until(() => !battle.peer(ann.peer));
+  const again = await room.join({ side: "attacker" });
+  expect(battle.units({ owner: again.peer })).toEqual([]);
+  expect(battle.units({ side: "attacker" })).toHaveLength(6);
+});

@@ -1,13 +1,14 @@
 import { dequal } from "dequal";
-import type { PeerView } from "../../../index.ts";
+import { LIMITS } from "../../../model/limits.ts";
+import { rememberRecent } from "../../../model/recent.ts";
 import type { PlayerEnlistment } from "./room-options.ts";
 import type { Seat } from "./seats.ts";
 
-export type LeftParty = Pick<Seat, "peer" | "address" | "enlistment"> & { hasFallen: boolean };
+export type LeftParty = Pick<Seat, "peer" | "address" | "enlistment"> & { isOpenToAll: boolean };
 
 /**
- * The parties that anonymous players have left in an enlisted battle. Each new peer brings new troops, and the room
- * cannot tell a stranger from one who comes back, so a newcomer is given the id, and so the party, of one who left.
+ * The troops that anonymous players have left in a battle. A new peer would get new troops, and the room cannot tell a
+ * stranger from one who comes back, so a newcomer is given the id, and so the troops, of one who left.
  */
 export class LeftParties {
   private readonly byPeer: Map<string, LeftParty>;
@@ -16,13 +17,13 @@ export class LeftParties {
     this.byPeer = new Map(saved.map((party) => [party.peer, party]));
   }
 
-  add(seat: Seat | undefined, last: PeerView): void {
+  add(seat: Seat | undefined, isOpenToAll: boolean): void {
     if (!seat?.isAnonymous) return;
     const { peer, address, enlistment } = seat;
-    this.byPeer.set(peer, { peer, address, enlistment, hasFallen: last.unit === null });
+    rememberRecent(this.byPeer, peer, { peer, address, enlistment, isOpenToAll }, LIMITS.peers);
   }
 
-  /** A fallen player's place goes only to the address that it fell from. */
+  /** One from the same address comes first. */
   peerFor(
     address: string,
     enlistment: PlayerEnlistment | undefined,
@@ -31,7 +32,7 @@ export class LeftParties {
     const free = this.save().filter(
       (party) => !seats.has(party.peer) && dequal(party.enlistment, enlistment),
     );
-    return (free.find((party) => party.address === address) ?? free.find((party) => !party.hasFallen))?.peer;
+    return (free.find((party) => party.address === address) ?? free.find((party) => party.isOpenToAll))?.peer;
   }
 
   save(): LeftParty[] {

@@ -106,7 +106,10 @@ export class Seating {
   }
 
   onPeerLeft({ peer, last }: Extract<BattleEvent, { type: "peer.left" }>): void {
-    if (this.room.battle.settings.mode === "enlisted") this.parties.add(this.seats.get(peer), last);
+    const { mode, captain } = this.room.battle.settings;
+    // A captain's place, and that of a player who has fallen, go only to the address that they were left from.
+    if (mode === "enlisted") this.parties.add(this.seats.get(peer), last.unit !== null);
+    else if (mode === "captain" && captain.aiCaptains) this.parties.add(this.seats.get(peer), false);
     if (this.room.isAbsent(peer)) this.remove(peer);
   }
 
