@@ -7,9 +7,9 @@ import { reach, wipeOut } from "./matches.ts";
 setFlagsFromString("--expose-gc");
 const collect = runInNewContext("gc");
 
-/** Bytes by which the heap and its buffers grow over `times` calls, after as many again to warm up. */
+/** Bytes by which the heap and its buffers grow over `times` calls, after three times as many, in which the engine compiles the code. */
 function growth(times, run) {
-  const [before, after] = [0, 1].map(() => {
+  const [, , before, after] = [0, 1, 2, 3].map(() => {
     for (let done = 0; done < times; done++) run(done);
     collect();
     collect();
@@ -37,7 +37,7 @@ it("keeps the heap level over 50 rounds", () => {
     battle.tick(70);
     wipeOut(battle, round % 2 ? "attacker" : "defender");
   });
-  expect(battle.match().round).toBe(101);
+  expect(battle.match().round).toBe(201);
   expect(grown).toBeLessThan(LEVEL);
 }, 60_000);
 
