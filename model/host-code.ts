@@ -27,3 +27,24 @@ export function syncResult<Value>(returned: Value): Value {
   if (catchRejection(returned, () => undefined)) throw new Error(`it returned a promise; ${NOT_ASYNC}`);
   return returned;
 }
+
+/** Reads the answer of a host's function. If that fails on a promise inside it, such as a forgotten `await`, the error says so. */
+export function readSync<Value, Read>(returned: Value, read: (returned: Value) => Read): Read {
+  try {
+    return read(syncResult(returned));
+  } catch (cause) {
+    throw holdsPromise(returned) ? new Error(`it returned a promise; ${NOT_ASYNC}`) : cause;
+  }
+}
+
+/** Whether there is a promise anywhere in a value. The rejection of each is dropped. */
+export function holdsPromise(value: unknown): boolean {
+  const seen = new Set([value]);
+  let found = false;
+  for (const part of seen) {
+    if (catchRejection(part, () => undefined)) found = true;
+    else if (typeof part === "object" && part !== null)
+      Object.values(part).forEach((inner) => seen.add(inner));
+  }
+  return found;
+}

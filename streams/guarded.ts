@@ -19,6 +19,15 @@ export class GuardedStream<Value> extends Observable<Value> {
     return new GuardedStream(super.lift(operator), this.createGuard);
   }
 
+  /** RxJS drops what `next` returns, so an async one is guarded as a subscriber is. */
+  override forEach(next: (value: Value) => unknown): Promise<void> {
+    const guard = this.createGuard();
+    return super.forEach((value) => {
+      const returned = next(value);
+      guard(() => returned, value);
+    });
+  }
+
   override subscribe(
     first?: Partial<Observer<Value>> | ((value: Value) => void) | null,
     error?: ((error: unknown) => void) | null,

@@ -19,6 +19,8 @@ export function watched(config = {}) {
   const battle = createBattle(config);
   const events = [];
   battle.events$.subscribe((event) => events.push(event));
+  // The errors are in `events`, and need not be printed.
+  battle.on("log", () => undefined);
   return { battle, events, of: (type) => events.filter((event) => event.type === type) };
 }
 

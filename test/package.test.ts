@@ -86,8 +86,11 @@ it("every entry's types check with skipLibCheck off", async () => {
   // That entry needs Colyseus, whose own types need @types/debug.
   const errors = await errorsOf(["--types", "node", server.replace(/js$/, "d.ts")], ".");
   expect(errors.filter((line) => !line.includes("node_modules/@colyseus/"))).toEqual([]);
-  const listing = [tsc, ...options, "--listFilesOnly", server.replace(/js$/, "d.ts")];
-  expect((await run(process.execPath, listing, ".")).stdout).not.toMatch(/node_modules\/(ioredis|pino)\//);
+  const listing = [tsc, ...options, "--listFilesOnly"];
+  const filesOf = async (entry) =>
+    (await run(process.execPath, [...listing, entry.replace(/js$/, "d.ts")], ".")).stdout;
+  expect(await filesOf(server)).not.toMatch(/node_modules\/(ioredis|pino)\//);
+  expect(await filesOf(entries["./client"])).not.toContain("@colyseus");
 });
 
 it("a battle that a browser records replays there, and in the command", async () => {

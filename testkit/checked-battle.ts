@@ -14,6 +14,7 @@ import { quote } from "../model/text.ts";
 import { invariants as builtIn, NOTHING_THROWS } from "./invariants/index.ts";
 import { viewsOf, Violation } from "./invariant.ts";
 import type { Cause, Check, DriverCall, Invariant, BattleOutput, BattleViews } from "./invariant.ts";
+import { silenceErrors } from "./silence-errors.ts";
 
 /** A battle's configuration. Where drivers keep state, give a function, so that a restored copy has its own. */
 export type RefereeConfig = Omit<BattleConfig, "registry"> & { registry?: Registry | (() => Registry) };
@@ -46,6 +47,7 @@ export class Referee {
     const registry = withDriverSpy(this.newRegistry(), (call) => this.output.driverCalls.push(call));
     const battle = (this.battle = createBattle({ ...config, registry }));
     battle.events$.subscribe((event) => this.output.events.push(event));
+    silenceErrors(battle);
     battle.orders$.subscribe((order) => this.output.orders.push(order));
     battle.retryWindows$.subscribe((attempt) => this.output.attempts.push(attempt));
     this.views = viewsOf(battle);

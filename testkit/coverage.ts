@@ -91,8 +91,9 @@ export class ChartCoverage {
 
   private gather(): void {
     for (const machine of this.running) {
-      for (const [chart, { config }] of Object.entries(this.charts)) {
-        if (config !== machine.config) continue;
+      for (const [chart, { root }] of Object.entries(this.charts)) {
+        // A battle runs a copy of a behaviour, which shares only its states' configuration.
+        if (root.config !== machine.root.config) continue;
         const { states, transitions } = partsOf(machine);
         this.note(
           chart,

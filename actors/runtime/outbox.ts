@@ -1,5 +1,5 @@
 import { dequal } from "dequal";
-import { defer, filter, finalize, type Observable } from "rxjs";
+import { filter, type Observable } from "rxjs";
 import type { AnyActorRef, AnyMachineSnapshot } from "xstate";
 import type {
   ActorKind,
@@ -23,8 +23,9 @@ export type Accepted = { tick: number; serial: number; request: Checked };
 /** A new snapshot of an actor, or its end, for those who watch it from outside. */
 export type Change = { actor: object; snapshot: AnyMachineSnapshot | null };
 
-/** Ticks for which a subscriber that keeps throwing the same error is not reported again. */
+/** In this many ticks, a subscriber's errors are each logged once, and no more than `MOST_CAUSES` of them. */
 const QUIET_TICKS = 3600;
+const MOST_CAUSES = 5;
 
 /** Printed errors that are remembered, so as not to be printed again. */
 const MOST_REMEMBERED = 1000;
@@ -42,18 +43,14 @@ export class Outbox {
   readonly ticks = this.queue.channel<number>();
   accepted = 0;
 
+  /** Only `on("log")` counts: a subscriber to `events$` most often wants other events. */
   private logListeners = 0;
   private readonly printed = new Set<string>();
   /** The events that tell of a listener's fault. A throw at one of those is not logged, or it would never end. */
   private readonly faultReports = new WeakSet<object>();
   private readonly combinedGuard = this.subscriberGuard("a combined stream");
 
-  /** Subscribing to this counts as listening to the log. */
-  private readonly withLog$ = defer(() => {
-    this.logListeners++;
-    return this.events.stream$.pipe(finalize(() => this.logListeners--));
-  });
-  readonly events$ = this.guarded("events$", this.withLog$, 1);
+  readonly events$ = this.guarded("events$", this.events.stream$);
 
   constructor(private readonly clock: { readonly ticks: number }) {}
 
@@ -82,19 +79,22 @@ export class Outbox {
   }
 
   /** A stream for the host, whose subscribers may throw or reject without harm to anyone else. */
-  guarded<Value>(name: string, stream$: Observable<Value>, ownListeners = 0): Observable<Value> {
-    return new GuardedStream(stream$, () => this.subscriberGuard(name, ownListeners));
+  guarded<Value>(name: string, stream$: Observable<Value>): Observable<Value> {
+    return new GuardedStream(stream$, () => this.subscriberGuard(name));
   }
 
   /** Subscribes a host's handler to one type of event, and returns its undo. */
   on(type: string, handler: (event: never) => unknown): () => void {
-    const guard = this.guard(Number(type === "log"), (_, event) => {
+    const logListeners = Number(type === "log");
+    const guard = this.guard(logListeners, (_, event) => {
       const squad = squadOf(event as BattleEvent);
       return `The handler of ${type}${squad === null ? "" : `, for squad ${quote(squad)},`} threw`;
     });
-    const subscription = (type === "log" ? this.withLog$ : this.events.stream$)
+    this.logListeners += logListeners;
+    const subscription = this.events.stream$
       .pipe(filter((event) => event.type === type))
       .subscribe((event) => guard(() => handler(event as never), event));
+    subscription.add(() => (this.logListeners -= logListeners));
     return () => subscription.unsubscribe();
   }
 
@@ -107,12 +107,14 @@ export class Outbox {
     this.drain();
   }
 
-  private subscriberGuard(name: string, ownListeners = 0): Guard {
-    let last = { cause: "", until: -1 };
-    return this.guard(ownListeners, (thrown) => {
+  private subscriberGuard(name: string): Guard {
+    let recent = { causes: new Set<string>(), until: -1 };
+    return this.guard(0, (thrown) => {
+      if (this.clock.ticks >= recent.until)
+        recent = { causes: new Set(), until: this.clock.ticks + QUIET_TICKS };
       const cause = describeCause(thrown);
-      if (cause === last.cause && this.clock.ticks < last.until) return undefined;
-      last = { cause, until: this.clock.ticks + QUIET_TICKS };
+      if (recent.causes.has(cause) || recent.causes.size >= MOST_CAUSES) return undefined;
+      recent.causes.add(cause);
       return `A subscriber to ${name} threw`;
     });
   }

@@ -9,6 +9,7 @@ import {
 import type * as z from "zod";
 import type { Runtime } from "../../actors/runtime/runtime.ts";
 import { behaviourEffectSchema } from "../../model/behaviour.ts";
+import { readSync } from "../../model/host-code.ts";
 import { fieldName, readOrThrow } from "../../model/problems.ts";
 import { BROKEN_TEXT, isBrokenText } from "../../model/text.ts";
 import { MOST_STEPS, USE_A_DEADLINE, USE_NO_CHILD, type Mark } from "./chart.ts";
@@ -87,7 +88,7 @@ export class BehaviourActor {
     if (status === "error") throw error;
     if (this.steps > MOST_STEPS) throw new Error(`it sent itself more than ${MOST_STEPS} events in a row`);
     if (Object.keys(children).length > 0) throw new Error(`it spawned an actor; ${USE_NO_CHILD}`);
-    if (context !== before?.context) needPlainData(context, ["context"]);
+    if (context !== before?.context) readSync(context, () => needPlainData(context, ["context"]));
     return readEffects(this.emitted.splice(0));
   }
 }

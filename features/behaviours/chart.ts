@@ -3,10 +3,11 @@ import {
   type AnyActorScope,
   type AnyStateMachine,
   type AnyStateNode,
+  type AnyTransitionDefinition,
   type EventObject,
   type UnknownAction,
 } from "xstate";
-import { NOT_ASYNC } from "../../model/host-code.ts";
+import { NOT_ASYNC, syncResult } from "../../model/host-code.ts";
 import { InputError } from "../../model/input-error.ts";
 import { quote } from "../../model/text.ts";
 
@@ -23,6 +24,11 @@ export type Mark = { type: "musterline.entering" | "musterline.entered" | "muste
 const statesOf = (node: AnyStateNode): AnyStateNode[] => [
   node,
   ...Object.values(node.states).flatMap(statesOf),
+];
+
+const transitionsOf = (node: AnyStateNode): AnyTransitionDefinition[] => [
+  ...[...node.transitions.values()].flat(),
+  ...(node.always ?? []),
 ];
 
 /** Whether a value is an async function, or holds one as `assign({ … })` and `and([ … ])` may. */
@@ -56,7 +62,7 @@ function problemIn(machine: AnyStateMachine, node: AnyStateNode): string | undef
   if (node.after.length > 0) return `uses \`after\`, whose timer a restore would lose; ${USE_A_DEADLINE}`;
   if (node.invoke.length > 0)
     return `uses \`invoke\`, whose actor a restore would start again; ${USE_NO_CHILD}`;
-  const transitions = [...[...node.transitions.values()].flat(), ...(node.always ?? [])];
+  const transitions = transitionsOf(node);
   if (transitions.some(({ guard }) => isAsync(guard))) return `has an async guard; ${NOT_ASYNC}`;
   for (const action of [...node.entry, ...node.exit, ...transitions.flatMap(({ actions }) => actions)]) {
     const implementation = implementationOf(machine, action) ?? {};
@@ -87,9 +93,31 @@ const guardActions = (scope: AnyActorScope, onReturn: RunAction): AnyActorScope 
     }),
 });
 
+/** The same guard, context, output or built-in action, but a promise from a host's function in it throws. */
+function refusingPromises<Code>(code: Code): Code {
+  if (typeof code !== "function") return code;
+  const { guards, assignment } = code as { guards?: unknown[]; assignment?: object };
+  const copy = Object.assign((...given: unknown[]) => syncResult(code(...given)), code);
+  if (guards) return Object.assign(copy, { guards: guards.map(refusingPromises) });
+  return assignment
+    ? Object.assign(copy, {
+        assignment: isHolder(assignment) ? eachRefusing(assignment) : refusingPromises(assignment),
+      })
+    : copy;
+}
+
+const eachRefusing = <Holder extends object>(holder: Holder, wrap = refusingPromises<unknown>): Holder =>
+  Object.fromEntries(Object.entries(holder).map(([name, code]) => [name, wrap(code)])) as Holder;
+
+/** A host's own action may be async. */
+const ifAssign = <Action>(action: Action): Action =>
+  typeof action === "function" && "assignment" in action ? refusingPromises(action) : action;
+
 /** A copy of a chart that cannot loop for ever, and that says which state each of its effects comes from. */
 export function markChart(machine: AnyStateMachine, runAction: RunAction): AnyStateMachine {
-  const copy = machine.provide({});
+  const { guards, actions } = machine.implementations;
+  const copy = machine.provide({ guards: eachRefusing(guards), actions: eachRefusing(actions, ifAssign) });
+  copy.config = { ...copy.config, context: refusingPromises(copy.config.context) };
   const { transition, getInitialSnapshot } = copy;
   copy.transition = (snapshot, event, scope) => transition(snapshot, event, guardActions(scope, runAction));
   copy.getInitialSnapshot = (scope, input) => getInitialSnapshot(guardActions(scope, runAction), input);
@@ -97,8 +125,11 @@ export function markChart(machine: AnyStateMachine, runAction: RunAction): AnySt
   for (const node of statesOf(copy.root)) {
     const mark = (type: Mark["type"]): UnknownAction =>
       emit({ type, state: node.id } as Mark as EventObject) as UnknownAction;
-    node.entry = [mark("musterline.entering"), ...node.entry, mark("musterline.entered")];
-    node.exit = [...node.exit, mark("musterline.left")];
+    node.entry = [mark("musterline.entering"), ...node.entry.map(ifAssign), mark("musterline.entered")];
+    node.exit = [...node.exit.map(ifAssign), mark("musterline.left")];
+    node.output = refusingPromises(node.output);
+    for (const each of transitionsOf(node))
+      Object.assign(each, { guard: refusingPromises(each.guard), actions: each.actions.map(ifAssign) });
   }
   return copy;
 }

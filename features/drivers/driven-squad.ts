@@ -2,7 +2,7 @@ import type { Needs } from "../../actors/world.ts";
 import { isCoordinate } from "../../field/units/positions.ts";
 import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
 import type { DrivenTo, DrivenUnit, Driver } from "../../model/driver.ts";
-import { syncResult } from "../../model/host-code.ts";
+import { readSync } from "../../model/host-code.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/text.ts";
 
@@ -61,7 +61,7 @@ export class DrivenSquad {
     const step = { squad, tick: clock.ticks, seconds: 1 / field.settings.tickRate };
     // In a list, so that a promise is left for the next line to refuse.
     const [returned] = this.tryDriver("threw in apply", () => [this.driver.apply(units, step)]) ?? [];
-    const reported = this.tryDriver("returned a bad value from apply", () => readMoves(syncResult(returned)));
+    const reported = this.tryDriver("returned a bad value from apply", () => readSync(returned, readMoves));
     for (const { unit, at } of reported ?? []) {
       // A mover that reports late may speak of a unit that it has since released.
       const row = this.acquired.has(unit) ? field.rows.get(unit) : undefined;

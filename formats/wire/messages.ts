@@ -85,3 +85,7 @@ export type ServerMessage =
   | { type: "servers"; servers: string[] }
   | { type: "reply"; id: number | null; result: Result }
   | { type: "event"; event: BattleEvent };
+
+/** The state of a connection. */
+export type Link =
+  { state: "connected" | "reconnecting" } | { state: "closed"; code: number; reason: string };

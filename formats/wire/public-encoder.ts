@@ -12,6 +12,7 @@ import {
 } from "./frame.ts";
 import { applyChanges, replaceEntries, type MapChanges } from "./map-changes.ts";
 import type { FeedArrays, FeedRoster, FeedSource } from "./source.ts";
+import { syncResult } from "../../model/host-code.ts";
 
 /** Metres by which a client's copy of a position may be wrong. */
 const TOLERANCE = 0.04;
@@ -77,7 +78,7 @@ export class PublicEncoder {
     const { rows, x, y } = sample.numbers;
     const peers = sample.peers.map((peer): [string, SeenPeer] => [
       peer.id,
-      { ...peer, name: nameOf?.(peer.id) ?? peer.id },
+      { ...peer, name: syncResult(nameOf?.(peer.id)) ?? peer.id },
     ]);
     const squads = sample.squads?.map(({ id, side, owner, troop, shape, members }): [string, SeenSquad] => [
       id,

@@ -1,6 +1,6 @@
 import { concat, defer, type Observable } from "rxjs";
 import type { GroundPicture } from "../../formats/ground-picture.ts";
-import { ROOM_NAME } from "../../formats/wire/messages.ts";
+import { ROOM_NAME, type Link } from "../../formats/wire/messages.ts";
 import type { Mirror } from "../../formats/wire/mirror.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { InputError } from "../../model/input-error.ts";
@@ -9,7 +9,7 @@ import type { Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { TroopClass } from "../../model/troops.ts";
 import type { Preview } from "../../model/views.ts";
-import { RoomLink, type Link } from "./room-link.ts";
+import { RoomLink } from "./room-link.ts";
 
 /** What takes a seat back: plain JSON, and as secret as a password. */
 export type Ticket = { room: string; token: string };

@@ -56,7 +56,12 @@ export class Connection {
   async request(body: UnnumberedRequest): Promise<Result> {
     if (!this.room.connection.isOpen) return OFFLINE;
     const id = this.nextId++;
-    const bytes = new TextEncoder().encode(JSON.stringify({ ...body, id }));
+    let bytes: Uint8Array;
+    try {
+      bytes = new TextEncoder().encode(JSON.stringify({ ...body, id }));
+    } catch {
+      return refuse("invalid", "the request cannot be written as JSON; send plain data");
+    }
     const oversized = refuseOversized(HEADER_BYTES + bytes.length);
     if (oversized) return oversized;
     this.room.sendBytes(Channel.bytes, bytes);

@@ -1,6 +1,5 @@
-export { Closed } from "../../formats/wire/messages.ts";
+export { Closed, type Link } from "../../formats/wire/messages.ts";
 export { Mirror, type SeenUnit } from "../../formats/wire/mirror.ts";
 export { connect, type BattleClient, type ConnectOptions, type Ticket } from "./connect.ts";
-export type { Link } from "./room-link.ts";
 
 export type { SeenPeer, SeenSquad, SquadOrders, Status } from "../../formats/wire/frame.ts";

@@ -2,6 +2,7 @@ import { BehaviorSubject, Subject } from "rxjs";
 import {
   Closed,
   type JoinOptions,
+  type Link,
   type ServerMessage,
   type WelcomeMessage,
 } from "../../formats/wire/messages.ts";
@@ -13,10 +14,6 @@ import { ChartRunner } from "../chart-runner.ts";
 import { Connection, OFFLINE, type UnnumberedRequest } from "./connection.ts";
 import { HostStreams } from "./host-streams.ts";
 import { joinRoom, type RoomAddress } from "./join-room.ts";
-
-/** The state of a connection. */
-export type Link =
-  { state: "connected" | "reconnecting" } | { state: "closed"; code: number; reason: string };
 
 /** Milliseconds. */
 const RETRY_DELAY = 300;

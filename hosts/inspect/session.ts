@@ -18,7 +18,7 @@ import {
   type Update,
   type UpdateRequest,
 } from "../../formats/inspector-protocol.ts";
-import { logToConsole } from "../node/console-log.ts";
+
 import { PlaybackControls } from "./playback-controls.ts";
 import { EventLog } from "./event-log.ts";
 import type { Timeline } from "./timeline.ts";
@@ -49,10 +49,6 @@ export class InspectorSession {
   ) {
     this.controls = new PlaybackControls(timeline);
     this.subscription = timeline.entries$.subscribe((entry) => this.eventLog.add(entry));
-    // A battle prints its errors only while nobody listens to its log, and the inspector does.
-    this.subscription.add(
-      logToConsole({ events$: timeline.entries$.pipe(filter((it) => it.type === "log")) }, "error"),
-    );
   }
 
   get pageCount(): number {

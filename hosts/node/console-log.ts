@@ -7,7 +7,7 @@ import { VERBOSITIES, type Verbosity } from "./verbosity.ts";
 
 /** Prints a battle's log as `[Musterline][Spawn] …`, to standard error by default. Returns its undo. */
 export function logToConsole(
-  battle: Pick<Battle, "events$">,
+  battle: Pick<Battle, "events$" | "on">,
   level: Verbosity = "warning",
   print: (line: string) => void = console.error,
 ): () => void {
@@ -20,15 +20,17 @@ export function logToConsole(
         printFailureOf("logToConsole's print")(error);
       },
     );
+  const stopLog = battle.on("log", (line) => {
+    if (VERBOSITIES.indexOf(line.level) <= most) show(`[Musterline][${line.channel}] ${line.message}`);
+  });
+  if (level !== "verbose") return stopLog;
   const subscription = battle.events$.subscribe((event) => {
-    if (event.type === "log" && VERBOSITIES.indexOf(event.level) <= most)
-      show(`[Musterline][${event.channel}] ${event.message}`);
-    if (level !== "verbose") return;
     // Chat to everyone repeats the log.
     if (event.type === "chat" && event.to !== null)
       show(`[Musterline][Chat] To ${quote(event.to)}: ${printable(event.message)}`);
     if (event.type === "order.refused")
       show(`[Musterline][Order] Refused for ${quote(event.peer)}: ${printable(event.message)}`);
   });
+  subscription.add(stopLog);
   return () => subscription.unsubscribe();
 }

@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, openSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, createReadStream, openSync, writeFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import {
   hasRecordingHeader,
@@ -34,6 +34,11 @@ export function recordToFile(battle: Battle, path: string, options?: RecordOptio
       if (file === undefined) checkReplaceable(path, "recording", hasRecordingHeader);
       // Written at once, what a killed process had recorded is in the file.
       writeFileSync((file ??= openSync(path, "w")), bytes);
+      const stats = fstatSync(file);
+      if (stats.isFile() && stats.nlink === 0)
+        throw new InputError(
+          `${printable(path)}: The recording cannot be written: the file has been deleted`,
+        );
     } catch (cause) {
       close();
       if (cause instanceof InputError) throw cause;

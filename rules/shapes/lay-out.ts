@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { name as nameSchema } from "../../model/values.ts";
-import { syncResult } from "../../model/host-code.ts";
+import { readSync } from "../../model/host-code.ts";
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { ShapeDefinition, Slot } from "../../model/shape.ts";
@@ -30,23 +30,23 @@ const fault = (name: string, problem: string): InputError =>
 const names = z.array(nameSchema).optional();
 const isNames = (value: unknown): boolean => names.safeParse(value).success;
 
-function slotsOf(name: string, shape: ShapeDefinition, request: LayoutRequest): Slot[] {
-  const { count, files, spacing } = request;
-  const given: readonly Slot[] =
-    typeof shape.slots === "function"
-      ? syncResult(
-          shape.slots({
-            count,
-            files,
-            standing: request.standing.map(({ x, y }) => ({ x: x / spacing, y: y / spacing })),
-          }),
-        )
-      : shape.slots;
+function slotsOf(
+  name: string,
+  shape: ShapeDefinition,
+  { count, files, spacing, standing }: LayoutRequest,
+): Slot[] {
+  if (typeof shape.slots !== "function") return checkSlots(name, shape.slots, count);
+  const inSpacings = standing.map(({ x, y }) => ({ x: x / spacing, y: y / spacing }));
+  return readSync(shape.slots({ count, files, standing: inSpacings }), (given) => {
+    if (Array.isArray(given) && given.length > 0 && given.length !== count)
+      throw fault(name, `gave ${given.length} slots when asked for ${count}: it must return exactly "count"`);
+    return checkSlots(name, given, count);
+  });
+}
+
+function checkSlots(name: string, given: readonly Slot[], count: number): Slot[] {
   if (!Array.isArray(given) || given.length === 0)
     throw fault(name, "gave no slots: it must give an array of at least one { x, y }");
-  if (typeof shape.slots === "function" && given.length !== count)
-    throw fault(name, `gave ${given.length} slots when asked for ${count}: it must return exactly "count"`);
-
   const slots: Slot[] = given.slice(0, count);
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index];
@@ -92,7 +92,7 @@ export function layOut(name: string, shape: ShapeDefinition, request: LayoutRequ
     const x = (slot.x - centre.x) * scale + 0;
     const y = (slot.y - centre.y) * scale + 0;
     if (!(Math.abs(x) <= FURTHEST && Math.abs(y) <= FURTHEST))
-      throw fault(name, `has slot ${index} too far out: bring it nearer`);
+      throw fault(name, `has slot ${index} too far out: bring it within ${FURTHEST} m`);
     return { ...slot, x, y };
   });
 }

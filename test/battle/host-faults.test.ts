@@ -42,6 +42,7 @@ const SUBSCRIBERS = {
   "is an observer": (stream$) => stream$.subscribe({ next: fail, complete: fail }),
   "follows a pipe": (stream$) => stream$.pipe(filter(Boolean), map(String)).subscribe(reject),
   "has an operator that throws": (stream$) => stream$.pipe(map(fail)).subscribe(),
+  "is an async forEach": (stream$) => stream$.forEach(reject),
   "follows a merge": (stream$) => merge(stream$, stream$).subscribe(fail),
 };
 
@@ -237,3 +238,51 @@ it.each([() => NaN, () => Infinity, () => "3", fail, reject])(
     expect(errorsOf(run)).toEqual([expect.stringContaining("heightAt")]);
   },
 );
+
+it("an error is printed though the host hears other events on events$", () => {
+  const battle = createBattle();
+  battle.events$.subscribe(() => undefined);
+  battle.on("squad.activated", fail);
+  ok(battle.createSquad(SQUAD));
+  expect(printed).toEqual([expect.stringContaining("boom")]);
+});
+
+it("a subscriber whose error has other words in every tick is logged five times a minute", () => {
+  const run = watched();
+  run.battle.ticks$.subscribe((tick) => {
+    throw new Error(`at ${tick}`);
+  });
+  run.battle.tick(3700);
+  expect(errorsOf(run)).toHaveLength(10);
+});
+
+describe("a promise from a function that is not marked async", () => {
+  const load = () => reject();
+  const onStart = (transition) => ({ context: { a: 0 }, on: { "behaviour.started": transition } });
+  const behaviour = (config, named = {}) => [
+    { behaviours: { it: setup(named).createMachine(config) } },
+    { behaviour: "it" },
+  ];
+  const driver = (apply) => [{ drivers: { it: { apply } } }, { driver: "it" }];
+
+  it.each([
+    ["guard", ...behaviour(onStart({ guard: load }))],
+    ["named guard", ...behaviour(onStart({ guard: "load" }), { guards: { load } })],
+    ["combined guard", ...behaviour(onStart({ guard: and([load]) }))],
+    ["assign", ...behaviour(onStart({ actions: assign(load) }))],
+    ["assign's field", ...behaviour(onStart({ actions: assign({ a: load }) }))],
+    ["named assign", ...behaviour(onStart({ actions: "load" }), { actions: { load: assign(load) } })],
+    ["context", ...behaviour({ context: load })],
+    ["context's field", ...behaviour({ context: () => ({ a: [load()] }) })],
+    ["output", ...behaviour({ initial: "end", states: { end: { type: "final" } }, output: load })],
+    ["driver's list", ...driver((units) => units.map(load))],
+    ["driver's point", ...driver((units) => units.map(({ id }) => ({ unit: id, at: load() })))],
+    ["shape's list", { shapes: { it: ({ count }) => Array.from({ length: count }, load) } }, { shape: "it" }],
+  ])("is logged as one, in a %s", async (_, registry, spec) => {
+    const run = watched({ registry });
+    ok(run.battle.createSquad({ ...SQUAD, ...spec }));
+    run.battle.tick(3);
+    await settled();
+    expect(errorsOf(run)).toEqual([expect.stringContaining("returned a promise")]);
+  });
+});

@@ -49,21 +49,22 @@ describe("onMessage", () => {
     return Object.assign(reply, { reply });
   };
 
-  test.each([...FAULTS, ["returns what cannot be sent", circular]])(
-    "that %s fails that message alone",
-    async (_, onMessage) => {
-      const room = define({ onMessage });
-      const ann = await room.join({ side: "attacker" });
-      expect(await ann.send(1)).toEqual({
-        ok: false,
-        reason: "wrongState",
-        message: "the host's onMessage failed; the server's log says why",
-      });
-      expect(errorsOf(room)).toEqual([["onMessage failed", expect.any(String)]]);
-      await commanding(ann);
-      ok(await ann.order({ type: "advance" }));
-    },
-  );
+  test.each([
+    ...FAULTS,
+    ["returns what cannot be sent", circular],
+    ["forgets an await", () => ({ gold: rejecting() })],
+  ])("that %s fails that message alone", async (_, onMessage) => {
+    const room = define({ onMessage });
+    const ann = await room.join({ side: "attacker" });
+    expect(await ann.send(1)).toEqual({
+      ok: false,
+      reason: "wrongState",
+      message: "the host's onMessage failed; the server's log says why",
+    });
+    expect(errorsOf(room)).toEqual([["onMessage failed", expect.any(String)]]);
+    await commanding(ann);
+    ok(await ann.order({ type: "advance" }));
+  });
 });
 
 describe("onBattle", () => {
@@ -227,4 +228,9 @@ test("a client goes on, and prints the fault once, when a subscriber to its stre
   await until(() => lines("events$ threw: a secret path").length > 0);
   for (const name of ["frames$", "link$", "events$", "a combined stream"])
     expect(lines(`A subscriber to ${name} threw`)).toHaveLength(1);
+});
+
+test("a client refuses what JSON cannot hold, and never rejects", async () => {
+  const ann = await define({}).join({ side: "attacker" });
+  expect(await ann.send(1n)).toMatchObject({ ok: false, reason: "invalid" });
 });

@@ -3,6 +3,7 @@ import { describeDifference } from "../../formats/recording/difference.ts";
 import type { Battle, BattleEvent } from "../../index.ts";
 import type { Invariant, Moment } from "../invariant.ts";
 import { FAULTY_PREFIX } from "../faulty-registry.ts";
+import { silenceErrors } from "../silence-errors.ts";
 
 export const noErrorLogged: Invariant = {
   name: "no-error-logged",
@@ -79,6 +80,7 @@ export const restoreAgrees: Invariant = {
           events: [],
         } as RestoredCopy);
         copy.events$.subscribe((event) => events.push(event));
+        silenceErrors(copy);
         fault = compareHashes(restored, now);
       }
       return fault && `the copy restored at tick ${restored?.since} ${fault}`;

@@ -9,6 +9,7 @@ import { CLIENT_LIMITS, type ClientSocket } from "./client-socket.ts";
 import { awaitHook, hookFailed } from "./hooks.ts";
 import type { MatchSeries } from "./match-series.ts";
 import type { RoomSettings } from "./room-options.ts";
+import { holdsPromise } from "../../../model/host-code.ts";
 
 type ParsedRequest = z.output<typeof clientRequestSchema>;
 
@@ -72,6 +73,8 @@ export function handleRequest(
 
 async function replyLater(socket: ClientSocket, id: number, getReply: () => unknown): Promise<void> {
   const result = { ok: true, reply: await awaitHook("onMessage", getReply()) } as const;
+  if (holdsPromise(result))
+    throw new Error("onMessage returned a value with a promise inside it; await that");
   socket.send({ type: "reply", id, result });
 }
 

@@ -163,12 +163,10 @@ export class MatchSeries {
     this.battle = saved
       ? restoreBattle(saved.battle, { terrain, registry, inspect })
       : createBattle({ ...this.settings.battle, seed: seed + this.match - 1 });
-    this.battle.events$.subscribe((event) => {
-      // The battle prints its errors only while nobody listens, and the room always does.
-      if (event.type === "log" && event.level === "error")
-        this.settings.log.error({ room: this.id, channel: event.channel, tick: event.tick }, event.message);
-      this.guard(() => this.onEvent(event));
+    this.battle.on("log", ({ level, channel, tick, message }) => {
+      if (level === "error") this.settings.log.error({ room: this.id, channel, tick }, message);
     });
+    this.battle.events$.subscribe((event) => this.guard(() => this.onEvent(event)));
     const info = { room: this.id, match: this.match, resumed: saved !== undefined };
     const returned = this.settings.onBattle?.(this.battle, info);
     if (!isPromise(returned)) return this.finishOpening(returned, saved);
