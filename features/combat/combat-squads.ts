@@ -25,14 +25,14 @@ export const SEEK = { charge: 12, hold: 4, march: 0, withdraw: 0 } as const;
 const NODE_SIZE = 64;
 
 function boxOf({ x, y }: Units, rows: readonly number[]): BBox {
-  const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
+  let [minX, minY, maxX, maxY] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const row of rows) {
-    box.minX = Math.min(box.minX, x[row]);
-    box.maxX = Math.max(box.maxX, x[row]);
-    box.minY = Math.min(box.minY, y[row]);
-    box.maxY = Math.max(box.maxY, y[row]);
+    if (x[row] < minX) minX = x[row];
+    if (x[row] > maxX) maxX = x[row];
+    if (y[row] < minY) minY = y[row];
+    if (y[row] > maxY) maxY = y[row];
   }
-  return box;
+  return { minX, minY, maxX, maxY };
 }
 
 /** The square of the distance from a point to a squad's box. */
@@ -45,9 +45,10 @@ export function squaredGapTo(group: CombatSquad, x: number, y: number): number {
 /** Every squad that has members in its ranks. One with no place, such as a companion who stays back, is out of it. */
 export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Stance): CombatSquad[] {
   const { combat, missileRange, mountRadius, footRadius } = field.settings.figures;
-  const groups: CombatSquad[] = [];
+  const { place } = field.units;
+const groups: CombatSquad[] = [];
   for (const anchor of field.anchors.values()) {
-    const rows = anchor.rows.filter((row) => field.units.place[row] >= 0);
+    const rows = anchor.rows.filter((row) => place[row] >= 0);
     const { minX, minY, maxX, maxY } = boxOf(field.units, rows);
     if (rows.length > 0)
       groups.push({ minX, minY, maxX, maxY, anchor, rows, stance: stanceOf(anchor), enemies: [] });

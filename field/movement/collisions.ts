@@ -51,6 +51,7 @@ export function resolveCollisions(field: Field): void {
 
     const gap = Math.sqrt(squared);
     const movers = shouldMove[a] + shouldMove[b];
+    if (movers === 0 && gap >= radii - TOLERATED - 0.01) continue;
     const stall = Math.max(stalled[a], stalled[b]);
     const together = stepX[a] * stepX[b] + stepY[a] * stepY[b] > 1e-9;
     let kept = radii;
@@ -73,7 +74,7 @@ export function resolveCollisions(field: Field): void {
       contact.towardY = dy / gap;
     }
     // One who stands gives no ground to one who walks, so a squad is never disturbed by another's orders.
-    const shoving = movers === 0 && gap < kept - 0.01;
+    const shoving = movers === 0;
     if (shouldMove[a] || (shoving && canBeShoved(field, a))) yieldTo(field, a, b, 1);
     if (shouldMove[b] || (shoving && canBeShoved(field, b))) yieldTo(field, b, a, -1);
   }

@@ -12,9 +12,12 @@ function holderOf(field: Field, at: Vec): Side | null {
   const widest = Math.max(radius, enemyRadius);
   const holding = new Set<string>();
   const near = new Set<string>();
-  for (let row = 0; row < field.records.length; row++) {
-    if (Math.abs(x[row] - at.x) > widest || field.records[row] === null) continue;
-    const gap = length(x[row] - at.x, y[row] - at.y);
+  const { records } = field;
+  const { x: flagX, y: flagY } = at;
+  for (let row = 0; row < records.length; row++) {
+    const gap = length(x[row] - flagX, y[row] - flagY);
+    if (gap > widest || records[row] === null) continue;
+    
     if (gap <= radius) holding.add(recordAt(field, row).side);
     if (gap <= enemyRadius) near.add(recordAt(field, row).side);
   }
