@@ -55,7 +55,7 @@ function addPairs({ contacts, units }: Field, rows: number[]): void {
   const { found } = grid;
   let count = contacts.count;
   if (contacts.pairs.length < count + 2 * MOST_NEIGHBOURS * rows.length) {
-    const larger = new Int32Array(Math.ceil(1.3 * count) + 2 * MOST_NEIGHBOURS * rows.length);
+    const larger = new Int32Array(Math.ceil(1.15 * count) + 2 * MOST_NEIGHBOURS * rows.length);
     larger.set(contacts.pairs);
     contacts.pairs = larger;
   }

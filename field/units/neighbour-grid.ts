@@ -12,7 +12,7 @@ export class NeighbourGrid {
   /** Empties it, ready for about `count` rows that are all below `rows`. */
   reset(count: number, rows: number, cellSize: number): this {
     let size = 256;
-    while (size < 4 * count) size *= 2;
+    while (size < 2 * count) size *= 2;
     if (this.heads.length < size) this.heads = new Int32Array(size);
     if (this.next.length < rows) this.next = new Int32Array(rows);
     this.heads.fill(-1, 0, size);
