@@ -7,7 +7,7 @@ import { layered, MAX_HIGH_QUALITY_ARROWS, type LayoutStyle, type LayoutInput } 
 import { tilings } from "./tiling.ts";
 
 /** Of several layouts, the one that needs the least shrinking to fit this pane wins. */
-const PANE = { width: 900, height: 640 };
+const PANE = { width: 900, height: 800 };
 const LAYOUT_STYLES: LayoutStyle[] = [
   { direction: "RIGHT", wideLabels: true },
   { direction: "RIGHT", wideLabels: false },
