@@ -16,14 +16,14 @@ export const tasks: FeatureModule = {
 
     // However many squads are lost together, the board is reviewed once, after their orders have been routed.
     let isDue = false;
-    const review = world.queue.connect<void>(() => {
+    const review = world.queue.connect<undefined>(() => {
       isDue = false;
       board.review();
     });
     const askForReview = (): void => {
       if (isDue || tasks.size === 0) return;
       isDue = true;
-      review();
+      review(undefined);
     };
     return {
       systems: {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Writable } from "node:stream";
 import { inspect } from "node:util";
 import { Encoder } from "@msgpack/msgpack";
-import { filter, type Subscription } from "rxjs";
+import { type Subscription } from "rxjs";
 import type { AnyMachineSnapshot, AnyStateMachine } from "xstate";
 import { describeChart, type Chart } from "../../formats/charts/describe.ts";
 import { groundPicture } from "../../formats/ground-picture.ts";

@@ -30,8 +30,7 @@ test.each(Object.keys(LISTS))("every folder of %s has one line in the list", (li
 test.each(Object.entries(LISTS).flatMap(([list, lines]) => Object.keys(lines).map((name) => [name, list])))(
   "without %s, a squad marches in every other mode, and a snapshot restores",
   async (removed, list) => {
-    const lines = { ...LISTS[list] };
-    delete lines[removed];
+    const lines = Object.fromEntries(Object.entries(LISTS[list]).filter(([name]) => name !== removed));
     const { createBattle, restoreBattle } = await loadWith(list, lines, "../../index.ts");
     for (const mode of Object.keys(modes).filter((name) => name !== removed)) {
       const battle = createBattle({ mode, ...SETTINGS[mode] });
