@@ -46,7 +46,7 @@ export function squaredGapTo(group: CombatSquad, x: number, y: number): number {
 export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Stance): CombatSquad[] {
   const { combat, missileRange, mountRadius, footRadius } = field.settings.figures;
   const { place } = field.units;
-const groups: CombatSquad[] = [];
+  const groups: CombatSquad[] = [];
   for (const anchor of field.anchors.values()) {
     const rows = anchor.rows.filter((row) => place[row] >= 0);
     const { minX, minY, maxX, maxY } = boxOf(field.units, rows);

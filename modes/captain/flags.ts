@@ -17,7 +17,7 @@ function holderOf(field: Field, at: Vec): Side | null {
   for (let row = 0; row < records.length; row++) {
     const gap = length(x[row] - flagX, y[row] - flagY);
     if (gap > widest || records[row] === null) continue;
-    
+
     if (gap <= radius) holding.add(recordAt(field, row).side);
     if (gap <= enemyRadius) near.add(recordAt(field, row).side);
   }

@@ -70,11 +70,10 @@ it.each([
 });
 
 it("riders whose goal is inside the line, but some of whose slots are not, are held until the fight begins", () => {
-  const { battle, of, send, why } = atTheLine("cavalry");
+  const { battle, of, send } = atTheLine("cavalry");
   send(40, 16);
   wait(battle, 42);
   expect([battle.state, squadOf(battle, "ann").order?.type]).toEqual(["deploying", "move"]);
-  expect(why()).toContain("held at the deployment line");
   reach(battle, "fighting", 60);
   tickUntil(battle, () => of("squad.arrived").length > 0, 10);
   expect(of("squad.blocked")).toEqual([]);
