@@ -137,3 +137,14 @@ test("recordToFile replaces an empty file, and all of a longer recording through
   recordMarch(link, 5);
   expect(await loadRecording(file)).toMatchObject({ lastTick: 5, isCutShort: false, damage: undefined });
 });
+
+test("a file that is deleted while it is being recorded is reported, and the battle goes on", () => {
+  const file = scratch("gone.rec");
+  const errors = [];
+  const battle = createBattle();
+  recordToFile(battle, file, { hashEvery: 10, onError: (error) => errors.push(error.message) });
+  rmSync(file);
+  battle.tick(200);
+  battle.stop();
+  expect([errors, battle.ticks]).toEqual([[expect.stringContaining("the file has been deleted")], 200]);
+});
