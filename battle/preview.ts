@@ -13,7 +13,7 @@ import type { Result } from "../model/result.ts";
 import { toGround, type Vec } from "../model/vec.ts";
 import type { Preview } from "../model/views.ts";
 import { pack, unpack } from "../rules/offsets.ts";
-import { endsMovement, ruleOf } from "../rules/order-table.ts";
+import { endsMovement, ruleOf, wantedFacing } from "../rules/order-table.ts";
 import { addressees, type OrderDeps } from "./requests/orders.ts";
 
 type Deps = OrderDeps & Actors & LayoutDeps & Needs<"requests">;
@@ -63,7 +63,7 @@ function previewSquad(deps: Deps, squad: string, order: Order, groupTarget?: Gro
       pose = endOf(anchor, path, pose.facing);
     }
   }
-  if (order.type === "face") pose.facing = order.facing === "enemy" ? now.towardEnemy() : order.facing;
+  if (order.type === "face") pose.facing = wantedFacing(now, order);
   const onGround = unpack(project(ground, pose, anchor).offsets).map((offset) => toGround(pose, offset));
   return structuredClone({ squad, centre: pose.at, facing: pose.facing, slots: onGround, path });
 }

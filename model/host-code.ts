@@ -13,9 +13,12 @@ export function describeCause(cause: unknown): string {
   }
 }
 
+export const isPromise = (value: unknown): value is PromiseLike<unknown> =>
+  typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
+
 /** If the host's code returned a promise, passes its rejection on, which would otherwise end the process. */
 export function catchRejection(returned: unknown, onRejected: (cause: unknown) => void): boolean {
-  if (typeof (returned as PromiseLike<unknown> | undefined)?.then !== "function") return false;
+  if (!isPromise(returned)) return false;
   Promise.resolve(returned).catch(onRejected);
   return true;
 }

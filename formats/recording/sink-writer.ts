@@ -1,4 +1,5 @@
-import { callHost, isPromise } from "../host-callback.ts";
+import { isPromise } from "../../model/host-code.ts";
+import { callHost } from "../host-callback.ts";
 
 /** Where a recording's bytes go, in order. If `write` returns a promise, the next call waits for it. */
 export type Sink = { write(bytes: Uint8Array): unknown; close?(): unknown };

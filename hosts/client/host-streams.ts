@@ -1,5 +1,6 @@
 import type { Observable } from "rxjs";
-import { catchRejection, describeCause } from "../../model/host-code.ts";
+import { callHost } from "../../formats/host-callback.ts";
+import { describeCause } from "../../model/host-code.ts";
 import { printable } from "../../model/text.ts";
 import { GuardedStream, withSyncErrors } from "../../streams/guarded.ts";
 
@@ -17,15 +18,10 @@ export class HostStreams {
   }
 
   private attempt(name: string, run: () => unknown): void {
-    const print = (cause: unknown): void => {
+    callHost(run, (cause) => {
       const message = `A subscriber to ${name} threw: ${printable(describeCause(cause))}`;
       if (message !== this.lastPrinted.get(name)) console.error(`[Musterline][Error] ${message}`);
       this.lastPrinted.set(name, message);
-    };
-    try {
-      catchRejection(run(), print);
-    } catch (cause) {
-      print(cause);
-    }
+    });
   }
 }

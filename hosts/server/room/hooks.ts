@@ -1,12 +1,10 @@
 import { firstValueFrom, from, throwError, timeout } from "rxjs";
+import { catchRejection, isPromise } from "../../../model/host-code.ts";
 import { InputError } from "../../../model/input-error.ts";
 import { refuse, type Refusal } from "../../../model/result.ts";
 
 /** Seconds for which a room waits for a hook's promise. */
 const HOOK_TIMEOUT = 10;
-
-export const isPromise = (value: unknown): value is PromiseLike<unknown> =>
-  typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 
 /** What a client is told. The error itself may hold a path or a secret. */
 export const hookFailed = (hook: string): Refusal =>
@@ -23,8 +21,7 @@ export async function awaitHook<Value>(hook: string, value: Value): Promise<Awai
 
 /** For a hook that runs inside a tick, where nothing can be awaited. */
 export function refusePromise<Value>(hook: string, value: Value, advice: string): Value {
-  if (!isPromise(value)) return value;
   // The promise is the fault that is reported. Its rejection must not end the process as well.
-  value.then(undefined, () => undefined);
+  if (!catchRejection(value, () => undefined)) return value;
   throw new InputError(`${hook} returned a promise, which the room cannot wait for; ${advice}`);
 }

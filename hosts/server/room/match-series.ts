@@ -1,8 +1,9 @@
 import { createBattle, restoreBattle, type Battle, type BattleEvent } from "../../../index.ts";
 import { roomMachine, surplusSeats, type RoomEffect, type RoomEvent } from "../../../machines/room.ts";
 import { ChartRunner } from "../../chart-runner.ts";
+import { isPromise } from "../../../model/host-code.ts";
 import { decodeCheckpoint, encodeCheckpoint, type RoomCheckpoint } from "./checkpoint.ts";
-import { awaitHook, isPromise, refusePromise } from "./hooks.ts";
+import { awaitHook, refusePromise } from "./hooks.ts";
 import type { RoomSettings } from "./room-options.ts";
 import { Seating } from "./seating.ts";
 
