@@ -46,5 +46,6 @@ export type * from "./model/shape.ts";
 export type { Task, TaskEvent, TaskRelease } from "./model/task.ts";
 export type * from "./model/terrain.ts";
 export type { TroopClass } from "./model/troops.ts";
+export type { Axes } from "./model/axes.ts";
 export type { Vec } from "./model/vec.ts";
 export type * from "./model/views.ts";

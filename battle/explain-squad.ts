@@ -5,6 +5,7 @@ import { endsBesideGoal } from "../field/movement/route.ts";
 import { slotsOf } from "../field/movement/slots.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import { assertDefined } from "../model/assert.ts";
+import { handed } from "../model/axes.ts";
 import { formatNumber, formatOrder, formatPoint } from "../model/format.ts";
 import type { Slot } from "../model/shape.ts";
 import { quote } from "../model/text.ts";
@@ -29,7 +30,7 @@ export function explainSlot(deps: Deps, squad: string, row: number): string {
     return `none, since no slot of ${shape} that its role and tags fit is left; it trails the squad`;
   const definition = deps.squads.definitionOf(squad);
   const slot = applySlotRules(slotsOf(anchor), definition?.slots ?? [], anchor.spacing)[place];
-  const across = `${formatNumber(Math.abs(slot.x))} m ${slot.x < 0 ? "left" : "right"}`;
+  const across = `${formatNumber(Math.abs(slot.x))} m ${handed(deps.field.settings.axes, slot).x < 0 ? "left" : "right"}`;
   const ahead = `${formatNumber(Math.abs(slot.y))} m ${slot.y < 0 ? "back" : "forward"}`;
   const cost = definition?.score || slot.score ? "walking and scores" : "walking";
   const isShifted =

@@ -1,4 +1,5 @@
 import type { StateValue } from "xstate";
+import type { Axes } from "../model/axes.ts";
 import type { ActorKind, BattleEvent, RetryAttempt, RoutedOrder, Transition } from "../model/events.ts";
 import type { Box } from "../model/terrain.ts";
 import type { Vec } from "../model/vec.ts";
@@ -90,6 +91,7 @@ export type SessionInfo = {
   /** Who runs the clock: the host, the inspector for the host, or the inspector from a file. */
   mode: "watched" | "driven" | "scripted";
   tickRate: number;
+  axes: Axes;
   ground: GroundPicture | null;
 };
 

@@ -38,6 +38,9 @@ const figures = fields({
 export const settingsFields = {
   seed: z.int().default(1).describe("Decides everything random."),
   tickRate: z.int().min(1).max(1000).default(60).describe("Ticks in a second of battle time."),
+  axes: oneOf(["yDown", "yUp"])
+    .default("yDown")
+    .describe("Which way y grows, seen from above with x to the right. It decides left and right."),
   mode: oneOf(["open", "captain", "enlisted"])
     .default("open")
     .describe("In open mode the host makes the squads."),

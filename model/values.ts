@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { NO_Z } from "./axes.ts";
 import { LIMITS } from "./limits.ts";
 import { suggest } from "./spelling.ts";
 import { BROKEN_TEXT, isBrokenText, quote } from "./text.ts";
@@ -74,8 +75,12 @@ const finite = z.number().overwrite((value) => value + 0);
 const tooFar = `${PAST_LIMIT} ±${LIMITS.coordinate} m`;
 const coordinate = finite.min(-LIMITS.coordinate, tooFar).max(LIMITS.coordinate, tooFar);
 
+/** A host's vector, whose other fields are left behind. `z` comes first, so that { x, z } is told the mapping. */
+const vector = (part: z.ZodNumber): z.ZodType<Vec, Vec> =>
+  z.object({ z: z.never(NO_Z).optional(), x: part, y: part }).overwrite(({ x, y }) => ({ x, y }));
+
 /** A point on the ground. */
-export const point = fields({ x: coordinate, y: coordinate });
+export const point = vector(coordinate);
 
 function normalise({ x, y }: Vec): Vec {
   // A unit vector is left alone, so that reading a request twice gives the same bits.
@@ -86,7 +91,7 @@ function normalise({ x, y }: Vec): Vec {
 }
 
 /** Any vector but zero, read as a unit vector. */
-export const facing = fields({ x: finite, y: finite })
+export const facing = vector(finite)
   .refine(({ x, y }) => x !== 0 || y !== 0, { error: "must not be zero", abort: true })
   .overwrite(normalise);
 

@@ -32,7 +32,7 @@ export function mean(points: readonly Vec[]): Vec {
   return { x: x / points.length, y: y / points.length };
 }
 
-/** A place and a unit facing. In its frame, x is to the right and y is ahead. */
+/** A place and a unit facing. In its frame y is ahead and x is across; `HAND` says to which side. */
 export type Pose = { at: Vec; facing: Vec };
 
 /** An offset in a pose's frame, as a point on the ground. */

@@ -1,3 +1,4 @@
+import { withoutZ } from "../model/axes.ts";
 import { InputError } from "../model/input-error.ts";
 import type { Vec } from "../model/vec.ts";
 import { emptyCosts, leastCost, slotOfEach } from "./least-cost.ts";
@@ -21,6 +22,7 @@ function farthest(points: readonly Vec[], name: string): number {
       throw new InputError(
         `assignSlots: ${name}[${index}] must be a point whose x and y are finite numbers.`,
       );
+    if ("z" in point) withoutZ(point, `assignSlots: ${name}[${index}]`);
     far = Math.max(far, Math.abs(point.x), Math.abs(point.y));
   }
   return far;

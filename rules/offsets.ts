@@ -1,6 +1,6 @@
 import type { Vec } from "../model/vec.ts";
 
-/** Slots in a squad's own frame, packed as x (to the right), y (ahead), x, y… */
+/** Slots in a squad's own frame, packed as x (across), y (ahead), x, y… */
 export type Offsets = Float64Array;
 
 /** Metres that slots reach from the centre. */

@@ -52,6 +52,7 @@ const enlistedSettings = fields({
 export const anySettings = (mode: Settings["mode"], arena: Box): Arbitrary<SettingsInput> =>
   fields({
     seed: oneIn(2, between(2, 999)),
+    axes: oneIn(3, fc.constant("yUp" as const)),
     mode: fc.constant(mode),
     tickRate: fc.constantFrom(5, 5, 5, 8, 8, 10, 10, 10, 10, 15, 20, 30, 60),
     movement: oneIn(8, fc.constant("external" as const)),

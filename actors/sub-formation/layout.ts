@@ -3,6 +3,7 @@ import { poseOf, type Anchor } from "../../field/movement/anchor.ts";
 import type { Layout } from "../../field/movement/slots.ts";
 import { positionAt } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
+import { handed, type Axes } from "../../model/axes.ts";
 import type { Score } from "../../model/definition.ts";
 import { syncResult } from "../../model/host-code.ts";
 import { definitionNamed } from "../../model/registry.ts";
@@ -35,6 +36,7 @@ export function layShape(
   { count, radius, standing }: LayoutNeeds,
   squad?: string,
 ): Layout {
+  const mirror = (slot: Slot): Slot => handed(settings.axes, slot);
   const lay = (name: string, shape: ShapeDefinition): Layout => {
     // A spacing that was asked for goes with the squad into other shapes, unless they have one of their own.
     const asked =
@@ -43,7 +45,8 @@ export function layShape(
     const width = 2 * radius + CLEARANCE;
     const spacing = Math.max(asked ?? natural, width);
     const files = choice.files ?? undefined;
-    const slots = layOut(name, shape, { count: Math.max(1, count), files, spacing, width, standing });
+    const request = { count: Math.max(1, count), files, spacing, width, standing: standing.map(mirror) };
+    const slots = layOut(name, shape, request).map(mirror);
     return { slots, count, spacing, radius, shape };
   };
   return (
@@ -71,7 +74,7 @@ export type SlotCandidate = Candidate & { id: string };
 
 /** Slots with a definition's terms and scores. If a score fails, none counts. That is logged if `squad` is given. */
 export function slotChoicesFor(
-  { registry, log }: LayoutDeps,
+  { registry, settings, log }: LayoutDeps,
   definitionName: string | null | undefined,
   candidates: readonly SlotCandidate[],
   { slots: bare, offsets, spacing }: { slots: Slot[]; offsets: Offsets; spacing: number },
@@ -90,7 +93,7 @@ export function slotChoicesFor(
     log.tryHostCode(
       () =>
         squad && `The score of definition ${quote(definitionName ?? "")}, in squad ${quote(squad)}, threw`,
-      () => scoreAll(score, candidates, slots),
+      () => scoreAll(score, candidates, slots, settings.axes),
     );
   return { slots, lying, spacing, score: scores && ((member, slot) => scores[member][slot]) };
 }
@@ -99,8 +102,9 @@ function scoreAll(
   score: Score,
   candidates: readonly SlotCandidate[],
   slots: readonly Slot[],
+  axes: Axes,
 ): Float64Array[] {
-  const shown = slots.map((slot) => Object.freeze({ ...slot }));
+  const shown = slots.map((slot) => Object.freeze(handed(axes, slot)));
   return candidates.map(({ id, role, tags }) =>
     Float64Array.from(shown, (slot) => {
       const cost = syncResult(score({ id, role, tags }, slot));

@@ -1,6 +1,7 @@
 import type { Needs } from "../../actors/world.ts";
 import { isCoordinate } from "../../field/units/positions.ts";
 import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
+import { withoutZ } from "../../model/axes.ts";
 import type { DrivenTo, DrivenUnit, Driver } from "../../model/driver.ts";
 import { readSync } from "../../model/host-code.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -90,6 +91,7 @@ function readMoves(returned: unknown): DrivenTo[] {
   if (returned === undefined) return [];
   if (!Array.isArray(returned)) throw new Error("it must return a list of { unit, at }, or nothing");
   return Array.from(returned, (move: Partial<DrivenTo> | undefined, index) => {
+    if (move?.at) withoutZ(move.at, `move ${index}: at`);
     const at = { x: move?.at?.x as number, y: move?.at?.y as number };
     if (typeof move?.unit === "string" && isCoordinate(at.x) && isCoordinate(at.y))
       return { unit: move.unit, at };

@@ -1,4 +1,5 @@
 import CRC32 from "crc-32";
+import { withoutZ } from "../../model/axes.ts";
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Box, Terrain } from "../../model/terrain.ts";
@@ -35,9 +36,11 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
   const terrain: GridTerrain = Object.freeze({
     id: identify(grid),
     bounds: structuredClone(source.bounds),
-    isWalkable: ({ x, y }: Vec) => source.isWalkable(x, y),
-    clearance: ({ x, y }: Vec) => walls.clearance(x, y),
+    isWalkable: (at: Vec) => source.isWalkable(withoutZ(at, "isWalkable: at").x, at.y),
+    clearance: (at: Vec) => walls.clearance(withoutZ(at, "clearance: at").x, at.y),
     raycast(from: Vec, to: Vec): Vec | null {
+      withoutZ(from, "raycast: from");
+      withoutZ(to, "raycast: to");
       if (!source.isWalkable(from.x, from.y)) return { x: from.x, y: from.y };
       const span = distance(from, to);
       const way = direction(from, to, { x: 1, y: 0 });
@@ -47,6 +50,8 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
       return free < span ? advance(start, way, free) : null;
     },
     findPath(from: Vec, to: Vec, { radius = DEFAULT_RADIUS } = {}): Vec[] | null {
+      withoutZ(from, "findPath: from");
+      withoutZ(to, "findPath: to");
       if (!(radius >= 0 && radius <= MOST_RADIUS)) {
         throw new InputError(`findPath: radius must be a number of metres from 0 to ${MOST_RADIUS}`);
       }
@@ -61,7 +66,7 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
       origin: { ...grid.origin },
       ...(heights && { heights: heights.slice() }),
     }),
-    ...(heights && { heightAt: (at: Vec) => heightAt(grid, heights, at) }),
+    ...(heights && { heightAt: (at: Vec) => heightAt(grid, heights, withoutZ(at, "heightAt: at")) }),
   });
   wallsByTerrain.set(terrain, walls);
   return terrain;

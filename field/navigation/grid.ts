@@ -1,3 +1,4 @@
+import { withoutZ } from "../../model/axes.ts";
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/text.ts";
@@ -42,6 +43,7 @@ export function readGrid(rows: readonly string[], options: GridOptions = {}): Gr
   if (!Number.isFinite(origin?.x) || !Number.isFinite(origin.y)) {
     throw new InputError("origin must be a point, such as { x: 0, y: 0 }");
   }
+  withoutZ(origin, "origin");
   const { ground, width, height } = readCells(rows);
   const far = { x: origin.x + width * cellSize, y: origin.y + height * cellSize };
   if (!isInWorld(origin.x, origin.y) || !isInWorld(far.x, far.y)) {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { NO_Z } from "../../model/axes.ts";
 import { describeCause, syncResult } from "../../model/host-code.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Terrain } from "../../model/terrain.ts";
@@ -24,7 +25,7 @@ const SAMPLING_ERROR = 0.1;
 const PROBES = 33;
 const PROBE_GAP = 4;
 
-const point = z.object({ x: z.number(), y: z.number() });
+const point = z.object({ x: z.number(), y: z.number(), z: z.never(NO_Z).optional() });
 const schemas = {
   heightAt: z.number(),
   clearance: z.number().or(z.literal(Infinity)),
@@ -44,6 +45,8 @@ const EXPECTED = {
   findPath: `null or a list of { x, y } within ±${LIMITS.coordinate} m`,
   bounds: "{ min, max }, each an { x, y }",
 };
+
+const threw = (error: unknown): string => `threw: ${printable(describeCause(error))}`;
 
 /** Wraps a host's terrain. A throw or a bad answer counts as wall, and is reported once for each method. */
 export class HostTerrain implements WallSource {
@@ -140,7 +143,7 @@ export class HostTerrain implements WallSource {
       syncResult(answer);
       return this.report("isWalkable");
     } catch (error) {
-      return this.report("isWalkable", { error });
+      return this.report("isWalkable", threw(error));
     }
   }
 
@@ -151,20 +154,18 @@ export class HostTerrain implements WallSource {
     try {
       const answer = schemas[member].safeParse(syncResult(call()));
       if (answer.success) return answer.data as z.infer<(typeof schemas)[K]>;
-      this.report(member);
+      const hasZ = answer.error.issues.some(({ message }) => message === NO_Z);
+      this.report(member, hasZ ? `gave a z: ${NO_Z}` : undefined);
     } catch (error) {
-      this.report(member, { error });
+      this.report(member, threw(error));
     }
     return undefined;
   }
 
   /** Returns the member's first fault, which is the only one that is reported. */
-  private report(member: keyof typeof EXPECTED, thrown?: { error: unknown }): string {
+  private report(member: keyof typeof EXPECTED, fault = `must give ${EXPECTED[member]}`): string {
     const known = this.faults.get(member);
     if (known !== undefined) return known;
-    const fault = thrown
-      ? `threw: ${printable(describeCause(thrown.error))}`
-      : `must give ${EXPECTED[member]}`;
     const message = `The terrain's ${member} ${fault}`;
     this.faults.set(member, message);
     this.onFault?.(message);

@@ -1,3 +1,4 @@
+import { handed } from "../../model/axes.ts";
 import type { Modifier } from "../../model/modifier.ts";
 import type { Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
@@ -35,7 +36,8 @@ export function refresh(field: Field, row: number): void {
     topSpeedOf(field, record) * (sum.speedShare ?? 1),
     sum.maxSpeed ?? Infinity,
   );
-  if (sum.offset || sum.facing) field.adjustments.set(row, { offset: sum.offset, facing: sum.facing });
+  const offset = sum.offset && handed(field.settings.axes, sum.offset);
+  if (offset || sum.facing) field.adjustments.set(row, { offset, facing: sum.facing });
   else field.adjustments.delete(row);
   const fetched = record.mount?.sought ? record.mount.at : null;
   setOverride(field, row, record.steered ?? fetched ?? (sum.hold ? "here" : sum.position));

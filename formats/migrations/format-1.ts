@@ -20,6 +20,7 @@ type Anchor = Vec & { id: string; march: March | null; narrowedTo: number } & Re
     Float64Array
   >;
 type State = {
+  settings: object;
   field: { units: Record<string, Float64Array>; anchors: Anchor[]; ways: unknown };
   actors: {
     battle: Actor<string, unknown>[];
@@ -49,6 +50,8 @@ export function fromFormat1(saved: unknown): unknown {
   const { state } = saved as { state: State };
   const { field, actors, parts } = state;
   const anchors = new Map(field.anchors.map((anchor) => [anchor.id, anchor]));
+  // Format 1 had no setting for it, and took y as up.
+  Object.assign(state.settings, { axes: "yUp" });
   migrateSubFormations(state, anchors);
   const withBehaviour = new Set(parts.behaviours.map((run) => run.state?.squad));
   const onTask = new Set(parts.tasks.postings.map(({ squad }) => squad));

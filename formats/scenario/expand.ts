@@ -1,3 +1,4 @@
+import { handed } from "../../model/axes.ts";
 import type { Request } from "../../model/requests.ts";
 import { advance, mean, toGround, type Pose, type Vec } from "../../model/vec.ts";
 import type { Step } from "./schema.ts";
@@ -52,10 +53,11 @@ function fromOwnPose(request: Request, battle: ScenarioBattle): Request {
   const pose = poseOf(request, battle);
   // With nobody to address, the battle refuses the request and says why.
   if (!pose) return request;
+  const { axes } = battle.settings;
   const order = { ...request.order };
-  if ("to" in order && order.to) order.to = toGround(pose, order.to);
+  if ("to" in order && order.to) order.to = toGround(pose, handed(axes, order.to));
   if ("facing" in order && typeof order.facing === "object")
-    order.facing = toGround({ at: ORIGIN, facing: pose.facing }, order.facing);
+    order.facing = toGround({ at: ORIGIN, facing: pose.facing }, handed(axes, order.facing));
   return { ...request, order };
 }
 

@@ -36,7 +36,7 @@ const stepFields = {
   relative: z
     .boolean()
     .optional()
-    .describe("The order's `to` and `facing` are as the squad sees them: y is ahead and x to its side."),
+    .describe("The order's `to` and `facing` are as the squad sees them: y is ahead and x to its right."),
   expect: oneOf([...REASONS, "anything"])
     .optional()
     .describe('The reason for which it must be refused, or "anything" if it may or may not be.'),

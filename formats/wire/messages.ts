@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Axes } from "../../model/axes.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { refuse, type Refusal, type Result } from "../../model/result.ts";
 import { troopClass } from "../../model/troops.ts";
@@ -74,6 +75,7 @@ export type WelcomeMessage = {
   token: string;
   /** The sides that can be joined. */
   sides: string[];
+  axes: Axes;
   ground: GroundPicture | null;
   /** Processes that can lead back to this room. */
   servers: string[];

@@ -2,6 +2,7 @@ import { concat, defer, type Observable } from "rxjs";
 import type { GroundPicture } from "../../formats/ground-picture.ts";
 import { ROOM_NAME, type Link } from "../../formats/wire/messages.ts";
 import type { Mirror } from "../../formats/wire/mirror.ts";
+import type { Axes } from "../../model/axes.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { InputError } from "../../model/input-error.ts";
 import type { Order } from "../../model/orders.ts";
@@ -43,6 +44,8 @@ export interface BattleClient {
   readonly ticket: Ticket;
   /** The sides that can be joined. */
   readonly sides: readonly string[];
+  /** Which way y grows, seen from above. */
+  readonly axes: Axes;
   /** Null on an open plain. */
   readonly ground: GroundPicture | null;
   /** The battle as this client sees it. */
@@ -84,6 +87,7 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
     peer: welcome.peer,
     ticket: { room: welcome.roomId, token: welcome.token },
     sides: welcome.sides,
+    axes: welcome.axes,
     ground: welcome.ground,
     mirror: link.mirror,
     frames$: host.guarded("frames$", link.frames$),

@@ -172,7 +172,8 @@ export class InspectorSession {
       () => (ground = groundPicture(battle.terrain, around)),
       printFailureOf("The terrain, which the inspector leaves out,"),
     );
-    return { session: this.id, title: this.title, mode, tickRate: battle.settings.tickRate, ground };
+    const { tickRate, axes } = battle.settings;
+    return { session: this.id, title: this.title, mode, tickRate, axes, ground };
   }
 
   /** As text, since a host's behaviour may keep anything there. */

@@ -10,7 +10,7 @@ export const table = (heads: string[], rows: string[][]): string =>
     .map((row) => `| ${row.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
     .join("\n");
 
-const isVec = ({ properties }: Json): boolean => Object.keys(properties ?? {}).join() === "x,y";
+const isVec = ({ properties }: Json): boolean => Object.keys(properties ?? {}).join() === "z,x,y";
 const optionsOf = (json: Json): Json[] => (json.oneOf ?? json.anyOf ?? []) as Json[];
 const tagOf = (json: Json): unknown => (json.properties?.type as Json | undefined)?.const;
 

@@ -468,7 +468,7 @@ it.each([1.5, 4.6, 5])("an offset of %f m onto a comrade's ground leaves the slo
   const before = positions(battle);
   const { modifier } = ok(battle.addModifier({ unit: "unit-2" }, { offset: { x, y: 0 } }));
   battle.tick(600);
-  expect(Math.abs(positions(battle)[1].x - before[1].x - x)).toBeLessThan(0.9);
+  expect(Math.abs(before[1].x - positions(battle)[1].x - x)).toBeLessThan(0.9);
   ok(battle.removeModifier(modifier));
   battle.tick(600);
   positions(battle).forEach((at, index) => expect(gap(at, before[index])).toBeLessThan(0.4));

@@ -40,6 +40,14 @@ test.each(names)("the snapshot %s shows what the released build showed, and is s
   expect(of("log").filter(({ level }) => level === "error")).toEqual([]);
 });
 
+test("a battle of format 1 keeps its hands: facing +y, its right is +x", () => {
+  const { battle } = restored("widths");
+  ok(battle.createSquad({ id: "new", side: "red", at: { x: 90, y: 90 }, size: 5, shape: "echelonRight" }));
+  battle.tick(2);
+  const [rearmost] = membersOf(battle, "new").toSorted((a, b) => a.position.y - b.position.y);
+  expect([battle.settings.axes, rearmost.position.x]).toEqual(["yUp", 93]);
+});
+
 test.each(["lobby", "placing"])("a player saved in %s is placed once, and their stay-back goes", (name) => {
   const { battle, of } = restored(name);
   ok(battle.start());

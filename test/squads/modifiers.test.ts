@@ -3,7 +3,7 @@ import { expectRestores, ok } from "../battles.ts";
 import { at, company, expectRefused, move } from "./company.ts";
 
 function pair() {
-  const made = company();
+  const made = company({ axes: "yUp" });
   made.squad("a", { members: [{ id: "x" }, { id: "y" }] });
   const add = (target, modifier) => ok(made.battle.addModifier(target, modifier)).modifier;
   return { ...made, add, intent: (unit = "x") => (made.battle.tick(), made.battle.unit(unit).intent) };

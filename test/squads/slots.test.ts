@@ -79,7 +79,10 @@ describe("slots", () => {
         row: { spacing: 1, slots: entries.map(({ terms }, slot) => ({ ...places[slot], ...terms })) },
       };
       const score = ({ id }, { x }) => entries[id].scores[Math.round((x + entries.length - 1) / 2)];
-      const { battle, squad } = company({ registry: { shapes, definitions: { scored: { score } } } });
+      const { battle, squad } = company({
+        axes: "yUp",
+        registry: { shapes, definitions: { scored: { score } } },
+      });
       squad("a", {
         definition: "scored",
         shape: "row",

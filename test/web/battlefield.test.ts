@@ -186,6 +186,25 @@ describe("the battlefield, under a strict Content-Security-Policy", () => {
     expect((await colourAt(2.5, 5.5)).light).toBeLessThan((await colourAt(2.5, -5.5)).light - 30);
   });
 
+  test("with axes yUp, draws units, walls and obstacles with y growing upward, and picks them there", async () => {
+    const ground = groundPicture(terrain({ bounds: FIELD, isWalkable: ({ y }) => y < 0 }), FIELD);
+    await show({ ground, obstacles: [box(-12, -8, -8, -4)], units: frame([[5, -5]]) });
+    const colours = async () => [
+      await colourAt(5, -5),
+      await colourAt(-10.5, -6.5),
+      await colourAt(2.5, 5.5),
+    ];
+    const down = await colours();
+    await show({ axes: "yUp" });
+    expect((await toScreen(5, -5)).y).toBeGreaterThan(200);
+    for (const [index, { light }] of (await colours()).entries())
+      expect(Math.abs(light - down[index].light)).toBeLessThan(15);
+    await moveTo(5, -5);
+    await page.mouse.down();
+    await page.mouse.up();
+    expect(await heard()).toMatchObject([{ unit: 0, at: near(5, -5) }]);
+  });
+
   test("draws once for many changes, and not at all for none", async () => {
     await settle();
     const before = await page.evaluate(() => {

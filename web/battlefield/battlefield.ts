@@ -16,7 +16,7 @@ export type BattlefieldOptions = {
   onClick?(click: Click & { unit: number | null }): void;
 };
 
-/** A view of a battle from above, with y growing downward. */
+/** A view of a battle from above. */
 export type Battlefield = {
   /** Replaces the named parts of the scene and keeps the rest. They are read at the next animation frame. */
   show(parts: Partial<BattlefieldScene>): void;
@@ -93,10 +93,13 @@ export async function createBattlefield(
 
   return {
     show(parts) {
-      const before = { ground: scene.ground, obstacles };
+      const before = { ground: scene.ground, axes: scene.axes, obstacles };
       Object.assign(scene, parts);
       obstacles = JSON.stringify(scene.obstacles);
-      drawSoon(scene.ground !== before.ground || obstacles !== before.obstacles);
+      camera.down = scene.axes === "yDown" ? 1 : -1;
+      drawSoon(
+        scene.ground !== before.ground || scene.axes !== before.axes || obstacles !== before.obstacles,
+      );
     },
     fit(box) {
       camera.fit(box);

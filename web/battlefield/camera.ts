@@ -13,6 +13,8 @@ export class Camera {
   centre: Vec = { x: 0, y: 0 };
   /** Pixels to the metre. */
   scale = 8;
+  /** 1 where y grows down the screen, and -1 where it grows up. */
+  down = 1;
   width = 1;
   height = 1;
   /** Kept in view through a resize, until the user moves the camera. */
@@ -21,14 +23,14 @@ export class Camera {
   toScreen({ x, y }: Vec): Vec {
     return {
       x: (x - this.centre.x) * this.scale + this.width / 2,
-      y: (y - this.centre.y) * this.scale + this.height / 2,
+      y: (y - this.centre.y) * this.down * this.scale + this.height / 2,
     };
   }
 
   toGround({ x, y }: Vec): Vec {
     return {
       x: (x - this.width / 2) / this.scale + this.centre.x,
-      y: (y - this.height / 2) / this.scale + this.centre.y,
+      y: ((y - this.height / 2) * this.down) / this.scale + this.centre.y,
     };
   }
 

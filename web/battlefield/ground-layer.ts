@@ -31,14 +31,18 @@ export class GroundLayer {
       const { x, y } = camera.toScreen(picture.origin);
       const cell = picture.cellSize * camera.scale;
       context.imageSmoothingEnabled = cell < 2;
-      context.drawImage(this.image, x, y, picture.columns * cell, picture.rows * cell);
+      context.save();
+      context.transform(cell, 0, 0, cell * camera.down, x, y);
+      context.drawImage(this.image, 0, 0);
+      context.restore();
     }
     drawGrid(context, camera);
     context.fillStyle = "#4a3a22";
     context.strokeStyle = "#d9a44a";
     for (const { min, max } of obstacles) {
       const { x, y } = camera.toScreen(min);
-      const rectangle = [x, y, (max.x - min.x) * camera.scale, (max.y - min.y) * camera.scale] as const;
+      const far = camera.toScreen(max);
+      const rectangle = [x, y, far.x - x, far.y - y] as const;
       context.fillRect(...rectangle);
       context.strokeRect(...rectangle);
     }

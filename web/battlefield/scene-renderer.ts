@@ -21,6 +21,7 @@ export async function createSceneRenderer(): Promise<SceneRenderer> {
     centre: { type: "vec2<f32>", value: [0, 0] },
     halfScreen: { type: "vec2<f32>", value: [1, 1] },
     scale: { type: "f32", value: 1 },
+    down: { type: "f32", value: 1 },
     density: { type: "f32", value: 1 },
   });
   const layers = [RING, LINE, UNIT, RING].map((program) => new ShapeLayer(program, view));
@@ -29,13 +30,13 @@ export async function createSceneRenderer(): Promise<SceneRenderer> {
 
   return {
     canvas: renderer.canvas,
-    draw(scene, { centre, scale, width, height }, density) {
+    draw(scene, { centre, scale, down, width, height }, density) {
       const { screen, resolution } = renderer;
       if (screen.width !== width || screen.height !== height || resolution !== density) {
         renderer.resize(width, height, density);
       }
       const halfScreen = [width / 2, height / 2];
-      Object.assign(view.uniforms, { centre: [centre.x, centre.y], halfScreen, scale, density });
+      Object.assign(view.uniforms, { centre: [centre.x, centre.y], halfScreen, scale, down, density });
       view.update();
       drawFlags(rings, scene.flags);
       drawSlots(rings, scene.slots, 0.3, 0);

@@ -1,4 +1,5 @@
 import type { GroundPicture } from "../../formats/ground-picture.ts";
+import type { Axes } from "../../model/axes.ts";
 import type { Box } from "../../model/terrain.ts";
 import type { Vec } from "../../model/vec.ts";
 
@@ -33,6 +34,8 @@ export type UnitFrame = {
 
 /** All that a battlefield shows. Each `colour` is an index into the palette. */
 export type BattlefieldScene = {
+  /** Which way y grows on the screen. */
+  axes: Axes;
   /** Null for an endless plain. */
   ground: GroundPicture | null;
   obstacles: readonly Box[];
@@ -51,6 +54,7 @@ export type BattlefieldScene = {
 
 /** A plain with nothing on it. */
 export const EMPTY_SCENE: Readonly<BattlefieldScene> = {
+  axes: "yDown",
   ground: null,
   obstacles: [],
   flags: [],

@@ -7,13 +7,13 @@ function program(place: string, paint: string): { vertex: string; fragment: stri
   return {
     vertex: `${shared}
       attribute vec2 aPosition; attribute vec4 place; attribute vec3 form; attribute vec4 colour;
-      uniform vec2 centre; uniform vec2 halfScreen; uniform float scale;
+      uniform vec2 centre; uniform vec2 halfScreen; uniform float scale; uniform float down;
       void main() {
         vec2 origin = (place.xy - centre) * scale;
         vec2 ahead = vec2(1.0, 0.0);
         ${place}
         vec2 pixel = origin + ahead * local.x + vec2(-ahead.y, ahead.x) * local.y;
-        gl_Position = vec4(pixel / halfScreen * vec2(1.0, -1.0), 0.0, 1.0);
+        gl_Position = vec4(pixel / halfScreen * vec2(1.0, -down), 0.0, 1.0);
         tint = colour;
       }`,
     fragment: `${shared}

@@ -1,4 +1,5 @@
 import { placesIn, rowsIn, type Places } from "../../formats/inspector-protocol.ts";
+import type { Axes } from "../../model/axes.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { Mark, NEUTRAL, type BattlefieldScene } from "../battlefield/index.ts";
 import { colourOf, colourOfSide } from "./colours.ts";
@@ -32,6 +33,7 @@ export function sceneOf(page: InspectorPage): { scene: Omit<BattlefieldScene, "g
   const { colours, marks } = stylesOf(page, places);
   const intents = pairs(places.intentX, places.intentY);
   const scene = {
+    axes: display.setting.axes,
     ground: display.setting.ground,
     obstacles: display.obstacles,
     flags: display.flags.map((flag) => ({ ...flag, colour: colourOfSide(flag.owner) })),
@@ -78,9 +80,13 @@ function centreOf(rows: number[], { x, y }: Places): Vec {
 }
 
 /** Just above a squad, but not above a straggler. */
-function topOf(rows: number[], places: Places): Vec {
+function topOf(rows: number[], places: Places, axes: Axes): Vec {
   const { x, y } = centreOf(rows, places);
-  return { x, y: Math.max(y - MAX_LABEL_OFFSET, Math.min(...rows.map((row) => places.y[row]))) };
+  const up = axes === "yUp" ? 1 : -1;
+  return {
+    x,
+    y: y + up * Math.min(MAX_LABEL_OFFSET, Math.max(...rows.map((row) => up * (places.y[row] - y)))),
+  };
 }
 
 function pathsOf(page: InspectorPage, places: Places): BattlefieldScene["paths"] {
@@ -112,7 +118,7 @@ function labelsOf(page: InspectorPage, places: Places, namesAll: boolean): Battl
   return [...chosen, ...(namesAll ? page.display.organisation.squads : [])]
     .filter(({ rows }) => rows.length > 0)
     .map(({ id, side, owner, rows }) => ({
-      at: topOf(rows, places),
+      at: topOf(rows, places, page.display.setting.axes),
       text: id,
       colour: colourOf(page, side, owner),
     }));

@@ -121,7 +121,7 @@ async function start(): Promise<void> {
     if (screen.link.state !== "closed") requestAnimationFrame(draw);
   }
 
-  field.show({ ground: client.ground });
+  field.show({ axes: client.axes, ground: client.ground });
   client.link$.subscribe((link) => page.change({ link }));
   client.frames$.subscribe(refresh);
   client.events$.subscribe((event) => {

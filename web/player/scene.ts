@@ -31,7 +31,7 @@ function labels(client: BattleClient, units: SeenUnit[]): Scene["labels"] {
       y: boxAround(
         troops.map(({ position }) => position),
         0.6,
-      ).min.y,
+      )[client.axes === "yUp" ? "max" : "min"].y,
     };
     return id === client.peer
       ? { at, text: "You", colour: OWN_COLOUR }

@@ -80,6 +80,7 @@ export class RoomSession {
       peer: seat.peer,
       token,
       sides: seating.sides,
+      axes: battle.settings.axes,
       ground,
       servers: [...servers],
     });
