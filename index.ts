@@ -36,7 +36,7 @@ export type {
   UnstampedEvent as Happening,
 } from "./model/events.ts";
 export type { MemberSpec } from "./model/member.ts";
-export type { Modifier } from "./model/modifier.ts";
+export type { Modifier, ModifierView } from "./model/modifier.ts";
 export type { Order, Outcome } from "./model/orders.ts";
 export type { Registry } from "./model/registry.ts";
 export type { JoinSpec, Reply, Request, SquadSpec } from "./model/requests.ts";
@@ -45,7 +45,11 @@ export type { Settings, SettingsInput } from "./model/settings.ts";
 export type * from "./model/shape.ts";
 export type { Task, TaskEvent, TaskRelease } from "./model/task.ts";
 export type * from "./model/terrain.ts";
-export type { TroopClass } from "./model/troops.ts";
+export type { DamageRule, HitKind } from "./model/combat.ts";
+export type { Json } from "./model/data.ts";
+export type { Relation, SidePair } from "./model/relation.ts";
+export type { Subject } from "./model/subject.ts";
+export type { Body, Troop, TroopClass, TroopDefinition, TroopName } from "./model/troops.ts";
 export type { Axes } from "./model/axes.ts";
 export type { Vec } from "./model/vec.ts";
 export type * from "./model/views.ts";

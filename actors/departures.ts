@@ -13,15 +13,25 @@ export class Departures {
     private readonly deps: Runtime & { field: Field; squads: Squads; spawner: Spawner; views: Views },
   ) {}
 
-  /** Their mounts go too. */
-  removeUnits(units: readonly string[], departure: Departure): void {
+  /** Their mounts go too. `killers` has an entry for each who died, where that is known. */
+  removeUnits(
+    units: readonly string[],
+    departure: Departure,
+    killers: readonly (string | null)[] = [],
+  ): void {
     const { field, squads, views, publish, post } = this.deps;
-    for (const unit of units)
-      publish({ type: `unit.${departure}`, unit, last: views.unit(rowOf(field, unit)) });
+    units.forEach((unit, index) => {
+      const last = views.unit(rowOf(field, unit));
+      publish(
+        departure === "died"
+          ? { type: "unit.died", unit, by: killers[index] ?? null, last }
+          : { type: `unit.${departure}`, unit, last },
+      );
+    });
     squads.leave(units);
     for (const unit of units) {
       const row = rowOf(field, unit);
-      post({ type: "unitRemoved", record: recordAt(field, row) });
+      post({ type: "unitRemoved", record: recordAt(field, row), row });
       removeRow(field, row);
     }
   }

@@ -36,6 +36,8 @@ export type Feature = {
   unitView?(view: UnitView, row: number): void;
   squadView?(view: SquadView): void;
   peerView?(view: PeerView): void;
+  /** Writes the share of health that each wounded unit has left, by row. */
+  readHealth?(into: Float64Array): void;
   /** Lines for `explain`. */
   explain?(unit: UnitRecord): string[];
   /** An actor that the feature runs itself. */

@@ -36,7 +36,7 @@ export type News =
   | ({ type: "orderEnded"; squad: string; issued: IssuedOrder } & OrderEnd)
   /** Those of one spawn tick or one request who found room, once they have joined their squads. */
   | { type: "unitsSpawned"; spawns: readonly Spawn[] }
-  | { type: "unitRemoved"; record: UnitRecord }
+  | { type: "unitRemoved"; record: UnitRecord; row: number }
   /** A peer is about to lose their unit and their squads. */
   | { type: "peerLeaving"; peer: string }
   /** A peer has gone, and these squads have lost their owner. */

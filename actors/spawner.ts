@@ -1,13 +1,12 @@
 import type { Field } from "../field/field.ts";
 import { freeSpot } from "../field/units/free-spots.ts";
-import { refresh } from "../field/units/modifiers.ts";
+import { bodyOf, refresh } from "../field/units/modifiers.ts";
 import type { UnitRecord } from "../field/units/record.ts";
 import { addRow } from "../field/units/unit-table.ts";
 import { groupBy } from "../model/group-by.ts";
 import { LIMITS } from "../model/limits.ts";
 import { overLimit, type Refusal } from "../model/result.ts";
-import { radiusFor } from "../model/settings.ts";
-import { rides } from "../model/troops.ts";
+import { troopNamed } from "../model/troops.ts";
 import type { Recruit } from "../rules/roles.ts";
 import { SpawnQueue, spawnTicks } from "../streams/spawn-ticks.ts";
 import type { Spawn } from "./news.ts";
@@ -74,9 +73,10 @@ export class Spawner {
 
   /** A unit that is yet to appear. It generates ids, none of them `reserved`, so every check comes first. */
   plan(member: UnitInit, init: SpawnInit, reserved?: ReadonlySet<string | undefined>): Spawn {
-    const { ids, settings } = this.runtime;
-    const { footSpeed, mountSpeed } = settings.figures;
-    const { side, formation, troop, topSpeed, mounted = rides(troop) } = member;
+    const { ids, registry } = this.runtime;
+    const { side, formation, troop, topSpeed, data } = member;
+    const { onFoot, riding, mounted: rides } = troopNamed(registry.troops, troop);
+    const mounted = member.mounted ?? rides;
     const record: UnitRecord = {
       id: member.id ?? ids.generate("unit", (id) => this.isTaken(id) || reserved?.has(id) === true),
       side,
@@ -86,13 +86,14 @@ export class Spawner {
       troop,
       tags: member.tags ? [...member.tags] : NO_TAGS,
       peer: member.peer ?? null,
-      footSpeed: topSpeed === undefined || (mounted && topSpeed > footSpeed) ? null : topSpeed,
+      footSpeed: topSpeed === undefined || (mounted && topSpeed > onFoot.topSpeed) ? null : topSpeed,
       mount: mounted
-        ? { id: ids.generate("mount"), topSpeed: topSpeed ?? mountSpeed, at: null, sought: false }
+        ? { id: ids.generate("mount"), topSpeed: topSpeed ?? riding.topSpeed, at: null, sought: false }
         : null,
       steered: null,
       rank: member.rank ?? null,
     };
+    if (data !== undefined) record.data = data;
     return { id: record.id, due: 0, reinforcement: false, record, ...init };
   }
 
@@ -105,8 +106,8 @@ export class Spawner {
   /** Puts units on the ground and into the squads that await them. Returns those that found room. */
   private appear(spawns: readonly Spawn[]): Spawn[] {
     const { field } = this;
-    const { settings, clock, log, publish, post } = this.runtime;
-    const radiusOf = ({ record }: Spawn): number => radiusFor(settings.figures, record.mount !== null);
+    const { clock, log, publish, post } = this.runtime;
+    const radiusOf = ({ record }: Spawn): number => bodyOf(field, record).radius;
     // Ground that was found full is not searched again for each who is next, and the queue's order decides who is left out.
     const failed: Spawn[] = [];
     const isInFullGround = (spawn: Spawn): boolean =>

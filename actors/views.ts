@@ -1,10 +1,10 @@
 import { centreOf, facingOf } from "../field/movement/anchor.ts";
 import { pathAhead } from "../field/movement/march.ts";
-import { isRiding, modifiersOf, topSpeedOf } from "../field/units/modifiers.ts";
+import { bodyOf, isRiding, modifiersOf } from "../field/units/modifiers.ts";
 import { anchorAt, anchorOf, facingAt, positionAt, recordAt } from "../field/units/unit-table.ts";
 import { copyOrder } from "../model/orders.ts";
 import type { CheckedRegistry } from "../model/registry.ts";
-import { formationIdOf } from "../model/troops.ts";
+import { formationIdOf, troopNamed, type TroopClass } from "../model/troops.ts";
 import type { FormationView, IntentView, PeerView, SquadView, UnitView } from "../model/views.ts";
 import { isDelegated, mayFire } from "../rules/order-book.ts";
 import type { Feature } from "./feature.ts";
@@ -58,10 +58,10 @@ export class Views {
       position: positionAt(field, row),
       facing: facingAt(field, row),
       intent: this.intent(row),
-      troop: record.troop,
+      troop: record.troop as TroopClass,
       tags: squads.tagsAt(row),
       radius: field.units.radius[row],
-      topSpeed: topSpeedOf(field, record),
+      topSpeed: Math.max(bodyOf(field, record).topSpeed, field.units.speedLimit[row]),
       mount: mount && {
         id: mount.id,
         position: mount.at ? { ...mount.at } : positionAt(field, row),
@@ -70,6 +70,7 @@ export class Views {
     };
     const height = field.ground.heightAt?.(view.position);
     if (height !== undefined) view.height = height;
+    if (record.data !== undefined) view.data = structuredClone(record.data);
     for (const feature of features) feature.unitView?.(view, row);
     return view;
   }
@@ -98,9 +99,11 @@ export class Views {
       order: current && copyOrder(current.order),
       queue: queue.map(({ order }) => copyOrder(order)),
       mayFire: mayFire(context.orders),
+      missileRange: troopNamed(field.troops, context.troop).missile?.range ?? null,
       delegated: isDelegated(context.orders),
       path: pathAhead(anchor),
     };
+    if (squads.data.has(id)) view.data = structuredClone(squads.data.get(id));
     for (const feature of features) feature.squadView?.(view);
     return view;
   }

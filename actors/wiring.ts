@@ -5,6 +5,7 @@ import { removeAnchor } from "../field/movement/members.ts";
 import { closeFiles, openFiles } from "../field/movement/slots.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import type { OrderEnd } from "../machines/squad-setup.ts";
+import { targetOf } from "../model/orders.ts";
 import { quote } from "../model/text.ts";
 import { mayCommand } from "../rules/control.ts";
 import { marchEvent, type News } from "./news.ts";
@@ -83,7 +84,10 @@ function wireSubFormations({ subFormations, squads, slots, field }: World): void
     const end: OrderEnd = blockage
       ? { outcome: "blocked", march: blockage }
       : { outcome: "done", march: "arrived" };
-    if (squads.of(squad).hasTag("endsOnArrival")) squads.send(squad, { type: "FINISHED", ...end });
+    const snapshot = squads.of(squad);
+    // An order with a target lasts until that is gone.
+    if (snapshot.hasTag("endsOnArrival") && targetOf(snapshot.context.orders.current?.order) === undefined)
+      squads.send(squad, { type: "FINISHED", ...end });
   });
   subFormations.on("halted", (squad) => halt(field, anchorOf(field, squad)));
   subFormations.on("faced", (squad, { facing }) => face(field, anchorOf(field, squad), facing));
@@ -91,6 +95,7 @@ function wireSubFormations({ subFormations, squads, slots, field }: World): void
     removeAnchor(field, anchorOf(field, squad));
     subFormations.remove(squad);
     squads.remove(squad);
+    squads.data.delete(squad);
   });
 }
 

@@ -52,7 +52,7 @@ export type FeatureModule = {
 export function createWorld(runtime: Runtime, terrain: Terrain | undefined): World {
   const { settings, registry, log } = runtime;
   const ground = createGround(terrain, (fault) => log.error("The terrain failed", fault));
-  const field = new Field(ground, settings);
+  const field = new Field(ground, settings, registry.troops);
   const features: Feature[] = [];
   const peers = new Peers(runtime);
   const formations = new Formations(runtime);

@@ -2,6 +2,7 @@ import type { Observable } from "rxjs";
 import type { BattleState } from "../actors/battle.ts";
 import type { Accepted } from "../actors/runtime/outbox.ts";
 import type { MatchView } from "../model/captain.ts";
+import type { Json } from "../model/data.ts";
 import type {
   ActorKind,
   BattleEvent,
@@ -12,13 +13,16 @@ import type {
   Transition,
 } from "../model/events.ts";
 import type { MemberSpec } from "../model/member.ts";
-import type { Modifier } from "../model/modifier.ts";
+import type { Modifier, ModifierView } from "../model/modifier.ts";
 import type { Order } from "../model/orders.ts";
+import type { Relation, SidePair } from "../model/relation.ts";
 import type { JoinSpec, Reply, Request, SquadSpec } from "../model/requests.ts";
 import type { Result } from "../model/result.ts";
 import type { Settings } from "../model/settings.ts";
+import type { Subject } from "../model/subject.ts";
 import type { Task } from "../model/task.ts";
 import type { Box, Obstacle, Terrain } from "../model/terrain.ts";
+import type { Troop } from "../model/troops.ts";
 import type { Vec } from "../model/vec.ts";
 import type { FormationView, PeerView, Preview, Query, SquadView, UnitView } from "../model/views.ts";
 import type { Bulk } from "./bulk.ts";
@@ -73,8 +77,14 @@ export interface Battle {
   setBehaviour(squad: string, behaviour: string | null, input?: unknown): Result;
   /** Makes one of a formation's units its captain. */
   appoint(formation: string, unit: string | null): Result;
-  /** Reports a death. */
-  kill(unit: string): Result;
+  /** Reports a death. `by` is the killer, who may be gone. */
+  kill(unit: string, by?: string): Result;
+  /** Wounds a unit by so many foot soldiers' health, or below 0 heals it. `by` may be gone. */
+  damage(unit: string, amount: number, by?: string): Result;
+  /** Makes two sides allies, neutrals or enemies. They start as enemies. */
+  setRelation(a: string, b: string, relation: Relation): Result;
+  /** Replaces the host's own data on a squad or a unit. */
+  setData(target: Subject, data: Json): Result;
   /** Reports where a unit stands. */
   setPosition(unit: string, at: Vec): Result;
   /** The host's order to a squad, or to a formation that holds no captain's squad. */
@@ -82,9 +92,9 @@ export interface Battle {
   /** Where a command, or a peer's order, would leave each squad. Nothing changes. */
   preview(target: Target | { peer: string }, order: unknown): Result<{ squads: Preview[] }>;
   /** Changes the intents of a squad's members, or of one unit. */
-  addModifier(target: { squad: string } | { unit: string }, modifier: Modifier): Result<{ modifier: string }>;
-  /** Undoes a modifier. */
-  removeModifier(modifier: string): Result;
+  addModifier(target: Subject, modifier: Modifier): Result<{ modifier: string }>;
+  /** Undoes a modifier, by what `addModifier` returned, or by its id on a target. */
+  removeModifier(modifier: string, target?: Subject): Result;
   /** Gives a task to the squads that suit it best. */
   assignTask(task: Task): Result<{ task: string }>;
   /** Ends a task. */
@@ -123,6 +133,14 @@ export interface Battle {
   peer(id: string): PeerView | undefined;
   /** Every peer, in the order in which they were first seen. */
   peers(): PeerView[];
+  /** Every troop: the built-in ones, and then the registry's. */
+  troops(): Troop[];
+  /** How two sides stand to each other. A side is its own ally. */
+  relation(a: string, b: string): Relation;
+  /** Each pair of sides that are allies or neutrals. */
+  relations(): SidePair[];
+  /** The modifiers on a squad or a unit itself, in the order in which they apply. */
+  modifiers(target: Subject): ModifierView[];
   /** The ground that is blocked just now. */
   obstacles(): Obstacle[];
   /** The round, score, flags and morale of a match in Captain mode. */

@@ -1,3 +1,4 @@
+import type { Needs } from "../actors/world.ts";
 import type { Field } from "../field/field.ts";
 import type { Positions } from "../field/units/positions.ts";
 import { wrongState, type Result } from "../model/result.ts";
@@ -46,6 +47,8 @@ export type Bulk = {
   read(): UnitArrays;
   /** The same for one who only watches: it has arrays of its own, and does not count as a read for `write`. */
   peek(): UnitArrays;
+  /** The share of its health that each row's unit has left, in an array that the next call overwrites. */
+  health(): Float64Array;
   /**
    * Reports every position, but for rows that have a new unit, or whose unit was teleported, since the last `read`.
    * With a `version`, such as that of `read`, it is refused if the roster has changed.
@@ -109,7 +112,8 @@ function withoutStaleRows(
   return { x: merge(x, units.x), y: merge(y, units.y) };
 }
 
-export function createBulk(field: Field, path: RequestPath): Bulk {
+export function createBulk({ field, features }: Needs<"field" | "features">, path: RequestPath): Bulk {
+  let health = new Float64Array(0);
   let rowsRead = 0;
   let roster: Roster | undefined;
   const [read, peek] = [createReader(field), createReader(field)];
@@ -124,6 +128,12 @@ export function createBulk(field: Field, path: RequestPath): Bulk {
       return read();
     },
     peek,
+    health() {
+      if (health.length !== field.records.length) health = new Float64Array(field.records.length);
+      health.fill(1);
+      for (const feature of features) feature.readHealth?.(health);
+      return health;
+    },
     write: (positions) =>
       (positions?.version ?? field.rosterVersion) === field.rosterVersion
         ? path.submit(() => ({ type: "setPositions", ...withoutStaleRows(field, positions, rowsRead) }))

@@ -17,6 +17,7 @@ import { createFacade } from "./facade.ts";
 import { addFeatures } from "./features.ts";
 import { readRegistry } from "./registry.ts";
 import { RequestPath } from "./request-path.ts";
+import { checkSettingsTroops } from "./requests/troop-names.ts";
 import { openSnapshot, restoreWorld } from "./saved-battle.ts";
 
 /** What a battle is given that is not plain data, and so is not in its snapshots. */
@@ -88,9 +89,9 @@ function assemble(
         () => "The inspect observer threw",
         () => observer.next?.(event),
       ));
-  const runtime = createRuntime({ settings, registry: readRegistry(options.registry), inspect }, (news) =>
-    wiring.onNews(news),
-  );
+  const registry = readRegistry(settings.figures, options.registry);
+  checkSettingsTroops(settings, registry);
+  const runtime = createRuntime({ settings, registry, inspect }, (news) => wiring.onNews(news));
   const world = createWorld(runtime, options.terrain);
   const wiring = wire(world);
   addFeatures(world);

@@ -2,7 +2,7 @@ import type { Field } from "../field/field.ts";
 import { Stalled } from "../field/movement/progress.ts";
 import { MoveOverride, Touching } from "../field/units/columns.ts";
 import type { AppliedModifier } from "../field/units/modifier-table.ts";
-import { modifiersOf, topSpeedOf } from "../field/units/modifiers.ts";
+import { bodyOf, modifiersOf } from "../field/units/modifiers.ts";
 import { anchorAt, positionAt, recordAt } from "../field/units/unit-table.ts";
 import { formatNumber, formatPoint } from "../model/format.ts";
 import type { Modifier } from "../model/modifier.ts";
@@ -13,13 +13,16 @@ import { distance } from "../model/vec.ts";
 const deciding = (field: Field, row: number, key: keyof Modifier): AppliedModifier | undefined =>
   modifiersOf(field, recordAt(field, row)).findLast(({ modifier }) => modifier[key] !== undefined);
 
+const nameOf = (applied: AppliedModifier | undefined): string =>
+  quote(applied?.modifier.id ?? applied?.id ?? "");
+
 /** Where a member is to stand, who says so, and what is in its way. */
 export function explainIntent(field: Field, row: number): string {
   const { units } = field;
   if (units.override[row] === MoveOverride.held) {
     return recordAt(field, row).steered === "here"
       ? "it stays put, since it is the captain whom its squad follows"
-      : `it stays put, held by the modifier ${quote(deciding(field, row, "hold")?.id ?? "")}`;
+      : `it stays put, held by the modifier ${nameOf(deciding(field, row, "hold"))}`;
   }
   const [x, y] =
     units.override[row] === MoveOverride.none ? [units.intentX, units.intentY] : [units.goalX, units.goalY];
@@ -38,7 +41,7 @@ function purposeOf(field: Field, row: number): string {
   if (mount?.sought && mount.at) return "where its mount stands";
   const sender =
     override[row] === MoveOverride.sent ? deciding(field, row, "position") : deciding(field, row, "offset");
-  return sender ? `where the modifier ${quote(sender.id)} puts it` : "its place in the squad";
+  return sender ? `where the modifier ${nameOf(sender)} puts it` : "its place in the squad";
 }
 
 function obstructionsOf(field: Field, row: number): string[] {
@@ -66,16 +69,16 @@ function obstructionsOf(field: Field, row: number): string[] {
 export function explainSpeed(field: Field, row: number): string {
   const { intentSpeed, speedLimit, shouldMove } = field.units;
   const anchor = anchorAt(field, row);
-  const top = topSpeedOf(field, recordAt(field, row));
+  const top = bodyOf(field, recordAt(field, row)).topSpeed;
   const limit = speedLimit[row];
   const speed = Math.min(intentSpeed[row], limit);
-  const limiter = deciding(
-    field,
-    row,
-    deciding(field, row, "maxSpeed")?.modifier.maxSpeed === limit ? "maxSpeed" : "speedShare",
-  );
-  const cut =
-    limit < top && limiter ? `, cut to ${formatNumber(limit)} by the modifier ${quote(limiter.id)}` : "";
+  const cap = deciding(field, row, "maxSpeed");
+  const causes =
+    cap?.modifier.maxSpeed === limit
+      ? [cap]
+      : modifiersOf(field, recordAt(field, row)).filter(({ modifier }) => modifier.speedShare !== undefined);
+  const by = `the modifier${causes.length > 1 ? "s" : ""} ${causes.map(nameOf).join(" and ")}`;
+  const cut = limit === top ? "" : `, ${limit < top ? "cut" : "raised"} to ${formatNumber(limit)} by ${by}`;
   const pace = anchor?.march ? anchor.speed : 0;
   const why = !shouldMove[row]
     ? "since it stands"

@@ -4,7 +4,7 @@ import type { Battle } from "./battle.ts";
 import { createBulk } from "./bulk.ts";
 import { explain } from "./explain.ts";
 import { preview } from "./preview.ts";
-import { findSquads, findUnits } from "./queries.ts";
+import { findModifiers, findSquads, findUnits } from "./queries.ts";
 import { readRequest, type RequestPath } from "./request-path.ts";
 import { hashOf, snapshotOf } from "./saved-battle.ts";
 import { listen, watchActor } from "./watching.ts";
@@ -49,7 +49,10 @@ export function createFacade(world: World, path: RequestPath): Battle {
     setDriver: (squad, driver) => ask("setDriver", { squad, driver }),
     setBehaviour: (squad, behaviour, input) => ask("setBehaviour", { squad, behaviour, input }),
     appoint: (formation, unit) => ask("appoint", { formation, unit }),
-    kill: (unit) => ask("kill", { unit }),
+    kill: (unit, by) => ask("kill", { unit, by }),
+    damage: (unit, amount, by) => ask("damage", { unit, amount, by }),
+    setRelation: (a, b, relation) => ask("setRelation", { a, b, relation }),
+    setData: (target, data) => ask("setData", target, { data }),
     setPosition: (unit, at) => ask("setPosition", { unit, at }),
     command: (target, order) => ask("command", target, { order }),
     preview(target, order) {
@@ -57,7 +60,7 @@ export function createFacade(world: World, path: RequestPath): Battle {
       return read.ok ? path.work(() => preview(world, read.request as Checked<"command" | "order">)) : read;
     },
     addModifier: (target, modifier) => ask("addModifier", target, { modifier }),
-    removeModifier: (modifier) => ask("removeModifier", { modifier }),
+    removeModifier: (modifier, target) => ask("removeModifier", target, { modifier }),
     assignTask: (task) => ask("assignTask", { task }),
     cancelTask: (task) => ask("cancelTask", { task }),
     addObstacle: (obstacle) => ask("addObstacle", obstacle),
@@ -82,10 +85,14 @@ export function createFacade(world: World, path: RequestPath): Battle {
         .map((id) => world.views.formation(id)),
     peer: (id) => viewOf(world.peers.get(id), () => world.views.peer(id)),
     peers: () => world.peers.ids().map((id) => world.views.peer(id)),
+    troops: () => structuredClone([...field.troops.values()]),
+    relation: (a, b) => field.relations.between(a, b),
+    relations: () => field.relations.list(),
+    modifiers: (target) => findModifiers(field, target),
     obstacles: () => structuredClone([...field.obstacles.values()]),
     match: () => world.mode().match?.(),
     explain: (unit) => explain(world, unit),
-    bulk: createBulk(field, path),
+    bulk: createBulk(world, path),
 
     events$: outbox.events$,
     on: (type, handler) => listen(outbox, type, handler),

@@ -10,7 +10,9 @@ import { existenceChecks } from "./requests/named.ts";
 import { obstacleHandlers } from "./requests/obstacles.ts";
 import { orderHandlers } from "./requests/orders.ts";
 import { peerRequests } from "./requests/peers.ts";
+import { relationHandlers } from "./requests/relations.ts";
 import { reorganiseHandlers } from "./requests/reorganise.ts";
+import { troopChecks } from "./requests/troop-names.ts";
 import { unitHandlers } from "./requests/units.ts";
 
 const FEATURES = Object.entries<FeatureModule>(featureList)
@@ -30,7 +32,8 @@ export function addFeatures(world: World): void {
   const startMode = MODES[settings.mode];
   if (!startMode) throw new InputError(`config.mode: ${suggest(settings.mode, Object.keys(MODES))}`);
   features.push(...FEATURES.map((feature) => feature.start(world)), startMode(world));
-  for (const feature of [{ checks: [existenceChecks(world)] }, ...features]) requests.add(feature);
+  for (const feature of [{ checks: [existenceChecks(world), troopChecks(world.registry)] }, ...features])
+    requests.add(feature);
   requests.add(peerRequests(world));
   requests.add({
     handlers: {
@@ -38,6 +41,7 @@ export function addFeatures(world: World): void {
       ...reorganiseHandlers(world),
       ...unitHandlers(world),
       ...obstacleHandlers(world),
+      ...relationHandlers(world),
       ...orderHandlers(world),
     },
   });

@@ -1,7 +1,10 @@
 import * as z from "zod";
 import type { Needs } from "../actors/world.ts";
+import type { Field } from "../field/field.ts";
 import { anchorOf, liveRows, positionAt, recordAt } from "../field/units/unit-table.ts";
+import type { ModifierView } from "../model/modifier.ts";
 import { readOrThrow } from "../model/problems.ts";
+import type { Subject } from "../model/subject.ts";
 import { fields, name, point } from "../model/values.ts";
 import { distance, type Vec } from "../model/vec.ts";
 import type { Query, SquadView, UnitView } from "../model/views.ts";
@@ -67,4 +70,14 @@ export function findSquads({ field, squads, views }: Deps, query?: Query): Squad
     );
   };
   return select(squads.ids(), query, (id) => anchorOf(field, id), matches).map((id) => views.squad(id));
+}
+
+export function findModifiers({ modifiers }: Field, subject: Subject): ModifierView[] {
+  const applied =
+    "squad" in subject ? modifiers.on("squad", subject.squad) : modifiers.on("unit", subject.unit);
+  return applied.map(({ id, modifier, until }) => {
+    const view = { ...structuredClone(modifier), id: modifier.id ?? id, until };
+    delete view.ticks;
+    return view;
+  });
 }

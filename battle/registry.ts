@@ -2,21 +2,39 @@ import * as z from "zod";
 import { definitionSchema, type Definition } from "../model/definition.ts";
 import type { Driver } from "../model/driver.ts";
 import { InputError } from "../model/input-error.ts";
+import { LIMITS } from "../model/limits.ts";
 import { fieldName, readOrThrow } from "../model/problems.ts";
-import { refuseUnregistered, type CheckedRegistry } from "../model/registry.ts";
+import { refuseUnregistered, type CheckedRegistry, type Registry } from "../model/registry.ts";
 import type { Refusal } from "../model/result.ts";
+import type { Figures } from "../model/settings.ts";
 import type { ShapeDefinition } from "../model/shape.ts";
-import { fields, name } from "../model/values.ts";
+import { troopSchema } from "../model/troops.ts";
+import { fields, name, oneOf, PAST_LIMIT } from "../model/values.ts";
 import { allowsRole, defaultMembers, refuseRoles } from "../rules/roles.ts";
 import { builtInShapes } from "../rules/shapes/built-in.ts";
 import { layOut } from "../rules/shapes/lay-out.ts";
+import { troopTable } from "../rules/troop-table.ts";
 import { behaviourSection } from "./features.ts";
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const isObject = (value: unknown): value is object =>
   typeof value === "object" && value !== null && !Array.isArray(value);
-const byName = z.custom<object>(isObject, "must be an object whose keys are names").optional();
-const registrySchema = fields({ definitions: byName, shapes: byName, drivers: byName, behaviours: byName });
+const optionalFunction = z.custom(isFunction, "must be a function").optional();
+const byName = z
+  .custom<object>(isObject, "must be an object whose keys are names")
+  .refine(
+    (entries) => Object.keys(entries).length <= LIMITS.registryEntries,
+    `${PAST_LIMIT} ${LIMITS.registryEntries} entries`,
+  )
+  .optional();
+const registrySchema = fields({
+  troops: byName,
+  definitions: byName,
+  shapes: byName,
+  drivers: byName,
+  behaviours: byName,
+  damage: optionalFunction,
+});
 
 const shapeSchema = fields({
   slots: z.custom<ShapeDefinition["slots"]>(
@@ -26,9 +44,9 @@ const shapeSchema = fields({
   spacing: z.number().min(0.1).max(100).optional(),
   pace: z.number().gt(0).max(1).optional(),
   facesOut: z.boolean().optional(),
+  stance: oneOf(["wall", "loose"]).optional(),
 });
 
-const optionalFunction = z.custom(isFunction, "must be a function").optional();
 const driverSchema = z.object({
   acquire: optionalFunction,
   apply: z.custom(isFunction, "must be a function"),
@@ -36,10 +54,10 @@ const driverSchema = z.object({
 });
 
 /** Checks a host's registry, and joins it with what is built in. */
-export function readRegistry(registry: unknown = {}): CheckedRegistry {
+export function readRegistry(figures: Figures, registry: unknown = {}): CheckedRegistry {
   const given = readOrThrow(registrySchema, registry, "registry");
   const section = <Entry>(
-    key: keyof typeof given,
+    key: Exclude<keyof typeof given, "damage">,
     read: (value: unknown, where: string, name: string) => Entry,
     builtIn: ReadonlyMap<string, Entry> = new Map(),
   ): Map<string, Entry> => {
@@ -51,6 +69,11 @@ export function readRegistry(registry: unknown = {}): CheckedRegistry {
     return entries;
   };
   const parts = {
+    troops: troopTable(
+      figures,
+      section("troops", (value, at) => readOrThrow(troopSchema, value, at)),
+    ),
+    damage: given.damage as Registry["damage"],
     shapes: section("shapes", readShape, builtInShapes),
     drivers: section("drivers", (value, at) => readOrThrow(driverSchema, value, at) && (value as Driver)),
     behaviours: behaviourSection
@@ -90,6 +113,9 @@ function readDefinition(
   );
   need("behaviour", refuseUnregistered("behaviour", definition.behaviour, entries.behaviours));
   need("driver", refuseUnregistered("driver", definition.driver, entries.drivers));
+  need("troop", refuseUnregistered("troop", definition.troop, entries.troops));
+  for (const [role, { troop }] of roles)
+    need(fieldName(["roles", role, "troop"]), refuseUnregistered("troop", troop, entries.troops));
   needRole("leader", definition.leader);
   definition.members?.forEach(({ role }, index) => needRole(`members[${index}].role`, role));
   definition.slots?.forEach((rule, index) => {

@@ -37,8 +37,9 @@ export type SavedState = {
 export type SavedBattle = { state: SavedState; allowances: [string, number][] };
 
 /** All that is saved besides the field and the actors, by name. */
-const savedParts = ({ spawner: { queue }, movement, features }: World): [string, Saved][] => [
+const savedParts = ({ spawner: { queue }, movement, squads, features }: World): [string, Saved][] => [
   ["spawning", { save: () => queue.entries, restore: (spawns: Spawn[]) => queue.add(spawns) }],
+  ["squadData", savedMap(squads.data)],
   ["pursuit", savedMap(movement.pursued)],
   ["lastMoves", savedMap(movement.lastMoves)],
   ...features.flatMap(({ saved = {} }) => Object.entries(saved)),
@@ -117,7 +118,7 @@ export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowa
     checkSavedField(state.field);
     restoreField(world.field, state.field);
     for (const kind of ACTOR_KINDS) world[kind].restore(state.actors[kind]);
-    checkNames(world);
+    checkNames(world, state.parts.spawning as Spawn[]);
     for (const [name, part] of savedParts(world)) part.restore(state.parts[name] as never);
     checkActors(world);
   });
@@ -138,7 +139,17 @@ function checkActors(world: World): void {
   if (squads.ids().length !== field.anchors.size) throw new RangeError("a squad is not on the field");
 }
 
-function checkNames({ squads, subFormations, registry }: World): void {
+function checkNames(
+  { squads, subFormations, peers, field, registry }: World,
+  spawns: readonly Spawn[],
+): void {
+  const actors = [...squads.ids().map((id) => squads.of(id)), ...peers.ids().map((id) => peers.of(id))];
+  for (const holder of [
+    ...field.records,
+    ...spawns.map(({ record }) => record),
+    ...actors.map(({ context }) => context),
+  ])
+    assertRegistered("troop", holder?.troop ?? null, registry.troops);
   for (const squad of squads.ids()) {
     const { definition, orders } = squads.of(squad).context;
     const shapes = unfinished(orders).flatMap(({ order }) => (order.type === "shape" ? [order.shape] : []));

@@ -2,12 +2,14 @@ import type Flatbush from "flatbush";
 import RBush from "rbush";
 import type { Settings } from "../model/settings.ts";
 import type { Obstacle } from "../model/terrain.ts";
+import type { Troops } from "../model/troops.ts";
 import type { Vec } from "../model/vec.ts";
 import type { Anchor } from "./movement/anchor.ts";
 import { Claims } from "./movement/claims.ts";
 import { Contacts } from "./movement/contact-list.ts";
 import type { FoundPath, Ground } from "./navigation/ground.ts";
 import { PathQueue } from "./navigation/path-queue.ts";
+import { Relations } from "./relations.ts";
 import { createUnits, type Units } from "./units/columns.ts";
 import { Modifiers, type Adjustment } from "./units/modifier-table.ts";
 import type { NeighbourGrid } from "./units/neighbour-grid.ts";
@@ -31,6 +33,8 @@ export class Field {
   /** Steps in a tick, and seconds in a step. The walker takes short steps, so that nobody passes through another. */
   readonly stepsPerTick: number;
   readonly seconds: number;
+  /** The largest radius that any unit can have. */
+  readonly widest: number;
 
   units: Units = createUnits(64);
   /** By row; null where a row is free. */
@@ -51,7 +55,8 @@ export class Field {
   /** Only these cost anything in a tick. */
   readonly awake = new Set<Anchor>();
   readonly asleep = new RBush<Anchor>();
-  readonly claims = new Claims();
+  readonly relations = new Relations();
+  readonly claims = new Claims(this.relations);
   readonly contacts = new Contacts();
 
   /** By squad, and by row: a long search for a squad does not hold up a member's short one. */
@@ -67,9 +72,13 @@ export class Field {
   constructor(
     readonly ground: Ground,
     readonly settings: Settings,
+    readonly troops: Troops,
   ) {
     this.stepsPerTick = settings.movement === "builtin" ? Math.ceil(50 / settings.tickRate) : 1;
     this.seconds = 1 / (settings.tickRate * this.stepsPerTick);
+    this.widest = Math.max(
+      ...[...troops.values()].flatMap(({ onFoot, riding }) => [onFoot.radius, riding.radius]),
+    );
     this.squadSearches = new PathQueue(ground);
     this.memberSearches = new PathQueue(ground);
   }

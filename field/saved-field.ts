@@ -1,3 +1,4 @@
+import type { SidePair } from "../model/relation.ts";
 import type { Obstacle } from "../model/terrain.ts";
 import type { DetourPath, Field } from "./field.ts";
 import { Anchor, poseOf } from "./movement/anchor.ts";
@@ -23,6 +24,7 @@ export type SavedField = {
   memberSearches: Jobs<number>;
   detours: [number, DetourPath][];
   obstacles: Obstacle[];
+  relations: SidePair[];
   modifiers: AppliedModifier[];
   adjustments: [number, Adjustment][];
 };
@@ -44,6 +46,7 @@ export function saveField(field: Field): SavedField {
     memberSearches: [...field.memberSearches.jobs],
     detours: [...field.detours],
     obstacles: [...field.obstacles.values()],
+    relations: field.relations.list(),
     modifiers: [...field.modifiers.byId.values()],
     adjustments: [...field.adjustments],
   };
@@ -78,6 +81,7 @@ export function restoreField(field: Field, saved: SavedField): void {
   for (const [squad, job] of saved.squadSearches) field.squadSearches.jobs.set(squad, job);
   for (const [row, job] of saved.memberSearches) field.memberSearches.jobs.set(row, job);
   for (const [row, way] of saved.detours) field.detours.set(row, way);
+  for (const { a, b, relation } of saved.relations) field.relations.set(a, b, relation);
   for (const applied of saved.modifiers) field.modifiers.add(applied);
   for (const [row, adjustment] of saved.adjustments) field.adjustments.set(row, adjustment);
 }

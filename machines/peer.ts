@@ -1,5 +1,5 @@
 import { assertEvent, assign, emit, setup } from "xstate";
-import type { TroopClass } from "../model/troops.ts";
+import type { TroopName } from "../model/troops.ts";
 import type { DeadlineTicks, Timed } from "./chart.ts";
 
 /** `arrival` is higher for one who came to their side later, and orders its waiting list. */
@@ -8,7 +8,7 @@ type Enrolment = { side: string; arrival: number };
 export type PeerInput = Enrolment & {
   id: string;
   /** The class of troops that they asked for. */
-  troop: TroopClass | null;
+  troop: TroopName | null;
   graceTicks: number;
   /** Null where one who falls takes over no bot. */
   takeoverTicks: number | null;

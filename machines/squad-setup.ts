@@ -2,7 +2,7 @@ import { assertEvent, assign, emit, setup } from "xstate";
 import type { Blockage } from "../model/events.ts";
 import { withSlot, type Member } from "../model/member.ts";
 import type { IssuedOrder, Order, Outcome } from "../model/orders.ts";
-import type { TroopClass } from "../model/troops.ts";
+import type { TroopName } from "../model/troops.ts";
 import {
   addStanding,
   beginNext,
@@ -22,7 +22,7 @@ export type Ownership = { side: string; formation: number; owner: string | null 
 export type SquadInput = Ownership & {
   id: string;
   definition: string | null;
-  troop: TroopClass;
+  troop: TroopName;
   leaderRole: string;
   /** Members who have yet to spawn or be dealt. */
   awaited: number;
@@ -43,7 +43,7 @@ export type SquadEvent =
   | { type: "LEFT"; units: string[] }
   | { type: "SET_ROLE"; unit: string; role: string }
   | { type: "ASSIGNED"; slots: (number | null)[] }
-  | ({ type: "HAND_OVER" } & Ownership)
+  | ({ type: "HAND_OVER"; toAlly?: boolean } & Ownership)
   | { type: "ORDER"; issued: IssuedOrder }
   | ({ type: "FINISHED" } & OrderEnd)
   | { type: "BEHAVIOUR"; runs: boolean }
@@ -109,7 +109,8 @@ export const squadSetup = base.extend({
     bringsStayBacks: ({ event }) =>
       event.type === "JOINED" && event.members.some((member) => member.stayBack),
     hasNoStayBacks: ({ context }) => !context.members.some((member) => member.stayBack),
-    toTheEnemy: ({ context, event }) => event.type === "HAND_OVER" && event.side !== context.side,
+    toTheEnemy: ({ context, event }) =>
+      event.type === "HAND_OVER" && event.side !== context.side && !event.toAlly,
     replacesMovement,
     isMoveAtOnce,
     isOtherMovement: (now) => replacesMovement(now) && !isMoveAtOnce(now),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
-import { formationIndex, troopClass } from "./troops.ts";
+import { formationIndex, troopName } from "./troops.ts";
 import { facing, fields, list, oneOf, point, tickCount } from "./values.ts";
 import type { Vec } from "./vec.ts";
 
@@ -49,9 +49,9 @@ export const captainSettings = fields({
   grounds: fields({ attacker: startPose, defender: startPose })
     .optional()
     .describe("Where each side's front stands. Default: either side of the roomiest ground."),
-  troops: list(troopClass, 100, 1)
+  troops: list(troopName, 100, 1)
     .default(["infantry"])
-    .describe("Troop classes, given in turn to each side's squads. A captain's own choice comes first."),
+    .describe("Troops, given in turn to each side's squads. A captain's own choice comes first."),
   aiCaptains: z.boolean().default(false).describe("AI captains take the places that no person holds."),
   graceSeconds: seconds.default(30).describe("Seconds for which a disconnected peer keeps their place."),
   takeoverSeconds: seconds.default(3).describe("Seconds before a fallen captain takes over a bot."),

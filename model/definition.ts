@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
 import type { Slot } from "./shape.ts";
-import { troopClass } from "./troops.ts";
+import { troopName } from "./troops.ts";
 import { fields, headcount, list, name, oneOf, speed, tags } from "./values.ts";
 
 /** The cost, in square metres, of putting a member in a slot. Lower is better; it must be finite. */
@@ -25,16 +25,23 @@ export const definitionSchema = fields({
   roles: z
     .record(
       name,
-      fields({ capacity: headcount.optional(), tags: tags.optional(), topSpeed: speed.optional() }),
+      fields({
+        capacity: headcount.optional(),
+        troop: troopName.optional(),
+        tags: tags.optional(),
+        topSpeed: speed.optional(),
+      }),
     )
     .optional()
-    .describe("The roles that members may have, each with its capacity, tags and top speed. Default: any."),
+    .describe(
+      "The roles that members may have, each with its capacity, troop, tags and top speed. Default: any.",
+    ),
   members: list(fields({ role: name, count: headcount.default(1) }), LIMITS.members)
     .optional()
     .describe("Who a new squad has, unless the request says."),
   capacity: headcount.default(LIMITS.members).describe("The most members."),
   leader: name.optional().describe('The role that passes to a successor. Default "leader".'),
-  troop: troopClass.optional().describe("The troop class, and so the default formation."),
+  troop: troopName.optional().describe("Its troop, and so the default formation."),
   shapes: list(name, 256, 1)
     .optional()
     .describe("The shapes allowed; the first is the default. Default: all."),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
-import { troopClass } from "./troops.ts";
+import { troopName } from "./troops.ts";
 import { fields, headcount, list, name, oneOf, point, tickCount } from "./values.ts";
 import type { Vec } from "./vec.ts";
 import type { UnitView } from "./views.ts";
@@ -12,7 +12,7 @@ const wave = fields({
   side: name.describe("The army that it joins."),
   after: tickCount.describe("Ticks after `start()`."),
   size: headcount.describe("Soldiers, who come as one squad."),
-  troop: troopClass.default("infantry").describe("Their class, and so their formation."),
+  troop: troopName.default("infantry").describe("Their troop, and so their formation."),
 });
 
 export const enlistedSettings = fields({
@@ -37,7 +37,7 @@ export type EnlistedSettings = z.output<typeof enlistedSettings>;
 
 const companion = fields({
   id: name.optional().describe("Its unit's id. Generated if left out."),
-  troop: troopClass.optional().describe("Default infantry."),
+  troop: troopName.optional().describe("Default infantry."),
   stayBack: z.boolean().optional().describe("It leaves the field once the spawn phase has ended."),
 });
 

@@ -13,13 +13,17 @@ export const EVENTS: Record<BattleEvent["type"], string> = {
   "unit.slotless": "A member fits no free slot, and trails its squad.",
   "unit.teleported":
     "The battle has moved a unit in one go: to place a party, or out from under an obstacle.",
-  "unit.died": "A casualty.",
+  "unit.hit": "A blow, a missile or the host's `damage` has struck. `amount` is in foot soldiers' health.",
+  "unit.died": "A casualty. `by` is the unit that killed it, if any is known.",
   "unit.dismissed": "A unit has left the field alive.",
   "unit.stayedBack": "A companion who stays back has faded out.",
+  "relation.changed": "Two sides have become allies, neutrals or enemies.",
   "peer.left": "A peer has gone for good.",
   "peer.placed": "An enlisted player's placement has ended.",
   "peer.tookOver": "A fallen captain has taken over one of their bots.",
   "task.assigned": "A squad has been chosen for a task.",
+  "task.waiting":
+    "A task is short of squads. `reason` says why in plain words, once each time that it changes.",
   "task.released": "A squad is off a task.",
   "task.ended": "A task is done or cancelled.",
   "round.began": "A round has begun.",

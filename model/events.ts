@@ -1,7 +1,9 @@
 import type { StateValue } from "xstate";
 import type { CaptainEvent } from "./captain.ts";
+import type { HitKind } from "./combat.ts";
 import type { EnlistedEvent } from "./enlisted.ts";
 import type { Order, Outcome } from "./orders.ts";
+import type { SidePair } from "./relation.ts";
 import type { TaskEvent } from "./task.ts";
 import type { Vec } from "./vec.ts";
 import type { PeerView, SquadView, UnitView } from "./views.ts";
@@ -22,7 +24,10 @@ export type UnstampedEvent =
   | { type: "unit.spawned"; unit: string }
   | { type: "unit.slotless"; unit: string; squad: string }
   | { type: "unit.teleported"; unit: string; from: Vec; to: Vec }
-  | { type: "unit.died" | "unit.dismissed"; unit: string; last: UnitView }
+  | { type: "unit.hit"; unit: string; by: string | null; amount: number; kind: HitKind }
+  | { type: "unit.died"; unit: string; by: string | null; last: UnitView }
+  | { type: "unit.dismissed"; unit: string; last: UnitView }
+  | ({ type: "relation.changed" } & SidePair)
   | { type: "peer.left"; peer: string; last: PeerView }
   | { type: "log"; level: LogLevel; channel: LogChannel; message: string }
   | { type: "chat"; to: string | null; message: string }

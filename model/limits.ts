@@ -14,6 +14,15 @@ export const LIMITS = {
   modifiers: 100,
   obstacles: 1_000,
   tasks: 1_000,
+  /** In each part of the registry, such as `troops`. */
+  registryEntries: 256,
+  /** Pairs of sides that are not enemies. */
+  relations: 10_000,
+  /** A troop's health, and the damage of one hit, in foot soldiers. */
+  health: 1_000_000,
+  /** A host's data on one unit or squad: characters as JSON, and levels of nesting. */
+  dataCharacters: 16_384,
+  dataDepth: 32,
   /** Cells along each side of a grid map. */
   gridSide: 4_096,
   /** A map or a scenario, unpacked. */

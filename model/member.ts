@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { hostData } from "./data.ts";
+import { troopName } from "./troops.ts";
 import { fields, name, point, speed, tags } from "./values.ts";
 
 export const memberSchema = fields({
@@ -6,9 +8,11 @@ export const memberSchema = fields({
   at: point.optional().describe("Where it appears. Default: on its slot."),
   role: name.optional().describe('Default "soldier", or the leader\'s role for the first of a new squad.'),
   tags: tags.optional().describe("Labels for slots and queries."),
+  troop: troopName.optional().describe("Default: its role's in the definition, or else its squad's."),
   topSpeed: speed.optional().describe("Metres a second."),
-  mounted: z.boolean().optional().describe("Default: whether the squad's troop class rides."),
+  mounted: z.boolean().optional().describe("Default: whether its troop rides."),
   peer: name.optional().describe("In open mode: the peer whose own unit this is."),
+  data: hostData.optional().describe("The host's own, shown as the view's `data`."),
 });
 
 /** A soldier to be added to a squad. */

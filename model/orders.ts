@@ -13,6 +13,8 @@ const addressing = {
 
 const files = headcount.optional().describe("How many stand abreast.");
 
+const target = name.optional().describe("An enemy squad. The order lasts until that is gone.");
+
 export const orderSchema = variants([
   fields({
     type: z.literal("move"),
@@ -25,11 +27,11 @@ export const orderSchema = variants([
   fields({ type: z.literal("follow"), ...addressing }).describe(
     "Keep behind the captain: the owner's own unit, or else the squad's leader.",
   ),
-  fields({ type: z.literal("charge"), ...addressing }).describe(
-    "Run at the nearest enemy until none is left.",
+  fields({ type: z.literal("charge"), target, ...addressing }).describe(
+    "Run at the target, or at the nearest enemy until none is left.",
   ),
-  fields({ type: z.literal("advance"), ...addressing }).describe(
-    "March to within reach of the nearest enemy, or to missile range.",
+  fields({ type: z.literal("advance"), target, ...addressing }).describe(
+    "March to within reach of the target or the nearest enemy, or to missile range.",
   ),
   fields({ type: z.literal("fallBack"), ...addressing }).describe("Step back a short way, facing the enemy."),
   fields({ type: z.literal("retreat"), ...addressing }).describe("Turn and run from the nearest enemy."),
@@ -50,6 +52,7 @@ export const orderSchema = variants([
   fields({
     type: z.literal("fire"),
     allowed: z.boolean().describe("False holds fire."),
+    target: name.optional().describe("An enemy squad, to be shot at before any other while it is in range."),
     ...addressing,
   }).describe("Allow or forbid missiles."),
   fields({
@@ -100,6 +103,10 @@ export type Destination = {
   /** Only a `march` makes room for allies. A `backStep` keeps its facing, and a `run` breaks the shape's pace. */
   gait: "march" | "backStep" | "pursue" | "run";
 };
+
+/** The enemy squad that an order names, if it names one. */
+export const targetOf = (order: Order | undefined): string | undefined =>
+  order?.type === "charge" || order?.type === "advance" || order?.type === "fire" ? order.target : undefined;
 
 /** A copy that shares nothing with the order, at a tenth of the cost of `structuredClone`. */
 export function copyOrder(order: Order): Order {

@@ -1,4 +1,5 @@
 import type { AnyStateMachine } from "xstate";
+import type { DamageRule } from "./combat.ts";
 import type { Definition, SquadDefinition } from "./definition.ts";
 import type { Driver } from "./driver.ts";
 import { InputError } from "./input-error.ts";
@@ -6,9 +7,14 @@ import { invalid, type Refusal } from "./result.ts";
 import type { ShapeDefinition } from "./shape.ts";
 import { suggest } from "./spelling.ts";
 import { quote } from "./text.ts";
+import type { TroopDefinition, Troops } from "./troops.ts";
 
 /** The host's own code, by name. Scenarios, snapshots and recordings hold only the names. */
 export type Registry = {
+  /** One with a built-in name takes that troop's place. */
+  troops?: Record<string, TroopDefinition>;
+  /** Built-in combat asks it about each hit. It returns the damage to do in place of `amount`. */
+  damage?: DamageRule;
   definitions?: Record<string, SquadDefinition>;
   /** A shape, or just its slots. One with a built-in name takes that shape's place. */
   shapes?: Record<string, ShapeDefinition | ShapeDefinition["slots"]>;
@@ -18,6 +24,8 @@ export type Registry = {
 
 /** A registry once it is checked and joined with what is built in. */
 export type CheckedRegistry = {
+  troops: Troops;
+  damage: DamageRule | undefined;
   definitions: ReadonlyMap<string, Definition>;
   shapes: ReadonlyMap<string, ShapeDefinition>;
   drivers: ReadonlyMap<string, Driver>;

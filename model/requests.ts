@@ -1,13 +1,26 @@
 import * as z from "zod";
+import { hostData } from "./data.ts";
 import { enlistmentFields } from "./enlisted.ts";
 import { LIMITS } from "./limits.ts";
 import { memberSchema } from "./member.ts";
 import { modifierSchema } from "./modifier.ts";
 import { orderSchema } from "./orders.ts";
+import { RELATIONS } from "./relation.ts";
 import type { Result } from "./result.ts";
 import { taskSchema } from "./task.ts";
-import { formationChoice, troopClass } from "./troops.ts";
-import { facing, fields, formationId, headcount, list, name, point, tickCount, variants } from "./values.ts";
+import { formationChoice, troopName } from "./troops.ts";
+import {
+  facing,
+  fields,
+  formationId,
+  headcount,
+  list,
+  name,
+  oneOf,
+  point,
+  tickCount,
+  variants,
+} from "./values.ts";
 
 const members = list(memberSchema, LIMITS.members, 1);
 
@@ -27,13 +40,16 @@ const squadFields = {
     .max(100)
     .optional()
     .describe("Metres between slots; never less than a member's width."),
-  formation: formationChoice.optional().describe("Default: that of its troop class."),
-  troop: troopClass.optional().describe("Default: that of its formation, or else infantry."),
+  formation: formationChoice.optional().describe("Default: that of its troop."),
+  troop: troopName
+    .optional()
+    .describe("Default: its members' commonest if each names one, or that of its formation, or infantry."),
   owner: name.optional().describe("The peer who commands it."),
   lord: z.boolean().optional().describe("Its first member is the side's lord."),
   delay: tickCount.optional().describe("Ticks before it spawns, counted from `start()` in a lobby."),
   behaviour: name.optional().describe("A behaviour that is built in or in the registry."),
   driver: name.optional().describe("A driver in the registry."),
+  data: hostData.optional().describe("The host's own, shown as the view's `data`."),
 };
 
 const type = z.literal;
@@ -74,7 +90,27 @@ export const requestSchema = variants([
   fields({ type: type("appoint"), formation: formationId, unit: name.nullable() }).describe(
     "Make one of a formation's units its captain.",
   ),
-  fields({ type: type("kill"), unit: name }).describe("Report a death."),
+  fields({
+    type: type("kill"),
+    unit: name,
+    by: name.optional().describe("The killer, who may be gone."),
+  }).describe("Report a death."),
+  fields({
+    type: type("damage"),
+    unit: name,
+    amount: z
+      .number()
+      .min(-LIMITS.health)
+      .max(LIMITS.health)
+      .describe("In foot soldiers' health. Below 0 heals."),
+    by: name.optional().describe("The unit that dealt it, which may be gone."),
+  }).describe("Wound or heal a unit."),
+  fields({ type: type("setRelation"), a: name, b: name, relation: oneOf(RELATIONS) }).describe(
+    "Make two sides allies, neutrals or enemies.",
+  ),
+  fields({ type: type("setData"), squad: name.optional(), unit: name.optional(), data: hostData }).describe(
+    "Replace the host's own data on a squad or a unit.",
+  ),
   fields({ type: type("setPosition"), unit: name, at: point }).describe("Report where a unit stands."),
   fields({
     type: type("setPositions"),
@@ -94,7 +130,12 @@ export const requestSchema = variants([
     unit: name.optional(),
     modifier: modifierSchema,
   }).describe("Change the intents of a squad or a unit."),
-  fields({ type: type("removeModifier"), modifier: name }).describe("Undo a modifier."),
+  fields({
+    type: type("removeModifier"),
+    modifier: name.describe("What `addModifier` returned; or, with `squad` or `unit`, the modifier's id."),
+    squad: name.optional(),
+    unit: name.optional(),
+  }).describe("Undo a modifier."),
   fields({ type: type("assignTask"), task: taskSchema }).describe(
     "Give a task to the squads that suit it best.",
   ),
@@ -107,7 +148,7 @@ export const requestSchema = variants([
     type: type("join"),
     peer: name,
     side: name,
-    troop: troopClass.optional().describe("Captain mode: the class of the captain's troops."),
+    troop: troopName.optional().describe("Captain mode: the captain's troop."),
     ...enlistmentFields,
   }).describe("A player arrives."),
   fields({ type: type("changeSide"), peer: name, side: name }).describe("A player changes side."),

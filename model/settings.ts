@@ -76,6 +76,3 @@ export function missingMode(settings: SettingsInput = {}): string | undefined {
     }
   }
 }
-
-export const radiusFor = (figures: Figures, isMounted: boolean): number =>
-  isMounted ? figures.mountRadius : figures.footRadius;

@@ -39,6 +39,8 @@ export type ShapeDefinition = {
   pace?: number;
   /** Members at rest face away from the centre. */
   facesOut?: boolean;
+  /** In built-in combat, a `wall` has its shields up and holds its ranks, and a `loose` shape is harder to shoot. */
+  stance?: "wall" | "loose";
 };
 
 /** The name of a shape: one that is built in, or one in the registry. */

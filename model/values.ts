@@ -96,7 +96,8 @@ export const facing = vector(finite)
   .overwrite(normalise);
 
 /** Metres a second. */
-export const speed = z.number().min(0.01).max(100);
+export const SPEEDS = { least: 0.01, most: 100 } as const;
+export const speed = z.number().min(SPEEDS.least).max(SPEEDS.most);
 
 /** A length of battle time, in ticks. */
 export const tickCount = z.int().min(0).max(1e9);

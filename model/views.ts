@@ -1,5 +1,6 @@
+import type { Json } from "./data.ts";
 import type { Order } from "./orders.ts";
-import type { TroopClass } from "./troops.ts";
+import type { TroopClass, TroopName } from "./troops.ts";
 import type { Vec } from "./vec.ts";
 
 /** Where a unit should stand, how fast to go, which way to face, and whether to move. */
@@ -40,16 +41,18 @@ export type UnitView = {
   tags: string[];
   /** Metres; its mount's while it rides. */
   radius: number;
-  /** Metres a second; its mount's while it rides. */
+  /** Metres a second; its mount's while it rides. A modifier that speeds it up raises this. */
   topSpeed: number;
   /** A mount that is not ridden stays where it was left. */
   mount: { id: string; position: Vec; ridden: boolean } | null;
   /** Metres above the plane, on terrain that has heights. */
   height?: number;
-  /** From 0 to 1, with built-in combat. */
+  /** From 0 to 1, with built-in combat or once the host has called `damage`. */
   health?: number;
   /** From 1 down to 0, while a companion who stays back fades out. */
   opacity?: number;
+  /** The host's own. */
+  data?: Json;
 };
 
 /** A squad, with its sub-formation. */
@@ -66,7 +69,7 @@ export type SquadView = {
   /** Where its companions who stay back are on their way off the field. */
   stayBacks: "none" | "queued" | "removing";
   definition: string | null;
-  troop: TroopClass;
+  troop: TroopName;
   tags: string[];
   shape: string;
   /** The mean of its slots as its shape laid them out. */
@@ -78,6 +81,8 @@ export type SquadView = {
   queue: Order[];
   /** False while it holds fire. */
   mayFire: boolean;
+  /** Metres that its troop shoots, or null if it has no missiles. */
+  missileRange: number | null;
   /** Whether the team AI leads it. */
   delegated: boolean;
   /** The way still to go. */
@@ -85,6 +90,8 @@ export type SquadView = {
   behaviour?: string;
   driver?: string;
   task?: string;
+  /** The host's own. */
+  data?: Json;
 };
 
 /** One of a side's eight bodies of troops. */

@@ -1,15 +1,18 @@
 import type { Destination } from "../model/orders.ts";
 import type { Figures } from "../model/settings.ts";
-import { shoots, type TroopClass } from "../model/troops.ts";
+import type { Troop } from "../model/troops.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../model/vec.ts";
 import type { Control } from "./control.ts";
 import type { Extent } from "./offsets.ts";
 import type { ShapeChoice } from "./shape-choice.ts";
 
+/** The way to an enemy squad's members, the metres along it to the first of them, and the radius of the widest. */
+export type EnemyAhead = { facing: Vec; metres: number; radius: number };
+
 /** A squad, as an order sees it. */
 export type OrderedSquad = {
   readonly figures: Figures;
-  readonly troop: TroopClass;
+  readonly troop: Troop;
   readonly centre: Vec;
   readonly facing: Vec;
   /** Of its shape, and of its widest member. */
@@ -23,11 +26,14 @@ export type OrderedSquad = {
   readonly control: Control;
   /** The unit vector toward the nearest enemy squad, or its own facing if there is none. */
   towardEnemy(): Vec;
-  /** The way to the nearest enemy squad's members, and the metres along it to the first of them. */
-  enemyAhead(): { facing: Vec; metres: number } | undefined;
+  /** Its target, or the nearest enemy squad. */
+  enemyAhead(target?: string): EnemyAhead | undefined;
   /** Where the unit that it follows stands. */
   captain(): Pose | undefined;
 };
+
+/** Metres left between the bodies of a front rank and of the enemy. */
+const BODY_GAP = 0.2;
 
 export function behindCaptain(squad: OrderedSquad): Destination | undefined {
   const captain = squad.captain();
@@ -44,15 +50,17 @@ export function behindCaptain(squad: OrderedSquad): Destination | undefined {
   };
 }
 
-/** `gap` is the metres to leave between the front rank and the enemy. */
+/** `wanted` is the metres to leave between the front rank's centres and the enemy's, if their bodies allow it. */
 export function upToEnemy(
   squad: OrderedSquad,
-  gap: number,
+  target: string | undefined,
+  wanted: number,
   gait: Destination["gait"],
 ): Destination | undefined {
-  const enemy = squad.enemyAhead();
+  const enemy = squad.enemyAhead(target);
   if (!enemy) return undefined;
   const { facing, metres } = enemy;
+  const gap = Math.max(wanted, squad.radius + enemy.radius + BODY_GAP);
   return {
     to: advance(squad.centre, facing, Math.max(0, metres - gap - squad.extent.front)),
     facing,
@@ -74,4 +82,4 @@ export function awayFromEnemy(squad: OrderedSquad, metres: number, gait: Destina
 
 /** Troops that shoot stop where their rear rank is in range. */
 export const advanceGapOf = ({ troop, figures, extent }: OrderedSquad): number =>
-  Math.max(figures.advanceGap, shoots(troop) ? figures.missileRange - extent.front - extent.rear - 1 : 0);
+  Math.max(figures.advanceGap, troop.missile ? troop.missile.range - extent.front - extent.rear - 1 : 0);

@@ -71,12 +71,12 @@ const ORDERS = {
   charge: {
     state: "charging",
     combatMode: "charge",
-    destination: (squad) => upToEnemy(squad, 2 * squad.radius + 0.2, "run"),
+    destination: (squad, { target }) => upToEnemy(squad, target, 0, "run"),
   },
   advance: {
     state: "advancing",
     combatMode: "hold",
-    destination: (squad) => upToEnemy(squad, advanceGapOf(squad), "pursue"),
+    destination: (squad, { target }) => upToEnemy(squad, target, advanceGapOf(squad), "pursue"),
   },
   fallBack: {
     state: "fallingBack",

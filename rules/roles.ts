@@ -73,9 +73,10 @@ export function withRoles(definition: Definition | undefined, asked: readonly Me
 /** A new member, with its role settled. */
 export type Recruit = MemberSpec & { role: string };
 
-/** A member with a role, and that role's top speed unless it has its own. */
+/** A member with a role, and that role's troop and top speed unless it has its own. */
 export const withRole = (definition: Definition | undefined, member: MemberSpec, role: string): Recruit => ({
   ...member,
   role,
+  troop: member.troop ?? termsOfRole(definition, role)?.troop,
   topSpeed: member.topSpeed ?? termsOfRole(definition, role)?.topSpeed,
 });

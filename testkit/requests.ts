@@ -1,7 +1,8 @@
 import fc, { type Arbitrary } from "fast-check";
 import type * as z from "zod";
-import { builtInBehaviours, type Order, type Registry, type Request } from "../index.ts";
+import { builtInBehaviours, type Json, type Order, type Registry, type Request } from "../index.ts";
 import { orderSchema } from "../model/orders.ts";
+import { RELATIONS } from "../model/relation.ts";
 import type { RequestType } from "../model/requests.ts";
 import * as schemas from "../model/values.ts";
 import { fromSchema, type KnownValues } from "./from-schema.ts";
@@ -54,6 +55,7 @@ const squad = weighted([9, pick("squad")], [1, pick("pastSquad")]);
 const peer = pick("peer");
 const noFields = fc.constant({});
 const usualRole = fc.constantFrom("soldier", "leader", "sergeant", "banner");
+const data = fc.constantFrom<Json>(null, 0, "x", { gold: 3, items: ["__proto__", { n: -0.5 }] });
 const files = between(1, 8);
 const speed = between(2, 8);
 const nameIn = (section: object = {}, builtIn: Iterable<string> = []): Arbitrary<string | undefined> => {
@@ -77,7 +79,7 @@ export function orderArbitraries(vocabulary: Vocabulary = {}): ByType<Order> {
       [schemas.speed, speed],
       [schemas.name, id],
     ],
-    byField: { shape: shapeIn(registry), unit, squad, peer },
+    byField: { shape: shapeIn(registry), unit, squad, peer, target: squad },
   };
   return Object.fromEntries(
     orderSchema.options.map((option: z.ZodObject) => [
@@ -244,7 +246,10 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     setDriver: fields({ squad, driver: orNull(nameIn(registry?.drivers).map((name) => name ?? null)) }),
     setBehaviour: behaviourBody(vocabulary),
     appoint: fields({ unit: orNull(unit), formation: pick("formation") }),
-    kill: fields({ unit }),
+    kill: fields({ unit, by: oneIn(3, unit) }),
+    damage: fields({ unit, amount: fc.constantFrom(0.3, 0.5, 1, 4, 0, -0.4), by: oneIn(2, unit) }),
+    setRelation: fields({ a: side, b: side, relation: fc.constantFrom(...RELATIONS) }),
+    setData: fc.oneof(fields({ unit, data }), fields({ squad, data })),
     setPosition: fields({ unit, at: point }),
     setPositions: fields({ x: shift, y: shift }),
     addModifier: fc.oneof(fields({ squad, modifier }), fields({ unit, modifier })),

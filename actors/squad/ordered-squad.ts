@@ -3,7 +3,7 @@ import { centreOf, facingOf } from "../../field/movement/anchor.ts";
 import { enemyAhead, nearestEnemySquad } from "../../field/movement/enemies.ts";
 import { setMounted } from "../../field/units/mounts.ts";
 import { anchorOf, poseAt } from "../../field/units/unit-table.ts";
-import { formationIdOf } from "../../model/troops.ts";
+import { formationIdOf, troopNamed } from "../../model/troops.ts";
 import { direction } from "../../model/vec.ts";
 import type { OrderedSquad } from "../../rules/destinations.ts";
 import { extentOf } from "../../rules/offsets.ts";
@@ -33,7 +33,7 @@ export function orderedSquad(
   const subFormation = subFormations.of(id);
   return {
     figures: field.settings.figures,
-    troop: squads.of(id).context.troop,
+    troop: troopNamed(field.troops, squads.of(id).context.troop),
     centre: centreOf(anchor),
     facing: facingOf(anchor),
     extent: extentOf(anchor.layout),
@@ -43,7 +43,7 @@ export function orderedSquad(
     hasGaps: anchor.laidOutFor === 0 && !subFormation.hasTag("reshaping"),
     control: squads.controlOf(id),
     towardEnemy: () => direction(anchor, nearestEnemySquad(field, anchor) ?? anchor, facingOf(anchor)),
-    enemyAhead: () => enemyAhead(field, anchor),
+    enemyAhead: (target) => enemyAhead(field, anchor, target),
     captain() {
       const row = captainOf(deps, id);
       return row === undefined ? undefined : poseAt(field, row);

@@ -3,6 +3,7 @@ import { anchorOf } from "../../field/units/unit-table.ts";
 import { LIMITS } from "../../model/limits.ts";
 import {
   copyOrder,
+  targetOf,
   type GroupTarget,
   type IssuedOrder,
   type Order,
@@ -19,6 +20,7 @@ import { endsMovement, isMovement, ruleOf } from "../../rules/order-table.ts";
 import { routeOrders, type Dispatch } from "../../streams/orders.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { orderedSquad, type Actors } from "./ordered-squad.ts";
+import { refuseTarget } from "./targets.ts";
 
 /** Accepts orders for squads, and carries them to the squads' charts. */
 export class Orders {
@@ -66,6 +68,8 @@ export class Orders {
       !order.queue && endsMovement(order) ? queue.filter((issued) => !isMovement(issued.order)) : queue;
     if (waits && kept.length >= LIMITS.queuedOrders)
       return overLimit(`squad ${quote(squad)} is at the limit of ${LIMITS.queuedOrders} queued orders`);
+    const target = targetOf(order);
+    if (target !== undefined) return refuseTarget(this.deps.field, snapshot.context.side, target);
     if (order.type === "shape")
       return refuseShape(this.runtime.registry, this.deps.squads.definitionOf(squad), order.shape);
   }

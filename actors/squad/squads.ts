@@ -4,12 +4,13 @@ import { addAnchor, setMembers } from "../../field/movement/members.ts";
 import { anchorOf, facingAt, meanPosition, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Ownership, SquadEvent } from "../../machines/squad-setup.ts";
 import { squadMachine } from "../../machines/squad.ts";
+import type { Json } from "../../model/data.ts";
 import type { Definition } from "../../model/definition.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { withSlot, type Member } from "../../model/member.ts";
 import type { OrderSource, Outcome } from "../../model/orders.ts";
 import { definitionNamed } from "../../model/registry.ts";
-import { formationIdOf, type TroopClass } from "../../model/troops.ts";
+import { formationIdOf, type TroopName } from "../../model/troops.ts";
 import type { Pose, Vec } from "../../model/vec.ts";
 import type { Control } from "../../rules/control.ts";
 import { ruleIn, type MovementRule } from "../../rules/order-table.ts";
@@ -28,7 +29,8 @@ export type SquadInit = Ownership &
   ShapeInit & {
     id?: string;
     pose: Pose;
-    troop: TroopClass;
+    troop: TroopName;
+    data?: Json;
     /** How many members it waits for before it asks for slots. At least 1. */
     awaited: number;
     definition?: string | null;
@@ -40,6 +42,8 @@ export type SquadInit = Ownership &
 
 /** The squads' actors. Changes of members and owners go through its methods, which keep the field true to the charts. */
 export class Squads extends ActorRegistry<typeof squadMachine> {
+  /** The host's own data, by squad. */
+  readonly data = new Map<string, Json>();
   private readonly byFormation = new Map<string, Set<string>>();
   private readonly byOwner = new Map<string, Set<string>>();
 
@@ -122,6 +126,7 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
     const id = init.id ?? ids.generate("squad", (taken) => field.anchors.has(taken));
     const definition = definitionNamed(registry, init.definition);
     const { driver = definition?.driver, behaviour = definition?.behaviour } = init;
+    if (init.data !== undefined) this.data.set(id, init.data);
     addAnchor(field, id, side, init.pose, definition?.response);
     this.subFormations.spawn(id, { id, ...firstShape(init, definition) });
     const leaderRole = leaderRoleOf(definition);
@@ -189,7 +194,8 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
   /** Gives a squad another owner, side or formation. */
   handOver(squad: string, change: Partial<Ownership>): void {
     const { side, formation, owner } = this.of(squad).context;
-    this.change(squad, { type: "HAND_OVER", side, formation, owner, ...change });
+    const toAlly = this.field.relations.areAllies(side, change.side ?? side);
+    this.change(squad, { type: "HAND_OVER", side, formation, owner, ...change, toAlly });
   }
 
   protected override index(id: string, after: SquadSnapshot, before: SquadSnapshot | undefined): void {

@@ -26,23 +26,35 @@ const DEFAULT_SPACING = 1.5;
 /** Metres between the widest members when a shape is at its closest. */
 const CLEARANCE = 0.02;
 
-/** Those who need a slot: how many, the widest one's radius, and where they stand in the squad's frame. */
-export type LayoutNeeds = { count: number; radius: number; standing: readonly Vec[] };
+/** Those who need a slot: the radius of each, and where they stand in the squad's frame. */
+export type LayoutNeeds = { radii: readonly number[]; standing: readonly Vec[] };
+
+/** The largest radius, and the next largest. Spacing goes by the second, so that one large body does not spread a squad. */
+function widestTwo(radii: readonly number[], usual: number): [number, number] {
+  let [first, second] = [0, 0];
+  for (const radius of radii) {
+    if (radius > second) second = Math.min(radius, first);
+    if (radius > first) first = radius;
+  }
+  return [first || usual, second || first || usual];
+}
 
 /** Lays a shape out. If the host's shape fails, the squad stands in line. That is logged if `squad` is given. */
 export function layShape(
   { registry, settings, log }: LayoutDeps,
   choice: ShapeChoice,
-  { count, radius, standing }: LayoutNeeds,
+  { radii, standing }: LayoutNeeds,
   squad?: string,
 ): Layout {
   const mirror = (slot: Slot): Slot => handed(settings.axes, slot);
+  const count = radii.length;
+  const [radius, second] = widestTwo(radii, settings.figures.footRadius);
   const lay = (name: string, shape: ShapeDefinition): Layout => {
     // A spacing that was asked for goes with the squad into other shapes, unless they have one of their own.
     const asked =
       choice.spacing && (choice.spacing.shape === name || !shape.spacing) ? choice.spacing.metres : undefined;
-    const natural = (shape.spacing ?? DEFAULT_SPACING) * (radius / settings.figures.footRadius);
-    const width = 2 * radius + CLEARANCE;
+    const natural = (shape.spacing ?? DEFAULT_SPACING) * (second / settings.figures.footRadius);
+    const width = radius + second + CLEARANCE;
     const spacing = Math.max(asked ?? natural, width);
     const files = choice.files ?? undefined;
     const request = { count: Math.max(1, count), files, spacing, width, standing: standing.map(mirror) };
@@ -60,11 +72,7 @@ export function layShape(
 export function layoutNeedsOf(field: Field, anchor: Anchor, rows: readonly number[]): LayoutNeeds {
   const pose = poseOf(anchor);
   return {
-    count: rows.length,
-    radius: rows.reduce(
-      (widest, row) => Math.max(widest, field.units.radius[row]),
-      field.settings.figures.footRadius,
-    ),
+    radii: rows.map((row) => field.units.radius[row]),
     standing: rows.map((row) => toOffset(pose, positionAt(field, row))),
   };
 }

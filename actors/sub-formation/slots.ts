@@ -45,7 +45,7 @@ export class Slots {
     const { radius } = anchor;
     setLayout(field, anchor, layShape(this.runtime, subFormations.of(squad).context, needs, squad));
     // Riders and those on foot cannot take the same paths.
-    if (radius !== needs.radius) subFormations.replan(squad);
+    if (radius !== anchor.radius) subFormations.replan(squad);
     subFormations.send(squad, { type: "LAID_OUT" });
   }
 

@@ -2,12 +2,19 @@ import type { UnitInit } from "../../actors/spawner.ts";
 import type { LayoutDeps } from "../../actors/sub-formation/layout.ts";
 import type { Needs } from "../../actors/world.ts";
 import type { Definition } from "../../model/definition.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { minBy } from "../../model/min-by.ts";
 import { definitionNamed, refuseShape, refuseUnregistered } from "../../model/registry.ts";
 import type { Checked, Reply } from "../../model/requests.ts";
 import { alreadyTaken, invalid, overCapacity, type Refusal } from "../../model/result.ts";
-import { radiusFor } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
-import { indexOfFormation, rides, TROOP_CLASSES, type TroopClass } from "../../model/troops.ts";
+import {
+  indexOfFormation,
+  TROOP_CLASSES,
+  troopBody,
+  troopNamed,
+  type TroopName,
+} from "../../model/troops.ts";
 import { defaultMembers, refuseRoles, withRoles, type Recruit } from "../../rules/roles.ts";
 import { refuseNewcomers, refuseOwner } from "./checks.ts";
 import { planSpots } from "./spawn-spots.ts";
@@ -23,26 +30,29 @@ export function createSquad(deps: Deps, spec: Spec): Reply<"createSquad"> {
   const refusal = refuseSpec(deps, spec, definition, members);
   if (refusal) return refusal;
 
-  const troop = troopOf(spec, definition);
-  const radius = radiusFor(
-    deps.settings.figures,
-    members.some((member) => member.mounted ?? rides(troop)),
-  );
+  const { troops } = deps.registry;
+  const troop = squadTroop(spec, definition, members);
+  const radii = members.map((member) => troopBody(troops, member.troop ?? troop, member.mounted).radius);
+  const radius = Math.max(...radii);
   const fault = deps.field.ground.faultNear(spec.at);
   if (fault) return invalid(`no ground was found near \`at\`. ${fault}`);
   const centre = deps.field.ground.nearestSpot(spec.at, radius);
   if (!centre) return overCapacity(`there is no ground with room for a unit of radius ${radius} m`);
   const pose = { at: centre, facing: spec.facing ?? { x: 0, y: 1 } };
-  const { spots, shortfall } = planSpots(deps, spec, definition, members, pose, radius);
+  const { spots, shortfall } = planSpots(deps, spec, definition, members, pose, radii);
   if (shortfall > 0)
     return overCapacity(
       `shortfall: the ground there has no room for ${shortfall} of the ${members.length} members`,
     );
 
-  const belonging = { side: spec.side, formation: indexOfFormation(spec.formation ?? troop), troop };
+  const belonging = {
+    side: spec.side,
+    formation: indexOfFormation(spec.formation ?? troopNamed(troops, troop).class),
+  };
   const squad = deps.squads.create({
     ...spec,
     ...belonging,
+    troop,
     owner: spec.owner ?? null,
     pose,
     awaited: members.length,
@@ -52,7 +62,8 @@ export function createSquad(deps: Deps, spec: Spec): Reply<"createSquad"> {
   const due = (inLobby ? 0 : deps.clock.ticks) + (spec.delay ?? 0);
   const reserved = new Set(members.map((member) => member.id));
   const spawns = members.map((member, index) => {
-    const unit: UnitInit = { ...member, ...belonging, rank: spec.lord && index === 0 ? "lord" : null };
+    const rank = spec.lord && index === 0 ? "lord" : null;
+    const unit: UnitInit = { ...member, ...belonging, troop: member.troop ?? troop, rank };
     const exact = !waits || member.at !== undefined;
     return deps.spawner.plan(unit, { due, squad, at: spots[index], facing: pose.facing, exact }, reserved);
   });
@@ -60,9 +71,16 @@ export function createSquad(deps: Deps, spec: Spec): Reply<"createSquad"> {
   return { ok: true, squad };
 }
 
-function troopOf({ troop, formation }: Spec, definition: Definition | undefined): TroopClass {
+function squadTroop(
+  { troop, formation }: Spec,
+  definition: Definition | undefined,
+  members: Recruit[],
+): TroopName {
+  const ofMembers = members.every((member) => member.troop)
+    ? minBy([...groupBy(members, (member) => member.troop)], ([, alike]) => -alike.length)[0]
+    : undefined;
   const ofFormation = formation === undefined ? undefined : TROOP_CLASSES[indexOfFormation(formation)];
-  return troop ?? definition?.troop ?? ofFormation ?? "infantry";
+  return troop ?? definition?.troop ?? ofMembers ?? ofFormation ?? "infantry";
 }
 
 function membersOf({ members, size }: Spec, definition: Definition | undefined): Recruit[] {

@@ -30,7 +30,11 @@ export function recruit(deps: Deps, { squad, members: asked }: Checked<"recruit"
     const rear = toGround(pose, places[index]);
     const at = member.at ?? (field.ground.isClear(anchor.x, anchor.y, rear.x, rear.y, 0.1) ? rear : pose.at);
     const exact = member.at !== undefined && field.ground.isWalkable(at.x, at.y);
-    return spawner.plan({ ...member, side, formation, troop }, { ...pose, squad, at, exact }, reserved);
+    return spawner.plan(
+      { ...member, side, formation, troop: member.troop ?? troop },
+      { ...pose, squad, at, exact },
+      reserved,
+    );
   });
   squads.join(squad, [], -spawns.length);
   return { ok: true, units: spawner.add(spawns, deps.battle.state === "lobby").map((spawn) => spawn.id) };

@@ -1,9 +1,4 @@
-import {
-  layoutNeedsOf,
-  layShape,
-  type LayoutDeps,
-  type LayoutNeeds,
-} from "../../actors/sub-formation/layout.ts";
+import { layShape, type LayoutDeps, type LayoutNeeds } from "../../actors/sub-formation/layout.ts";
 import type { Needs } from "../../actors/world.ts";
 import { facingOf, poseOf, type Anchor } from "../../field/movement/anchor.ts";
 import { setPose } from "../../field/movement/slots.ts";
@@ -53,10 +48,11 @@ export function split(deps: Deps, { squad, units }: Checked<"split">): Reply<"sp
   const asked = records.map(({ id, role }) => ({ id, role: role === plain ? undefined : role }));
   const choice = deps.subFormations.of(squad).context;
   const parent = anchorOf(field, squad);
-  const { radius } = layoutNeedsOf(field, parent, squads.rowsNeedingSlots(squad));
+  const radii = units.map((unit) => field.units.radius[rowOf(field, unit)]);
   const init = {
     ...squads.of(squad).context,
     id: undefined,
+    data: squads.data.get(squad),
     shape: choice.shape,
     spacing: choice.spacing?.metres,
   };
@@ -66,7 +62,7 @@ export function split(deps: Deps, { squad, units }: Checked<"split">): Reply<"sp
     0,
     facingOf(parent),
   );
-  moveToFreeGround(deps, anchorOf(field, created), { count: units.length, radius, standing: [] });
+  moveToFreeGround(deps, anchorOf(field, created), { radii, standing: [] });
   return { ok: true, squad: created };
 }
 

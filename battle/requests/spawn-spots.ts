@@ -19,13 +19,12 @@ export function planSpots(
   definition: Definition | undefined,
   members: Recruit[],
   pose: Pose,
-  radius: number,
+  radii: number[],
 ): { spots: Vec[]; shortfall: number } {
   const { ground } = deps.field;
 
   const standing = members.flatMap(({ at }) => (at ? [toOffset(pose, at)] : []));
-  const needs = { count: members.length, radius, standing };
-  const { slots, spacing } = layShape(deps, firstShape(spec, definition), needs);
+  const { slots, spacing, radius } = layShape(deps, firstShape(spec, definition), { radii, standing });
   const layout = pack([...slots, ...rearPlaces(slots, members.length - slots.length, spacing)]);
   const { offsets, shortfall } = project(ground, pose, { layout, spacing, radius });
 
@@ -42,7 +41,7 @@ export function planSpots(
   const spots = members.map(({ at }, index) => {
     if (!at)
       return toGround(pose, offsetAt(offsets, chosen[index] >= 0 ? chosen[index] : (spare.pop() ?? index)));
-    return ground.isWalkable(at.x, at.y) ? at : (ground.nearestSpot(at, radius) ?? pose.at);
+    return ground.isWalkable(at.x, at.y) ? at : (ground.nearestSpot(at, radii[index]) ?? pose.at);
   });
   return { spots, shortfall };
 }

@@ -2,8 +2,9 @@ import type { Handlers } from "../../actors/feature.ts";
 import type { Departure } from "../../actors/news.ts";
 import type { Needs } from "../../actors/world.ts";
 import { reportPosition, setPositions } from "../../field/units/positions.ts";
-import { recordOf, rowOf } from "../../field/units/unit-table.ts";
+import { recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { accept, invalid, noAuthority, noSuch, type Result } from "../../model/result.ts";
+import { subjectOf } from "../../model/subject.ts";
 import { quote } from "../../model/text.ts";
 import { formationIdOf } from "../../model/troops.ts";
 
@@ -11,18 +12,26 @@ import { formationIdOf } from "../../model/troops.ts";
 export function unitHandlers({
   field,
   formations,
+  squads,
   departures,
-}: Needs<"field" | "formations" | "departures">): Handlers {
-  const remove = (unit: string, departure: Departure): Result => {
-    departures.removeUnits([unit], departure);
+}: Needs<"field" | "squads" | "formations" | "departures">): Handlers {
+  const remove = (unit: string, departure: Departure, by?: string): Result => {
+    departures.removeUnits([unit], departure, [by ?? null]);
     return accept();
   };
   return {
-    kill: ({ unit }) => remove(unit, "died"),
+    kill: ({ unit, by }) => remove(unit, "died", by),
     dismiss: ({ unit }) => remove(unit, "dismissed"),
     setPosition({ unit, at }) {
       reportPosition(field, rowOf(field, unit), at);
       field.staleRows?.add(rowOf(field, unit));
+      return accept();
+    },
+    setData(request) {
+      const subject = subjectOf(request);
+      if (!subject.ok) return subject;
+      if (subject.on === "squad") squads.data.set(subject.target, request.data);
+      else recordAt(field, rowOf(field, subject.target)).data = request.data;
       return accept();
     },
     setPositions: (request) => setPositions(field, request),

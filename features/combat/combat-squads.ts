@@ -2,21 +2,35 @@ import RBush, { type BBox } from "rbush";
 import type { Field } from "../../field/field.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import type { Units } from "../../field/units/columns.ts";
+import { troopOf } from "../../field/units/modifiers.ts";
+import { recordAt } from "../../field/units/unit-table.ts";
+import type { Troop } from "../../model/troops.ts";
 import type { CombatMode } from "../../rules/order-table.ts";
 import { REACH_SPREAD } from "./fighters.ts";
 
 /** What a squad's orders and shape mean for a fight. */
 export type Stance = {
   combatMode: CombatMode;
-  /** A shield wall or a square: its members do not step out to meet the enemy. */
+  /** Shields are up, and its members do not step out to meet the enemy. */
   wall: boolean;
   loose: boolean;
-  /** Whether it has missiles, and may use them. */
-  shoots: boolean;
+  mayFire: boolean;
+  /** The enemy that it was sent against, and the one that it shoots at first. */
+  target: Anchor | undefined;
+  fireTarget: Anchor | undefined;
 };
 
 /** A squad for one step of combat: the box round its members, and the enemy squads that are near enough to matter. */
-export type CombatSquad = BBox & { anchor: Anchor; rows: number[]; stance: Stance; enemies: CombatSquad[] };
+export type CombatSquad = BBox & {
+  anchor: Anchor;
+  rows: number[];
+  stance: Stance;
+  /** The largest among its members. A squad that may not shoot has no range. */
+  radius: number;
+  reach: number;
+  range: number;
+  enemies: CombatSquad[];
+};
 
 /** Metres beyond reach within which a unit goes for an enemy: in a charge, and when holding. */
 export const SEEK = { charge: 12, hold: 4, march: 0, withdraw: 0 } as const;
@@ -35,6 +49,21 @@ function boxOf({ x, y }: Units, rows: readonly number[]): BBox {
   return { minX, minY, maxX, maxY };
 }
 
+function combatSquadOf(field: Field, anchor: Anchor, rows: number[], stance: Stance): CombatSquad {
+  const { minX, minY, maxX, maxY } = boxOf(field.units, rows);
+  let [radius, reach, range] = [0, 0, 0];
+  let troop: Troop | undefined;
+  for (const row of rows) {
+    radius = Math.max(radius, field.units.radius[row]);
+    const record = recordAt(field, row);
+    if (record.troop === troop?.name) continue;
+    troop = troopOf(field, record);
+    reach = Math.max(reach, troop.melee.reach * (1 + REACH_SPREAD));
+    if (stance.mayFire) range = Math.max(range, troop.missile?.range ?? 0);
+  }
+  return { minX, minY, maxX, maxY, anchor, rows, stance, radius, reach, range, enemies: [] };
+}
+
 /** The square of the distance from a point to a squad's box. */
 export function squaredGapTo(group: CombatSquad, x: number, y: number): number {
   const dx = Math.max(group.minX - x, 0, x - group.maxX);
@@ -44,23 +73,23 @@ export function squaredGapTo(group: CombatSquad, x: number, y: number): number {
 
 /** Every squad that has members in its ranks. One with no place, such as a companion who stays back, is out of it. */
 export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Stance): CombatSquad[] {
-  const { combat, missileRange, mountRadius, footRadius } = field.settings.figures;
   const { place } = field.units;
   const groups: CombatSquad[] = [];
+  let widest = 0;
   for (const anchor of field.anchors.values()) {
     const rows = anchor.rows.filter((row) => place[row] >= 0);
-    const { minX, minY, maxX, maxY } = boxOf(field.units, rows);
-    if (rows.length > 0)
-      groups.push({ minX, minY, maxX, maxY, anchor, rows, stance: stanceOf(anchor), enemies: [] });
+    if (rows.length === 0) continue;
+    const group = combatSquadOf(field, anchor, rows, stanceOf(anchor));
+    widest = Math.max(widest, group.radius);
+    groups.push(group);
   }
   const tree = new RBush<CombatSquad>(NODE_SIZE).load(groups);
-  const contact = combat.reach * (1 + REACH_SPREAD) + 2 * Math.max(mountRadius, footRadius);
   for (const group of groups) {
     const { stance, anchor, minX, minY, maxX, maxY } = group;
-    const range = Math.max(contact + SEEK[stance.combatMode], stance.shoots ? missileRange : 0);
+    const range = Math.max(group.radius + group.reach + widest + SEEK[stance.combatMode], group.range);
     group.enemies = tree
       .search({ minX: minX - range, minY: minY - range, maxX: maxX + range, maxY: maxY + range })
-      .filter((other) => other.anchor.side !== anchor.side);
+      .filter((other) => field.relations.areEnemies(other.anchor.side, anchor.side));
     // With the nearest first, the search for a foe can pass over most of the others.
     const [x, y] = [(minX + maxX) / 2, (minY + maxY) / 2];
     group.enemies.sort((a, b) => squaredGapTo(a, x, y) - squaredGapTo(b, x, y));

@@ -8,7 +8,7 @@ import type { RandomGenerator } from "pure-rand/types/RandomGenerator";
  */
 export const REACH_SPREAD = 0.4;
 
-const SAVED = ["reach", "wounds", "recovery", "impetus"] as const;
+const SAVED = ["reach", "recovery", "impetus"] as const;
 
 export type SavedFighters = Pick<Fighters, (typeof SAVED)[number]> & { random: readonly number[] };
 
@@ -16,8 +16,7 @@ export type SavedFighters = Pick<Fighters, (typeof SAVED)[number]> & { random: r
 export class Fighters {
   /** Metres from its body to the furthest body that it can strike. */
   reach = new Float32Array(0);
-  /** The share of its health that it has lost. */
-  wounds = new Float32Array(0);
+
   /** Seconds until it can strike or shoot again; 0 before it first has cause to. */
   recovery = new Float32Array(0);
   /** 1 from the run-up of a charge until its first blow. */
@@ -34,7 +33,7 @@ export class Fighters {
   }
 
   makeRoom(rows: number): void {
-    if (rows <= this.wounds.length) return;
+    if (rows <= this.reach.length) return;
     for (const column of [...SAVED, "foe", "attackers"] as const) {
       const larger = new (this[column].constructor as Float32ArrayConstructor)(rows);
       larger.set(this[column]);
@@ -44,7 +43,7 @@ export class Fighters {
 
   reset(row: number, leastReach: number): void {
     this.reach[row] = leastReach * (1 + REACH_SPREAD * uniformFloat32(this.random));
-    this.wounds[row] = this.recovery[row] = this.impetus[row] = 0;
+    this.recovery[row] = this.impetus[row] = 0;
   }
 
   save(rows: number): SavedFighters {
@@ -54,7 +53,7 @@ export class Fighters {
   }
 
   restore(saved: SavedFighters): void {
-    this.makeRoom(saved.wounds.length);
+    this.makeRoom(saved.reach.length);
     for (const column of SAVED) this[column].set(saved[column]);
     this.random = xoroshiro128plusFromState(saved.random);
   }

@@ -2,6 +2,7 @@ import type { Field } from "../../field/field.ts";
 import { wake } from "../../field/movement/sleep.ts";
 import { MoveOverride } from "../../field/units/columns.ts";
 import { closeWith, stopFighting } from "../../field/units/fighting.ts";
+import { anchorAt } from "../../field/units/unit-table.ts";
 import { length } from "../../model/vec.ts";
 import { SEEK, squaredGapTo, type CombatSquad } from "./combat-squads.ts";
 import type { Fighters } from "./fighters.ts";
@@ -35,28 +36,36 @@ export function pickFoes(
 ): void {
   const { x, y, radius } = field.units;
   const { foe, attackers, reach } = fighters;
-  const { mountRadius, footRadius } = field.settings.figures;
+
   const seek = stance.wall && stance.combatMode === "hold" ? 0 : SEEK[stance.combatMode];
   for (const row of members) {
     const fromX = x[row];
     const fromY = y[row];
-    const furthest = radius[row] + reach[row] + seek + Math.max(mountRadius, footRadius);
-    let least = furthest * furthest;
+    const armsLength = radius[row] + reach[row];
+    // Metres from the member's centre to the nearest enemy's body so far.
+    let least = armsLength + seek;
     let nearest = -1;
     for (const enemy of enemies) {
-      if (squaredGapTo(enemy, fromX, fromY) >= least) continue;
+      // A squad with a target goes out of its way for no other.
+      let bound = stance.target && stance.target !== enemy.anchor ? Math.min(least, armsLength) : least;
+      let within = (bound + enemy.radius) * (bound + enemy.radius);
+      if (squaredGapTo(enemy, fromX, fromY) >= within) continue;
       const { rows } = enemy;
       for (let member = 0; member < rows.length; member++) {
-        const dx = x[rows[member]] - fromX;
-        const dy = y[rows[member]] - fromY;
-        if (dx * dx + dy * dy >= least) continue;
-        least = dx * dx + dy * dy;
-        nearest = rows[member];
+        const other = rows[member];
+        const dx = x[other] - fromX;
+        const dy = y[other] - fromY;
+        if (dx * dx + dy * dy >= within) continue;
+        const gap = length(dx, dy) - radius[other];
+        if (gap >= bound) continue;
+        least = bound = gap;
+        within = (gap + enemy.radius) * (gap + enemy.radius);
+        nearest = other;
       }
     }
-    const short = nearest < 0 ? Infinity : outOfReach(field, fighters, row, nearest);
+    const short = least - armsLength;
     const isFoe =
-      short <= seek &&
+      nearest >= 0 &&
       (field.ground.isOpen || field.ground.isClear(fromX, fromY, x[nearest], y[nearest], 0.1));
     foe[row] = isFoe ? nearest : -1;
     if (isFoe && short <= 0 && attackers[nearest] < MOST_ATTACKERS) attackers[nearest]++;
@@ -64,14 +73,13 @@ export function pickFoes(
 }
 
 /** Whether a member leaves its slot for its foe. */
-function engages(
-  { units: { x, y } }: Field,
-  { anchor, stance }: CombatSquad,
-  row: number,
-  foe: number,
-): boolean {
+function engages(field: Field, { anchor, stance }: CombatSquad, row: number, foe: number): boolean {
   if (foe < 0 || stance.combatMode === "withdraw") return false;
-  if (stance.combatMode === "march")
+  const { x, y } = field.units;
+  if (
+    stance.combatMode === "march" ||
+    (stance.target && anchor.march && anchorAt(field, foe) !== stance.target)
+  )
     return (x[foe] - x[row]) * anchor.travelX + (y[foe] - y[row]) * anchor.travelY > 0;
   if (stance.combatMode === "charge") return true;
   const { halfWidth, front, rear } = anchor.extent;

@@ -4,7 +4,8 @@ import type { AppliedModifier } from "../../field/units/modifier-table.ts";
 import { modifiersOf, refresh } from "../../field/units/modifiers.ts";
 import { anchorOf, rowOf } from "../../field/units/unit-table.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { accept, alreadyTaken, invalid, noSuch, overLimit } from "../../model/result.ts";
+import { accept, noSuch, overLimit } from "../../model/result.ts";
+import { subjectOf } from "../../model/subject.ts";
 import { printable, quote } from "../../model/text.ts";
 
 /** Lets a host or a behaviour change intents for a while. */
@@ -25,18 +26,20 @@ export const modifiers: FeatureModule = {
     };
     return {
       handlers: {
-        addModifier({ squad, unit, modifier }) {
-          const target = squad ?? unit;
-          if (target === undefined || (squad !== undefined && unit !== undefined))
-            return invalid("name one `squad` or one `unit`");
-          const on = squad === undefined ? "unit" : "squad";
-
-          if (modifier.id !== undefined && byId.has(modifier.id))
-            return alreadyTaken("modifier", modifier.id);
-          if (field.modifiers.on(on, target).length >= LIMITS.modifiers)
+        addModifier({ modifier, ...named }) {
+          const subject = subjectOf(named);
+          if (!subject.ok) return subject;
+          const { on, target } = subject;
+          const replaced =
+            modifier.id === undefined ? undefined : field.modifiers.find(on, target, modifier.id);
+          if (!replaced && field.modifiers.on(on, target).length >= LIMITS.modifiers)
             return overLimit(`${on} ${quote(target)} is at the limit of ${LIMITS.modifiers} modifiers`);
 
-          const id = modifier.id ?? ids.generate("modifier", (taken) => byId.has(taken));
+          if (replaced) field.modifiers.remove(replaced);
+          const wanted = replaced?.id ?? modifier.id;
+          const isTaken = (id: string): boolean =>
+            byId.has(id) || field.modifiers.find(on, target, id) !== undefined;
+          const id = wanted !== undefined && !isTaken(wanted) ? wanted : ids.generate("modifier", isTaken);
           // It changes the intents of that many ticks, and is removed as the next begins.
           const until = modifier.ticks === undefined ? null : clock.ticks + modifier.ticks + 1;
           const applied = { id, on, target, modifier, until } as const;
@@ -45,8 +48,12 @@ export const modifiers: FeatureModule = {
           refreshTarget(field, applied);
           return { ok: true, modifier: id };
         },
-        removeModifier({ modifier }) {
-          const applied = byId.get(modifier);
+        removeModifier({ modifier, ...named }) {
+          const subject = (named.squad ?? named.unit) === undefined ? undefined : subjectOf(named);
+          if (subject && !subject.ok) return subject;
+          const applied = subject
+            ? field.modifiers.find(subject.on, subject.target, modifier)
+            : byId.get(modifier);
           if (!applied) return noSuch("modifier", modifier);
           remove(applied);
           return accept();
@@ -70,5 +77,5 @@ function explainModifier({ id, on, modifier, until }: AppliedModifier): string {
     .map(([key, value]) => `${key} ${printable(JSON.stringify(value))}`)
     .sort();
   const ends = until === null ? "" : `, until tick ${until}`;
-  return `Modifier: ${quote(id)} on the ${on} sets ${changes.join(", ") || "nothing"}${ends}.`;
+  return `Modifier: ${quote(modifier.id ?? id)} on the ${on} sets ${changes.join(", ") || "nothing"}${ends}.`;
 }

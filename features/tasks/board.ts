@@ -1,21 +1,16 @@
 import type { Needs } from "../../actors/world.ts";
 import { centreOf } from "../../field/movement/anchor.ts";
-import { nearestEnemySquad } from "../../field/movement/enemies.ts";
+import { enemyNamed } from "../../field/movement/enemies.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
 import { assertDefined } from "../../model/assert.ts";
 import type { Order } from "../../model/orders.ts";
-import type { CheckedTask, TaskRelease } from "../../model/task.ts";
-import { distance, type Vec } from "../../model/vec.ts";
+import type { OpenTask, TaskRelease } from "../../model/task.ts";
+import { quote } from "../../model/text.ts";
+import { troopNamed } from "../../model/troops.ts";
+import type { Vec } from "../../model/vec.ts";
 import { rankCandidates, suits } from "./candidates.ts";
 
-type Deps = Needs<"field" | "squads" | "orders" | "publish">;
-
-/** An attacker is sent off again when its target has moved by this many metres, plus this share of the way. */
-const DRIFT = 2;
-const DRIFT_SHARE = 0.2;
-
-/** A task that has not ended. `barred` are squads that could not get there. */
-export type OpenTask = CheckedTask & { id: string; barred: string[] };
+type Deps = Needs<"field" | "squads" | "orders" | "publish" | "log">;
 
 /** A squad's place in a task, with what it was last told to do. */
 export type TaskAssignment = { squad: string; task: string; issued: { id: string; order: Order } | null };
@@ -32,8 +27,7 @@ export class TaskBoard {
     const { deps, tasks, assignments } = this;
     for (const task of tasks.values()) {
       const { goal } = task;
-      if (goal.type === "attack" && (deps.squads.get(goal.squad)?.context.side ?? task.side) === task.side)
-        this.end(task.id, "done");
+      if (goal.type === "attack" && !enemyNamed(deps.field, task.side, goal.squad)) this.end(task.id, "done");
     }
     for (const { squad } of assignments.values())
       if (!suits(deps, squad, this.taskOf(squad))) this.release(squad, "lost");
@@ -50,11 +44,6 @@ export class TaskBoard {
       }
     }
     for (const assignment of assignments.values()) if (!assignment.issued) this.aim(assignment);
-  }
-
-  /** Keeps attackers aimed at targets that move. It follows a review, which ends the tasks whose target is gone. */
-  pursue(): void {
-    for (const assignment of this.assignments.values()) this.aim(assignment);
   }
 
   taskOf(squad: string): OpenTask {
@@ -82,36 +71,31 @@ export class TaskBoard {
   }
 
   private choose(task: OpenTask, wanted: number): string[] {
+    const { deps } = this;
     if (wanted === 0) return [];
-    task.barred = task.barred.filter((squad) => this.deps.squads.get(squad));
-    const mayTake = (squad: string): boolean =>
-      (!this.assignments.has(squad) || this.taskOf(squad).priority < task.priority) &&
-      !task.barred.includes(squad);
-    return rankCandidates(this.deps, task, this.goalOf(task), mayTake).slice(0, wanted);
+    task.barred = task.barred.filter((squad) => deps.squads.get(squad));
+    const taskOf = (squad: string): OpenTask | undefined =>
+      this.assignments.has(squad) ? this.taskOf(squad) : undefined;
+    const { ranked, whyNoMore: reason } = rankCandidates(deps, task, this.goalOf(task), taskOf);
+    if (ranked.length < wanted && reason !== task.waiting) {
+      deps.log.warning("Formation", `Task ${quote(task.id)} is short of squads: ${reason}`);
+      deps.publish({ type: "task.waiting", task: task.id, reason });
+    }
+    task.waiting = ranked.length < wanted ? reason : undefined;
+    return ranked.slice(0, wanted);
   }
 
   private aim(assignment: TaskAssignment): void {
-    const order = this.nextOrder(assignment);
-    if (!order) return;
+    const order = this.orderFor(assignment.squad);
     const reply = this.deps.orders.give([assignment.squad], order, "task");
     if (reply.ok) assignment.issued = { id: reply.order, order };
   }
 
-  /** What a squad must be told now, if what it was last told no longer serves. */
-  private nextOrder({ squad, issued }: TaskAssignment): Order | undefined {
-    const { field } = this.deps;
-    const task = this.taskOf(squad);
-    const { goal } = task;
-    if (goal.type === "hold")
-      return issued ? undefined : { type: "move", to: { ...goal.at }, facing: goal.facing };
-    const anchor = anchorOf(field, squad);
-    // A charge goes for the nearest enemy, so the squad marches until that is its target.
-    if (nearestEnemySquad(field, anchor)?.id === goal.squad)
-      return issued?.order.type === "charge" ? undefined : { type: "charge" };
-    const to = this.goalOf(task);
-    const isAimed =
-      issued?.order.type === "move" &&
-      distance(issued.order.to, to) <= DRIFT + DRIFT_SHARE * distance(anchor, to);
-    return isAimed ? undefined : { type: "move", to };
+  private orderFor(squad: string): Order {
+    const { field, squads } = this.deps;
+    const { goal } = this.taskOf(squad);
+    if (goal.type === "hold") return { type: "move", to: { ...goal.at }, facing: goal.facing };
+    const { missile } = troopNamed(field.troops, squads.of(squad).context.troop);
+    return { type: missile ? "advance" : "charge", target: goal.squad };
   }
 }

@@ -1,42 +1,101 @@
 import type { Needs } from "../../actors/world.ts";
-import type { CheckedTask } from "../../model/task.ts";
+import { anchorOf } from "../../field/units/unit-table.ts";
+import type { SquadContext } from "../../machines/squad-setup.ts";
+import type { CheckedTask, OpenTask } from "../../model/task.ts";
+import { quote } from "../../model/text.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { mayCommand } from "../../rules/control.ts";
 
 type Deps = Needs<"field" | "squads">;
 
-/** Whether a squad is of the kind that a task asks for, wherever it is. */
-export function suits(deps: Deps, squad: string, { side, filter }: CheckedTask): boolean {
-  const context = deps.squads.get(squad)?.context;
-  return (
-    context?.side === side &&
-    context.owner === (filter.owner ?? null) &&
-    context.troop === (filter.troop ?? context.troop) &&
-    context.definition === (filter.definition ?? context.definition) &&
-    context.members.length >= (filter.minMembers ?? 1) &&
-    (filter.role === undefined || context.members.some(({ role }) => role === filter.role)) &&
-    (filter.tag === undefined || deps.squads.hasTag(squad, filter.tag))
-  );
+/** A test that a candidate must pass, and the words for squads that fail it. */
+type Test = { passes(squad: SquadContext): boolean; otherwise: string };
+
+/** What a task asks of a squad wherever it is, and for as long as it works on the task. */
+function kindTests({ squads }: Deps, { side, squads: named, filter }: CheckedTask): Test[] {
+  const { owner, troop, definition, minMembers = 1, role, tag } = filter;
+  const tests: (Test | undefined | false)[] = [
+    { passes: (it) => it.side === side, otherwise: "is on another side" },
+    owner !== undefined
+      ? { passes: (it) => it.owner === owner, otherwise: `is not owned by ${quote(owner)}` }
+      : !named && {
+          passes: (it) => it.owner === null,
+          otherwise: "has an owner; give filter.owner, or name it in squads",
+        },
+    troop !== undefined && {
+      passes: (it) => it.troop === troop,
+      otherwise: `is not of the troop ${quote(troop)}`,
+    },
+    definition !== undefined && {
+      passes: (it) => it.definition === definition,
+      otherwise: `is not of the definition ${quote(definition)}`,
+    },
+    {
+      passes: (it) => it.members.length >= minMembers,
+      otherwise: `has fewer than ${minMembers} members on the field`,
+    },
+    role !== undefined && {
+      passes: (it) => it.members.some((member) => member.role === role),
+      otherwise: `has nobody in the role ${quote(role)}`,
+    },
+    tag !== undefined && {
+      passes: (it) => squads.hasTag(it.id, tag),
+      otherwise: `lacks the tag ${quote(tag)}`,
+    },
+  ];
+  return tests.filter((test) => typeof test === "object");
 }
 
-/** The squads that could take a task whose goal lies `at` a point, the best first. */
+/** Whether a squad is of the kind that a task asks for, wherever it is. */
+export function suits(deps: Deps, squad: string, task: CheckedTask): boolean {
+  const context = deps.squads.get(squad)?.context;
+  return context !== undefined && kindTests(deps, task).every((test) => test.passes(context));
+}
+
+/**
+ * The squads that could take a task whose goal lies `at` a point, the best first, and why there are no more: what
+ * stopped the squad that passed the most tests.
+ */
 export function rankCandidates(
   deps: Deps,
-  task: CheckedTask,
+  task: OpenTask,
   at: Vec,
-  mayTake: (squad: string) => boolean,
-): string[] {
-  const { squads } = deps;
-  const { filter, score } = task;
+  taskOf: (squad: string) => OpenTask | undefined,
+): { ranked: string[]; whyNoMore: string } {
+  const { squads, field } = deps;
+  const {
+    filter: { within = Infinity },
+    score,
+  } = task;
+  const metresOf = (squad: string): number => distance(anchorOf(field, squad), at);
+  const tests: Test[] = [
+    ...kindTests(deps, task),
+    { passes: ({ id }) => metresOf(id) <= within, otherwise: `is more than ${within} m from the goal` },
+    { passes: ({ id }) => !task.barred.includes(id), otherwise: "could not get there" },
+    { passes: ({ id }) => !squads.of(id).hasTag("deferring"), otherwise: "has yet to take its slots" },
+    {
+      passes: ({ id }) => (taskOf(id)?.priority ?? -Infinity) < task.priority,
+      otherwise: "is on another task, whose priority is no lower",
+    },
+    {
+      passes: ({ id }) => mayCommand(squads.controlOf(id), "task"),
+      otherwise: "is under another's command: ordered, stopped, delegated or taken over by a behaviour",
+    },
+  ];
   const candidates: { squad: string; cost: number }[] = [];
-  for (const anchor of deps.field.anchors.values()) {
-    const squad = anchor.id;
-    const metres = distance(anchor, at);
-    if (anchor.side !== task.side || metres > (filter.within ?? Infinity)) continue;
-    if (!mayTake(squad) || !suits(deps, squad, task)) continue;
-    if (!mayCommand(squads.controlOf(squad), "task") || squads.of(squad).hasTag("deferring")) continue;
+  let [furthest, whyNoMore] = [task.squads ? -1 : 0, `the side ${quote(task.side)} has no squad left for it`];
+  for (const squad of new Set(task.squads ?? field.anchors.keys())) {
+    const context = squads.get(squad)?.context;
+    if (!context || taskOf(squad) === task) continue;
+    const failed = tests.findIndex((test) => !test.passes(context));
+    if (failed > furthest)
+      [furthest, whyNoMore] = [failed, `squad ${quote(squad)} ${tests[failed].otherwise}`];
+    if (failed >= 0) continue;
     const ofTags = score.tags.reduce((sum, it) => sum + (squads.hasTag(squad, it.tag) ? it.cost : 0), 0);
-    candidates.push({ squad, cost: score.distance * metres + score.members * anchor.rows.length + ofTags });
+    candidates.push({
+      squad,
+      cost: score.distance * metresOf(squad) + score.members * context.members.length + ofTags,
+    });
   }
-  return candidates.sort((a, b) => a.cost - b.cost).map(({ squad }) => squad);
+  return { ranked: candidates.sort((a, b) => a.cost - b.cost).map(({ squad }) => squad), whyNoMore };
 }

@@ -1,9 +1,10 @@
 import { savedValues } from "../../actors/feature.ts";
+import { refuseTarget } from "../../actors/squad/targets.ts";
 import type { FeatureModule, Needs } from "../../actors/world.ts";
 import { formatPoint } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { refuseUnregistered } from "../../model/registry.ts";
-import { accept, invalid, noSuch, overLimit, refuse, type Refusal } from "../../model/result.ts";
+import { accept, invalid, noSuch, overLimit, type Refusal } from "../../model/result.ts";
 import type { CheckedTask } from "../../model/task.ts";
 import { quote } from "../../model/text.ts";
 import { TaskBoard } from "./board.ts";
@@ -27,17 +28,14 @@ export const tasks: FeatureModule = {
     };
     return {
       systems: {
-        "tasks.review"() {
-          board.review();
-          board.pursue();
-        },
+        "tasks.review": () => board.review(),
       },
       handlers: {
         assignTask({ task }) {
           const refusal = refuseTask(world, tasks, task);
           if (refusal) return refusal;
           const id = task.id ?? world.ids.generate("task", (taken) => tasks.has(taken));
-          tasks.set(id, { ...task, id, barred: [] });
+          tasks.set(id, { ...task, id, count: task.count ?? (new Set(task.squads).size || 1), barred: [] });
           askForReview();
           return { ok: true, task: id };
         },
@@ -63,7 +61,8 @@ export const tasks: FeatureModule = {
             board.taskOf(squad).barred.push(squad);
             board.release(squad, "blocked");
             askForReview();
-          } else if (outcome !== "done" || issued.order.type === "charge") assignment.issued = null;
+          } else if (outcome !== "done" || board.taskOf(squad).goal.type === "attack")
+            assignment.issued = null;
         },
       },
       saved: {
@@ -85,17 +84,20 @@ export const tasks: FeatureModule = {
 };
 
 function refuseTask(
-  { squads, registry }: Needs<"squads" | "registry">,
+  { field, registry }: Needs<"field" | "registry">,
   tasks: ReadonlyMap<string, unknown>,
-  { id, side, goal, filter }: CheckedTask,
+  { id, side, goal, filter, squads = [] }: CheckedTask,
 ): Refusal | undefined {
   if (id !== undefined && tasks.has(id)) return invalid(`the id ${quote(id)} is taken by another task`);
   if (tasks.size >= LIMITS.tasks) return overLimit(`the battle is at the limit of ${LIMITS.tasks} tasks`);
-  if (goal.type === "attack") {
-    const target = squads.get(goal.squad)?.context;
-    if (!target) return refuse("unknown", `there is no squad ${quote(goal.squad)}`);
-    if (target.side === side)
-      return invalid(`squad ${quote(goal.squad)} is on the task's own side, ${quote(side)}`);
+  for (const squad of squads) {
+    const its = field.anchors.get(squad)?.side;
+    if (its === undefined) return noSuch("squad", squad);
+    if (its !== side)
+      return invalid(`squad ${quote(squad)} is on the side ${quote(its)}, not ${quote(side)}`);
   }
-  return refuseUnregistered("definition", filter.definition, registry.definitions);
+  return (
+    (goal.type === "attack" ? refuseTarget(field, side, goal.squad) : undefined) ??
+    refuseUnregistered("definition", filter.definition, registry.definitions)
+  );
 }

@@ -1,9 +1,10 @@
 import type { Needs } from "../../actors/world.ts";
 import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import type { Order } from "../../model/orders.ts";
+import { troopNamed } from "../../model/troops.ts";
 import { tactics, type AiSquad, type Situation } from "./tactics.ts";
 
-type Deps = Needs<"field" | "settings" | "battle" | "squads" | "subFormations">;
+type Deps = Needs<"field" | "settings" | "registry" | "battle" | "squads" | "subFormations">;
 
 /** The field as the AI sees it, at one of the moments when it thinks. */
 export type AiSnapshot = { situation: Situation; troops: ReadonlyMap<string, AiSquad> };
@@ -18,24 +19,30 @@ export function takeAiSnapshot(deps: Deps): AiSnapshot {
   const { field, settings } = deps;
   const troops = new Map<string, AiSquad>();
   for (const anchor of field.anchors.values())
-    if (anchor.rows.length > 0 && anchor.slotCount > 0) troops.set(anchor.id, troopOf(deps, anchor));
+    if (anchor.rows.length > 0 && anchor.slotCount > 0) troops.set(anchor.id, aiSquadOf(deps, anchor));
   const situation = {
     troops: [...troops.values()],
     flags: deps.battle.context.contest.flags.filter(({ at }) => field.ground.isWalkable(at.x, at.y)),
-    missileRange: settings.figures.missileRange,
+    areEnemies: (a: string, b: string) => field.relations.areEnemies(a, b),
     mayCharge: settings.combat === "builtin",
   };
   return { situation, troops };
 }
 
-function troopOf(deps: Deps, anchor: Anchor): AiSquad {
+function aiSquadOf(deps: Deps, anchor: Anchor): AiSquad {
+  const { shapes, troops } = deps.registry;
   const { troop, orders } = deps.squads.of(anchor.id).context;
+  const { mounted, missile } = troopNamed(troops, troop);
+  const { shape } = deps.subFormations.of(anchor.id).context;
+  const allowed = deps.squads.definitionOf(anchor.id)?.shapes ?? shapes.keys();
   return {
     side: anchor.side,
-    class: troop,
+    rides: mounted,
+    range: missile?.range ?? 0,
     at: centreOf(anchor),
     facing: facingOf(anchor),
-    shape: deps.subFormations.of(anchor.id).context.shape,
+    shape,
+    wallShape: [shape, ...allowed].find((name) => shapes.get(name)?.stance === "wall"),
     order: orders.current?.order ?? null,
   };
 }

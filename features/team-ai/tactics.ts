@@ -1,21 +1,24 @@
 import type { Order } from "../../model/orders.ts";
-import { rides, shoots, type TroopClass } from "../../model/troops.ts";
 import { advance, direction, distance, dot, type Vec } from "../../model/vec.ts";
 
 /** A squad, as far as tactics need to know it. `order` is the movement in force. */
 export type AiSquad = {
   side: string;
-  class: TroopClass;
+  rides: boolean;
+  /** Metres that it shoots, or 0. */
+  range: number;
   at: Vec;
   facing: Vec;
   shape: string;
+  /** A shape that it may take to brace. */
+  wallShape: string | undefined;
   order: Order | null;
 };
 
 export type Situation = {
   troops: readonly AiSquad[];
   flags: readonly { at: Vec; owner: string | null }[];
-  missileRange: number;
+  areEnemies(a: string, b: string): boolean;
   /** False where the host runs combat, so that troops stop short and do not press into the enemy. */
   mayCharge: boolean;
 };
@@ -53,25 +56,27 @@ function nearest<Thing extends { at: Vec }>(
 
 /** The orders that a squad needs now, besides those that it has. */
 export function tactics(troop: AiSquad, situation: Situation): Order[] {
-  const enemy = nearest(situation.troops, troop.at, ({ side }) => side !== troop.side);
+  const enemy = nearest(situation.troops, troop.at, ({ side }) => situation.areEnemies(side, troop.side));
   if (!enemy) return [];
   const gap = distance(troop.at, enemy.at);
   const flag = gap > THREAT ? flagFor(troop, situation) : undefined;
   if (flag) return [...inShape(troop, marchingShape(troop)), ...takeFlag(troop, flag)];
   if (!situation.mayCharge && gap < CHARGE && !troop.order) return faceEnemy(troop, enemy);
-  if (shoots(troop.class)) return skirmish(troop, enemy, situation.missileRange);
+  if (troop.range > 0) return skirmish(troop, enemy);
   if (!situation.mayCharge) return doing(troop, "advance");
-  if (rides(troop.class)) return [...inShape(troop, "wedge"), ...doing(troop, "charge")];
-  if (enemy.class === "cavalry" && gap < BRACE)
-    return [...inShape(troop, "shieldWall"), ...doing(troop, "advance")];
-  return gap < CHARGE ? doing(troop, "charge") : [...inShape(troop, "line"), ...doing(troop, "advance")];
+  if (troop.rides) return [...inShape(troop, marchingShape(troop)), ...doing(troop, "charge")];
+  if (enemy.rides && enemy.range === 0 && gap < BRACE)
+    return [...inShape(troop, troop.wallShape ?? troop.shape), ...doing(troop, "advance")];
+  return gap < CHARGE
+    ? doing(troop, "charge")
+    : [...inShape(troop, marchingShape(troop)), ...doing(troop, "advance")];
 }
 
 /** A flag that the side lacks, and to which this is its nearest squad. Those that shoot go only if no others are left. */
 function flagFor(troop: AiSquad, { flags, troops }: Situation): Vec | undefined {
   const isOurs = ({ side }: AiSquad): boolean => side === troop.side;
   const goesTo = (at: Vec): AiSquad | undefined =>
-    nearest(troops, at, (other) => isOurs(other) && !shoots(other.class)) ?? nearest(troops, at, isOurs);
+    nearest(troops, at, (other) => isOurs(other) && other.range === 0) ?? nearest(troops, at, isOurs);
   return nearest(flags, troop.at, ({ at, owner }) => owner !== troop.side && goesTo(at) === troop)?.at;
 }
 
@@ -80,7 +85,8 @@ function takeFlag({ at, order }: AiSquad, flag: Vec): Order[] {
   return isOnItsWay || (!order && distance(at, flag) < ON_FLAG) ? [] : [{ type: "move", to: flag }];
 }
 
-function skirmish(troop: AiSquad, enemy: AiSquad, range: number): Order[] {
+function skirmish(troop: AiSquad, enemy: AiSquad): Order[] {
+  const { range } = troop;
   const gap = distance(troop.at, enemy.at);
   if (gap > 1.5 * range) return doing(troop, "advance");
   if (gap > IN_RANGE * range) {
@@ -88,11 +94,11 @@ function skirmish(troop: AiSquad, enemy: AiSquad, range: number): Order[] {
     const to = advance(enemy.at, facing, -CLOSE_RANGE * range);
     return troop.order?.type === "move" ? [] : [{ type: "move", to, facing }];
   }
-  if (rides(troop.class) && !rides(enemy.class) && gap < THREAT) return doing(troop, "fallBack");
+  if (troop.rides && !enemy.rides && gap < THREAT) return doing(troop, "fallBack");
   return troop.order ? [{ type: "stop" }] : faceEnemy(troop, enemy);
 }
 
-const marchingShape = (troop: AiSquad): string => (rides(troop.class) ? "wedge" : "line");
+const marchingShape = (troop: AiSquad): string => (troop.rides ? "wedge" : "line");
 
 const inShape = (troop: AiSquad, shape: string): Order[] =>
   troop.shape === shape ? [] : [{ type: "shape", shape }];

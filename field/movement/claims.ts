@@ -3,6 +3,7 @@ import { distance, toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { footprintOf, overlap, reachAlong, sideBySide, type Footprint } from "../../rules/footprint.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import type { Ground } from "../navigation/ground.ts";
+import type { Relations } from "../relations.ts";
 import type { Anchor } from "./anchor.ts";
 
 type Entry = BBox & { anchor: Anchor; claim: Footprint };
@@ -33,10 +34,12 @@ function boxOf(print: Footprint): BBox {
 export const footprintAt = (anchor: Anchor, pose: Pose): Footprint =>
   footprintOf(pose, extentOf(anchor.layout), anchor.radius);
 
-/** The ground that squads stand on or are marching to, so that allies sent to one spot end side by side. */
+/** The ground that squads stand on or are marching to, so that any but enemies who are sent to one spot end side by side. */
 export class Claims {
   private readonly tree = new RBush<Entry>();
   private readonly entries = new Map<Anchor, Entry>();
+
+  constructor(private readonly relations: Relations) {}
 
   set(anchor: Anchor, claim: Footprint | null): void {
     const old = this.entries.get(anchor);
@@ -56,7 +59,9 @@ export class Claims {
       .search(boxOf(print))
       .some(
         (entry) =>
-          entry.anchor.id !== anchor.id && entry.anchor.side === anchor.side && overlap(entry.claim, print),
+          entry.anchor.id !== anchor.id &&
+          !this.relations.areEnemies(entry.anchor.side, anchor.side) &&
+          overlap(entry.claim, print),
       );
   }
 

@@ -3,7 +3,7 @@ import { clamp, length, type Vec } from "../../model/vec.ts";
 import { resample } from "../../rules/polyline.ts";
 import type { Field } from "../field.ts";
 import { freeSpot } from "../units/free-spots.ts";
-import { refresh } from "../units/modifiers.ts";
+import { refresh, troopOf } from "../units/modifiers.ts";
 import { clearDetour, liveRows, positionAt, recordAt, teleport } from "../units/unit-table.ts";
 import { centreOf, poseOf, type Anchor } from "./anchor.ts";
 import { pathAhead } from "./march.ts";
@@ -30,7 +30,8 @@ export function addObstacle(field: Field, obstacle: Obstacle): void {
     if (spot) teleport(field, row, spot);
     const { mount } = recordAt(field, row);
     if (!mount?.at || gapTo(obstacle, mount.at) > 0) continue;
-    mount.at = field.ground.nearestSpot(mount.at, field.settings.figures.mountRadius) ?? mount.at;
+    mount.at =
+      field.ground.nearestSpot(mount.at, troopOf(field, recordAt(field, row)).riding.radius) ?? mount.at;
     refresh(field, row);
   }
 }

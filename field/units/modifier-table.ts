@@ -2,6 +2,7 @@ import type { Modifier } from "../../model/modifier.ts";
 
 /** A modifier in force on a squad or a unit. */
 export type AppliedModifier = {
+  /** Unique in the battle: the id that it was given, unless another has that already. */
   id: string;
   on: "squad" | "unit";
   target: string;
@@ -23,6 +24,11 @@ export class Modifiers {
 
   on(kind: AppliedModifier["on"], target: string | null): readonly AppliedModifier[] {
     return (target !== null && this.byTarget[kind].get(target)) || NO_MODIFIERS;
+  }
+
+  /** The one of that id on a target. */
+  find(kind: AppliedModifier["on"], target: string, name: string): AppliedModifier | undefined {
+    return this.on(kind, target).find(({ id, modifier }) => name === (modifier.id ?? id));
   }
 
   add(applied: AppliedModifier): void {

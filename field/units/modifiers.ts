@@ -1,6 +1,8 @@
 import { handed } from "../../model/axes.ts";
 import type { Modifier } from "../../model/modifier.ts";
-import type { Vec } from "../../model/vec.ts";
+import { troopBody, troopNamed, type Body, type Troop } from "../../model/troops.ts";
+import { SPEEDS } from "../../model/values.ts";
+import { clamp, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { wake } from "../movement/sleep.ts";
 import { MoveOverride } from "./columns.ts";
@@ -15,27 +17,32 @@ export const modifiersOf = ({ modifiers }: Field, record: UnitRecord): readonly 
     : [...modifiers.on("squad", record.squad), ...modifiers.on("unit", record.id)];
 
 export const isRiding = (record: UnitRecord): boolean => record.mount !== null && record.mount.at === null;
-export const topSpeedOf = ({ settings }: Field, record: UnitRecord): number =>
-  record.mount && isRiding(record) ? record.mount.topSpeed : (record.footSpeed ?? settings.figures.footSpeed);
+export const troopOf = ({ troops }: Field, record: UnitRecord): Troop => troopNamed(troops, record.troop);
+
+/** A unit's size and limits as it is now, riding or not, before any modifier. */
+export function bodyOf(field: Field, record: UnitRecord): Body {
+  const body = troopBody(field.troops, record.troop, isRiding(record));
+  const topSpeed = (isRiding(record) ? record.mount?.topSpeed : record.footSpeed) ?? body.topSpeed;
+  return topSpeed === body.topSpeed ? body : { ...body, topSpeed };
+}
 
 /** Works a unit's size, speed and override out again from its record and its modifiers. */
 export function refresh(field: Field, row: number): void {
-  const { units, settings } = field;
+  const { units } = field;
   const record = recordAt(field, row);
   const sum: Modifier = {};
+  let speedShare = 1;
   for (const { modifier } of modifiersOf(field, record)) {
-    sum.speedShare = modifier.speedShare ?? sum.speedShare;
+    speedShare *= modifier.speedShare ?? 1;
     sum.maxSpeed = modifier.maxSpeed ?? sum.maxSpeed;
     sum.offset = modifier.offset ?? sum.offset;
     sum.facing = modifier.facing ?? sum.facing;
     sum.hold = modifier.hold ?? sum.hold;
     sum.position = modifier.position ?? sum.position;
   }
-  units.radius[row] = isRiding(record) ? settings.figures.mountRadius : settings.figures.footRadius;
-  units.speedLimit[row] = Math.min(
-    topSpeedOf(field, record) * (sum.speedShare ?? 1),
-    sum.maxSpeed ?? Infinity,
-  );
+  const body = bodyOf(field, record);
+  units.radius[row] = body.radius;
+  units.speedLimit[row] = clamp(body.topSpeed * speedShare, SPEEDS.least, sum.maxSpeed ?? SPEEDS.most);
   const offset = sum.offset && handed(field.settings.axes, sum.offset);
   if (offset || sum.facing) field.adjustments.set(row, { offset, facing: sum.facing });
   else field.adjustments.delete(row);

@@ -2,11 +2,11 @@ import { distance } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import type { Anchor } from "../movement/anchor.ts";
 import { MoveOverride } from "./columns.ts";
-import { refresh } from "./modifiers.ts";
+import { refresh, troopOf } from "./modifiers.ts";
 import { positionAt, recordAt } from "./unit-table.ts";
 
-/** Metres from its mount at which a unit can get on. */
-const MOUNTING_RANGE = 1.2;
+/** Metres between its own body and its mount's at which a unit can get on. */
+const MOUNTING_RANGE = 0.22;
 
 /** Has every member that has a mount get off it, or go back to it. */
 export function setMounted(field: Field, anchor: Anchor, mounted: boolean): void {
@@ -28,8 +28,11 @@ export function mountUp(field: Field, anchor: Anchor): void {
   let any = false;
   for (const row of anchor.rows) {
     if (field.units.override[row] !== MoveOverride.sent) continue;
-    const { mount } = recordAt(field, row);
-    if (!mount?.sought || !mount.at || distance(mount.at, positionAt(field, row)) > MOUNTING_RANGE) continue;
+    const record = recordAt(field, row);
+    const { mount } = record;
+    if (!mount?.sought || !mount.at) continue;
+    const bodies = field.units.radius[row] + troopOf(field, record).riding.radius;
+    if (distance(mount.at, positionAt(field, row)) > bodies + MOUNTING_RANGE) continue;
     mount.at = null;
     mount.sought = false;
     refresh(field, row);

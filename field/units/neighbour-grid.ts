@@ -1,3 +1,5 @@
+import type { Vec } from "../../model/vec.ts";
+
 /** Rows by where they stand: an endless grid of square cells, folded into a table of chains. */
 export class NeighbourGrid {
   private heads = new Int32Array(0);
@@ -45,6 +47,20 @@ export class NeighbourGrid {
       }
     }
     return count;
+  }
+
+  /** Whether a row passes a test, of those within `reach` of a point and some further off. */
+  some({ x, y }: Vec, reach: number, test: (row: number) => boolean): boolean {
+    const { heads, next, mask, stride, perMetre } = this;
+    const columns = Math.floor((x + reach) * perMetre) - Math.floor((x - reach) * perMetre);
+    const lines = Math.floor((y + reach) * perMetre) - Math.floor((y - reach) * perMetre);
+    let first = this.cellAt(x - reach, y - reach);
+    for (let line = 0; line <= lines; line++, first = (first + stride) | 0) {
+      for (let column = 0; column <= columns; column++) {
+        for (let row = heads[(first + column) & mask]; row >= 0; row = next[row]) if (test(row)) return true;
+      }
+    }
+    return false;
   }
 
   private cellAt(x: number, y: number): number {

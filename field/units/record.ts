@@ -1,4 +1,5 @@
-import type { TroopClass } from "../../model/troops.ts";
+import type { Json } from "../../model/data.ts";
+import type { TroopName } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
 
 /** A mount is where its rider is, until it is left standing `at` a point. */
@@ -11,7 +12,7 @@ export type UnitRecord = {
   formation: number;
   squad: string | null;
   role: string;
-  troop: TroopClass;
+  troop: TroopName;
   tags: readonly string[];
   peer: string | null;
   /** Top speed on foot, where it is not the usual one. */
@@ -21,4 +22,6 @@ export type UnitRecord = {
   steered: (Vec & { order: string }) | "here" | null;
   /** What enlisted play knows it as. */
   rank: "lord" | "companion" | "retinue" | null;
+  /** The host's own. */
+  data?: Json;
 };

@@ -32,6 +32,7 @@ type State = {
     lastMoves: [string, { given: Issued }][];
     behaviours: { state?: { squad: string; wishes: unknown; holds: unknown } }[];
     tasks: { tasks: unknown; postings: { squad: string; given: unknown }[] };
+    combat?: { wounds: Float32Array };
     aiCaptains?: string[];
     retryWindows?: { attempts: number }[];
   };
@@ -61,6 +62,7 @@ export function fromFormat1(saved: unknown): unknown {
   bringNear(field.units.intentX, field.units.intentY);
   rename(field.units, "errand", "override");
   rename(field, "ways", "detours");
+  Object.assign(field, { relations: [] });
   return saved;
 }
 
@@ -135,6 +137,8 @@ function migrateParts(parts: State["parts"], anchors: ReadonlyMap<string, Anchor
   }
   for (const posting of parts.tasks.postings) rename(posting, "given", "issued");
   Object.assign(parts, { tasks: parts.tasks.tasks, assignments: parts.tasks.postings });
+  const taken = Float64Array.from(parts.combat?.wounds ?? []);
+  Object.assign(parts, { squadData: [], wounds: { taken, hasRule: false, hasRuleFailed: false } });
   if (parts.aiCaptains) Object.assign(parts, { givenUp: [] });
   if (parts.retryWindows) Object.assign(parts, { leavers: [] });
   for (const window of parts.retryWindows ?? []) Object.assign(window, { ticks: window.attempts });

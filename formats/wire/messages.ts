@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Axes } from "../../model/axes.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { refuse, type Refusal, type Result } from "../../model/result.ts";
-import { troopClass } from "../../model/troops.ts";
+import { troopName } from "../../model/troops.ts";
 import { fields, name, PAST_LIMIT, variants } from "../../model/values.ts";
 import type { GroundPicture } from "../ground-picture.ts";
 
@@ -44,7 +44,7 @@ export const Closed = {
 
 const place = {
   side: name.nullable().default(null).describe("Null spectates."),
-  troop: troopClass.optional().describe("The class of the player's troops."),
+  troop: troopName.optional().describe("The player's troop."),
 };
 
 export const joinOptionsSchema = fields({

@@ -8,7 +8,7 @@ import { InputError } from "../../model/input-error.ts";
 import type { Order } from "../../model/orders.ts";
 import type { Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
-import type { TroopClass } from "../../model/troops.ts";
+import type { TroopName } from "../../model/troops.ts";
 import type { Preview } from "../../model/views.ts";
 import { RoomLink } from "./room-link.ts";
 
@@ -19,7 +19,7 @@ export type Ticket = { room: string; token: string };
 export type ConnectOptions = {
   /** Leave it out to spectate. */
   side?: string;
-  troop?: TroopClass;
+  troop?: TroopName;
   /** True while a person is still picking a side: the lobby does not count this client until `enter`. */
   choosing?: boolean;
   /** What others see. */
@@ -61,7 +61,7 @@ export interface BattleClient {
   /** Where an order would leave them. Nothing changes. */
   preview(order: Order): Promise<Result<{ squads: Preview[] }>>;
   /** Joins a side, changes side, or with null spectates. */
-  enter(side: string | null, choices?: { troop?: TroopClass; name?: string }): Promise<Result>;
+  enter(side: string | null, choices?: { troop?: TroopName; name?: string }): Promise<Result>;
   /** Sends JSON to the host's `onMessage`. */
   send(data: unknown): Promise<Result<{ reply: unknown }>>;
   /** Closes the connection, and keeps the place for the grace period. */

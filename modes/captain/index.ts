@@ -67,6 +67,12 @@ export function captain(world: World): Mode {
       "captain.checkFlags": () => checkFlags(field, battle),
     },
     checks: [
+      {
+        setRelation: ({ a, b, relation }) =>
+          a !== b && isSide(a) && isSide(b) && relation !== "enemy"
+            ? invalid("in Captain mode the attacker and the defender are always enemies")
+            : undefined,
+      },
       ownUnitChecks(field, squads),
       { join: refuseEnlistment },
       { createSquad: refuseSide, join: refuseSide, changeSide: refuseSide },

@@ -5,9 +5,8 @@ import { project } from "../../field/movement/projection.ts";
 import { enemyOf, SIDES, type BySide, type Side } from "../../model/captain.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { ROLES } from "../../model/member.ts";
-import { radiusFor } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
-import { rides, type TroopClass } from "../../model/troops.ts";
+import { troopBody, type TroopName } from "../../model/troops.ts";
 import { toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { extentOf, pack, unpack } from "../../rules/offsets.ts";
 import { firstShape } from "../../rules/shape-choice.ts";
@@ -59,7 +58,7 @@ const interleave = (sides: readonly Spawn[][], isChosen: (spawn: Spawn) => boole
     .map(({ spawn }) => spawn);
 
 /** Where one squad will stand. Bots spawn on the slots of the squad that they will be dealt to, if nobody leaves. */
-type SpawnBlock = { troop: TroopClass; spots: Vec[]; pose: Pose };
+type SpawnBlock = { troop: TroopName; spots: Vec[]; pose: Pose };
 
 function planSide(deps: Deps, side: Side, captains: string[], bots: number, fronts: Fronts): Spawn[] {
   const { settings, clock, log } = deps;
@@ -111,12 +110,12 @@ function planSide(deps: Deps, side: Side, captains: string[], bots: number, fron
   return spawns;
 }
 
-function placeBlocks(deps: Deps, fronts: Fronts, troops: TroopClass[], counts: number[]): SpawnBlock[] {
+function placeBlocks(deps: Deps, fronts: Fronts, troops: TroopName[], counts: number[]): SpawnBlock[] {
   const { ground } = deps.field;
-  const { figures } = deps.settings;
+
   const shapes = troops.map((troop, index) => {
-    const radius = radiusFor(figures, rides(troop));
-    const laid = layShape(deps, firstShape({}, undefined), { count: counts[index], radius, standing: [] });
+    const radii = new Array<number>(counts[index]).fill(troopBody(deps.registry.troops, troop).radius);
+    const laid = layShape(deps, firstShape({}, undefined), { radii, standing: [] });
     return { ...laid, layout: pack(laid.slots) };
   });
   const extent = extentOf(pack(shapes.flatMap((shape) => shape.slots)));
@@ -125,7 +124,7 @@ function placeBlocks(deps: Deps, fronts: Fronts, troops: TroopClass[], counts: n
     fronts,
     shapes.length,
     extent,
-    radiusFor(figures, troops.some(rides)),
+    Math.max(...troops.map((troop) => troopBody(deps.registry.troops, troop).radius)),
   );
   return shapes.map((shape, index) => {
     const pose = { at: places[index], facing: fronts.front.facing };

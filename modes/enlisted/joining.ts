@@ -1,15 +1,21 @@
 import type { Spawn } from "../../actors/news.ts";
 import type { Needs } from "../../actors/world.ts";
 import { setPose } from "../../field/movement/slots.ts";
+import { bodyOf } from "../../field/units/modifiers.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
 import type { Ownership } from "../../machines/squad-setup.ts";
 import { assertDefined } from "../../model/assert.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { ROLES } from "../../model/member.ts";
 import type { Checked } from "../../model/requests.ts";
-import { radiusFor } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
-import { idOfFormation, indexOfFormation, type TroopClass } from "../../model/troops.ts";
+import {
+  idOfFormation,
+  indexOfFormation,
+  troopNamed,
+  type TroopClass,
+  type TroopName,
+} from "../../model/troops.ts";
 import type { Pose } from "../../model/vec.ts";
 import { clusterBehind } from "./arcs.ts";
 import { isAfterSpawnPhase, type Enlistment, type Enlistments } from "./enlistment.ts";
@@ -64,14 +70,14 @@ function createParty(
   const { squads, spawner } = deps;
   const leads = commands(deps.settings.enlisted, tier);
   const owner = leads ? peer : null;
-  const initFor = (troop: TroopClass): Ownership & { troop: TroopClass } => ({
+  const initFor = (troop: TroopName): Ownership & { troop: TroopName } => ({
     side,
-    formation: indexOfFormation(troop),
+    formation: indexOfFormation(troopNamed(deps.field.troops, troop).class),
     owner,
     troop,
   });
   const groupOf = (member: PartyMember): string =>
-    leads || member.peer !== undefined ? "player" : member.troop;
+    leads || member.peer !== undefined ? "player" : `troop ${member.troop}`;
   const byGroup = new Map<string, string>();
   const survivors = leads ? kept.map((id) => ({ id, role: ROLES.soldier })) : [];
   if (survivors.length > 0)
@@ -94,10 +100,7 @@ function createParty(
 /** Has a party spawn round its player. Parties that were given one point stand behind those `ahead` of them. */
 function positionParty({ field, settings }: Deps, spawns: readonly Spawn[], home: Pose, ahead: number): void {
   const { figures } = settings;
-  const radius = radiusFor(
-    figures,
-    spawns.some(({ record }) => record.mount),
-  );
+  const radius = Math.max(...spawns.map(({ record }) => bodyOf(field, record).radius));
   const at = field.ground.nearestSpot(home.at, figures.footRadius) ?? home.at;
   const { facing } = home;
   const places = [at, ...clusterBehind({ at, facing }, 2 * radius + CLEARANCE, spawns.length - 1, ahead)];

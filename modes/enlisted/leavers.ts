@@ -3,7 +3,7 @@ import type { UnitRecord } from "../../field/units/record.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import type { MemberSpec } from "../../model/member.ts";
-import type { TroopClass } from "../../model/troops.ts";
+import type { TroopName } from "../../model/troops.ts";
 import { hasArrived, type Enlistment } from "./enlistment.ts";
 import { refuseRetinue } from "./rules.ts";
 import { staysBack } from "./stay-backs.ts";
@@ -11,8 +11,8 @@ import { staysBack } from "./stay-backs.ts";
 type Deps = Needs<"field" | "settings" | "squads" | "spawner" | "departures">;
 
 /** One of a party who is yet to spawn. The player has no rank. */
-export type PartyMember = Pick<MemberSpec, "id" | "peer" | "mounted"> & {
-  troop: TroopClass;
+export type PartyMember = Pick<MemberSpec, "id" | "peer" | "mounted" | "data"> & {
+  troop: TroopName;
   rank?: "retinue" | "companion";
   stayBack?: boolean;
 };
@@ -45,7 +45,13 @@ export function releaseParty(
   party.delete(unit);
   const unspawned = spawner.queue.entries
     .filter(({ id }) => party.has(id))
-    .map(({ id, record, stayBack }) => ({ id, troop: record.troop, rank: rankOf(record), stayBack }));
+    .map(({ id, record, stayBack }) => ({
+      id,
+      troop: record.troop,
+      data: record.data,
+      rank: rankOf(record),
+      stayBack,
+    }));
   spawner.cancel(({ id }) => party.has(id));
   const onField = [...party]
     .flatMap((id) => recordOf(field, id) ?? [])
@@ -93,7 +99,12 @@ export function reclaimParty(
   return {
     kept: [],
     toSpawn: [
-      ...survivors.map((record) => ({ id: record.id, troop: record.troop, rank: rankOf(record) })),
+      ...survivors.map((record) => ({
+        id: record.id,
+        troop: record.troop,
+        data: record.data,
+        rank: rankOf(record),
+      })),
       ...unspawned,
     ],
   };

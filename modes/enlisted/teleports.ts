@@ -1,5 +1,5 @@
 import type { Field } from "../../field/field.ts";
-import { isTaken, unitGrid } from "../../field/units/free-spots.ts";
+import { cellSizeOf, isTaken, unitGrid } from "../../field/units/free-spots.ts";
 import { NeighbourGrid } from "../../field/units/neighbour-grid.ts";
 import { placeAt } from "../../field/units/positions.ts";
 import { clamp, distance, dot, toOffset, type Pose, type Vec } from "../../model/vec.ts";
@@ -47,28 +47,23 @@ export class Teleporter {
   private readonly searches: { pose: Pose; radius: number; reach: number; find: Finder }[] = [];
 
   constructor(private readonly field: Field) {
-    const { footRadius, mountRadius } = field.settings.figures;
     const rows = field.records.length;
     this.before = unitGrid(field);
-    this.landed = new NeighbourGrid().reset(
-      Math.min(rows, 1000),
-      rows,
-      2 * Math.max(footRadius, mountRadius),
-    );
+    this.landed = new NeighbourGrid().reset(Math.min(rows, 1000), rows, cellSizeOf(field));
   }
 
   /** Finds spots round a pose for units no wider than `radius`. Each search goes on from where the last ended. */
   finder(pose: Pose, radius: number, range: ArcRange): Finder {
-    const { units } = this.field;
-    const batches = spotsAround(this.field, pose, radius, range);
+    const { field } = this;
+    const batches = spotsAround(field, pose, radius, range);
     let batch: Vec[] | undefined = [];
     let next = 0;
     return (row) => {
-      const own = units.radius[row];
+      const own = field.units.radius[row];
       for (; batch; batch = batches.next().value, next = 0) {
         while (next < batch.length) {
           const spot = batch[next++];
-          if (!isTaken(units, this.landed, spot, own, row) && !isTaken(units, this.before, spot, own, row))
+          if (!isTaken(field, this.landed, spot, own, row) && !isTaken(field, this.before, spot, own, row))
             return spot;
         }
       }

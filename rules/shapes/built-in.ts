@@ -27,13 +27,16 @@ const slanted =
 /** The shapes that every battle knows, by name. */
 export const builtInShapes: ReadonlyMap<string, ShapeDefinition> = new Map<string, ShapeDefinition>([
   ["line", { slots: line, pace: 0.8 }],
-  ["shieldWall", { slots: block((count) => broad(count, 6)), spacing: 0.8, pace: 0.3 }],
-  ["loose", { slots: line, spacing: 3 }],
+  ["shieldWall", { slots: block((count) => broad(count, 6)), spacing: 0.8, pace: 0.3, stance: "wall" }],
+  ["loose", { slots: line, spacing: 3, stance: "loose" }],
   ["circle", { slots: circle, pace: 0.5, facesOut: true }],
-  ["square", { slots: block((count) => Math.ceil(Math.sqrt(count))), spacing: 0.8, pace: 0.3 }],
+  [
+    "square",
+    { slots: block((count) => Math.ceil(Math.sqrt(count))), spacing: 0.8, pace: 0.3, stance: "wall" },
+  ],
   ["wedge", { slots: wedge }],
   ["column", { slots: block((count) => Math.min(10, Math.round(Math.sqrt(count / 3)))) }],
-  ["scatter", { slots: scatter, spacing: 3 }],
+  ["scatter", { slots: scatter, spacing: 3, stance: "loose" }],
   ["vee", { slots: slanted(Math.abs) }],
   // An echelon trails back on the side that it is named for.
   ["echelonLeft", { slots: slanted((x) => x) }],

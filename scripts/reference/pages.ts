@@ -35,6 +35,11 @@ const LIMIT_MEANINGS: Record<keyof typeof LIMITS, string> = {
   modifiers: "Modifiers on one squad, and on one unit",
   obstacles: "Obstacles in a battle",
   tasks: "Tasks in a battle",
+  registryEntries: "Entries in each part of the registry, such as `troops`",
+  relations: "Pairs of sides that are allies or neutrals",
+  health: "A troop's health, and the damage of one hit, in foot soldiers",
+  dataCharacters: "Characters of a host's data on one unit or squad, as JSON",
+  dataDepth: "Levels of nesting in that data",
   gridSide: "Cells along each side of a grid map",
   fileBytes: "Bytes of a map or a scenario, unpacked",
 };

@@ -51,11 +51,41 @@ describe("modifiers", () => {
     expectRefused(battle, "unknown", () => battle.removeModifier(own));
   });
 
-  it("are refused for nobody, under a taken id, and above a unit's top speed", () => {
+  it("multiply their shares of speed, whatever their order and target, and may speed a unit up", () => {
+    const { battle, add, command, intent } = pair();
+    const speed = () => (battle.tick(180), intent().speed);
+    command("a", move(0, 900));
+    const usual = speed();
+    add({ squad: "a" }, { id: "mud", speedShare: 0.3 });
+    add({ unit: "x" }, { id: "fatigue", speedShare: 0.9, priority: -1 });
+    expect(speed() / usual).toBeCloseTo(0.27);
+    expect(battle.explain("x")).toMatch(/cut to 1.2 by the modifiers "mud" and "fatigue"/);
+    ok(battle.removeModifier("fatigue"));
+    add({ squad: "a" }, { id: "mud", speedShare: 1.5 });
+    expect(speed() / usual).toBeCloseTo(1.5);
+    expect(battle.unit("x").topSpeed).toBeCloseTo(6.6);
+  });
+
+  it("have ids of their own on each target, where one replaces another with its deadline", () => {
+    const { battle, add } = pair();
+    const targets = [{ squad: "a" }, { unit: "x" }, { unit: "y" }];
+    const returned = targets.map((target) => add(target, { id: "mud", maxSpeed: 1, ticks: 5 }));
+    expect(add(targets[1], { id: "mud", hold: true })).toBe(returned[1]);
+    ok(battle.removeModifier(returned[2]));
+    const listed = () => targets.map((target) => battle.modifiers(target));
+    const held = { id: "mud", hold: true, until: null };
+    expect(listed()).toEqual([[{ id: "mud", maxSpeed: 1, until: 6 }], [held], []]);
+    expectRestores(battle, 6);
+    expect(listed()).toEqual([[], [held], []]);
+    ok(battle.removeModifier("mud", targets[1]));
+    expect(listed()).toEqual([[], [], []]);
+  });
+
+  it("are refused for nobody, and past ten times a unit's top speed", () => {
     const { battle, add } = pair();
     add({ squad: "a" }, { id: "mud" });
     expectRefused(battle, "unknown", () => battle.addModifier({ unit: "z" }, {}));
-    expectRefused(battle, "invalid", () => battle.addModifier({ unit: "x" }, { id: "mud" }));
-    expectRefused(battle, "invalid", () => battle.addModifier({ unit: "x" }, { speedShare: 2 }));
+    expectRefused(battle, "unknown", () => battle.removeModifier("mud", { unit: "x" }));
+    expectRefused(battle, "invalid", () => battle.addModifier({ unit: "x" }, { speedShare: 11 }));
   });
 });

@@ -81,14 +81,14 @@ describe("a task", () => {
   it("to attack goes past a nearer enemy to one that moves, and ends when that is gone", () => {
     const { battle, squad, assign, command, of } = army();
     squad("decoy", { side: "red", at: at(35, 0) });
-    const task = assign({ side: "blue", goal: { type: "attack", squad: "foe" } });
+    const task = assign({ side: "blue", goal: { type: "attack", squad: "foe" }, squads: ["large"] });
     command("foe", move(10, 60, { speed: 2 }));
     battle.tick(100);
     expectRestores(battle, 300);
-    tickUntil(battle, () => gap(battle.squad("bows").centre, battle.squad("foe").centre) < 4, 40);
+    tickUntil(battle, () => gap(battle.squad("large").centre, battle.squad("foe").centre) < 4, 40);
     ok(battle.disband("foe"));
     expect(of("task.ended")).toMatchObject([{ task, outcome: "done" }]);
-    expect(battle.squad("bows").order).toBeNull();
+    expect(battle.squad("large").order).toBeNull();
   });
 
   it("outranks a behaviour until it is cancelled", () => {
@@ -107,7 +107,7 @@ describe("a task", () => {
     const attack = (squad) => () => battle.assignTask({ side: "blue", goal: { type: "attack", squad } });
     assign(hold({ id: "hill" }));
     expectRefused(battle, "unknown", attack("nobody"));
-    expectRefused(battle, "invalid", attack("near"), /own side/);
+    expectRefused(battle, "invalid", attack("near"), /no enemy/);
     expectRefused(battle, "invalid", () => battle.assignTask(hold({ id: "hill" })), /taken/);
     expectRefused(
       battle,

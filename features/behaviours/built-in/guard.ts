@@ -2,7 +2,6 @@ import { assign, emit, setup } from "xstate";
 import * as z from "zod";
 import type { BehaviourEffect, BehaviourEvent } from "../../../model/behaviour.ts";
 import { readOrThrow } from "../../../model/problems.ts";
-import { shoots } from "../../../model/troops.ts";
 import { facing, fields, point } from "../../../model/values.ts";
 
 export const guardInput = fields({
@@ -31,9 +30,10 @@ export const guard = setup({
     })),
     attack: emit(({ event }) => ({
       type: "command" as const,
-      order: shoots(event.view.troop)
-        ? { type: "face" as const, facing: "enemy" as const }
-        : { type: "charge" as const },
+      order:
+        event.view.missileRange !== null
+          ? { type: "face" as const, facing: "enemy" as const }
+          : { type: "charge" as const },
     })),
   },
   guards: { isOwn: ({ event }) => "own" in event && event.own },

@@ -1,8 +1,8 @@
-import type { TroopClass } from "../../../index.ts";
+import type { TroopName } from "../../../index.ts";
 import type { PlayerEnlistment } from "./room-options.ts";
 
 /** A side, or with null the spectators. */
-export type SideChoice = { side: string | null; troop?: TroopClass };
+export type SideChoice = { side: string | null; troop?: TroopName };
 
 /** A client's place in a room. It outlives their connection, a match and the process. */
 export type Seat = SideChoice & {
