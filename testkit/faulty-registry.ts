@@ -69,6 +69,25 @@ const withRoles: SquadDefinition = {
 
 /** Host code of every kind, some of which throws or rejects. The simulator uses it where it is given no registry. */
 const faultyRegistry: Registry = {
+  troops: {
+    [`${FAULTY_PREFIX}beast`]: {
+      like: "cavalry",
+      radius: 1.2,
+      topSpeed: 5,
+      health: 4,
+      melee: { damage: 0.6 },
+    },
+    [`${FAULTY_PREFIX}engine`]: {
+      like: "ranged",
+      radius: 0.9,
+      topSpeed: 2,
+      turnRate: 45,
+      missile: { range: 15, damage: 1 },
+    },
+    [`${FAULTY_PREFIX}hound`]: { radius: 0.2, topSpeed: 7, acceleration: 15, health: 0.4 },
+  },
+  damage: ({ by, kind, amount }) =>
+    by.role === "banner" ? fail("damage") : kind === "melee" ? 2 * amount : amount,
   definitions: {
     [`${FAULTY_PREFIX}roles`]: withRoles,
     [`${FAULTY_PREFIX}driven`]: { driver: `${FAULTY_PREFIX}mover`, behaviour: "guard" },

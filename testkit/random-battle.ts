@@ -11,7 +11,7 @@ import type { RefereeConfig } from "./checked-battle.ts";
 import { anyRequest, malformed, orderArbitraries, requestArbitraries } from "./requests.ts";
 import { anySettings } from "./settings.ts";
 import faultyRegistry from "./faulty-registry.ts";
-import { between, fields, listOf, oneIn, weighted } from "./values.ts";
+import { between, fields, listOf, oneIn, troopIn, weighted } from "./values.ts";
 import type { Vocabulary } from "./request-options.ts";
 
 /** A request, made `times` times; some ticks, cut short by the first event if `untilNews`; or a restore. */
@@ -110,7 +110,12 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
   const listeners = options.registry
     ? fc.constant(undefined)
     : oneIn(4, fc.constantFrom<ListenerFault>("throw", "reject"));
-  return fields({ settings: anySettings(mode, arena), ground, listeners, steps }).map((generated) => {
+  return fields({
+    settings: anySettings(mode, arena, troopIn(vocabulary.registry)),
+    ground,
+    listeners,
+    steps,
+  }).map((generated) => {
     const { tickRate = 60 } = { ...generated.settings, ...options.settings };
     const inTicks = (it: GeneratedStep): TrialStep => {
       if (!("seconds" in it)) return it;

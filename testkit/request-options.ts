@@ -17,7 +17,7 @@ export type Vocabulary = {
   inputs?: Record<string, Arbitrary<unknown>>;
 };
 
-const SECTIONS: (keyof Registry)[] = ["definitions", "shapes", "drivers", "behaviours"];
+const SECTIONS: (keyof Registry)[] = ["troops", "definitions", "shapes", "drivers", "behaviours"];
 
 /** Throws an `InputError` for a vocabulary that is wrong. */
 export function checkVocabulary(vocabulary: Vocabulary): void {

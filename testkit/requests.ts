@@ -18,8 +18,9 @@ import {
   oneIn,
   orNull,
   pointIn,
-  side,
-  troop,
+  sideIn,
+  troopClass,
+  troopIn,
   weighted,
 } from "./values.ts";
 import { checkVocabulary, type Vocabulary } from "./request-options.ts";
@@ -114,7 +115,8 @@ function orderBodies(vocabulary: Vocabulary): Pick<Bodies<Request>, "command" | 
   };
 }
 
-function joinBody({ mode, arena = ARENA }: Vocabulary): Bodies<Request>["join"] {
+function joinBody({ mode = "open", arena = ARENA, registry }: Vocabulary): Bodies<Request>["join"] {
+  const [side, troop] = [sideIn(mode), troopIn(registry)];
   if (mode !== "enlisted") return fields({ peer: peerId, side, troop: oneIn(3, troop) });
   const companion = fields({ id: oneIn(6, id), troop: oneIn(3, troop), stayBack: fc.boolean() });
   const common = {
@@ -166,6 +168,7 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
   checkVocabulary(vocabulary);
   const { registry, arena = ARENA, mode = "open", inputs = {} } = vocabulary;
   const point = pointIn(arena);
+  const [side, troop] = [sideIn(mode), troopIn(registry)];
   const role = mostlyNamed(
     hostNames(registry, "definitions").flatMap((name) =>
       Object.keys(registry?.definitions?.[name].roles ?? {}),
@@ -176,6 +179,8 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     id: oneIn(8, id),
     at: oneIn(4, point),
     role: oneIn(4, role),
+    troop: oneIn(4, troop),
+    data: oneIn(8, data),
     topSpeed: oneIn(5, speed),
     mounted: oneIn(8, fc.boolean()),
     peer: oneIn(mode === "open" ? 5 : 40, peer),
@@ -189,8 +194,9 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     shape: oneIn(3, shapeIn(registry)),
     files: oneIn(3, files),
     spacing: oneIn(8, between(1, 3)),
-    formation: oneIn(3, fc.oneof(troop, fc.nat(7))),
-    troop: oneIn(6, troop),
+    formation: oneIn(3, fc.oneof(troopClass, fc.nat(7))),
+    troop: oneIn(4, troop),
+    data: oneIn(8, data),
     owner: oneIn(mode === "enlisted" ? 20 : 4, peer),
     lord: oneIn(6, fc.constant(true)),
     delay: oneIn(5, between(1, 20)),
@@ -200,15 +206,15 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     driver: oneIn(8, nameIn(registry?.drivers)),
   };
   const { facing: faces, files: abreast, owner } = newSquad;
-  const placed = fields({ side, at: point, facing: faces, files: abreast, owner });
+  const placed = fields({ side, at: point, facing: faces, files: abreast, owner, troop: oneIn(2, troop) });
   const fromHostRegistry = fc
     .tuple(placed, hostSquad(vocabulary))
     .map(([place, named]) => ({ ...place, ...named }));
   const modifier = fields({
-    id: oneIn(6, id),
+    id: oneIn(3, id),
     priority: oneIn(3, between(-2, 2)),
     ticks: oneIn(2, between(1, 40)),
-    speedShare: oneIn(3, fc.constantFrom(0.25, 0.5, 1)),
+    speedShare: oneIn(3, fc.constantFrom(0.25, 0.5, 1, 1.5)),
     maxSpeed: oneIn(4, speed),
     offset: oneIn(4, facing),
     position: oneIn(6, point),
@@ -253,12 +259,16 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     setPosition: fields({ unit, at: point }),
     setPositions: fields({ x: shift, y: shift }),
     addModifier: fc.oneof(fields({ squad, modifier }), fields({ unit, modifier })),
-    removeModifier: fields({ modifier: pick("modifier") }),
+    removeModifier: weighted<{ modifier: string }>(
+      [3, fields({ modifier: pick("modifier") })],
+      [1, fields({ modifier: id, squad })],
+    ),
     assignTask: fields({
       task: fields({
         id: oneIn(6, id),
         side,
         goal,
+        squads: oneIn(5, listOf(squad, 1, 2)),
         count: oneIn(2, between(1, 3)),
         priority: oneIn(2, between(0, 2)),
         filter: oneIn(3, filter),
@@ -280,7 +290,9 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
 const WEIGHTS: Partial<Record<RequestType, number>> = {
   command: 9,
   order: 6,
-  kill: 4,
+  kill: 3,
+  damage: 2,
+  setRelation: 2,
   createSquad: 2,
   setBehaviour: 3,
   join: 2,

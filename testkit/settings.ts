@@ -1,7 +1,7 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { Box, Settings, SettingsInput } from "../index.ts";
 import { MOST_GRACE_SECONDS } from "./bursts.ts";
-import { between, facing, fields, listOf, oneIn, pointIn, side, troop } from "./values.ts";
+import { between, facing, fields, listOf, oneIn, pointIn, side } from "./values.ts";
 
 type Captain = NonNullable<SettingsInput["captain"]>;
 
@@ -9,7 +9,7 @@ type Captain = NonNullable<SettingsInput["captain"]>;
 const graceSeconds = between(0, MOST_GRACE_SECONDS);
 
 /** Seconds are few throughout, so that a small battle meets every deadline. */
-function captainSettings(arena: Box): Arbitrary<Captain> {
+function captainSettings(arena: Box, troop: Arbitrary<string>): Arbitrary<Captain> {
   const ground = fields({ at: pointIn(arena), facing });
   const always = {
     enabled: oneIn(8, fc.constant(false)),
@@ -40,16 +40,21 @@ function captainSettings(arena: Box): Arbitrary<Captain> {
   return fc.oneof(fields({ ...always, grounds: oneIn(2, always.grounds) }), flagged);
 }
 
-const enlistedSettings = fields({
-  kind: fc.constantFrom("field", "field", "siege", "naval"),
-  formationByGear: oneIn(2, fc.constant(true)),
-  waves: oneIn(5, listOf(fields({ side, after: between(0, 30), size: between(1, 4), troop }), 1, 2)),
-  attempts: oneIn(2, between(1, 12)),
-  fadeTicks: oneIn(2, between(1, 10)),
-});
+const enlistedSettings = (troop: Arbitrary<string>): Arbitrary<SettingsInput["enlisted"]> =>
+  fields({
+    kind: fc.constantFrom("field", "field", "siege", "naval"),
+    formationByGear: oneIn(2, fc.constant(true)),
+    waves: oneIn(5, listOf(fields({ side, after: between(0, 30), size: between(1, 4), troop }), 1, 2)),
+    attempts: oneIn(2, between(1, 12)),
+    fadeTicks: oneIn(2, between(1, 10)),
+  });
 
 /** Settings for a small battle in one mode. Most tick slowly, which covers more battle time for the same work. */
-export const anySettings = (mode: Settings["mode"], arena: Box): Arbitrary<SettingsInput> =>
+export const anySettings = (
+  mode: Settings["mode"],
+  arena: Box,
+  troop: Arbitrary<string>,
+): Arbitrary<SettingsInput> =>
   fields({
     seed: oneIn(2, between(2, 999)),
     axes: oneIn(3, fc.constant("yUp" as const)),
@@ -58,6 +63,6 @@ export const anySettings = (mode: Settings["mode"], arena: Box): Arbitrary<Setti
     movement: oneIn(8, fc.constant("external" as const)),
     combat: oneIn(3, fc.constant("builtin" as const)),
     figures: fields({ spawnsPerTick: between(1, 6), retreatDistance: between(5, 15) }),
-    captain: mode === "captain" ? captainSettings(arena) : fields({ graceSeconds }),
-    enlisted: mode === "enlisted" ? enlistedSettings : fc.constant(undefined),
+    captain: mode === "captain" ? captainSettings(arena, troop) : fields({ graceSeconds }),
+    enlisted: mode === "enlisted" ? enlistedSettings(troop) : fc.constant(undefined),
   });

@@ -1,5 +1,6 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { Box, Vec } from "../index.ts";
+import type { Registry, Settings } from "../index.ts";
 import { SIDES } from "../model/captain.ts";
 import { TROOP_CLASSES } from "../model/troops.ts";
 
@@ -52,4 +53,12 @@ export const boxAt = (corner: Arbitrary<Vec>): Arbitrary<Box> =>
   }));
 
 export const side = fc.constantFrom(...SIDES);
-export const troop = fc.constantFrom(...TROOP_CLASSES);
+/** Outside Captain mode there is a third side too. */
+export const sideIn = (mode: Settings["mode"]): Arbitrary<string> =>
+  mode === "captain" ? side : weighted([5, side], [1, fc.constant("others")]);
+
+export const troopClass = fc.constantFrom(...TROOP_CLASSES);
+
+/** A troop that is built in or in the registry. */
+export const troopIn = (registry?: Registry): Arbitrary<string> =>
+  fc.constantFrom(...TROOP_CLASSES, ...Object.keys(registry?.troops ?? {}));

@@ -4,7 +4,7 @@ import type { Anchor } from "../../field/movement/anchor.ts";
 import { enemyNamed } from "../../field/movement/enemies.ts";
 import { troopOf } from "../../field/units/modifiers.ts";
 import { rowOf } from "../../field/units/unit-table.ts";
-import { InputError } from "../../model/input-error.ts";
+import { formatNumber } from "../../model/format.ts";
 import { targetOf, type Order } from "../../model/orders.ts";
 import { accept } from "../../model/result.ts";
 import { mayFire } from "../../rules/order-book.ts";
@@ -74,8 +74,7 @@ export const combat: FeatureModule = {
     const { field, settings } = world;
     const wounds = new Wounds(world);
     const isBuiltIn = settings.combat === "builtin";
-    if (world.registry.damage && !isBuiltIn)
-      throw new InputError('registry.damage: only built-in combat asks it; add combat: "builtin"');
+
     const builtIn = isBuiltIn ? fighting(world, wounds) : {};
     return {
       ...builtIn,
@@ -88,6 +87,14 @@ export const combat: FeatureModule = {
       },
       on: { ...builtIn.on, unitRemoved: ({ row }) => wounds.reset(row) },
       saved: { ...builtIn.saved, wounds },
+      explain(unit) {
+        if (!isBuiltIn && !wounds.isInUse) return [];
+        const { health } = troopOf(field, unit);
+        const left = formatNumber(100 * wounds.healthAt(rowOf(field, unit.id)));
+        return [
+          `Health: ${left}% is left${health === 1 ? "" : ` of ${formatNumber(health)} times a foot soldier's`}.`,
+        ];
+      },
       readHealth: (into) => wounds.readHealth(into),
       unitView(view, row) {
         if (isBuiltIn || wounds.isInUse) view.health = wounds.healthAt(row);

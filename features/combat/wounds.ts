@@ -70,7 +70,11 @@ export class Wounds {
     // Its length must not depend on when it last grew, which a restored battle does not share.
     if (this.isInUse && this.taken.length < field.records.length) this.makeRoom(this.taken);
     const taken = this.taken.subarray(0, field.records.length);
-    return { taken, hasRule: registry.damage !== undefined, hasRuleFailed: this.hasRuleFailed };
+    return {
+      taken,
+      hasRule: field.settings.combat === "builtin" && registry.damage !== undefined,
+      hasRuleFailed: this.hasRuleFailed,
+    };
   }
 
   restore({ taken, hasRule, hasRuleFailed }: SavedWounds): void {

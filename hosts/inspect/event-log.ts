@@ -2,13 +2,13 @@ import { filter, map, merge, type Observable } from "rxjs";
 import { MAX_ENTRIES, type TimelineEntry } from "../../formats/inspector-protocol.ts";
 import type { Battle } from "../../index.ts";
 
-/** All of a battle's streams as one. A spawn tick's entry replaces its `unit.spawned` events. */
+/** All of a battle's streams as one. A spawn tick's entry replaces its `unit.spawned` events, and hits would crowd out the rest. */
 export function entriesOf(battle: Battle): Observable<TimelineEntry> {
   const squadsOf = (units: string[]): string[] => [
     ...new Set(units.flatMap((unit) => battle.unit(unit)?.squad ?? [])),
   ];
   return merge<TimelineEntry[]>(
-    battle.events$.pipe(filter(({ type }) => type !== "unit.spawned")),
+    battle.events$.pipe(filter(({ type }) => type !== "unit.spawned" && type !== "unit.hit")),
     battle.transitions$.pipe(map((transition) => ({ type: "transition", ...transition }))),
     battle.orders$.pipe(map((order) => ({ type: "order", ...order }))),
     battle.retryWindows$.pipe(map((attempt) => ({ type: "retry", ...attempt }))),

@@ -130,11 +130,9 @@ describe("a captain who disconnects", () => {
 describe("a captain who falls", () => {
   it("takes over their healthiest bot after 3 s, as the squad's one sergeant", () => {
     const { battle, of } = begun({ ...SMALL, config: { combat: "builtin" } });
-    const at = { x: squadOf(battle, "ann").centre.x, y: -10 };
-    battle.createSquad({ id: "bows", side: "defender", at, size: 8, troop: "ranged" });
+
     // The bot who would succeed by seniority is wounded, so health has to decide.
-    tickUntil(battle, () => battle.peer("ann").unit && botsOf(battle, "ann")[0].health < 1, 30);
-    battle.disband("bows");
+    battle.damage(botsOf(battle, "ann")[0].id, 0.2);
     battle.kill(battle.peer("ann").unit);
     const best = Math.max(...botsOf(battle, "ann").map((bot) => bot.health));
     battle.tick(179);

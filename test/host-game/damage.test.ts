@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { createBattle, restoreBattle } from "../../index.ts";
+import { restoreBattle } from "../../index.ts";
 import { expectRestores, ok, tickUntil } from "../battles.ts";
 import { at, company, expectRefused } from "../squads/company.ts";
 
@@ -77,11 +77,5 @@ describe("built-in combat", () => {
     const { of, errors } = brawl(damage);
     expect(of("unit.hit")).toEqual(brawl().of("unit.hit"));
     expect(errors()).toEqual([expect.stringMatching(/registry's damage/)]);
-  });
-
-  it("is needed for the registry's damage to mean anything", () => {
-    expect(() => createBattle({ registry: { damage: () => 1 } })).toThrow(
-      /registry\.damage: .*combat: "builtin"/,
-    );
   });
 });

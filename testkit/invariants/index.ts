@@ -2,6 +2,7 @@ import type { Invariant } from "../invariant.ts";
 import { finiteNumbers, nobodyInAWall, speedLimits } from "./units.ts";
 import { oneEndingARound, oneOwnerABot, teamCap } from "./captain.ts";
 import { churnKeepsTroops, noRefill } from "./churn.ts";
+import { hitsExplainWounds, onlyEnemiesFight } from "./combat.ts";
 import { noCompanionCaptain, onePlacement, stayBacks } from "./enlisted.ts";
 import { noOrderLeaks, oneEndingAnOrder } from "./orders.ts";
 import { noErrorLogged, refusalChangesNothing, restoreAgrees } from "./reliability.ts";
@@ -41,6 +42,8 @@ export const invariants: readonly Invariant[] = [
   finiteNumbers,
   nobodyInAWall,
   speedLimits,
+  onlyEnemiesFight,
+  hitsExplainWounds,
   refusalChangesNothing,
   restoreAgrees,
 ];
