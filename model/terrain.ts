@@ -13,6 +13,8 @@ export interface Terrain {
   raycast?(from: Vec, to: Vec): Vec | null;
   /** Metres above the plane. Units show it as `height`. */
   heightAt?(at: Vec): number;
+  /** The share of their speed at which units cross the ground there, from 0.05 to 4. */
+  speedAt?(at: Vec): number;
   /** The box that holds all walkable ground. */
   readonly bounds?: Box;
 }

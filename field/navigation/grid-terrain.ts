@@ -8,15 +8,22 @@ import { readGrid, rowsOf, type Grid, type GridOptions } from "./grid.ts";
 import { LEAST_RADIUS, MOST_RADIUS } from "./ground.ts";
 import { SIDE } from "./patch.ts";
 import { searchPath } from "./path-search.ts";
+import { speedsOf } from "./speeds.ts";
 import { steppedSearch } from "./stepped-search.ts";
 import { boxWalls, isInWorld, type WallSource } from "./wall-source.ts";
 import { Walls } from "./walls.ts";
 
-/** Terrain made of square cells. It has every optional member, but `heightAt` only if it was given heights. */
+/** Terrain made of square cells. It has every optional member, but `heightAt` and `speedAt` only if it was given heights and speeds. */
 export type GridTerrain = Terrain &
   Required<Pick<Terrain, "clearance" | "raycast" | "bounds">> & {
     /** What makes it again: `gridTerrain(rows, rest)`. */
-    toGrid(): { rows: string[]; cellSize: number; origin: Vec; heights?: Float32Array };
+    toGrid(): {
+      rows: string[];
+      cellSize: number;
+      origin: Vec;
+      heights?: Float32Array;
+      speeds?: Record<string, number>;
+    };
   };
 
 /** Metres: a unit on foot. */
@@ -27,12 +34,13 @@ const wallsByTerrain = new WeakMap<Terrain, Walls>();
 /** The walls that every battle on a grid terrain shares. Undefined for a host's own terrain. */
 export const gridWalls = (terrain: Terrain): Walls | undefined => wallsByTerrain.get(terrain);
 
-/** Terrain from rows of text: "." is ground, and any other character, like all outside the rows, is wall. */
+/** Terrain from rows of text: "." is ground, as are the characters in `speeds`. Any other, like all outside the rows, is wall. */
 export function gridTerrain(rows: readonly string[], options?: GridOptions): GridTerrain {
   const grid = readGrid(rows, options);
   const source = wallSourceOf(grid);
   const walls = new Walls(source);
   const { heights } = grid;
+  const speeds = speedsOf(grid.kinds);
   const terrain: GridTerrain = Object.freeze({
     id: identify(grid),
     bounds: structuredClone(source.bounds),
@@ -65,37 +73,52 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
       cellSize: grid.cellSize,
       origin: { ...grid.origin },
       ...(heights && { heights: heights.slice() }),
+      ...(speeds && { speeds: { ...speeds } }),
     }),
+    ...(speeds && { speedAt: (at: Vec) => source.speeds?.at(withoutZ(at, "speedAt: at").x, at.y) ?? 1 }),
     ...(heights && { heightAt: (at: Vec) => heightAt(grid, heights, withoutZ(at, "heightAt: at")) }),
   });
   wallsByTerrain.set(terrain, walls);
   return terrain;
 }
 
-function wallSourceOf({ ground, width, height, cellSize, origin }: Grid): WallSource & { bounds: Box } {
+function wallSourceOf({
+  ground,
+  kinds,
+  width,
+  height,
+  cellSize,
+  origin,
+}: Grid): WallSource & { bounds: Box } {
   // Squares line up with cells: large cells are split, and small ones gathered, to make about a metre.
   const split = Math.max(1, Math.round(cellSize));
   const gathered = Math.max(1, Math.round(1 / cellSize - 0.2));
-  const isGround = (column: number, row: number): boolean =>
-    column >= 0 && column < width && row >= 0 && row < height && ground[row * width + column] === 1;
+  const kindOf = (column: number, row: number): number =>
+    column >= 0 && column < width && row >= 0 && row < height ? ground[row * width + column] : 0;
+  const kindAt = (x: number, y: number): number =>
+    kindOf(Math.floor((x - origin.x) / cellSize), Math.floor((y - origin.y) / cellSize));
+  const used = kinds.filter((_, kind) => kind > 0 && ground.includes(kind)).map(({ speed }) => speed);
+  const fastest = Math.max(...used);
   const isWall = (column: number, row: number): boolean =>
-    !isGround(Math.floor(column / split), Math.floor(row / split));
+    kindOf(Math.floor(column / split), Math.floor(row / split)) === 0;
   const side = SIDE * gathered;
   return {
     origin,
     square: (cellSize * gathered) / split,
     bounds: { min: origin, max: { x: origin.x + width * cellSize, y: origin.y + height * cellSize } },
     visitLimit: 2 * LIMITS.gridSide * LIMITS.gridSide,
-    isWalkable: (x, y) =>
-      isInWorld(x, y) &&
-      isGround(Math.floor((x - origin.x) / cellSize), Math.floor((y - origin.y) / cellSize)),
+    isWalkable: (x, y) => isInWorld(x, y) && kindAt(x, y) !== 0,
+    speeds: used.every((speed) => speed === 1)
+      ? undefined
+      : { at: (x, y) => kinds[kindAt(x, y)].speed, fastestAround: () => fastest },
     boxesIn: (column, row) => boxWalls(origin, cellSize / split, column * side, row * side, side, isWall),
   };
 }
 
-function identify({ ground, width, height, cellSize, origin, heights }: Grid): string {
+function identify({ ground, kinds, width, height, cellSize, origin, heights }: Grid): string {
   let checksum = CRC32.buf(ground, CRC32.str(`${cellSize} ${origin.x} ${origin.y}`));
   if (heights) checksum = CRC32.buf(new Uint8Array(heights.buffer), checksum);
+  if (speedsOf(kinds)) checksum = CRC32.str(JSON.stringify(speedsOf(kinds)), checksum);
   return `grid-${width}x${height}-${(checksum >>> 0).toString(16).padStart(8, "0")}`;
 }
 

@@ -3,6 +3,7 @@ import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/text.ts";
 import type { Vec } from "../../model/vec.ts";
+import { readKinds, type GroundKind } from "./speeds.ts";
 import { isInWorld } from "./wall-source.ts";
 
 /** How rows of text lie on the ground. */
@@ -13,11 +14,14 @@ export type GridOptions = {
   origin?: Vec;
   /** Metres above the plane at the middle of each cell, row by row. */
   heights?: ArrayLike<number>;
+  /** Characters that are ground, each with the share of their speed at which units cross it, from 0.05 to 4. */
+  speeds?: Readonly<Record<string, number>>;
 };
 
-/** A checked grid. `ground` holds 1 for each walkable cell, row by row. */
+/** A checked grid. `ground` holds each cell's place in `kinds`, row by row: 0 for a wall. */
 export type Grid = {
   ground: Uint8Array;
+  kinds: GroundKind[];
   width: number;
   height: number;
   cellSize: number;
@@ -25,17 +29,14 @@ export type Grid = {
   heights: Float32Array | undefined;
 };
 
-const DOT = ".".charCodeAt(0);
-const HASH = "#".charCodeAt(0);
-
 /** Checks and copies what `gridTerrain` was given. */
 export function readGrid(rows: readonly string[], options: GridOptions = {}): Grid {
   if (typeof options !== "object" || options === null) {
     throw new InputError("The grid's options must be an object, such as { cellSize: 1 }");
   }
-  const { cellSize = 1, origin = { x: 0, y: 0 }, heights, ...others } = options;
+  const { cellSize = 1, origin = { x: 0, y: 0 }, heights, speeds, ...others } = options;
   for (const name of Object.keys(others)) {
-    throw new InputError(`A grid has no option ${quote(name)}: use cellSize, origin or heights`);
+    throw new InputError(`A grid has no option ${quote(name)}: use cellSize, origin, heights or speeds`);
   }
   if (typeof cellSize !== "number" || !(cellSize >= 0.05 && cellSize <= 100)) {
     throw new InputError("cellSize must be a number of metres from 0.05 to 100");
@@ -44,7 +45,8 @@ export function readGrid(rows: readonly string[], options: GridOptions = {}): Gr
     throw new InputError("origin must be a point, such as { x: 0, y: 0 }");
   }
   withoutZ(origin, "origin");
-  const { ground, width, height } = readCells(rows);
+  const kinds = readKinds(speeds);
+  const { ground, width, height } = readCells(rows, kinds);
   const far = { x: origin.x + width * cellSize, y: origin.y + height * cellSize };
   if (!isInWorld(origin.x, origin.y) || !isInWorld(far.x, far.y)) {
     throw new InputError(
@@ -56,10 +58,10 @@ export function readGrid(rows: readonly string[], options: GridOptions = {}): Gr
   if (heights !== undefined && !copied?.every(Number.isFinite)) {
     throw new InputError(`heights must hold one finite number for each of the ${ground.length} cells`);
   }
-  return { ground, width, height, cellSize, origin: { x: origin.x, y: origin.y }, heights: copied };
+  return { ground, kinds, width, height, cellSize, origin: { x: origin.x, y: origin.y }, heights: copied };
 }
 
-function readCells(rows: readonly string[]): Pick<Grid, "ground" | "width" | "height"> {
+function readCells(rows: readonly string[], kinds: GroundKind[]): Pick<Grid, "ground" | "width" | "height"> {
   if (!Array.isArray(rows) || typeof rows[0] !== "string" || rows[0] === "") {
     throw new InputError('A grid needs a list of rows of text, such as ["..#", "..."]');
   }
@@ -71,6 +73,8 @@ function readCells(rows: readonly string[]): Pick<Grid, "ground" | "width" | "he
     );
   }
   const ground = new Uint8Array(width * height);
+  const kindOf = new Uint8Array(0x10000);
+  kinds.forEach(({ character }, kind) => (kindOf[character.charCodeAt(0)] = kind));
   for (let row = 0; row < height; row++) {
     const text: unknown = rows[row];
     if (typeof text !== "string") throw new InputError(`Row ${row + 1} of the grid must be text`);
@@ -80,15 +84,20 @@ function readCells(rows: readonly string[]): Pick<Grid, "ground" | "width" | "he
       );
     }
     for (let column = 0; column < width; column++) {
-      ground[row * width + column] = text.charCodeAt(column) === DOT ? 1 : 0;
+      ground[row * width + column] = kindOf[text.charCodeAt(column)];
     }
   }
-  if (!ground.includes(1)) throw new InputError('The grid has no walkable ground: mark some cells with "."');
+  if (!ground.some(Boolean))
+    throw new InputError('The grid has no walkable ground: mark some cells with "."');
   return { ground, width, height };
 }
 
-/** A grid as rows of "." and "#". */
-export function rowsOf({ ground, width, height }: Grid): string[] {
-  const text = new TextDecoder().decode(ground.map((cell) => (cell ? DOT : HASH)));
-  return Array.from({ length: height }, (_, row) => text.slice(row * width, (row + 1) * width));
+/** A grid as rows of text, with "#" for every wall. */
+export function rowsOf({ ground, kinds, width, height }: Grid): string[] {
+  const codes = kinds.map(({ character }) => character.charCodeAt(0));
+  const line = new Array<number>(width);
+  return Array.from({ length: height }, (_, row) => {
+    for (let column = 0; column < width; column++) line[column] = codes[ground[row * width + column]];
+    return String.fromCharCode(...line);
+  });
 }

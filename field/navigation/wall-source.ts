@@ -2,6 +2,13 @@ import { LIMITS } from "../../model/limits.ts";
 import type { Box } from "../../model/terrain.ts";
 import type { Vec } from "../../model/vec.ts";
 
+/** The shares of their speed at which units cross the ground. */
+export type GroundSpeeds = {
+  at(x: number, y: number): number;
+  /** The highest that a path between two points may come across. */
+  fastestAround(a: Vec, b: Vec): number;
+};
+
 /** All that differs between kinds of terrain: where their walls are, as boxes. */
 export interface WallSource {
   /** The corner of square (0, 0). */
@@ -12,6 +19,8 @@ export interface WallSource {
   /** How many squares a search may visit before it settles for the nearest. It ends searches of endless ground. */
   readonly visitLimit: number;
   isWalkable(x: number, y: number): boolean;
+  /** Undefined where all ground is crossed at full speed. */
+  readonly speeds?: GroundSpeeds;
   /** Only a host's terrain can fail. See `Ground`. */
   faultNear?(at: Vec): string | undefined;
   /** Left, top, right and bottom of each box of wall in a patch. */

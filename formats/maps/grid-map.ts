@@ -3,7 +3,13 @@ import { LIMITS } from "../../model/limits.ts";
 import type { Vec } from "../../model/vec.ts";
 
 /** What every map is read into: the arguments of `gridTerrain`. */
-export type GridMap = { rows: string[]; cellSize: number; origin?: Vec; heights?: Float32Array };
+export type GridMap = {
+  rows: string[];
+  cellSize: number;
+  origin?: Vec;
+  heights?: Float32Array;
+  speeds?: Record<string, number>;
+};
 
 /** Refuses a size past the limit, before anything that large is made. */
 export function checkSize(width: number, height: number): void {

@@ -14,12 +14,17 @@ export const encodeGrid = ({ rows, heights, ...placing }: GridMap): Uint8Array =
   } satisfies Packed);
 
 export function decodeGrid(bytes: Uint8Array): GridMap {
-  const { width, cells, heights, cellSize, origin } = decode(bytes) as Packed;
-  const characters = unpackRuns(cells);
-  checkSize(width, characters.length / width);
-  const text = new TextDecoder().decode(characters);
+  const { width, cells, heights, cellSize, origin, speeds } = decode(bytes) as Packed;
+  const text = new TextDecoder().decode(unpackRuns(cells));
+  checkSize(width, text.length / width);
   const rows = Array.from({ length: text.length / width }, (_, row) =>
     text.slice(row * width, (row + 1) * width),
   );
-  return { rows, cellSize, origin, heights: heights && (unpackRuns(heights) as Float32Array) };
+  return {
+    rows,
+    cellSize,
+    origin,
+    ...(speeds && { speeds }),
+    heights: heights && (unpackRuns(heights) as Float32Array),
+  };
 }
