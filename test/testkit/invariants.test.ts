@@ -156,6 +156,8 @@ const SPOILT = [
   ["finite-numbers", /position of unit "a"/, unit("a", { position: { x: NaN, y: 0 } })],
   ["nobody-in-a-wall", /"a" is in a wall/, unit("a", { position: { x: 3, y: 20.5 } })],
   ["speed-limits", /"a" moved at/, (now) => now.units.get("a").position.x++],
+  ["only-enemies-fight", /"a" hit unit "c"/, event({ type: "unit.hit", unit: "c", by: "a", kind: "melee" })],
+  ["hits-explain-wounds", /"a" lost 0.5 of health to hits of 0/, unit("a", { health: 0.5 })],
   [
     "refusal-changes-nothing",
     /changed the hash/,
