@@ -15,10 +15,11 @@ export type { BattleState } from "./actors/battle.ts";
 export type { Accepted } from "./actors/runtime/outbox.ts";
 export type { Battle, Target } from "./battle/battle.ts";
 export type { Bulk, Roster, UnitArrays } from "./battle/bulk.ts";
+export type { BattleQueries, ModeEvent } from "./battle/reading.ts";
 export type { WatchedActor } from "./battle/watching.ts";
 export type { GridOptions } from "./field/navigation/grid.ts";
 export type { BySide, FlagView, MatchView, RoundEnd, RoundResult, Side } from "./model/captain.ts";
-export type { BehaviourEffect, BehaviourEvent, Sighting } from "./model/behaviour.ts";
+export type { BehaviourEffect, BehaviourEvent, Sighting, Signal } from "./model/behaviour.ts";
 export type { Score, SquadDefinition } from "./model/definition.ts";
 export type * from "./model/driver.ts";
 export type { Placement, PlacementTarget } from "./model/enlisted.ts";
@@ -35,6 +36,8 @@ export type {
   Transition,
   UnstampedEvent as Happening,
 } from "./model/events.ts";
+export type { FieldsSchema, HostOrderView, OrderDefinition } from "./model/host-orders.ts";
+export type { ModeEffect, ModeView } from "./model/mode.ts";
 export type { MemberSpec } from "./model/member.ts";
 export type { Modifier, ModifierView } from "./model/modifier.ts";
 export type { Order, Outcome } from "./model/orders.ts";

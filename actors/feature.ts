@@ -2,6 +2,8 @@ import type { AnyActorRef } from "xstate";
 import type { UnitRecord } from "../field/units/record.ts";
 import type { MatchView } from "../model/captain.ts";
 import type { ActorKind } from "../model/events.ts";
+import type { ModeView } from "../model/mode.ts";
+import type { Order } from "../model/orders.ts";
 import type { Checked, Reply, RequestType } from "../model/requests.ts";
 import type { Refusal } from "../model/result.ts";
 import type { PeerView, SquadView, UnitView } from "../model/views.ts";
@@ -29,6 +31,8 @@ export type Feature = {
   checks?: Checks[];
   handlers?: Handlers;
   on?: Hooks;
+  /** Runs once a request or a tick has left the battle at rest. It may make requests, each followed by `runUntilIdle`. */
+  react?(runUntilIdle: () => void): void;
   /** By the name that each is saved under. */
   saved?: Record<string, Saved>;
   stop?(): void;
@@ -36,12 +40,15 @@ export type Feature = {
   unitView?(view: UnitView, row: number): void;
   squadView?(view: SquadView): void;
   peerView?(view: PeerView): void;
+  modeView?(): ModeView;
+  /** For a preview: the built-in orders with which one of the host's would begin. */
+  firstOrders?(squad: string, order: Order): Order[];
   /** Writes the share of health that each wounded unit has left, by row. */
   readHealth?(into: Float64Array): void;
   /** Lines for `explain`. */
   explain?(unit: UnitRecord): string[];
   /** An actor that the feature runs itself. */
-  actor?(kind: ActorKind, id: string): AnyActorRef | undefined;
+  actor?(kind: ActorKind, id: string, name?: string): AnyActorRef | undefined;
 };
 
 /** A battle has one mode: a feature that admits players, and answers these questions too. */

@@ -1,5 +1,6 @@
 import type { UnitRecord } from "../field/units/record.ts";
 import type { OrderEnd, Ownership } from "../machines/squad-setup.ts";
+import type { BehaviourChoices } from "../model/behaviour.ts";
 import type { BattleEvent, Blockage, UnstampedEvent } from "../model/events.ts";
 import type { IssuedOrder } from "../model/orders.ts";
 import type { Vec } from "../model/vec.ts";
@@ -25,7 +26,7 @@ export type Departure = "died" | "dismissed" | "stayedBack";
 /** What has happened in the core. It passes through the wiring, and then to each feature that has a hook for it. */
 export type News =
   /** `parent` is the squad that it was split from. Without one, `driver` and `behaviour` are what it is to have. */
-  | { type: "squadCreated"; squad: string; parent?: string; driver?: string; behaviour?: string }
+  | { type: "squadCreated"; squad: string; parent?: string; driver?: string; behaviour?: BehaviourChoices }
   /** A squad has another owner, side or formation. `from` is null for a new one, and `to` for one that is gone. */
   | { type: "squadMoved"; squad: string; from: Ownership | null; to: Ownership | null }
   /** Units have left or joined a squad, or it has left `formation`. */
@@ -33,6 +34,7 @@ export type News =
   | { type: "squadActivated"; squad: string }
   | { type: "squadDisbanded"; squad: string }
   | { type: "controlChanged"; squad: string }
+  | { type: "hostOrderBegan"; squad: string; issued: IssuedOrder }
   | ({ type: "orderEnded"; squad: string; issued: IssuedOrder } & OrderEnd)
   /** Those of one spawn tick or one request who found room, once they have joined their squads. */
   | { type: "unitsSpawned"; spawns: readonly Spawn[] }

@@ -23,11 +23,13 @@ export class Peers extends ActorRegistry<typeof peerMachine> {
       graceTicks: clock.ticksIn(settings.captain.graceSeconds),
       takeoverTicks: takeoverSeconds === undefined ? null : clock.ticksIn(takeoverSeconds),
     });
+    this.runtime.publish({ type: "peer.joined", peer, side, troop: troop ?? null });
   }
 
   /** Puts a peer at the back of another side's waiting list. */
   changeSide(peer: string, side: string): void {
     this.send(peer, { type: "CHANGE_SIDE", side, arrival: this.runtime.ids.next("arrival") });
+    this.runtime.publish({ type: "peer.changedSide", peer, side });
   }
 
   is(peer: string, standing: "spectating" | "admitted" | "placing" | "inRanks" | "fallen"): boolean {

@@ -6,7 +6,7 @@ import { copyOrder } from "../model/orders.ts";
 import type { CheckedRegistry } from "../model/registry.ts";
 import { formationIdOf, troopNamed, type TroopClass } from "../model/troops.ts";
 import type { FormationView, IntentView, PeerView, SquadView, UnitView } from "../model/views.ts";
-import { isDelegated, mayFire } from "../rules/order-book.ts";
+import { isDelegated, isPart, mayFire } from "../rules/order-book.ts";
 import type { Feature } from "./feature.ts";
 import type { Actors } from "./squad/ordered-squad.ts";
 
@@ -81,7 +81,8 @@ export class Views {
     const { context } = squads.last(id);
     const { slots, stayBacks } = squads.regionsOf(id);
     const anchor = anchorOf(field, id);
-    const { current, queue } = context.orders;
+    const { orders } = context;
+    const current = orders.hostOrder ?? orders.current;
     const view: SquadView = {
       id,
       side: context.side,
@@ -97,7 +98,7 @@ export class Views {
       centre: centreOf(anchor),
       facing: facingOf(anchor),
       order: current && copyOrder(current.order),
-      queue: queue.map(({ order }) => copyOrder(order)),
+      queue: orders.queue.filter((issued) => !isPart(orders, issued)).map(({ order }) => copyOrder(order)),
       mayFire: mayFire(context.orders),
       missileRange: troopNamed(field.troops, context.troop).missile?.range ?? null,
       delegated: isDelegated(context.orders),

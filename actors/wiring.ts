@@ -7,7 +7,6 @@ import { anchorOf } from "../field/units/unit-table.ts";
 import type { OrderEnd } from "../machines/squad-setup.ts";
 import { targetOf } from "../model/orders.ts";
 import { quote } from "../model/text.ts";
-import { mayCommand } from "../rules/control.ts";
 import { marchEvent, type News } from "./news.ts";
 import type { World } from "./world.ts";
 
@@ -46,6 +45,7 @@ function wireSquads(
     notifyFeatures({ type: "squadActivated", squad });
   });
   squads.on("orderBegan", (squad, { issued }) => squads.get(squad) && movement.begin(squad, issued));
+  squads.on("hostOrderBegan", (squad, began) => notifyFeatures({ ...began, squad }));
   squads.on("orderEnded", (squad, ended) => {
     const { issued, outcome, march } = ended;
     if (march) publish(marchEvent(squad, march));
@@ -55,7 +55,7 @@ function wireSquads(
   });
   squads.on("halted", (squad) => subFormations.halt(squad));
   squads.on("controlChanged", (squad) => {
-    squads.cancelOrders(squad, "replaced", (source) => !mayCommand(squads.controlOf(squad), source));
+    squads.cancelOrders(squad, "replaced", (_, issued) => !squads.obeys(squad, issued));
     if (squads.get(squad)) notifyFeatures({ type: "controlChanged", squad });
   });
   squads.on("disbanded", (squad) => {

@@ -1,7 +1,6 @@
-import type { AnyStateMachine } from "xstate";
 import { Field } from "../field/field.ts";
 import { createGround } from "../field/navigation/create-ground.ts";
-import type { RegistrySection } from "../model/registry.ts";
+import type { FeatureSections } from "../model/registry.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { BattleActor } from "./battle.ts";
 import { Departures } from "./departures.ts";
@@ -43,9 +42,9 @@ export type Needs<Name extends keyof World> = Pick<World, Name>;
 
 /** A feature's folder exports one of these. */
 export type FeatureModule = {
-  start(world: World): Feature;
-  /** For the feature that runs behaviours: those that it brings, and its check of a host's. */
-  behaviours?: RegistrySection<AnyStateMachine>;
+  /** `queries` are the battle's, to pass on to a host's code. */
+  start(world: World, queries: object): Feature;
+  registry?: FeatureSections;
 };
 
 /** A world with no actors and no features yet. */

@@ -1,6 +1,7 @@
 import type { Observable } from "rxjs";
 import type { BattleState } from "../actors/battle.ts";
 import type { Accepted } from "../actors/runtime/outbox.ts";
+import type { Signal } from "../model/behaviour.ts";
 import type { MatchView } from "../model/captain.ts";
 import type { Json } from "../model/data.ts";
 import type {
@@ -12,8 +13,10 @@ import type {
   SpawnTick,
   Transition,
 } from "../model/events.ts";
+import type { HostOrderView } from "../model/host-orders.ts";
 import type { MemberSpec } from "../model/member.ts";
 import type { Modifier, ModifierView } from "../model/modifier.ts";
+import type { ModeView } from "../model/mode.ts";
 import type { Order } from "../model/orders.ts";
 import type { Relation, SidePair } from "../model/relation.ts";
 import type { JoinSpec, Reply, Request, SquadSpec } from "../model/requests.ts";
@@ -73,8 +76,14 @@ export interface Battle {
   setOwner(squad: string, owner: string | null): Result;
   /** Changes a squad's driver; null is the battle's default. */
   setDriver(squad: string, driver: string | null): Result;
-  /** Starts a behaviour for a squad, or with null ends it. `input` is plain data for its machine. */
+  /** Starts a behaviour in place of all that a squad has, or with null ends them. `input` is plain data for its machine. */
   setBehaviour(squad: string, behaviour: string | null, input?: unknown): Result;
+  /** Starts a behaviour beside those that a squad has. */
+  addBehaviour(squad: string, behaviour: string, input?: unknown): Result;
+  /** Ends one of a squad's behaviours. */
+  removeBehaviour(squad: string, behaviour: string): Result;
+  /** Sends an event of plain data to each of a squad's behaviours. */
+  signal(squad: string, event: Signal): Result;
   /** Makes one of a formation's units its captain. */
   appoint(formation: string, unit: string | null): Result;
   /** Reports a death. `by` is the killer, who may be gone. */
@@ -145,6 +154,10 @@ export interface Battle {
   obstacles(): Obstacle[];
   /** The round, score, flags and morale of a match in Captain mode. */
   match(): MatchView | undefined;
+  /** The host's own mode, with its result once it has ended. Undefined in a built-in mode. */
+  mode(): ModeView | undefined;
+  /** The orders in the registry. */
+  hostOrders(): HostOrderView[];
   /** Why this slot, this intent and this speed, in a few plain lines. */
   explain(unit: string): string;
   /** Every unit at once, through typed arrays. */
@@ -154,8 +167,8 @@ export interface Battle {
   readonly events$: Observable<BattleEvent>;
   /** Hears one type of event. A handler that throws or rejects is logged. Returns its undo. */
   on<Type extends BattleEvent["type"]>(type: Type, handler: (event: EventOf<Type>) => void): () => void;
-  /** A running actor, to watch but not to send to. A sub-formation and a behaviour have their squad's id. */
-  actor(kind: ActorKind, id?: string): WatchedActor | undefined;
+  /** A running actor, to watch but not to send to. A sub-formation, behaviour or order has its squad's id; `name` picks one behaviour of several. */
+  actor(kind: ActorKind, id?: string, name?: string): WatchedActor | undefined;
   /** Every actor's changes of state. */
   readonly transitions$: Observable<Transition>;
   /** The units that spawn in each spawn tick. */

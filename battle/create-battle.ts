@@ -8,9 +8,16 @@ import { battleInput } from "../machines/battle.ts";
 import { InputError } from "../model/input-error.ts";
 import { readOrThrow } from "../model/problems.ts";
 import type { Registry } from "../model/registry.ts";
-import { missingMode, settingsFields, type Settings, type SettingsInput } from "../model/settings.ts";
+import {
+  BUILT_IN_MODES,
+  missingMode,
+  settingsFields,
+  type Settings,
+  type SettingsInput,
+} from "../model/settings.ts";
+import { suggest } from "../model/spelling.ts";
 import type { Terrain } from "../model/terrain.ts";
-import { BROKEN_TEXT, isBrokenText } from "../model/text.ts";
+import { BROKEN_TEXT, isBrokenText, quote } from "../model/text.ts";
 import { fields } from "../model/values.ts";
 import type { Battle } from "./battle.ts";
 import { createFacade } from "./facade.ts";
@@ -62,9 +69,9 @@ export function createBattle(config: BattleConfig = {}): Battle {
   const { terrain, registry, inspect, ...settings } = readOrThrow(configSchema, config, "config");
   const fault = missingMode(config);
   if (fault) throw new InputError(`config.mode: ${fault}`);
-  const { world, path } = assemble(settings, { terrain, registry, inspect });
+  const { world, path } = assemble(settings, { terrain, registry, inspect }, "config.mode");
   world.battle.spawn(BATTLE, battleInput(settings));
-  path.runUntilIdle();
+  path.finishRequest();
   return createFacade(world, path);
 }
 
@@ -72,14 +79,20 @@ export function createBattle(config: BattleConfig = {}): Battle {
 export function restoreBattle(snapshot: Uint8Array, options: BattleOptions = {}): Battle {
   const checked = readOrThrow(optionsSchema, options, "options");
   const saved = openSnapshot(snapshot, checked.terrain);
-  const { world, path } = assemble(saved.state.settings, checked);
+  const { world, path } = assemble(
+    saved.state.settings,
+    checked,
+    "The snapshot needs the registry that it was taken with",
+  );
   restoreWorld(world, path.rateLimit, saved);
   return createFacade(world, path);
 }
 
+/** `blame` opens the error for a mode that the registry lacks. */
 function assemble(
   settings: Settings,
   options: z.output<typeof optionsSchema>,
+  blame: string,
 ): { world: World; path: RequestPath } {
   const observer = options.inspect && toObserver(options.inspect);
   const inspect: Runtime["inspect"] =
@@ -91,6 +104,9 @@ function assemble(
       ));
   const registry = readRegistry(settings.figures, options.registry);
   checkSettingsTroops(settings, registry);
+  const modes = [...BUILT_IN_MODES, ...registry.modes.keys()];
+  if (!modes.includes(settings.mode))
+    throw new InputError(`${blame}: ${quote(settings.mode)} is not known; ${suggest(settings.mode, modes)}`);
   const runtime = createRuntime({ settings, registry, inspect }, (news) => wiring.onNews(news));
   const world = createWorld(runtime, options.terrain);
   const wiring = wire(world);

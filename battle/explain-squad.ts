@@ -6,7 +6,7 @@ import { slotsOf } from "../field/movement/slots.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import { assertDefined } from "../model/assert.ts";
 import { handed } from "../model/axes.ts";
-import { formatNumber, formatOrder, formatPoint } from "../model/format.ts";
+import { formatAction, formatNumber, formatOrder, formatPoint } from "../model/format.ts";
 import type { Slot } from "../model/shape.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
@@ -58,6 +58,7 @@ function termsOf({ roles, tags, preferredRoles, preferredTags, priority }: Slot)
 }
 
 const COMMAND: Record<Control, string | undefined> = {
+  taken: "a behaviour has taken control, so it obeys nobody else",
   ordered: undefined,
   stopped: "it was told to stop, so no behaviour, task or AI moves it",
   onTask: "a task leads it",
@@ -77,18 +78,22 @@ const ENDINGS = {
 /** What a squad has been told to do, how that is going, and who commands it. The charts say all three. */
 export function explainMarch(deps: Deps, squad: string): string {
   const anchor = anchorOf(deps.field, squad);
-  const { current, queue } = deps.squads.of(squad).context.orders;
+  const { current, hostOrder, queue } = deps.squads.of(squad).context.orders;
   const queued = queue.length > 0 ? `, with ${queue.length} more queued` : "";
+  const inForce = hostOrder ?? current;
+  const order = inForce && `its order is ${formatOrder(inForce)}${queued}`;
+  const part = hostOrder && current && `for that, it must now ${formatAction(current)}`;
   const notes = current
-    ? [`its order is ${formatOrder(current)}${queued}`, stageOf(deps, anchor), ...routeNotes(deps, anchor)]
-    : [`it has no movement order, and holds at ${formatPoint(anchor)}`];
-  return [...notes, COMMAND[deps.squads.controlOf(squad)]].filter(Boolean).join("; ");
+    ? [part, stageOf(deps, anchor), ...routeNotes(deps, anchor)]
+    : [`it ${hostOrder ? "" : "has no movement order, and "}holds at ${formatPoint(anchor)}`];
+  return [order, ...notes, COMMAND[deps.squads.controlOf(squad)]].filter(Boolean).join("; ");
 }
 
 /** Why a squad with no movement stands where it does. */
 export function explainLastMove({ squads, movement }: Deps, squad: string): string[] {
   const last = movement.lastMoves.get(squad);
-  if (!last || squads.of(squad).context.orders.current) return [];
+  const { current, hostOrder } = squads.of(squad).context.orders;
+  if (!last || current || hostOrder) return [];
   return [`Last order: at tick ${last.tick}, ${formatOrder(last.issued)}, ${ENDINGS[last.ending]}.`];
 }
 

@@ -4,14 +4,14 @@ import type { Battle } from "./battle.ts";
 import { createBulk } from "./bulk.ts";
 import { explain } from "./explain.ts";
 import { preview } from "./preview.ts";
-import { findModifiers, findSquads, findUnits } from "./queries.ts";
+import { createQueries } from "./reading.ts";
 import { readRequest, type RequestPath } from "./request-path.ts";
 import { hashOf, snapshotOf } from "./saved-battle.ts";
 import { listen, watchActor } from "./watching.ts";
 
 /** The public face of a world: each method is a request, a view or a stream. */
 export function createFacade(world: World, path: RequestPath): Battle {
-  const { field, outbox } = world;
+  const { outbox } = world;
   const ask = <Type extends RequestType>(type: Type, fields?: object, more?: object): Reply<Type> =>
     // A string or a list would spread into a field for each of its items.
     path.submit(() =>
@@ -19,6 +19,7 @@ export function createFacade(world: World, path: RequestPath): Battle {
     ) as Reply<Type>;
 
   return {
+    ...createQueries(world),
     get state() {
       return path.isStopped ? "ended" : world.battle.state;
     },
@@ -28,7 +29,6 @@ export function createFacade(world: World, path: RequestPath): Battle {
     get accepted() {
       return outbox.accepted;
     },
-    settings: structuredClone(world.settings),
     terrain: world.terrain,
 
     start: () => ask("start"),
@@ -48,6 +48,9 @@ export function createFacade(world: World, path: RequestPath): Battle {
     setOwner: (squad, owner) => ask("setOwner", { squad, owner }),
     setDriver: (squad, driver) => ask("setDriver", { squad, driver }),
     setBehaviour: (squad, behaviour, input) => ask("setBehaviour", { squad, behaviour, input }),
+    addBehaviour: (squad, behaviour, input) => ask("addBehaviour", { squad, behaviour, input }),
+    removeBehaviour: (squad, behaviour) => ask("removeBehaviour", { squad, behaviour }),
+    signal: (squad, event) => ask("signal", { squad, event }),
     appoint: (formation, unit) => ask("appoint", { formation, unit }),
     kill: (unit, by) => ask("kill", { unit, by }),
     damage: (unit, amount, by) => ask("damage", { unit, amount, by }),
@@ -55,10 +58,15 @@ export function createFacade(world: World, path: RequestPath): Battle {
     setData: (target, data) => ask("setData", target, { data }),
     setPosition: (unit, at) => ask("setPosition", { unit, at }),
     command: (target, order) => ask("command", target, { order }),
-    preview(target, order) {
-      const read = readRequest(() => ({ ...target, order, type: "peer" in target ? "order" : "command" }));
-      return read.ok ? path.work(() => preview(world, read.request as Checked<"command" | "order">)) : read;
-    },
+    preview: (target, order) =>
+      path.work(() => {
+        const read = readRequest(world, () => ({
+          ...target,
+          order,
+          type: "peer" in target ? "order" : "command",
+        }));
+        return read.ok ? preview(world, read.request as Checked<"command" | "order">) : read;
+      }),
     addModifier: (target, modifier) => ask("addModifier", target, { modifier }),
     removeModifier: (modifier, target) => ask("removeModifier", target, { modifier }),
     assignTask: (task) => ask("assignTask", { task }),
@@ -73,30 +81,12 @@ export function createFacade(world: World, path: RequestPath): Battle {
     leave: (peer) => ask("leave", { peer }),
     order: (peer, order) => path.submit(() => ({ type: "order", peer, order }), peer) as Reply<"order">,
 
-    unit: (id) => viewOf(field.rows.get(id), (row) => world.views.unit(row)),
-    units: (query) => findUnits(world, query),
-    squad: (id) => viewOf(world.squads.get(id), () => world.views.squad(id)),
-    squads: (query) => findSquads(world, query),
-    formation: (id) => viewOf(world.formations.get(id), () => world.views.formation(id)),
-    formations: () =>
-      world.formations
-        .ids()
-        .filter((id) => world.formations.of(id).matches("mustered"))
-        .map((id) => world.views.formation(id)),
-    peer: (id) => viewOf(world.peers.get(id), () => world.views.peer(id)),
-    peers: () => world.peers.ids().map((id) => world.views.peer(id)),
-    troops: () => structuredClone([...field.troops.values()]),
-    relation: (a, b) => field.relations.between(a, b),
-    relations: () => field.relations.list(),
-    modifiers: (target) => findModifiers(field, target),
-    obstacles: () => structuredClone([...field.obstacles.values()]),
-    match: () => world.mode().match?.(),
     explain: (unit) => explain(world, unit),
     bulk: createBulk(world, path),
 
     events$: outbox.events$,
     on: (type, handler) => listen(outbox, type, handler),
-    actor: (kind, id) => watchActor(world, kind, id),
+    actor: (kind, id, name) => watchActor(world, kind, id, name),
     transitions$: outbox.guarded("transitions$", outbox.transitions.stream$),
     spawnTicks$: outbox.guarded("spawnTicks$", outbox.spawnTicks.stream$),
     orders$: outbox.guarded("orders$", outbox.orders.stream$),
@@ -108,6 +98,3 @@ export function createFacade(world: World, path: RequestPath): Battle {
     snapshot: () => snapshotOf(world, path.rateLimit),
   };
 }
-
-const viewOf = <Found, View>(found: Found | undefined, view: (found: Found) => View): View | undefined =>
-  found === undefined ? undefined : view(found);

@@ -4,7 +4,10 @@ import * as modeList from "../modes/index.ts";
 import type { Mode } from "../actors/feature.ts";
 import type { FeatureModule, World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
+import type { FeatureSections } from "../model/registry.ts";
+import { baseMode } from "../model/settings.ts";
 import { suggest } from "../model/spelling.ts";
+import { createQueries } from "./reading.ts";
 import { createSquad } from "./requests/create-squad.ts";
 import { existenceChecks } from "./requests/named.ts";
 import { obstacleHandlers } from "./requests/obstacles.ts";
@@ -21,17 +24,22 @@ const FEATURES = Object.entries<FeatureModule>(featureList)
 
 const MODES: Partial<Record<string, (world: World) => Mode>> = modeList;
 
-export const behaviourSection = FEATURES.find((feature) => feature.behaviours)?.behaviours;
+export const featureSections: FeatureSections = Object.assign(
+  {},
+  ...FEATURES.map(({ registry }) => registry),
+);
 
 /** The behaviours that every battle knows, by name. */
-export const builtInBehaviours: ReadonlyMap<string, AnyStateMachine> = behaviourSection?.builtIn ?? new Map();
+export const builtInBehaviours: ReadonlyMap<string, AnyStateMachine> =
+  featureSections.behaviours?.builtIn ?? new Map();
 
 /** Starts a world's features and its mode, and says who answers which request. */
 export function addFeatures(world: World): void {
   const { settings, features, requests } = world;
-  const startMode = MODES[settings.mode];
+  const startMode = MODES[baseMode(settings.mode)];
   if (!startMode) throw new InputError(`config.mode: ${suggest(settings.mode, Object.keys(MODES))}`);
-  features.push(...FEATURES.map((feature) => feature.start(world)), startMode(world));
+  const queries = createQueries(world);
+  features.push(...FEATURES.map((feature) => feature.start(world, queries)), startMode(world));
   for (const feature of [{ checks: [existenceChecks(world), troopChecks(world.registry)] }, ...features])
     requests.add(feature);
   requests.add(peerRequests(world));

@@ -7,7 +7,7 @@ import { endOf } from "../field/movement/route.ts";
 import { findPathNow } from "../field/navigation/find-path.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import { assertDefined } from "../model/assert.ts";
-import type { GroupTarget, Order } from "../model/orders.ts";
+import { isHostOrder, type GroupTarget, type Order } from "../model/orders.ts";
 import type { Checked } from "../model/requests.ts";
 import type { Result } from "../model/result.ts";
 import { toGround, type Vec } from "../model/vec.ts";
@@ -16,7 +16,7 @@ import { pack, unpack } from "../rules/offsets.ts";
 import { endsMovement, ruleOf, wantedFacing } from "../rules/order-table.ts";
 import { addressees, type OrderDeps } from "./requests/orders.ts";
 
-type Deps = OrderDeps & Actors & LayoutDeps & Needs<"requests">;
+type Deps = OrderDeps & Actors & LayoutDeps & Needs<"requests" | "features">;
 
 /** Where a command or an order would leave each of its squads. Nothing changes. */
 export function preview(deps: Deps, request: Checked<"command" | "order">): Result<{ squads: Preview[] }> {
@@ -34,12 +34,24 @@ export function preview(deps: Deps, request: Checked<"command" | "order">): Resu
   };
 }
 
-function previewSquad(deps: Deps, squad: string, order: Order, groupTarget?: GroupTarget): Preview {
+/** The orders that a squad would carry out at once: for one of the host's, its halt and then its first parts. */
+function stepsOf(deps: Deps, squad: string, order: Order): Order[] {
+  if (!isHostOrder(order)) return [order];
+  const parts = deps.features.flatMap((feature) => feature.firstOrders?.(squad, order) ?? []);
+  return [order, ...parts.filter((part) => !part.queue && !deps.orders.refuse(squad, part))];
+}
+
+function previewSquad(deps: Deps, squad: string, given: Order, groupTarget?: GroupTarget): Preview {
   const { ground, claims } = deps.field;
+  const steps = stepsOf(deps, squad, given);
+  const order = steps.findLast(endsMovement) ?? given;
   const rule = ruleOf(order);
   const real = anchorOf(deps.field, squad);
   const now = orderedSquad(deps, squad);
-  const outline = rule.shape?.(now, order) ?? now.shape;
+  const outline = steps.reduce(
+    (shape, step) => ruleOf(step).shape?.({ ...now, shape }, step) ?? shape,
+    now.shape,
+  );
   const { slots, spacing, radius } = layShape(
     deps,
     outline,
@@ -63,7 +75,8 @@ function previewSquad(deps: Deps, squad: string, order: Order, groupTarget?: Gro
       pose = endOf(anchor, path, pose.facing);
     }
   }
-  if (order.type === "face") pose.facing = wantedFacing(now, order);
+  for (const step of steps.slice(steps.indexOf(order)))
+    if (step.type === "face") pose.facing = wantedFacing(now, step);
   const onGround = unpack(project(ground, pose, anchor).offsets).map((offset) => toGround(pose, offset));
   return structuredClone({ squad, centre: pose.at, facing: pose.facing, slots: onGround, path });
 }

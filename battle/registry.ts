@@ -1,10 +1,16 @@
 import * as z from "zod";
+import { listChoices } from "../model/behaviour.ts";
 import { definitionSchema, type Definition } from "../model/definition.ts";
 import type { Driver } from "../model/driver.ts";
 import { InputError } from "../model/input-error.ts";
 import { LIMITS } from "../model/limits.ts";
 import { fieldName, readOrThrow } from "../model/problems.ts";
-import { refuseUnregistered, type CheckedRegistry, type Registry } from "../model/registry.ts";
+import {
+  refuseUnregistered,
+  type CheckedRegistry,
+  type Registry,
+  type RegistrySection,
+} from "../model/registry.ts";
 import type { Refusal } from "../model/result.ts";
 import type { Figures } from "../model/settings.ts";
 import type { ShapeDefinition } from "../model/shape.ts";
@@ -14,7 +20,7 @@ import { allowsRole, defaultMembers, refuseRoles } from "../rules/roles.ts";
 import { builtInShapes } from "../rules/shapes/built-in.ts";
 import { layOut } from "../rules/shapes/lay-out.ts";
 import { troopTable } from "../rules/troop-table.ts";
-import { behaviourSection } from "./features.ts";
+import { featureSections } from "./features.ts";
 
 const isFunction = (value: unknown): boolean => typeof value === "function";
 const isObject = (value: unknown): value is object =>
@@ -33,6 +39,8 @@ const registrySchema = fields({
   shapes: byName,
   drivers: byName,
   behaviours: byName,
+  orders: byName,
+  modes: byName,
   damage: optionalFunction,
 });
 
@@ -68,6 +76,10 @@ export function readRegistry(figures: Figures, registry: unknown = {}): CheckedR
     }
     return entries;
   };
+  const ofFeature = <Entry>(
+    key: keyof Registry & keyof typeof featureSections,
+    own?: RegistrySection<Entry>,
+  ): Map<string, Entry> => (own ? section(key, own.read, own.builtIn) : new Map());
   const parts = {
     troops: troopTable(
       figures,
@@ -76,9 +88,9 @@ export function readRegistry(figures: Figures, registry: unknown = {}): CheckedR
     damage: given.damage as Registry["damage"],
     shapes: section("shapes", readShape, builtInShapes),
     drivers: section("drivers", (value, at) => readOrThrow(driverSchema, value, at) && (value as Driver)),
-    behaviours: behaviourSection
-      ? section("behaviours", behaviourSection.read, behaviourSection.builtIn)
-      : new Map(),
+    behaviours: ofFeature("behaviours", featureSections.behaviours),
+    orders: ofFeature("orders", featureSections.orders),
+    modes: ofFeature("modes", featureSections.modes),
   };
   return { ...parts, definitions: section("definitions", (value, at) => readDefinition(value, at, parts)) };
 }
@@ -111,7 +123,7 @@ function readDefinition(
   definition.shapes?.forEach((shape, index) =>
     need(`shapes[${index}]`, refuseUnregistered("shape", shape, entries.shapes)),
   );
-  need("behaviour", refuseUnregistered("behaviour", definition.behaviour, entries.behaviours));
+  need("behaviour", featureSections.refuseChoices?.(listChoices(definition.behaviour), entries.behaviours));
   need("driver", refuseUnregistered("driver", definition.driver, entries.drivers));
   need("troop", refuseUnregistered("troop", definition.troop, entries.troops));
   for (const [role, { troop }] of roles)

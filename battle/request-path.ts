@@ -3,16 +3,19 @@ import type { World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
 import { LIMITS } from "../model/limits.ts";
 import { check, refuseMalformed } from "../model/problems.ts";
-import { requestSchema, type Checked } from "../model/requests.ts";
+import type { Checked } from "../model/requests.ts";
 import { invalid, refuse, wrongState, type Result } from "../model/result.ts";
 import { quote } from "../model/text.ts";
 import { RateLimit } from "../streams/rate-limit.ts";
-import { createTick } from "./tick.ts";
+import { createTick, react } from "./tick.ts";
 
 /** Checks anything against the schema of requests. `make` builds it, and may itself meet a getter that throws. */
-export function readRequest(make: () => unknown): Result<{ request: Checked }> {
+export function readRequest(
+  { schemas }: Pick<World, "schemas">,
+  make: () => unknown,
+): Result<{ request: Checked }> {
   try {
-    const parsed = check(requestSchema, make());
+    const parsed = check(schemas.request, make());
     return parsed.success ? { ok: true, request: parsed.data } : refuseMalformed(parsed.error);
   } catch {
     return invalid("the request cannot be read; send plain data");
@@ -43,6 +46,12 @@ export class RequestPath {
     } while (field.reports.length > 0);
   };
 
+  /** Runs all that follows from a request, or from the battle's creation. */
+  finishRequest(): void {
+    this.runUntilIdle();
+    react(this.world, this.runUntilIdle);
+  }
+
   get isStopped(): boolean {
     return this.phase === "stopped";
   }
@@ -60,12 +69,12 @@ export class RequestPath {
           `${quote(sender)} is past the limit of ${LIMITS.peerOrders} orders a second`,
         );
       }
-      const read = readRequest(make);
+      const read = readRequest(world, make);
       if (!read.ok) return read;
       const reply = world.requests.handle(read.request);
       if (!reply.ok) return reply;
       world.outbox.noteAccepted(read.request);
-      this.runUntilIdle();
+      this.finishRequest();
       return reply;
     });
     if (!result.ok && sender !== undefined) {
@@ -116,4 +125,4 @@ export class RequestPath {
 }
 
 const REENTERED =
-  "a driver, score, shape or behaviour may not call the battle; return data, or call it from an event handler";
+  "a driver, score, shape, behaviour or mode may not call the battle; return data, or call it from an event handler";

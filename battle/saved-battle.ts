@@ -13,6 +13,7 @@ import { digest } from "../formats/state/digest.ts";
 import { writeHash } from "../formats/state/hash.ts";
 import { readingContent } from "../formats/state/versions.ts";
 import { InputError } from "../model/input-error.ts";
+import { isHostOrder } from "../model/orders.ts";
 import { assertRegistered } from "../model/registry.ts";
 import { settingsSchema, type Settings } from "../model/settings.ts";
 import type { Terrain } from "../model/terrain.ts";
@@ -153,6 +154,8 @@ function checkNames(
   for (const squad of squads.ids()) {
     const { definition, orders } = squads.of(squad).context;
     const shapes = unfinished(orders).flatMap(({ order }) => (order.type === "shape" ? [order.shape] : []));
+    for (const { order } of unfinished(orders))
+      if (isHostOrder(order)) assertRegistered("order", order.type, registry.orders);
     assertRegistered("definition", definition, registry.definitions);
     for (const shape of [subFormations.of(squad).context.shape, ...shapes])
       assertRegistered("shape", shape, registry.shapes);

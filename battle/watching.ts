@@ -13,11 +13,16 @@ import { quote } from "../model/text.ts";
 export type WatchedActor = Pick<AnyActorRef, "getSnapshot" | "subscribe">;
 
 /** Its snapshots are delivered with the battle's events, so a subscriber may call back in. */
-export function watchActor(world: World, kind: ActorKind, id = BATTLE): WatchedActor | undefined {
+export function watchActor(
+  world: World,
+  kind: ActorKind,
+  id = BATTLE,
+  name?: string,
+): WatchedActor | undefined {
   const registries = [world.battle, world.peers, world.formations, world.subFormations, world.squads];
   const actor: AnyActorRef | undefined =
     registries.find((actors) => actors.kind === kind)?.actor(id) ??
-    world.features.map((feature) => feature.actor?.(kind, id)).find(Boolean);
+    world.features.map((feature) => feature.actor?.(kind, id, name)).find(Boolean);
   if (!actor) return undefined;
   const snapshots$ = world.outbox.guarded(`the ${kind} ${quote(id)}`, world.outbox.changes.stream$).pipe(
     filter((change) => change.actor === actor),

@@ -38,6 +38,7 @@ export type BattleContext = BattleInput & {
 
 type Event =
   | { type: "START" | "SPAWNED" | "DEPLOYED" | "TIME_UP" | "LAST_FLAG" | "FLAG_TAKEN" | "MORALE_BROKE" }
+  | { type: "MODE_ENDED" }
   | { type: "FLAG_HELD"; flag: number; side: Side | null }
   | { type: "ROUND_OVER"; by: RoundEnd; survivors: BySide };
 

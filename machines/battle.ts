@@ -1,7 +1,7 @@
-import type { Settings } from "../model/settings.ts";
+import { baseMode, type Settings } from "../model/settings.ts";
 import { battleSetup, openingContest, type BattleInput } from "./battle-setup.ts";
 
-/** A battle's phases, round by round. Open mode has no lobby, and starts at `fighting`. */
+/** A battle's phases, round by round. Open mode and a host's have no lobby, and start at `fighting`. */
 export const battleMachine = battleSetup.createMachine({
   id: "battle",
   context: ({ input }) => ({
@@ -33,6 +33,7 @@ export const battleMachine = battleSetup.createMachine({
         LAST_FLAG: { actions: "keepOneFlag" },
         MORALE_BROKE: { actions: "callMorale" },
         TIME_UP: { actions: "callTime" },
+        MODE_ENDED: "ended",
         ROUND_OVER: [
           { guard: "decidesMatch", target: "ended", actions: "score" },
           { target: "spawning", actions: "score" },
@@ -46,7 +47,7 @@ export const battleMachine = battleSetup.createMachine({
 /** What a battle's chart needs of its settings. */
 export function battleInput({ mode, captain, tickRate }: Settings): BattleInput {
   const { rounds } = captain;
-  if (mode !== "captain" || rounds === undefined) return { hasLobby: mode !== "open", match: null };
+  if (mode !== "captain" || rounds === undefined) return { hasLobby: baseMode(mode) !== "open", match: null };
   const ticks = (seconds: number): number => Math.round(seconds * tickRate);
   const match = {
     rounds,

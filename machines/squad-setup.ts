@@ -1,14 +1,20 @@
 import { assertEvent, assign, emit, setup } from "xstate";
 import type { Blockage } from "../model/events.ts";
 import { withSlot, type Member } from "../model/member.ts";
-import type { IssuedOrder, Order, Outcome } from "../model/orders.ts";
+import { isHostOrder, type IssuedOrder, type Maker, type Order, type Outcome } from "../model/orders.ts";
 import type { TroopName } from "../model/troops.ts";
+import { isMadeBy } from "../rules/control.ts";
 import {
   addStanding,
   beginNext,
+  enqueue,
   isDelegated,
+  isPart,
+  nextOf,
+  NO_ORDERS,
   replaceMovements,
   unfinished,
+  withoutOrders,
   withoutStanding,
   type OrderBook,
 } from "../rules/order-book.ts";
@@ -32,6 +38,8 @@ export type SquadContext = SquadInput & {
   members: Member[];
   orders: OrderBook;
   hasBehaviour: boolean;
+  /** The machine that has taken control. */
+  controller: Maker | null;
   deadlines: DeadlineTicks<"FADED">;
 };
 
@@ -46,14 +54,17 @@ export type SquadEvent =
   | ({ type: "HAND_OVER"; toAlly?: boolean } & Ownership)
   | { type: "ORDER"; issued: IssuedOrder }
   | ({ type: "FINISHED" } & OrderEnd)
+  | { type: "END_ORDERS"; orders: string[]; outcome: Outcome }
+  | { type: "TAKE_CONTROL"; by: Maker }
   | { type: "BEHAVIOUR"; runs: boolean }
-  | { type: "TASK_ASSIGNED" | "TASK_ENDED" }
+  | { type: "RELEASE_CONTROL" | "TASK_ASSIGNED" | "TASK_ENDED" }
   | { type: "FADE"; ticks: number }
   | { type: "SLOTS_READY" | "TURNED" | "FADED" };
 
 export type SquadEffect =
   | { type: "allPresent" | "activated" | "controlChanged" | "halted" | "disbanded" }
   | { type: "orderBegan"; issued: IssuedOrder }
+  | { type: "hostOrderBegan"; issued: IssuedOrder }
   | ({ type: "orderEnded"; issued: IssuedOrder } & OrderEnd)
   | { type: "faded"; units: string[] };
 
@@ -99,6 +110,16 @@ const isExplicit = ({ owner }: SquadContext, { source, peer }: IssuedOrder): boo
 const replacesMovement = (now: Now): boolean =>
   !issuedIn(now).order.queue && endsMovement(issuedIn(now).order);
 
+/** An order was accepted, but on its way here another machine took control, or the order that it is part of ended. */
+function isTooLate(now: Now): boolean {
+  const { controller, orders } = now.context;
+  const issued = issuedIn(now);
+  return (
+    (controller !== null && !isMadeBy(controller, issued)) ||
+    (issued.partOf !== undefined && !isPart(orders, issued))
+  );
+}
+
 const isMoveAtOnce = (now: Now): boolean =>
   replacesMovement(now) && issuedIn(now).order.type === "move" && now.context.orders.queue.length === 0;
 
@@ -111,18 +132,29 @@ export const squadSetup = base.extend({
     hasNoStayBacks: ({ context }) => !context.members.some((member) => member.stayBack),
     toTheEnemy: ({ context, event }) =>
       event.type === "HAND_OVER" && event.side !== context.side && !event.toAlly,
+    isTooLate,
     replacesMovement,
     isMoveAtOnce,
     isOtherMovement: (now) => replacesMovement(now) && !isMoveAtOnce(now),
     actsAtOnce: (now) => !issuedIn(now).order.queue && !replacesMovement(now),
-    nextIs: ({ context }, type: Order["type"]) => context.orders.queue[0]?.order.type === type,
+    nextIs: ({ context }, type: Order["type"]) => nextOf(context.orders)?.order.type === type,
+    nextIsHostOrder: ({ context: { orders } }) =>
+      nextOf(orders) !== undefined && isHostOrder(orders.queue[0].order),
     nextIsInstant: ({ context: { orders } }) =>
-      orders.queue.length > 0 && !ruleOf(orders.queue[0].order).state,
-    isExplicitMovement: (now) => issuedIn(now).source === "explicit" && isMovement(issuedIn(now).order),
+      nextOf(orders) !== undefined && !ruleOf(orders.queue[0].order).state,
+    endsMovementUnderWay: ({ context: { orders }, event }) =>
+      event.type === "END_ORDERS" && orders.current !== null && event.orders.includes(orders.current.id),
+    isExplicitMovement: (now) =>
+      issuedIn(now).source === "explicit" &&
+      isMovement(issuedIn(now).order) &&
+      issuedIn(now).partOf === undefined,
     hasExplicitMovement: ({ context }) =>
       unfinished(context.orders).some((issued) => isExplicit(context, issued) && isMovement(issued.order)),
     isStopped: ({ context }) =>
-      context.orders.standing.some((issued) => issued.order.type === "stop" && isExplicit(context, issued)),
+      context.orders.standing.some(
+        (issued) =>
+          issued.order.type === "stop" && issued.partOf === undefined && isExplicit(context, issued),
+      ),
     isDelegated: ({ context }) => isDelegated(context.orders),
     hasBehaviour: ({ context }) => context.hasBehaviour,
     hasBehaviourOrAi: ({ context }) => context.hasBehaviour || isDelegated(context.orders),
@@ -156,9 +188,8 @@ export const squadSetup = base.extend({
       assertEvent(event, "HAND_OVER");
       return { side: event.side, formation: event.formation, owner: event.owner };
     }),
-    enqueue: onOrders((now) => [
-      { ...now.context.orders, queue: [...now.context.orders.queue, issuedIn(now)] },
-    ]),
+    enqueue: onOrders((now) => [enqueue(now.context.orders, issuedIn(now))]),
+    turnAway: onOrders((now) => [now.context.orders, ...ended([issuedIn(now)], "replaced")]),
     replace: onOrders((now) => {
       const { book, replaced } = replaceMovements(now.context.orders, issuedIn(now));
       return [book, ...ended(replaced, "replaced")];
@@ -168,9 +199,18 @@ export const squadSetup = base.extend({
       doAtOnce({ ...orders, queue: orders.queue.slice(1) }, orders.queue[0]),
     ),
     beginNext: onOrders(({ context: { orders } }) => [
-      beginNext(orders),
+      beginNext(orders, "current"),
       { type: "orderBegan", issued: orders.queue[0] },
     ]),
+    beginHostOrder: onOrders(({ context: { orders } }) => [
+      beginNext(orders, "hostOrder"),
+      { type: "hostOrderBegan", issued: orders.queue[0] },
+    ]),
+    endOrders: onOrders(({ context: { orders }, event }) => {
+      assertEvent(event, "END_ORDERS");
+      const gone = unfinished(orders).filter(({ id }) => event.orders.includes(id));
+      return [withoutOrders(orders, gone), ...ended(gone, event.outcome)];
+    }),
     finish: onOrders(({ context: { orders }, event }) => {
       assertEvent(event, "FINISHED");
       return [
@@ -178,15 +218,15 @@ export const squadSetup = base.extend({
         ...ended(unfinished(orders).slice(0, 1), event.outcome, event.march),
       ];
     }),
-    dropOrders: onOrders(({ context: { orders } }) => [
-      { current: null, queue: [], standing: [] },
-      ...ended(unfinished(orders), "dropped"),
-    ]),
+    dropOrders: onOrders(({ context: { orders } }) => [NO_ORDERS, ...ended(unfinished(orders), "dropped")]),
     // Giving a squad a behaviour ends a stop, as an order to move does.
     noteBehaviour: assign(({ context: { orders }, event }: Now) => {
       assertEvent(event, "BEHAVIOUR");
       return { hasBehaviour: event.runs, orders: event.runs ? withoutStanding(orders, "stop") : orders };
     }),
+    noteController: assign(({ event }: Now) => ({
+      controller: event.type === "TAKE_CONTROL" ? event.by : null,
+    })),
     announceControl: emit({ type: "controlChanged" }),
     halt: emit({ type: "halted" }),
     startFade: assign(({ event }: Now) => {

@@ -1,4 +1,5 @@
 import { and, not, or, stateIn } from "xstate";
+import { NO_ORDERS } from "../rules/order-book.ts";
 import { MOVEMENT_STATES, type MovementState } from "../rules/order-table.ts";
 import { squadSetup } from "./squad-setup.ts";
 
@@ -11,8 +12,9 @@ export const squadMachine = squadSetup.createMachine({
   context: ({ input }) => ({
     ...input,
     members: [],
-    orders: { current: null, queue: [], standing: [] },
+    orders: NO_ORDERS,
     hasBehaviour: false,
+    controller: null,
     deadlines: {},
   }),
   initial: "serving",
@@ -66,11 +68,16 @@ export const squadMachine = squadSetup.createMachine({
           initial: "deferring",
           on: {
             ORDER: [
+              { guard: "isTooLate", actions: "turnAway" },
               // The commonest order begins here. The others begin from `holding`, which takes one more step.
               { guard: "isMoveAtOnce", target: ".underWay.moving", actions: "replace" },
               { guard: "isOtherMovement", target: ".holding", actions: "replace" },
               { guard: "actsAtOnce", actions: "doNow" },
               { actions: "enqueue" },
+            ],
+            END_ORDERS: [
+              { guard: "endsMovementUnderWay", target: ".holding", actions: ["halt", "endOrders"] },
+              { actions: "endOrders" },
             ],
             HAND_OVER: [
               { guard: "toTheEnemy", target: ".holding", actions: ["dropOrders", "halt", "handOver"] },
@@ -81,7 +88,11 @@ export const squadMachine = squadSetup.createMachine({
             deferring: {
               tags: "deferring",
               on: {
-                ORDER: [{ guard: "replacesMovement", actions: "replace" }, { actions: "enqueue" }],
+                ORDER: [
+                  { guard: "isTooLate", actions: "turnAway" },
+                  { guard: "replacesMovement", actions: "replace" },
+                  { actions: "enqueue" },
+                ],
                 ASSIGNED: "holding",
               },
             },
@@ -91,6 +102,7 @@ export const squadMachine = squadSetup.createMachine({
                   guard: { type: "nextIs", params: type } as const,
                   target: `underWay.${state}`,
                 })),
+                { guard: "nextIsHostOrder", actions: ["halt", "beginHostOrder"] },
                 { guard: "nextIsInstant", actions: "doNext" },
               ],
             },
@@ -112,10 +124,23 @@ export const squadMachine = squadSetup.createMachine({
         control: {
           initial: "free",
           on: {
-            ORDER: { guard: and([not(stateIn("#ordered")), "isExplicitMovement"]), target: ".ordered" },
+            ORDER: {
+              guard: and([not(stateIn("#ordered")), "isExplicitMovement", not("isTooLate")]),
+              target: ".ordered",
+            },
+            TAKE_CONTROL: { target: ".taken", actions: "noteController" },
             BEHAVIOUR: { actions: "noteBehaviour" },
           },
           states: {
+            taken: {
+              entry: "announceControl",
+              on: {
+                RELEASE_CONTROL: [
+                  { guard: "hasExplicitMovement", target: "ordered", actions: "noteController" },
+                  { target: "choosing", actions: "noteController" },
+                ],
+              },
+            },
             ordered: {
               id: "ordered",
               entry: "announceControl",

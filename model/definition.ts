@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { behaviourChoices } from "./behaviour.ts";
 import { LIMITS } from "./limits.ts";
 import type { Slot } from "./shape.ts";
 import { troopName } from "./troops.ts";
@@ -71,7 +72,9 @@ export const definitionSchema = fields({
     .optional()
     .describe("How members answer their slots."),
   tags: tags.optional().describe("Labels on the squad and on its members' intents."),
-  behaviour: name.optional().describe("The behaviour that a new squad runs."),
+  behaviour: behaviourChoices
+    .optional()
+    .describe("What a new squad runs: a name, `{ name, input }`, or a list."),
   driver: name.optional().describe("The driver that acts on its intents."),
 });
 

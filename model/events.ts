@@ -1,6 +1,7 @@
 import type { StateValue } from "xstate";
 import type { CaptainEvent } from "./captain.ts";
 import type { HitKind } from "./combat.ts";
+import type { Json } from "./data.ts";
 import type { EnlistedEvent } from "./enlisted.ts";
 import type { Order, Outcome } from "./orders.ts";
 import type { SidePair } from "./relation.ts";
@@ -28,6 +29,9 @@ export type UnstampedEvent =
   | { type: "unit.died"; unit: string; by: string | null; last: UnitView }
   | { type: "unit.dismissed"; unit: string; last: UnitView }
   | ({ type: "relation.changed" } & SidePair)
+  | { type: "peer.joined"; peer: string; side: string; troop: string | null }
+  | { type: "peer.changedSide"; peer: string; side: string }
+  | { type: "mode.ended"; winner: string | null; result: Json }
   | { type: "peer.left"; peer: string; last: PeerView }
   | { type: "log"; level: LogLevel; channel: LogChannel; message: string }
   | { type: "chat"; to: string | null; message: string }
@@ -41,13 +45,16 @@ export type BattleEvent = { tick: number } & UnstampedEvent;
 /** The events of one type. */
 export type EventOf<Type extends BattleEvent["type"]> = BattleEvent & { type: Type };
 
-export type ActorKind = "battle" | "peer" | "formation" | "subFormation" | "squad" | "behaviour";
+export type ActorKind =
+  "battle" | "peer" | "formation" | "subFormation" | "squad" | "behaviour" | "order" | "mode";
 
 /** An actor's change of state. */
 export type Transition = {
   tick: number;
   kind: ActorKind;
   id: string;
+  /** Of a behaviour, a host's order or a host's mode: its name in the registry. */
+  name?: string;
   event: string;
   from: StateValue;
   to: StateValue;

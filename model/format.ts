@@ -1,4 +1,4 @@
-import type { IssuedOrder } from "./orders.ts";
+import { isHostOrder, type IssuedOrder } from "./orders.ts";
 import { quote } from "./text.ts";
 import type { Vec } from "./vec.ts";
 
@@ -9,8 +9,12 @@ export const formatPoint = ({ x, y }: Vec): string => `(${formatNumber(x)}, ${fo
 
 const GIVERS = { explicit: "the host", behaviour: "its behaviour", task: "its task", ai: "the team AI" };
 
-/** An order and who gave it, such as `move to (0, 40), from the host`. */
-export function formatOrder({ order, groupTarget, peer, source }: IssuedOrder): string {
-  const what = order.type === "move" ? `move to ${formatPoint(groupTarget?.to ?? order.to)}` : order.type;
-  return `${what}, from ${peer === null ? GIVERS[source] : quote(peer)}`;
+/** What an order says to do, such as `move to (0, 40)`. */
+export function formatAction({ order, groupTarget }: IssuedOrder): string {
+  if (order.type === "move") return `move to ${formatPoint(groupTarget?.to ?? order.to)}`;
+  return isHostOrder(order) ? quote(order.type) : order.type;
 }
+
+/** An order and who gave it, such as `move to (0, 40), from the host`. */
+export const formatOrder = (issued: IssuedOrder): string =>
+  `${formatAction(issued)}, from ${issued.peer === null ? GIVERS[issued.source] : quote(issued.peer)}`;

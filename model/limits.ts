@@ -12,6 +12,15 @@ export const LIMITS = {
   peerOrders: 20,
   /** On one squad, and on one unit. */
   modifiers: 100,
+  /** On one squad. */
+  behaviours: 8,
+  /** Orders, signals and changes of control from one behaviour in one tick. */
+  behaviourActs: 200,
+  /** Deadlines that a host's machine keeps at once; and a behaviour's modifiers and watches. */
+  effects: 2_000,
+  /** Requests that a host's mode makes after one tick or request, and how long a chain of answers they may form. */
+  modeRequests: 10_000,
+  modeRounds: 100,
   obstacles: 1_000,
   tasks: 1_000,
   /** In each part of the registry, such as `troops`. */

@@ -3,7 +3,7 @@ import { LIMITS } from "./limits.ts";
 import { facing, fields, formationId, headcount, list, name, point, speed, variants } from "./values.ts";
 import type { Vec } from "./vec.ts";
 
-const addressing = {
+export const addressing = {
   queue: z.boolean().optional().describe("Carry it out after the current orders, instead of replacing them."),
   squads: list(name, LIMITS.members, 1)
     .optional()
@@ -78,14 +78,27 @@ export type Order = z.input<typeof orderSchema>;
 /** An explicit order came from a peer or the host. The others are made inside the battle. */
 export type OrderSource = "explicit" | "behaviour" | "task" | "ai";
 
+/** The machine that made an order: a behaviour, by name, or the host's order of which it is a part, by id. */
+export type Maker = { behaviour?: string; partOf?: string };
+
+/** Who gives an order. The parts of a host's order are given in the name of whoever gave that. */
+export type Giver = Maker & { source: OrderSource; peer: string | null };
+
 /** An order on its way through a squad. */
-export type IssuedOrder = {
-  id: string;
-  order: Order;
-  peer: string | null;
-  source: OrderSource;
-  groupTarget?: GroupTarget;
-};
+export type IssuedOrder = Giver & { id: string; order: Order; groupTarget?: GroupTarget };
+
+const BUILT_IN = new Set<string>(orderSchema.options.map(({ shape }) => shape.type.value));
+
+/** Whether an order is one of the registry's. */
+export const isHostOrder = ({ type }: { type: string }): boolean => !BUILT_IN.has(type);
+
+/** What an order says, without its type and whom it is for. */
+export const fieldsOf = (order: object): object =>
+  Object.fromEntries(
+    Object.entries(order).filter(
+      ([key, value]) => value !== undefined && key !== "type" && !Object.hasOwn(addressing, key),
+    ),
+  );
 
 /** Where one squad goes in a move that several were given together. */
 export type GroupTarget = { to: Vec; facing: Vec; speed: number };
@@ -110,6 +123,7 @@ export const targetOf = (order: Order | undefined): string | undefined =>
 
 /** A copy that shares nothing with the order, at a tenth of the cost of `structuredClone`. */
 export function copyOrder(order: Order): Order {
+  if (isHostOrder(order)) return structuredClone(order);
   const copy: Record<string, unknown> = { ...order };
   for (const [key, value] of Object.entries(order)) {
     if (typeof value === "object" && value !== null)

@@ -1,7 +1,9 @@
 import type { AnyStateMachine } from "xstate";
+import type { BehaviourChoice } from "./behaviour.ts";
 import type { DamageRule } from "./combat.ts";
 import type { Definition, SquadDefinition } from "./definition.ts";
 import type { Driver } from "./driver.ts";
+import type { OrderDefinition } from "./host-orders.ts";
 import { InputError } from "./input-error.ts";
 import { invalid, type Refusal } from "./result.ts";
 import type { ShapeDefinition } from "./shape.ts";
@@ -20,6 +22,9 @@ export type Registry = {
   shapes?: Record<string, ShapeDefinition | ShapeDefinition["slots"]>;
   drivers?: Record<string, Driver>;
   behaviours?: Record<string, AnyStateMachine>;
+  orders?: Record<string, OrderDefinition>;
+  /** A battle runs the one that its `mode` names. Its final state ends the battle. */
+  modes?: Record<string, AnyStateMachine>;
 };
 
 /** A registry once it is checked and joined with what is built in. */
@@ -30,6 +35,8 @@ export type CheckedRegistry = {
   shapes: ReadonlyMap<string, ShapeDefinition>;
   drivers: ReadonlyMap<string, Driver>;
   behaviours: ReadonlyMap<string, AnyStateMachine>;
+  orders: ReadonlyMap<string, OrderDefinition>;
+  modes: ReadonlyMap<string, AnyStateMachine>;
 };
 
 /** The refusal for a name that the registry lacks, if it does. */
@@ -75,4 +82,13 @@ export const definitionNamed = (
 export type RegistrySection<Entry> = {
   builtIn?: ReadonlyMap<string, Entry>;
   read(value: unknown, where: string, name: string): Entry;
+};
+
+/** The parts of the registry that features read. Without its feature, a part is empty. */
+export type FeatureSections = {
+  behaviours?: RegistrySection<AnyStateMachine>;
+  orders?: RegistrySection<OrderDefinition>;
+  modes?: RegistrySection<AnyStateMachine>;
+  /** Why a definition's squads could not start with these behaviours, if they could not. */
+  refuseChoices?(choices: BehaviourChoice[], charts: CheckedRegistry["behaviours"]): Refusal | undefined;
 };

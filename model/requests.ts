@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { behaviourChoices, behaviourInput, signalSchema } from "./behaviour.ts";
 import { hostData } from "./data.ts";
 import { enlistmentFields } from "./enlisted.ts";
 import { LIMITS } from "./limits.ts";
@@ -47,7 +48,9 @@ const squadFields = {
   owner: name.optional().describe("The peer who commands it."),
   lord: z.boolean().optional().describe("Its first member is the side's lord."),
   delay: tickCount.optional().describe("Ticks before it spawns, counted from `start()` in a lobby."),
-  behaviour: name.optional().describe("A behaviour that is built in or in the registry."),
+  behaviour: behaviourChoices
+    .optional()
+    .describe("In place of its definition's: a name, `{ name, input }`, or a list."),
   driver: name.optional().describe("A driver in the registry."),
   data: hostData.optional().describe("The host's own, shown as the view's `data`."),
 };
@@ -85,8 +88,17 @@ export const requestSchema = variants([
     type: type("setBehaviour"),
     squad: name,
     behaviour: name.nullable(),
-    input: z.json().optional(),
-  }).describe("Change a squad's behaviour."),
+    input: behaviourInput,
+  }).describe("Start a behaviour in place of all that a squad has, or end them."),
+  fields({ type: type("addBehaviour"), squad: name, behaviour: name, input: behaviourInput }).describe(
+    "Start a behaviour beside those that a squad has.",
+  ),
+  fields({ type: type("removeBehaviour"), squad: name, behaviour: name }).describe("End one of them."),
+  fields({
+    type: type("signal"),
+    squad: name,
+    event: signalSchema.describe("A `type`, and any plain data."),
+  }).describe("Send an event to each of a squad's behaviours."),
   fields({ type: type("appoint"), formation: formationId, unit: name.nullable() }).describe(
     "Make one of a formation's units its captain.",
   ),

@@ -3,7 +3,7 @@ import { captainSettings } from "./captain.ts";
 import { combatFigures } from "./combat.ts";
 import { enlistedSettings } from "./enlisted.ts";
 import { LIMITS } from "./limits.ts";
-import { fields, oneOf, speed } from "./values.ts";
+import { fields, name, oneOf, speed } from "./values.ts";
 
 const metres = z.number().min(0.01).max(1000);
 const radius = z.number().min(0.25).max(5);
@@ -34,6 +34,16 @@ const figures = fields({
   error: "must be above arrivalRadius, or standing units twitch",
 });
 
+export const BUILT_IN_MODES = ["open", "captain", "enlisted"] as const;
+
+/** A built-in mode, or one in the registry. */
+export type ModeName = (typeof BUILT_IN_MODES)[number] | (string & {});
+
+export const isHostMode = (mode: string): boolean => !BUILT_IN_MODES.some((builtIn) => builtIn === mode);
+
+/** The built-in mode that admits a battle's players. A host's mode has them join as open mode does. */
+export const baseMode = (mode: string): string => (isHostMode(mode) ? "open" : mode);
+
 /** The part of a battle's configuration that is plain data. */
 export const settingsFields = {
   seed: z.int().default(1).describe("Decides everything random."),
@@ -41,9 +51,11 @@ export const settingsFields = {
   axes: oneOf(["yDown", "yUp"])
     .default("yDown")
     .describe("Which way y grows, seen from above with x to the right. It decides left and right."),
-  mode: oneOf(["open", "captain", "enlisted"])
+  mode: (name as z.ZodType as z.ZodType<(typeof BUILT_IN_MODES)[number], ModeName>)
     .default("open")
-    .describe("In open mode the host makes the squads."),
+    .describe(
+      '"open", in which the host makes the squads; "captain"; "enlisted"; or a mode in the registry.',
+    ),
   movement: oneOf(["builtin", "external"]).default("builtin").describe("External: the host moves units."),
   combat: oneOf(["builtin", "external"])
     .default("external")

@@ -75,7 +75,7 @@ export type SquadView = {
   /** The mean of its slots as its shape laid them out. */
   centre: Vec;
   facing: Vec;
-  /** The movement order in force. */
+  /** The movement order in force, or the host's own order that it carries out. */
   order: Order | null;
   /** Orders that have not begun, first to last. */
   queue: Order[];
@@ -87,7 +87,12 @@ export type SquadView = {
   delegated: boolean;
   /** The way still to go. */
   path: Vec[];
+  /** The first of `behaviours`. */
   behaviour?: string;
+  /** Oldest first. */
+  behaviours?: string[];
+  /** The behaviour, or the host's order, that has taken control. Meanwhile, others' orders are refused. */
+  controlledBy?: string;
   driver?: string;
   task?: string;
   /** The host's own. */

@@ -1,6 +1,12 @@
 import { dequal } from "dequal";
 import { assertDefined } from "../model/assert.ts";
-import type { Destination, GroupTarget, Order, OrderSource } from "../model/orders.ts";
+import {
+  isHostOrder,
+  type Destination,
+  type GroupTarget,
+  type Order,
+  type OrderSource,
+} from "../model/orders.ts";
 import type { Vec } from "../model/vec.ts";
 import { advanceGapOf, awayFromEnemy, behindCaptain, upToEnemy, type OrderedSquad } from "./destinations.ts";
 import { withShape, type ShapeChoice } from "./shape-choice.ts";
@@ -112,9 +118,12 @@ const ORDERS = {
 /** The states that the squad's chart must have under `underWay`. */
 export type MovementState = Extract<(typeof ORDERS)[keyof typeof ORDERS], { state: string }>["state"];
 
+/** A host's order takes the place of a movement, and begins with a halt. Its machine does the rest. */
+const HOST_ORDER: InstantRule = ORDERS.stop;
+
 /** `steer` has no rule: it moves a player's own unit, and never reaches a squad. */
 export const ruleOf = ({ type }: Pick<Order, "type">): MovementRule | InstantRule =>
-  ORDERS[type as keyof typeof ORDERS] as never;
+  isHostOrder({ type }) ? HOST_ORDER : (ORDERS[type as keyof typeof ORDERS] as never);
 
 /** Each movement's type of order, and its state. */
 export const MOVEMENT_STATES = Object.entries(ORDERS).flatMap(([type, rule]) =>
@@ -128,7 +137,7 @@ export const ruleIn = (state: MovementState): MovementRule =>
 
 /** Whether a later movement replaces an order. */
 export const isMovement = (order: Order): boolean =>
-  order.type === "stop" || ruleOf(order)?.state !== undefined;
+  order.type === "stop" || isHostOrder(order) || ruleOf(order)?.state !== undefined;
 
 /** Whether an order replaces the movements before it, unless it is queued. */
 export function endsMovement(order: Order): boolean {

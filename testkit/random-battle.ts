@@ -129,5 +129,5 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
 /** Small battles in every mode, or in that of `settings`, with faults of every kind. */
 export function anyTrial(options: TrialOptions = {}): Arbitrary<Trial> {
   const modes = options.settings?.mode ? [options.settings.mode] : MODES;
-  return fc.oneof(...modes.map((mode) => anyTrialIn(mode, options)));
+  return fc.oneof(...modes.map((mode) => anyTrialIn(mode as Settings["mode"], options)));
 }

@@ -69,11 +69,18 @@ export class Outbox {
   }
 
   /** Shows what an event has done to an actor, to those who watch it or `transitions$`. */
-  noteStep(kind: ActorKind, id: string, event: string, actor: AnyActorRef, before: AnyMachineSnapshot): void {
+  noteStep(
+    kind: ActorKind,
+    id: string,
+    event: string,
+    actor: AnyActorRef,
+    before: AnyMachineSnapshot,
+    name?: string,
+  ): void {
     const snapshot = actor.getSnapshot();
     if (this.transitions.isHeard() && !dequal(before.value, snapshot.value)) {
       const [from, to] = structuredClone([before.value, snapshot.value]);
-      this.transitions.post({ tick: this.clock.ticks, kind, id, event, from, to });
+      this.transitions.post({ tick: this.clock.ticks, kind, id, ...(name && { name }), event, from, to });
     }
     if (snapshot !== before) this.changes.post({ actor, snapshot });
   }

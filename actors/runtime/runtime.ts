@@ -1,7 +1,9 @@
 import type { InspectionEvent } from "xstate";
 import type { UnstampedEvent } from "../../model/events.ts";
+import { schemasWith, type Schemas } from "../../model/host-orders.ts";
 import type { CheckedRegistry } from "../../model/registry.ts";
 import type { Settings } from "../../model/settings.ts";
+import { quote } from "../../model/text.ts";
 import { Deadlines } from "../../streams/deadlines.ts";
 import { EventQueue } from "../../streams/event-queue.ts";
 import type { News } from "../news.ts";
@@ -44,6 +46,7 @@ export class Ids {
 export type Runtime = {
   readonly settings: Settings;
   readonly registry: CheckedRegistry;
+  readonly schemas: Schemas;
   readonly inspect: ((event: InspectionEvent) => void) | undefined;
   readonly clock: Clock;
   readonly ids: Ids;
@@ -74,11 +77,18 @@ export function createRuntime(
   };
   const toHost = (line: UnstampedEvent): void => outbox.publish({ tick: clock.ticks, ...line });
   const log = new Logger(toHost, outbox.drain, settings.captain.debugBroadcast);
+  // Any client can make a faulty schema fail again, so each is reported once.
+  const faulty = new Set<string>();
+  const schemas = schemasWith(registry.orders, (order, cause) => {
+    if (!faulty.has(order)) log.error(`The schema of the order ${quote(order)} failed`, cause);
+    faulty.add(order);
+  });
   const [ids, deadlines] = [new Ids(), new Deadlines()];
   const fireDeadlines = queue.connect((fire: () => void) => fire(), deadlines.due);
   return {
     settings,
     registry,
+    schemas,
     inspect,
     clock,
     ids,

@@ -4,8 +4,10 @@ import { LIMITS } from "../../model/limits.ts";
 import {
   copyOrder,
   targetOf,
+  type Giver,
   type GroupTarget,
   type IssuedOrder,
+  type Maker,
   type Order,
   type OrderSource,
 } from "../../model/orders.ts";
@@ -13,7 +15,6 @@ import { refuseShape } from "../../model/registry.ts";
 import { invalid, overLimit, wrongState, type Refusal, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { Pose } from "../../model/vec.ts";
-import { mayCommand } from "../../rules/control.ts";
 import { keepPlaces } from "../../rules/group.ts";
 import { sameAs, unfinished } from "../../rules/order-book.ts";
 import { endsMovement, isMovement, ruleOf } from "../../rules/order-table.ts";
@@ -44,16 +45,18 @@ export class Orders {
     order: Order,
     source: OrderSource,
     peer: string | null = null,
+    maker?: Maker,
   ): Result<{ order: string }> {
-    const repeats = squads.map((squad) => this.repeated(squad, { order, source, peer }, squads.length > 1));
+    const giver = { peer, source, ...maker };
+    const defiant = squads.find((squad) => !this.deps.squads.obeys(squad, giver));
+    if (defiant !== undefined) return wrongState(`squad ${quote(defiant)} is under another's command`);
+    const repeats = squads.map((squad) => this.repeated(squad, order, giver, squads.length > 1));
     if (repeats[0] && repeats.every(Boolean)) return { ok: true, order: repeats[0].id };
     for (const squad of squads) {
-      if (!mayCommand(this.deps.squads.controlOf(squad), source))
-        return wrongState(`squad ${quote(squad)} is under another's command`);
       const refusal = this.refuse(squad, order);
       if (refusal) return refusal;
     }
-    const issued = { id: this.runtime.ids.generate("order"), order, peer, source };
+    const issued = { id: this.runtime.ids.generate("order"), order, ...giver };
     this.dispatch({ issued, squads, groupTargets: this.groupTargets(squads, order) });
     return { ok: true, order: issued.id };
   }
@@ -97,28 +100,27 @@ export class Orders {
     return keepPlaces(poses, order.to, order.facing).map(({ at, facing }) => ({ to: at, facing, speed }));
   }
 
-  /** Shows an order on `orders$`. */
-  show(squad: string, { id, peer, order }: IssuedOrder): void {
+  /** Shows an order on `orders$`. No peer gave the parts of a host's order. */
+  show(squad: string, { id, peer: giver, order, partOf }: IssuedOrder): void {
     const { outbox, clock } = this.runtime;
+    const peer = partOf === undefined ? giver : null;
     if (outbox.orders.isHeard())
       outbox.orders.post({ tick: clock.ticks, id, squad, peer, order: copyOrder(order) });
   }
 
   /** The order in force that `order` would only repeat. */
-  private repeated(
-    id: string,
-    { order, source, peer }: Omit<IssuedOrder, "id">,
-    isGroup: boolean,
-  ): IssuedOrder | undefined {
+  private repeated(id: string, order: Order, giver: Giver, isGroup: boolean): IssuedOrder | undefined {
+    const { source, peer, behaviour, partOf } = giver;
     const { orders } = this.deps.squads.of(id).context;
-    const last = sameAs(orders, order);
-    if (last?.source !== source || (order.type === "move" && isGroup !== (last.groupTarget !== undefined)))
-      return undefined;
+    const last = sameAs(orders, order, giver);
+    if (last?.source !== source || last.behaviour !== behaviour || last.partOf !== partOf) return undefined;
+    if (order.type === "move" && isGroup !== (last.groupTarget !== undefined)) return undefined;
     // A player's movement holds the squad only while it has an owner, so it cannot stand for the host's.
     if (peer === null && last.peer !== null && isMovement(order)) return undefined;
     const squad = orderedSquad(this.deps, id);
     const takesControl =
       source === "explicit" &&
+      partOf === undefined &&
       isMovement(order) &&
       squad.control !== "ordered" &&
       squad.control !== "stopped";

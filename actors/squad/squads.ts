@@ -4,15 +4,17 @@ import { addAnchor, setMembers } from "../../field/movement/members.ts";
 import { anchorOf, facingAt, meanPosition, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Ownership, SquadEvent } from "../../machines/squad-setup.ts";
 import { squadMachine } from "../../machines/squad.ts";
+import type { BehaviourChoices } from "../../model/behaviour.ts";
 import type { Json } from "../../model/data.ts";
 import type { Definition } from "../../model/definition.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { withSlot, type Member } from "../../model/member.ts";
-import type { OrderSource, Outcome } from "../../model/orders.ts";
+import type { Giver, IssuedOrder, Maker, OrderSource, Outcome } from "../../model/orders.ts";
 import { definitionNamed } from "../../model/registry.ts";
 import { formationIdOf, type TroopName } from "../../model/troops.ts";
 import type { Pose, Vec } from "../../model/vec.ts";
-import type { Control } from "../../rules/control.ts";
+import { isMadeBy, mayCommand, type Control } from "../../rules/control.ts";
+import { isPart, unfinished } from "../../rules/order-book.ts";
 import { ruleIn, type MovementRule } from "../../rules/order-table.ts";
 import { leaderRoleOf, termsOfRole, type Recruit } from "../../rules/roles.ts";
 import { firstShape, type ShapeInit } from "../../rules/shape-choice.ts";
@@ -35,7 +37,7 @@ export type SquadInit = Ownership &
     awaited: number;
     definition?: string | null;
     driver?: string;
-    behaviour?: string;
+    behaviour?: BehaviourChoices;
     /** The squad that it is split from. */
     parent?: string;
   };
@@ -72,6 +74,18 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
     return this.regionsOf(squad).control as Exclude<Regions["control"], "choosing">;
   }
 
+  /** Whether a squad takes this giver's orders just now. */
+  obeys(squad: string, giver: Giver & { id?: string }): boolean {
+    const { controller } = this.of(squad).context;
+    return controller ? isMadeBy(controller, giver) : mayCommand(this.controlOf(squad), giver.source);
+  }
+
+  /** Has a squad obey one machine alone, and ends everyone else's orders. */
+  takeControl(squad: string, by: Maker): void {
+    this.send(squad, { type: "TAKE_CONTROL", by });
+    this.endOrders(squad, "replaced", (issued) => !isMadeBy(by, issued));
+  }
+
   /** The rule of the movement under way, which the chart's state decides. */
   movementOf(squad: string): MovementRule | undefined {
     const { order } = this.regionsOf(squad);
@@ -84,9 +98,29 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
   }
 
   /** Ends the movements that a squad has under way or next in line, for as long as they pass a test. */
-  cancelOrders(squad: string, outcome: Outcome, test: (source: OrderSource) => boolean): void {
-    for (let current; (current = this.get(squad)?.context.orders.current) && test(current.source);)
-      this.send(squad, { type: "FINISHED", outcome });
+  cancelOrders(
+    squad: string,
+    outcome: Outcome,
+    test: (source: OrderSource, issued: IssuedOrder) => boolean,
+  ): void {
+    for (let book; (book = this.get(squad)?.context.orders);) {
+      const orders = book;
+      const first = orders.hostOrder ?? orders.current;
+      if (!first || !test(first.source, first)) return;
+      if (first === orders.current) this.send(squad, { type: "FINISHED", outcome });
+      else this.endOrders(squad, outcome, (issued) => issued === first || isPart(orders, issued));
+    }
+  }
+
+  /** Ends the orders that pass a test, whether they are under way or anywhere in the queue. */
+  endOrders(squad: string, outcome: Outcome, test: (issued: IssuedOrder) => boolean): void {
+    const book = this.get(squad)?.context.orders;
+    const orders = book
+      ? unfinished(book)
+          .filter(test)
+          .map(({ id }) => id)
+      : [];
+    if (orders.length > 0) this.send(squad, { type: "END_ORDERS", orders, outcome });
   }
 
   /** The ids of a squad's members. One that is gone has none. */

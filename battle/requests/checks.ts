@@ -1,6 +1,7 @@
 import type { Needs } from "../../actors/world.ts";
 import type { MemberSpec } from "../../model/member.ts";
 import { alreadyTaken, invalid, noAuthority, noSuch, wrongState, type Refusal } from "../../model/result.ts";
+import { baseMode } from "../../model/settings.ts";
 import { quote } from "../../model/text.ts";
 
 type Deps = Needs<"settings" | "squads" | "peers" | "spawner">;
@@ -17,7 +18,7 @@ export function refuseNewcomers(
     if (id !== undefined && (ids.has(id) || deps.spawner.isTaken(id))) return alreadyTaken("unit", id);
     if (id !== undefined) ids.add(id);
     if (peer === undefined) continue;
-    if (deps.settings.mode !== "open")
+    if (baseMode(deps.settings.mode) !== "open")
       return invalid("members[].peer is for open mode; here a peer gets a unit by joining");
     const context = deps.peers.get(peer)?.context;
     if (!context) return noSuch("peer", peer);

@@ -97,9 +97,8 @@ function refuseSpec(
   definition: Definition | undefined,
   members: Recruit[],
 ): Refusal | undefined {
-  const { definitions, behaviours, drivers } = deps.registry;
+  const { definitions, drivers } = deps.registry;
   const unknown =
-    refuseUnregistered("behaviour", spec.behaviour, behaviours) ??
     refuseUnregistered("driver", spec.driver, drivers) ??
     refuseUnregistered("definition", spec.definition, definitions);
   if (unknown) return unknown;

@@ -27,11 +27,26 @@ export const orderHandlers = (deps: OrderDeps): Handlers => ({
   },
 });
 
-/** The squads that a command or an order is for, if whoever gives it may. */
+/**
+ * The squads that a command or an order is for, if whoever gives it may. An order to a whole formation or army passes
+ * over those that a behaviour controls, unless that is all of them.
+ */
 export function addressees(
   deps: OrderDeps,
   request: Checked<"command" | "order">,
 ): Result<{ squads: string[] }> {
+  const named = namedSquads(deps, request);
+  if (!named.ok) return named;
+  const isTaken = (squad: string): boolean => deps.squads.controlOf(squad) === "taken";
+  const taken = named.squads.find(isTaken);
+  if (taken === undefined) return named;
+  const squads = request.order.squads ? [] : named.squads.filter((squad) => !isTaken(squad));
+  if (squads.length > 0) return { ok: true, squads };
+  const controller = quote(deps.views.squad(taken).controlledBy ?? "");
+  return wrongState(`squad ${quote(taken)} takes no orders while ${controller} has control of it`);
+}
+
+function namedSquads(deps: OrderDeps, request: Checked<"command" | "order">): Result<{ squads: string[] }> {
   if (request.type === "order") {
     const peer = deps.views.peer(request.peer);
     const formationOf = (squad: string): string | undefined => {

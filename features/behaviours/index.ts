@@ -1,88 +1,139 @@
+import type { Handlers, Hooks } from "../../actors/feature.ts";
+import { readChart } from "../../actors/host/chart.ts";
+import { explainFault, explainLine } from "../../actors/host/faults.ts";
 import type { FeatureModule } from "../../actors/world.ts";
-import { refuseUnregistered } from "../../model/registry.ts";
-import { accept, invalid } from "../../model/result.ts";
-import { printable, quote } from "../../model/text.ts";
-import { needPlainData } from "./actor.ts";
+import { recordOf } from "../../field/units/unit-table.ts";
+import { listChoices, type BehaviourChoice } from "../../model/behaviour.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { accept, invalid, overLimit, refuse } from "../../model/result.ts";
+import { quote } from "../../model/text.ts";
 import { Behaviours } from "./behaviours.ts";
 import { builtInMachines } from "./built-in/index.ts";
-import { checkBehaviour } from "./chart.ts";
-import type { BehaviourChoice, BehaviourRun } from "./run.ts";
+import { refuseChoices } from "./choices.ts";
+import { firstOrders, readOrderDefinition } from "./host-orders.ts";
+import type { BehaviourDeps, BehaviourRun } from "./run.ts";
 import { checkWatches } from "./watches.ts";
 
-/** Runs the behaviours that squads are given by their definition, their spec or `setBehaviour`. */
+/** Runs the machines that squads are given: their behaviours, and those of the host's own orders. */
 export const behaviours: FeatureModule = {
-  behaviours: { builtIn: builtInMachines, read: checkBehaviour },
+  registry: {
+    behaviours: { builtIn: builtInMachines, read: readChart },
+    orders: { read: readOrderDefinition },
+    refuseChoices,
+  },
   start(world) {
-    const { squads, registry, field, queue } = world;
     const all = new Behaviours(world);
-    const { runs, faults } = all;
-    // A new squad's behaviour starts after the news of its first members, so that it does not hear of them as a change.
-    const startLater = queue.connect(
-      ([squad, choice]: [string, BehaviourChoice]) => squads.get(squad) && all.start(squad, choice),
-    );
     return {
-      systems: { "behaviours.watch": () => checkWatches(field, [...runs.values()]) },
-      handlers: {
-        setBehaviour({ squad, behaviour, input = {} }) {
-          const refusal = refuseUnregistered("behaviour", behaviour, registry.behaviours);
-          if (refusal) return refusal;
-          if (behaviour === null) {
-            all.end(squad);
-            return accept();
-          }
-          try {
-            needPlainData(input, ["input"]);
-          } catch (cause) {
-            return invalid((cause as Error).message);
-          }
-          return all.start(squad, { name: behaviour, input }, true);
-        },
-      },
-      on: {
-        squadCreated({ squad, parent, behaviour }) {
-          const choice =
-            parent === undefined ? behaviour && { name: behaviour, input: {} } : runs.get(parent)?.state;
-          if (choice) startLater([squad, choice]);
-        },
-        squadDisbanded: ({ squad }) => all.end(squad),
-        membersChanged({ squad, joined, left }) {
-          const run = runs.get(squad);
-          const side = run && squads.get(squad)?.context.side;
-          if (!run || side === undefined) return;
-          if (side !== run.state.side) all.start(squad, run.state);
-          else if (joined.length + left.length > 0) run.tell({ type: "members.changed", joined, left });
-        },
-        controlChanged: ({ squad }) => runs.get(squad)?.review(),
-        orderEnded: (ended) => runs.get(ended.squad)?.hearEnd(ended.issued, ended),
-        event({ event }) {
-          if (event.type === "squad.activated" || event.type === "unit.slotless")
-            runs.get(event.squad)?.tell(event);
-          if (event.type === "unit.died" || event.type === "unit.dismissed")
-            runs.get(event.last.squad ?? "")?.tell(event);
-        },
-      },
+      systems: { "behaviours.watch": () => checkWatches(world.field, all.all()) },
+      checks: [
+        { createSquad: (spec) => refuseChoices(listChoices(spec.behaviour), world.registry.behaviours) },
+      ],
+      handlers: handlersOf(world, all),
+      on: hooksOf(world, all),
       saved: { behaviours: all },
-      stop: () => runs.forEach(({ machine }) => machine.stop()),
-      actor: (kind, squad) => (kind === "behaviour" ? runs.get(squad)?.machine.actor : undefined),
+      stop: () => all.all().forEach(({ machine }) => machine.stop()),
+      actor: (kind, squad, name) =>
+        all.of(squad).find(({ machine: { spec } }) => spec.kind === kind && (name ?? spec.name) === spec.name)
+          ?.machine.actor,
+      firstOrders: (squad, order) => firstOrders(world, squad, order),
       squadView(view) {
-        if (runs.has(view.id)) view.behaviour = runs.get(view.id)?.state.name;
+        if (all.of(view.id).length === 0) return;
+        const names = all.behavioursOf(view.id).map(({ state }) => state.name);
+        if (names.length > 0) Object.assign(view, { behaviour: names[0], behaviours: names });
+        const controller = all.controllerOf(view.id);
+        if (controller) view.controlledBy = controller.state.name;
       },
-      explain({ squad }) {
-        const [run, fault] = [runs.get(squad ?? ""), faults.get(squad ?? "")];
-        if (!fault) return run ? [explainRun(run)] : [];
-        const why = printable(fault.cause ?? "the log of that tick says why").replace(/\.?$/, ".");
-        return [`Behaviour: ${quote(fault.name)} failed and was stopped at tick ${fault.tick}: ${why}`];
-      },
+      explain: ({ squad }) => [
+        ...all.of(squad).map((run) => explainRun(run, all.controllerOf(run.state.squad))),
+        ...all.faultsOf(squad).map(explainFault),
+      ],
     };
   },
 };
 
-function explainRun({ state: { name, outranked, scoped }, stateName }: BehaviourRun): string {
-  const due = scoped.flatMap((item) =>
-    item.type === "deadline" ? [`${quote(item.event)} at tick ${item.tick}`] : [],
-  );
-  const deadlines =
-    due.length === 0 ? "no deadline" : `the deadline${due.length > 1 ? "s" : ""} ${due.join(", ")}`;
-  const waits = outranked ? ", and its orders wait while it is outranked" : "";
-  return `Behaviour: ${quote(name)} is in the state ${stateName}${waits}; it waits for ${deadlines}.`;
+function handlersOf({ registry }: BehaviourDeps, all: Behaviours): Handlers {
+  const has = (squad: string, name: string): boolean =>
+    all.behavioursOf(squad).some(({ state }) => state.name === name);
+  return {
+    setBehaviour({ squad, behaviour: name, input = {} }) {
+      const refusal = name === null ? undefined : refuseChoices([{ name, input }], registry.behaviours);
+      if (refusal) return refusal;
+      all.remove(squad);
+      if (name !== null) all.add(squad, { name, input });
+      return accept();
+    },
+    addBehaviour({ squad, behaviour: name, input = {} }) {
+      if (has(squad, name))
+        return invalid(`squad ${quote(squad)} already runs the behaviour ${quote(name)}; remove it first`);
+      if (all.behavioursOf(squad).length >= LIMITS.behaviours)
+        return overLimit(`squad ${quote(squad)} is at the limit of ${LIMITS.behaviours} behaviours`);
+      const refusal = refuseChoices([{ name, input }], registry.behaviours);
+      if (!refusal) all.add(squad, { name, input });
+      return refusal ?? accept();
+    },
+    removeBehaviour({ squad, behaviour: name }) {
+      const hasFailed = all
+        .faultsOf(squad)
+        .some((fault) => fault.kind === "behaviour" && fault.name === name);
+      if (!has(squad, name) && !hasFailed)
+        return refuse("unknown", `squad ${quote(squad)} runs no behaviour ${quote(name)}`);
+      all.remove(squad, name);
+      return accept();
+    },
+    signal({ squad, event }) {
+      all.signal(squad, event);
+      return accept();
+    },
+  };
+}
+
+function hooksOf({ squads, field }: BehaviourDeps, all: Behaviours): Hooks {
+  const choicesOf = (squad: string): BehaviourChoice[] => all.behavioursOf(squad).map(({ state }) => state);
+  const review = (squad: string): void => all.of(squad).forEach((run) => run.review());
+  return {
+    squadCreated({ squad, parent, behaviour }) {
+      const choices = parent === undefined ? listChoices(behaviour) : choicesOf(parent);
+      // They start after the news of the squad's first members, so as not to hear of them as a change.
+      for (const choice of choices) all.later(() => squads.get(squad) && all.add(squad, choice));
+    },
+    squadDisbanded: ({ squad }) => all.forget(squad),
+    membersChanged({ squad, joined, left }) {
+      const side = all.of(squad).length > 0 ? squads.get(squad)?.context.side : undefined;
+      if (side === undefined) return;
+      if (all.behavioursOf(squad).some(({ state }) => state.side !== side)) {
+        const choices = choicesOf(squad);
+        all.remove(squad);
+        for (const choice of choices) all.add(squad, choice);
+      } else if (joined.length + left.length > 0)
+        for (const run of all.of(squad)) run.tell({ type: "members.changed", joined, left });
+    },
+    controlChanged: ({ squad }) => review(squad),
+    hostOrderBegan: ({ squad, issued }) => all.beginOrder(squad, issued),
+    orderEnded(ended) {
+      const runs = all.of(ended.squad);
+      for (const run of runs)
+        if (run.state.giver.partOf === ended.issued.id) all.stop(run);
+        else run.hearEnd(ended.issued, ended);
+      // What one of them has just ordered in answer comes before another's interrupted order.
+      if (runs.length > 0) all.later(() => review(ended.squad));
+    },
+    event({ event }) {
+      if (event.type === "squad.activated" || event.type === "unit.slotless")
+        for (const run of all.of(event.squad)) run.tell(event);
+      else if (event.type === "unit.died" || event.type === "unit.dismissed")
+        for (const run of all.of(event.last.squad)) run.tell(event);
+      else if (event.type === "unit.hit")
+        for (const run of all.of(recordOf(field, event.unit)?.squad ?? null))
+          if (run.machine.hears(event.type)) run.tell(event);
+    },
+  };
+}
+
+function explainRun(run: BehaviourRun, controller: BehaviourRun | undefined): string {
+  const { machine, state } = run;
+  const waits = run.wantsControl
+    ? ", and waits its turn to take control"
+    : ", and its orders wait while it is outranked";
+  const aside = run === controller ? ", and has taken control" : state.outranked ? waits : "";
+  return explainLine(machine.spec, machine.explain(aside));
 }

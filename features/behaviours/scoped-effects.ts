@@ -1,13 +1,16 @@
+import type * as z from "zod";
+import type { Emitted } from "../../actors/host/host-actor.ts";
 import type { Needs } from "../../actors/world.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
+import type { behaviourEffectSchema } from "../../model/behaviour.ts";
+import { LIMITS } from "../../model/limits.ts";
 import type { Checked } from "../../model/requests.ts";
 import type { Vec } from "../../model/vec.ts";
-import type { CheckedEffect } from "./actor.ts";
 
 type Deps = Needs<"field" | "clock" | "requests">;
 
-/** Modifiers, deadlines and watches that one behaviour may have at once. */
-const MOST_EFFECTS = 2000;
+export type Effect = z.output<typeof behaviourEffectSchema>;
+export type CheckedEffect = Emitted<Effect>;
 
 export type Watch = { type: "watch"; state: string | null; within: number; at?: Vec; isNear: boolean };
 
@@ -23,8 +26,7 @@ type ScopedModifier = {
 };
 
 /** What a behaviour keeps until `state` ends or, with none, until the behaviour does. */
-export type ScopedEffect =
-  Watch | ScopedModifier | { type: "deadline"; state: string | null; event: string; tick: number };
+export type ScopedEffect = Watch | ScopedModifier | { type: "takeControl"; state: string | null };
 
 type Scoped = readonly ScopedEffect[];
 type Test = (item: ScopedEffect) => boolean;
@@ -39,15 +41,15 @@ export function dropEffects(deps: Deps, scoped: Scoped, ended: Test): ScopedEffe
 export function applyEffect(
   deps: Deps,
   scoped: readonly ScopedEffect[],
-  effect: Exclude<CheckedEffect, { type: "command" }>,
+  effect: Exclude<CheckedEffect, { type: "command" | "signal" }>,
 ): ScopedEffect[] {
   const { ticks } = deps.clock;
   const { state } = effect;
   const without = (ended: Test): ScopedEffect[] => dropEffects(deps, scoped, ended);
   const withoutModifier = (id: string | undefined): ScopedEffect[] =>
     without((item) => item.type === "modifier" && id !== undefined && item.modifier.id === id);
-  if (scoped.length > MOST_EFFECTS)
-    throw new Error(`it is past the limit of ${MOST_EFFECTS} modifiers, deadlines and watches`);
+  if (scoped.length > LIMITS.effects)
+    throw new Error(`it is past the limit of ${LIMITS.effects} modifiers and watches`);
   switch (effect.type) {
     case "left":
       return without((item) => item.state === state);
@@ -61,12 +63,8 @@ export function applyEffect(
         { type: "modifier", state, modifier, unit, until, applied: null },
       ];
     }
-    case "deadline": {
-      const { event } = effect;
-      const tick = ticks + Math.max(1, (effect.ticks ?? 0) + deps.clock.ticksIn(effect.seconds ?? 0));
-      const rest = without((item) => item.type === "deadline" && item.event === event);
-      return [...rest, { type: "deadline", state, event, tick }];
-    }
+    case "takeControl":
+      return [...without((item) => item.type === "takeControl" && item.state === state), effect];
     case "watch":
       return [...scoped, { ...effect, isNear: false }];
   }

@@ -19,6 +19,13 @@ type Anchor = Vec & { id: string; march: March | null; narrowedTo: number } & Re
     "layout" | "offsets",
     Float64Array
   >;
+type Run = {
+  squad: string;
+  name: string;
+  wishes: unknown;
+  holds: { type: string }[];
+  ended: { tick: number; orders: number };
+};
 type State = {
   settings: object;
   field: { units: Record<string, Float64Array>; anchors: Anchor[]; ways: unknown };
@@ -30,7 +37,7 @@ type State = {
   parts: {
     pursuit: [string, Vec | null][];
     lastMoves: [string, { given: Issued }][];
-    behaviours: { state?: { squad: string; wishes: unknown; holds: unknown } }[];
+    behaviours: { squad?: string; state?: Run }[];
     tasks: { tasks: unknown; postings: { squad: string; given: unknown }[] };
     combat?: { wounds: Float32Array };
     aiCaptains?: string[];
@@ -54,9 +61,9 @@ export function fromFormat1(saved: unknown): unknown {
   // Format 1 had no setting for it, and took y as up.
   Object.assign(state.settings, { axes: "yUp" });
   migrateSubFormations(state, anchors);
-  const withBehaviour = new Set(parts.behaviours.map((run) => run.state?.squad));
+  const withBehaviour = new Map(parts.behaviours.map(({ state }) => [state?.squad, state?.name]));
   const onTask = new Set(parts.tasks.postings.map(({ squad }) => squad));
-  for (const squad of actors.squads) migrateSquad(squad, withBehaviour.has(squad[0]), onTask.has(squad[0]));
+  for (const squad of actors.squads) migrateSquad(squad, withBehaviour.get(squad[0]), onTask.has(squad[0]));
   migrateParts(parts, anchors);
   field.anchors.forEach(migrateAnchor);
   bringNear(field.units.intentX, field.units.intentY);
@@ -99,7 +106,8 @@ function migrateSubFormations({ actors, parts }: State, anchors: ReadonlyMap<str
 }
 
 /** Works out the new `control` region. */
-function migrateSquad([, { value, context }]: Squad, hasBehaviour: boolean, isOnTask: boolean): void {
+function migrateSquad([, { value, context }]: Squad, behaviour: string | undefined, isOnTask: boolean): void {
+  const hasBehaviour = behaviour !== undefined;
   const { orders, owner } = context;
   const unfinished = orders.current ? [orders.current, ...orders.queue] : orders.queue;
   const isDelegated = orders.standing.some(({ order }) => order.type === "delegate" && order.on);
@@ -117,7 +125,10 @@ function migrateSquad([, { value, context }]: Squad, hasBehaviour: boolean, isOn
     free: true,
   };
   Object.assign(value.serving, { control: Object.entries(states).find(([, applies]) => applies)?.[0] });
-  Object.assign(context, { hasBehaviour });
+  Object.assign(context, { hasBehaviour, controller: null });
+  Object.assign(orders, { hostOrder: null });
+  for (const issued of [...unfinished, ...orders.standing])
+    if (issued.source === "behaviour") Object.assign(issued, { behaviour });
   for (const issued of unfinished) rename(issued, "part", "groupTarget");
 }
 
@@ -130,11 +141,7 @@ function migrateParts(parts: State["parts"], anchors: ReadonlyMap<string, Anchor
     rename(last.given, "part", "groupTarget");
     rename(last, "given", "issued");
   }
-  for (const { state } of parts.behaviours) {
-    if (!state) continue;
-    rename(state, "wishes", "pending");
-    rename(state, "holds", "scoped");
-  }
+  parts.behaviours.forEach(migrateBehaviour);
   for (const posting of parts.tasks.postings) rename(posting, "given", "issued");
   Object.assign(parts, { tasks: parts.tasks.tasks, assignments: parts.tasks.postings });
   const taken = Float64Array.from(parts.combat?.wounds ?? []);
@@ -142,6 +149,22 @@ function migrateParts(parts: State["parts"], anchors: ReadonlyMap<string, Anchor
   if (parts.aiCaptains) Object.assign(parts, { givenUp: [] });
   if (parts.retryWindows) Object.assign(parts, { leavers: [] });
   for (const window of parts.retryWindows ?? []) Object.assign(window, { ticks: window.attempts });
+}
+
+/** A run's deadlines move out from among its modifiers and watches. An entry with no `state` is a fault. */
+function migrateBehaviour(saved: State["parts"]["behaviours"][number]): void {
+  const { state } = saved;
+  if (!state) return rename(Object.assign(saved, { kind: "behaviour" }), "squad", "id");
+  const { name, holds, ended } = state;
+  const deadlines = holds.filter(({ type }) => type === "deadline");
+  const scoped = holds.filter(({ type }) => type !== "deadline");
+  for (const deadline of deadlines) rename(deadline, "type");
+  Object.assign(saved, { deadlines });
+  const giver = { source: "behaviour", peer: null, behaviour: name };
+  Object.assign(state, { giver, scoped, acts: { tick: ended.tick, count: ended.orders } });
+  rename(state, "wishes", "pending");
+  rename(state, "holds");
+  rename(state, "ended");
 }
 
 /** One record for the whole move becomes one for each of its parts. */

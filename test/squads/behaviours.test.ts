@@ -100,6 +100,7 @@ describe("a behaviour", () => {
       tick: 10,
       kind: "behaviour",
       id: "a",
+      name: "mine",
       event: "UP",
       from: "low",
       to: "high",

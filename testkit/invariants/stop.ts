@@ -13,7 +13,8 @@ function noteOrders(stops: Map<string, Stop>, { cause, orders, events }: Moment)
   const accepted = cause.type === "request" && cause.result.ok ? cause : undefined;
   const commanded = (accepted?.result as { order?: string } | undefined)?.order;
   const request = accepted?.request;
-  if (request?.type === "setBehaviour" && request.behaviour !== null) stops.delete(request.squad);
+  if ((request?.type === "setBehaviour" || request?.type === "addBehaviour") && request.behaviour !== null)
+    stops.delete(request.squad);
   // A stop that only repeats the one in force reaches no squad, but the host's outlasts any player's.
   if (request?.type === "command" && request.order.type === "stop") {
     const stop = stops.get(request.squad ?? "");

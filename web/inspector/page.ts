@@ -36,6 +36,8 @@ export const KIND_NAMES = {
   squad: "Squad",
   subFormation: "Sub-formation",
   behaviour: "Behaviour",
+  order: "Order",
+  mode: "Mode",
   peer: "Player",
 };
 

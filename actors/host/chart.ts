@@ -1,0 +1,143 @@
+import {
+  emit,
+  type AnyActorScope,
+  type AnyStateMachine,
+  type AnyStateNode,
+  type AnyTransitionDefinition,
+  type EventObject,
+  type UnknownAction,
+} from "xstate";
+import { isPromise, NOT_ASYNC, syncResult } from "../../model/host-code.ts";
+import { InputError } from "../../model/input-error.ts";
+import { quote } from "../../model/text.ts";
+
+/** Steps that a host's machine may take in answer to one event. */
+export const MOST_STEPS = 1000;
+
+export const USE_A_DEADLINE =
+  'emit({ type: "deadline", event, seconds }) instead, which counts ticks and is saved';
+export const USE_NO_CHILD = "keep its state in this machine, and do other work in an event handler";
+
+/** What a marked chart emits round each state's entry actions, after its exit actions, and for an async action. */
+export type Mark =
+  | { type: "musterline.entering" | "musterline.entered" | "musterline.left"; state: string }
+  | { type: "musterline.promised"; promise: PromiseLike<unknown> };
+
+/** Copying a machine costs more than the rest of a battle's start, and no copy is changed afterwards. */
+const copies = new WeakMap<AnyStateMachine, AnyStateMachine>();
+
+/**
+ * A copy of a host's machine that cannot loop for ever or wait for a promise, and that says which state each of its
+ * effects comes from. Throws an error that names `where` unless a snapshot can hold the machine.
+ */
+export function readChart(value: unknown, where: string): AnyStateMachine {
+  const machine = value as AnyStateMachine | null | undefined;
+  if (typeof machine?.provide !== "function" || !machine.root)
+    throw new InputError(
+      `${where}: must be an XState 5 machine, from createMachine or setup().createMachine`,
+    );
+  const copy = copies.get(machine) ?? markChart(machine, where);
+  copies.set(machine, copy);
+  return copy;
+}
+
+export const statesOf = (node: AnyStateNode): AnyStateNode[] => [
+  node,
+  ...Object.values(node.states).flatMap(statesOf),
+];
+
+const transitionsOf = (node: AnyStateNode): AnyTransitionDefinition[] => [
+  ...[...node.transitions.values()].flat(),
+  ...(node.always ?? []),
+];
+
+const mapValues = <Holder extends object>(
+  holder: Holder,
+  map: (value: never, name: string) => unknown,
+): Holder =>
+  Object.fromEntries(
+    Object.entries(holder).map(([name, value]) => [name, map(value as never, name)]),
+  ) as Holder;
+
+function markChart(machine: AnyStateMachine, where: string): AnyStateMachine {
+  const { guards, actions } = machine.implementations;
+  const copy = machine.provide({
+    guards: mapValues(guards, (guard, name) =>
+      syncOnly(guard, `${where}: the guard ${quote(name)} is async`),
+    ),
+    actions: mapValues(actions, (action, name) => readAction(action, `${where}: the action ${quote(name)}`)),
+  });
+  copy.config = { ...copy.config, context: syncOnly(copy.config.context, `${where}: its context is async`) };
+  const { transition, getInitialSnapshot } = copy;
+  copy.transition = (snapshot, event, scope) => transition(snapshot, event, markingPromises(scope));
+  copy.getInitialSnapshot = (scope, input) => getInitialSnapshot(markingPromises(scope), input);
+  copy.options = { ...copy.options, maxIterations: MOST_STEPS };
+  for (const node of statesOf(copy.root)) markState(node, `${where}: the state ${quote(node.id)}`);
+  // XState drops a final state's output unless the machine has one too.
+  copy.root.output ??= ({ event }: { event: { output?: unknown } }) => event.output;
+  return copy;
+}
+
+/** `subject` opens the sentence of an error. */
+function markState(node: AnyStateNode, subject: string): void {
+  if (node.after.length > 0)
+    throw new InputError(`${subject} uses \`after\`, whose timer a restore would lose; ${USE_A_DEADLINE}`);
+  if (node.invoke.length > 0)
+    throw new InputError(
+      `${subject} uses \`invoke\`, whose actor a restore would start again; ${USE_NO_CHILD}`,
+    );
+  const read = (actions: readonly UnknownAction[]): UnknownAction[] =>
+    actions.map((action) => readAction(action, subject));
+  const mark = (type: Mark["type"]): UnknownAction =>
+    emit({ type, state: node.id } as EventObject) as UnknownAction;
+  node.entry = [mark("musterline.entering"), ...read(node.entry), mark("musterline.entered")];
+  node.exit = [...read(node.exit), mark("musterline.left")];
+  node.output = syncOnly(node.output, `${subject} has an async output`);
+  for (const each of transitionsOf(node)) {
+    const guard = syncOnly(each.guard, `${subject} has an async guard`);
+    Object.assign(each, { guard, actions: read(each.actions) });
+  }
+}
+
+/** A host's own action may be async. What it gives to one of XState's may not. */
+function readAction<Action>(action: Action, subject: string): Action {
+  if (typeof action !== "function" || !("resolve" in action)) return action;
+  const { type, delay } = action as { type?: string; delay?: unknown };
+  if (delay !== undefined)
+    throw new InputError(
+      `${subject} sends an event with a \`delay\`, which a restore would lose; ${USE_A_DEADLINE}`,
+    );
+  if (type === "xstate.spawnChild")
+    throw new InputError(
+      `${subject} uses \`spawnChild\`, whose actor a restore would start again; ${USE_NO_CHILD}`,
+    );
+  return syncOnly(action, `${subject} gives ${type} an async function`);
+}
+
+/** Where XState's own guards and actions keep the functions that they were given. */
+const HOLDS_CODE = new Set(["guards", "assignment", "event", "collect"]);
+
+/** The same function, but a promise from it, or from one that it holds, throws. An async one is refused at once. */
+function syncOnly<Code>(code: Code, problem: string): Code {
+  if (typeof code !== "function") return code;
+  if (code.constructor.name === "AsyncFunction") throw new InputError(`${problem}; ${NOT_ASYNC}`);
+  const wrap = (inner: unknown): unknown => syncOnly(inner, problem);
+  const held = mapValues(code, (part: unknown, name) => {
+    if (!HOLDS_CODE.has(name)) return part;
+    if (Array.isArray(part)) return part.map(wrap);
+    return typeof part === "object" && part !== null ? mapValues(part, wrap) : wrap(part);
+  });
+  return Object.assign((...given: unknown[]) => syncResult(code(...given)), held);
+}
+
+/** XState drops what an action returns, so the rejection of an async one would end the process. */
+const markingPromises = (scope: AnyActorScope): AnyActorScope => ({
+  ...scope,
+  actionExecutor({ exec, ...action }) {
+    const marking: typeof exec = (info, params) => {
+      const promise: unknown = exec?.(info, params);
+      if (isPromise(promise)) scope.emit({ type: "musterline.promised", promise } satisfies Mark);
+    };
+    scope.actionExecutor({ ...action, exec: exec && marking });
+  },
+});

@@ -1,0 +1,64 @@
+import { initialTransition, transition, type ExecutableActionObject } from "xstate";
+import * as z from "zod";
+import { readChart } from "../../actors/host/chart.ts";
+import type { Needs } from "../../actors/world.ts";
+import { assertDefined } from "../../model/assert.ts";
+import { readFields, type FieldsSchema, type OrderDefinition } from "../../model/host-orders.ts";
+import { InputError } from "../../model/input-error.ts";
+import { fieldsOf, isHostOrder, orderSchema, type Order } from "../../model/orders.ts";
+import { readOrThrow } from "../../model/problems.ts";
+import type { CheckedRegistry } from "../../model/registry.ts";
+import { quote } from "../../model/text.ts";
+import { fields } from "../../model/values.ts";
+
+const definitionSchema = fields({
+  behaviour: z.unknown().optional(),
+  fields: z
+    .custom<FieldsSchema>(
+      (value) => typeof (value as FieldsSchema | null)?.["~standard"]?.validate === "function",
+      "must be a Standard Schema, such as z.object({ … }) of zod or v.object({ … }) of Valibot",
+    )
+    .optional(),
+});
+
+/** Checks an entry of `registry.orders`. */
+export function readOrderDefinition(value: unknown, where: string, name: string): OrderDefinition {
+  if (!isHostOrder({ type: name }))
+    throw new InputError(`${where}: ${quote(name)} is a built-in order; choose another name`);
+  if (typeof value === "object" && value !== null && "provide" in value)
+    throw new InputError(
+      `${where}: is a bare machine; give { behaviour: machine }, with \`fields\` if it has any`,
+    );
+  const definition = readOrThrow(definitionSchema, value, where);
+  return { ...definition, behaviour: readChart(definition.behaviour, `${where}.behaviour`) };
+}
+
+/** What the machine of a host's order is started with. */
+export function orderInput({ orders }: CheckedRegistry, order: Order): unknown {
+  const read = readFields(orders.get(order.type)?.fields, fieldsOf(order));
+  if (read.problem)
+    throw new Error(`its schema now refuses the fields that it accepted: ${read.problem.message}`);
+  return read.input;
+}
+
+/** The orders with which a host's order would begin. None of its own actions is run, and one that fails has none. */
+export function firstOrders(
+  deps: Needs<"registry" | "views" | "clock">,
+  squad: string,
+  order: Order,
+): Order[] {
+  const { behaviour } = assertDefined(deps.registry.orders.get(order.type), "an order");
+  const started = { type: "behaviour.started", tick: deps.clock.ticks, view: deps.views.squad(squad) };
+  try {
+    const [snapshot, atStart] = initialTransition(behaviour, orderInput(deps.registry, order));
+    if (snapshot.status === "error") return [];
+    const next = snapshot.status === "active" ? transition(behaviour, snapshot, started)[1] : [];
+    return ([...atStart, ...next] as ExecutableActionObject[]).flatMap(({ type, params }) => {
+      const { event } =
+        type === "xstate.emit" ? (params as { event: { type: string; order?: unknown } }) : {};
+      return event?.type === "command" ? [orderSchema.parse(event.order)] : [];
+    });
+  } catch {
+    return [];
+  }
+}
