@@ -60,6 +60,9 @@ export class Anchor {
   speed = 0;
   travelX = 0;
   travelY = 0;
+  /** The speed that it is changing to, and the metres a second squared at which it does. */
+  wantedSpeed = 0;
+  acceleration = 1;
   /** The work that its chart has started. Only the effects of the `march` region set and clear these. */
   route: Route | null = null;
   march: March | null = null;
@@ -95,6 +98,8 @@ export class Anchor {
   shovedFor = 0;
   /** Whether every member is exactly on its slot, so that none can touch another. */
   inStep = false;
+  /** Whether any member has yet to face as it should. */
+  isTurning = false;
   /** Whether its members, or their speeds, may have changed since its pace was set. */
   isPaceStale = true;
   /** Its speed when intents were last worked out in full. */
@@ -121,6 +126,13 @@ export function stoppingSpeed(metres: number): number {
   const lag = HOST_BRAKING * HOST_REACTION;
   return Math.sqrt(lag * lag + 2 * HOST_BRAKING * metres) - lag;
 }
+
+/** The share of its least nimble member's acceleration that a squad uses. Members keep the rest to dress their ranks. */
+export const SQUAD_ACCELERATION = 0.6;
+
+/** Metres in which an anchor can stop. */
+export const brakingDistance = ({ speed, acceleration }: Anchor): number =>
+  (speed * speed) / (2 * acceleration);
 
 export const centreOf = (anchor: Anchor): Vec => ({ x: anchor.x, y: anchor.y });
 export const facingOf = (anchor: Anchor): Vec => ({ x: anchor.facingX, y: anchor.facingY });

@@ -33,7 +33,7 @@ export function checkArrival(field: Field, anchor: Anchor, arrival: Arrival): vo
   if (gap < arrival.leastGap - 0.1) [arrival.leastGap, arrival.waited] = [gap, 0];
   arrival.stood = coming > 0 ? 0 : arrival.stood + seconds;
   const mayDrift = !anchor.walks && arrival.stood < REST_SECONDS;
-  if ((coming === 0 && !mayDrift) || arrival.waited >= LONGEST_WAIT)
+  if ((coming === 0 && !mayDrift && !(anchor.isTurning && gap === 0)) || arrival.waited >= LONGEST_WAIT)
     field.reports.push({ type: "settled", squad: anchor.id });
 }
 

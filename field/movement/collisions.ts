@@ -1,30 +1,24 @@
+import { HAND } from "../../model/axes.ts";
 import { length } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
-import { Touching } from "../units/columns.ts";
-import { anchorAt } from "../units/unit-table.ts";
+import { MoveOverride, Touching } from "../units/columns.ts";
+import { anchorAt, recordAt } from "../units/unit-table.ts";
 import { LONGEST_SHOVING, Stalled } from "./progress.ts";
 
-/** The share of an overlap that is pushed out in one step. Stiffer contacts jam. */
-const SOFTNESS = 0.7;
+/** Seconds. Two close on each other no faster than would bring them together in this time, and part as gently. */
+const WARNING = 0.14;
 
-/** The share of their two radii that a walker keeps from one who stands or comes the other way, so that it can pass between files. */
-const PASSING_SHARE = 0.75;
-
-/** The same past one who walks, when either has turned sideways to squeeze through. */
-const SQUEEZING_SHARE = 0.66;
-
-/** Metres between centres that let a squeezing unit through a shield wall. */
-const SQUEEZING_GAP = 0.42;
-
-/** Metres between centres that no step may cut into, however hard a crowd presses. */
-export const LEAST_GAP = 0.34;
-
-/** Metres of overlap at which a unit stops pressing, and which two who stand accept. */
-const FULL_BRAKE = 0.12;
-const TOLERATED = 0.06;
-
-/** Above 1, a unit is stopped by another who is only partly in its way, which keeps a queue from being crushed. */
-const BRAKING = 1.3;
+/** How far allies' bodies may overlap, in radii of the smaller. Those of others may not at all. */
+const Overlap = {
+  /** Between two who stand. */
+  standing: 0.16,
+  /** Past one who stands or comes the other way, so that there is a way between files. */
+  passing: 0.3,
+  /** No step cuts into this, however hard a crowd presses… */
+  most: 0.38,
+  /** …but for that of one who turns sideways, since allies leave no other way. */
+  squeezing: 0.98,
+} as const;
 
 /** The share of a sidestep taken behind one who goes the same way: enough to pass the slow, too little to spoil a queue. */
 const OVERTAKING = 0.25;
@@ -33,96 +27,153 @@ const OVERTAKING = 0.25;
 const RIGHT_HAND_BIAS = 0.35;
 
 /** The current pair. It lives here because numbers passed between functions that are not inlined are allocated. */
-const contact = { towardX: 0.5, towardY: 0.5, overlap: 0.5, push: 0.5, isClose: false, together: false };
+const contact = { towardX: 0.5, towardY: 0.5, gap: 0.5, together: false, areAllies: false, hand: 1 };
 
-/** Works out how every pair that would overlap after its steps push, slow and sidestep each other. */
+/** Changes the strides of every pair that is about to touch, one pair after another, and notes who is in whose way. */
 export function resolveCollisions(field: Field): void {
-  const { x, y, stepX, stepY, radius, shouldMove, stalled, speedLimit } = field.units;
+  const { x, y, strideX, strideY, radius, walking, speedLimit } = field.units;
   const { pairs, count, close } = field.contacts;
+  const { seconds } = field;
+  const ahead = (2 * WARNING) / seconds;
   if (close.length > 0) close.length = 0;
+  contact.hand = HAND[field.settings.axes];
   for (let pair = 0; pair < count; pair += 2) {
     const a = pairs[pair];
     const b = pairs[pair + 1];
-    const dx = x[b] + stepX[b] - x[a] - stepX[a];
-    const dy = y[b] + stepY[b] - y[a] - stepY[a];
-    const radii = radius[a] + radius[b];
+    const dx = x[b] - x[a];
+    const dy = y[b] - y[a];
     const squared = dx * dx + dy * dy;
-    if (squared >= radii * radii - 1e-6) continue;
-
-    const gap = Math.sqrt(squared);
-    const movers = shouldMove[a] + shouldMove[b];
-    if (movers === 0 && gap >= radii - TOLERATED - 0.01) continue;
-    const stall = Math.max(stalled[a], stalled[b]);
-    const together = stepX[a] * stepX[b] + stepY[a] * stepY[b] > 1e-9;
-    let kept = radii;
-    if (movers === 0) kept -= TOLERATED;
-    else if (movers === 1) kept = stall >= Stalled.squeezes ? SQUEEZING_GAP : radii * PASSING_SHARE;
-    // Those who go the same way queue. If they squeezed too, they would fill a gate that others must pass.
-    else if (!together) kept *= stall >= Stalled.squeezes ? SQUEEZING_SHARE : PASSING_SHARE;
-    const nowX = x[b] - x[a];
-    const nowY = y[b] - y[a];
-    const within = LEAST_GAP + (speedLimit[a] + speedLimit[b]) * field.seconds;
-    contact.isClose = nowX * nowX + nowY * nowY < within * within;
-    if (gap >= kept && !contact.isClose) continue;
-
-    contact.overlap = Math.max(0, kept - gap);
-    contact.push = SOFTNESS * contact.overlap * (movers === 1 ? 1 : 0.5);
-    contact.together = together;
-    if (gap < 1e-6) pickDirection(a, b);
-    else {
-      contact.towardX = dx / gap;
-      contact.towardY = dy / gap;
+    const radii = radius[a] + radius[b];
+    if (walking[a] + walking[b] === 0) {
+      if (squared < 0.8 * radii * radii) shoveApart(field, a, b);
+      continue;
     }
-    // One who stands gives no ground to one who walks, so a squad is never disturbed by another's orders.
-    const shoving = movers === 0;
-    if (shouldMove[a] || (shoving && canBeShoved(field, a))) yieldTo(field, a, b, 1);
-    if (shouldMove[b] || (shoving && canBeShoved(field, b))) yieldTo(field, b, a, -1);
+    const within = radii + (speedLimit[a] + speedLimit[b]) * seconds;
+    const parting = dx * (strideX[b] - strideX[a]) + dy * (strideY[b] - strideY[a]);
+    if (squared < within * within || squared + ahead * parting < radii * radii) keepApart(field, a, b);
   }
 }
 
-/** Two on one point separate along a direction that depends on their rows alone. */
-function pickDirection(a: number, b: number): void {
-  const dx = ((a * 7 + b * 13) % 16) - 7.5;
-  const dy = ((a * 11 + b * 5) % 17) - 8.5;
-  contact.towardX = dx / length(dx, dy);
-  contact.towardY = dy / length(dx, dy);
-}
-
-function canBeShoved(field: Field, row: number): boolean {
-  const anchor = anchorAt(field, row);
-  return (
-    anchor !== undefined && anchor.walks && anchor.shovedFor < LONGEST_SHOVING && field.awake.has(anchor)
-  );
-}
-
-/** Adds the current contact to a unit's push and brake. `sign` is 1 for the first of the pair, -1 for the second. */
-function yieldTo({ units, contacts }: Field, row: number, other: number, sign: number): void {
-  const { touching } = units;
-  const { pushX, pushY, brake, sidestep, close, firstClose } = contacts;
-  const stands = units.shouldMove[other] === 0;
-  if (touching[row] === 0) {
-    pushX[row] = pushY[row] = brake[row] = sidestep[row] = units.blockedBy[row] = 0;
-    firstClose[row] = -1;
+/** Sets the gap and the direction of the current pair. */
+function measure({ units: { x, y } }: Field, a: number, b: number): void {
+  let dx = x[b] - x[a];
+  let dy = y[b] - y[a];
+  let span = (contact.gap = Math.sqrt(dx * dx + dy * dy));
+  if (span < 1e-6) {
+    // Two on one point separate along a direction that depends on their rows alone.
+    dx = ((a * 7 + b * 13) % 16) - 7.5;
+    dy = ((a * 11 + b * 5) % 17) - 8.5;
+    span = length(dx, dy);
   }
-  touching[row] |= stands ? Touching.stander : Touching.mover;
-  if (contact.isClose) firstClose[row] = close.push(other, firstClose[row]) - 2;
+  contact.towardX = dx / span;
+  contact.towardY = dy / span;
+}
 
+/** Slows two, of whom one at least walks, so that they do not come too near. */
+function keepApart(field: Field, a: number, b: number): void {
+  const { stepX, stepY, strideX, strideY, radius, walking, speedLimit, squeezes, stalled } = field.units;
+  measure(field, a, b);
+  const { towardX, towardY, gap } = contact;
+  const radii = radius[a] + radius[b];
+  const smaller = Math.min(radius[a], radius[b]);
+  const bothWalk = walking[a] + walking[b] === 2;
+  const together = stepX[a] * stepX[b] + stepY[a] * stepY[b] > 0;
+  const areAllies = field.relations.areAllies(recordAt(field, a).side, recordAt(field, b).side);
+  let kept = radii;
+  let least = radii;
+  if (areAllies) {
+    const isSqueeze = bothWalk
+      ? !together && squeezes[a] + squeezes[b] > 0 && recordAt(field, a).squad !== recordAt(field, b).squad
+      : squeezes[walking[a] ? a : b] > 0 && letsBy(field, walking[a] ? b : a);
+    least -= smaller * (isSqueeze ? Overlap.squeezing : Overlap.most);
+    // Those who go the same way queue. If they closed up too, they would fill a gate that others must pass.
+    if (!together) kept = least + smaller * (Overlap.most - Overlap.passing);
+  }
+  if (gap < least + (speedLimit[a] + speedLimit[b]) * field.seconds) {
+    const { close, firstClose } = field.contacts;
+    if (walking[a]) firstClose[a] = close.push(b, least, firstClose[a]);
+    if (walking[b]) firstClose[b] = close.push(a, least, firstClose[b]);
+  }
+
+  const pressA = walking[a] * (strideX[a] * towardX + strideY[a] * towardY);
+  const pressB = -walking[b] * (strideX[b] * towardX + strideY[b] * towardY);
+  const excess = pressA + pressB - ((gap - kept) * field.seconds) / WARNING;
+  if (excess <= 1e-7) return;
+  // One who stands gives no ground, so a squad is never disturbed by another's orders. Nor does anyone to an enemy.
+  let shareA = walking[a];
+  if (bothWalk && areAllies && together && stalled[a] >= Stalled.givesWay && stalled[b] >= Stalled.givesWay) {
+    // Two who make for one gap wedge each other in it, unless the one behind lets the other go first.
+    shareA = towardX * (stepX[a] + stepX[b]) + towardY * (stepY[a] + stepY[b]) > 0 ? 1 : 0;
+    holdBack(field, shareA === 1 ? a : b);
+  } else if (bothWalk) {
+    const weightA = areAllies ? radius[b] * radius[b] : Math.max(1e-9, pressA);
+    const weightB = areAllies ? radius[a] * radius[a] : Math.max(1e-9, pressB);
+    shareA = weightA / (weightA + weightB);
+  }
+  strideX[a] -= towardX * excess * shareA;
+  strideY[a] -= towardY * excess * shareA;
+  strideX[b] += towardX * excess * (1 - shareA);
+  strideY[b] += towardY * excess * (1 - shareA);
+  contact.together = together;
+  contact.areAllies = areAllies;
+  if (walking[a]) noteContact(field, a, b, 1);
+  if (walking[b]) noteContact(field, b, a, -1);
+}
+
+function holdBack(
+  { units: { stepX, stepY, strideX, strideY, acceleration }, seconds }: Field,
+  row: number,
+): void {
+  const share = (acceleration[row] * seconds * seconds) / length(stepX[row], stepY[row]);
+  strideX[row] -= stepX[row] * share;
+  strideY[row] -= stepY[row] * share;
+}
+
+/** Whether one who stands may be squeezed past: it is neither in a fight nor held up itself. */
+const letsBy = ({ units: { override, stalled } }: Field, row: number): boolean =>
+  override[row] !== MoveOverride.fighting && stalled[row] < Stalled.stuck;
+
+/** Notes who is most in a unit's way, and to which side it will step. `sign` is 1 for the first of the pair, -1 for the second. */
+function noteContact({ units }: Field, row: number, other: number, sign: number): void {
+  const { touching, sidestep, blockedBy } = units;
+  if (touching[row] === 0) blockedBy[row] = 0;
+  const isFirm = !contact.areAllies || units.walking[other] === 0;
+  touching[row] |= isFirm ? Touching.stander : Touching.mover;
   const towardX = contact.towardX * sign;
   const towardY = contact.towardY * sign;
   const stepX = units.stepX[row];
   const stepY = units.stepY[row];
   const pressing = stepX * towardX + stepY * towardY;
-  pushX[row] -= towardX * contact.push;
-  pushY[row] -= towardY * contact.push;
   // One who stands beside it can wedge it against a wall.
-  if (stands && (pressing > 0 || units.blockedBy[row] === 0)) units.blockedBy[row] = other + 1;
+  if ((isFirm || !contact.together) && (pressing > 0 || blockedBy[row] === 0)) blockedBy[row] = other + 1;
   if (pressing <= 1e-9) return;
 
   const step = Math.sqrt(stepX * stepX + stepY * stepY);
-  const firmness = Math.min(1, contact.overlap / FULL_BRAKE);
-  brake[row] = Math.max(brake[row], firmness * Math.min(1, (BRAKING * pressing) / step));
   // Only the one who is most in the way is stepped round: sidesteps that add up crush a crowd.
-  const aside = (pressing / step) * Math.min(1, 3 * firmness) * (contact.together ? OVERTAKING : 1);
+  const aside = (pressing / step) * (contact.together ? OVERTAKING : 1);
   if (aside <= Math.abs(sidestep[row])) return;
-  sidestep[row] = towardX * stepY - towardY * stepX > RIGHT_HAND_BIAS * step ? -aside : aside;
+  const { hand } = contact;
+  const isOnTheRight = hand * (towardX * stepY - towardY * stepX) > RIGHT_HAND_BIAS * step;
+  sidestep[row] = aside * (isOnTheRight ? -hand : hand);
+}
+
+/** Moves two who stand on top of each other apart. */
+function shoveApart(field: Field, a: number, b: number): void {
+  const { radius } = field.units;
+  measure(field, a, b);
+  const smaller = Math.min(radius[a], radius[b]);
+  const overlap = radius[a] + radius[b] - Overlap.standing * smaller - contact.gap;
+  if (overlap < 0.03 * smaller) return;
+  const push = (overlap * field.seconds) / WARNING;
+  shove(field, a, -push);
+  shove(field, b, push);
+}
+
+function shove(field: Field, row: number, metres: number): void {
+  const anchor = anchorAt(field, row);
+  if (!anchor?.walks || anchor.shovedFor >= LONGEST_SHOVING || !field.awake.has(anchor)) return;
+  const { strideX, strideY, touching } = field.units;
+  strideX[row] += contact.towardX * metres;
+  strideY[row] += contact.towardY * metres;
+  touching[row] |= Touching.stander;
 }

@@ -10,13 +10,10 @@ export class Contacts {
   readonly grid = new NeighbourGrid();
   /** While listing, by row: a unit's radius and how far it can go before the next list. */
   reach = new Float32Array(0);
-  /** For one step, by row: how far others push a unit, and the share of its own step that it gives up. */
-  pushX = new Float32Array(0);
-  pushY = new Float32Array(0);
-  brake = new Float32Array(0);
-  /** The share of its step that it takes to its right as well. */
-  sidestep = new Float32Array(0);
-  /** For one step: chains of those who are very near a unit, as (row, index of the next or -1), and each chain's head. */
+  /**
+   * For one step: chains of those who are very near a unit. A link is a row, the least gap to keep from it, and where the
+   * next link ends, or 0. By row, where its first link ends.
+   */
   readonly close: number[] = [];
   firstClose = new Int32Array(0);
 }

@@ -10,12 +10,8 @@ const MOST_NEIGHBOURS = 96;
 /** Lists the pairs again if the list has run out. */
 export function updateContacts(field: Field): void {
   const { contacts, units } = field;
-  if (contacts.brake.length < units.x.length) {
+  if (contacts.reach.length < units.x.length) {
     contacts.reach = new Float32Array(units.x.length);
-    contacts.pushX = new Float32Array(units.x.length);
-    contacts.pushY = new Float32Array(units.x.length);
-    contacts.brake = new Float32Array(units.x.length);
-    contacts.sidestep = new Float32Array(units.x.length);
     contacts.firstClose = new Int32Array(units.x.length);
   }
   if (contacts.stepsLeft === 0) listPairs(field);

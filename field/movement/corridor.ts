@@ -1,4 +1,4 @@
-import { advance, clamp, direction, distance, type Vec } from "../../model/vec.ts";
+import { advance, clamp, direction, distance, length, type Vec } from "../../model/vec.ts";
 import type { Extent } from "../../rules/offsets.ts";
 import { pointAt, resample } from "../../rules/polyline.ts";
 import type { Ground } from "../navigation/ground.ts";
@@ -114,6 +114,30 @@ export function leastWidth({ stations, step }: Corridor, from: number, to: numbe
     least = Math.min(least, stations[STRIDE * station + LEFT] + stations[STRIDE * station + RIGHT]);
   }
   return least;
+}
+
+/** Metres over which a bend is measured. Members cut across anything shorter. */
+const BEND_SPAN = 3;
+
+/** The speed at which a stretch's bends can be taken, and from which those in the metres `beyond` it can be braked for. */
+export function speedForBends(
+  { stations, step }: Corridor,
+  { from, to, beyond }: { from: number; to: number; beyond: number },
+  acceleration: number,
+  radiansPerSecond: number,
+): number {
+  const span = Math.ceil(BEND_SPAN / step);
+  const last = Math.min(stations.length / STRIDE - 1 - span, Math.ceil((to + beyond) / step));
+  let least = Infinity;
+  for (let station = Math.max(0, Math.floor(from / step)); station <= last; station++) {
+    const a = STRIDE * station;
+    const b = a + STRIDE * span;
+    const radius =
+      (span * step) / length(stations[b + 2] - stations[a + 2], stations[b + 3] - stations[a + 3]);
+    const squared = radius * Math.min(1.3 * acceleration, radius * radiansPerSecond * radiansPerSecond);
+    least = Math.min(least, squared + 2 * acceleration * Math.max(0, station * step - to));
+  }
+  return Math.sqrt(least);
 }
 
 /** Stations each way in which a member is looked for. It covers any corner that one can cut. */

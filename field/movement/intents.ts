@@ -3,12 +3,10 @@ import { clamp, length } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { FAR } from "../navigation/ground.ts";
 import { MoveOverride, type Units } from "../units/columns.ts";
-import { stoppingSpeed, type Anchor, type March } from "./anchor.ts";
+import { SQUAD_ACCELERATION, stoppingSpeed, type Anchor, type March } from "./anchor.ts";
 import { Lane, type Corridor } from "./corridor.ts";
-import { Stalled } from "./progress.ts";
-
-/** Metres a second squared. A member closes on its slot no faster than it could stop at this rate. */
-const BRAKING = 3;
+import { hasGivenUp, Stalled } from "./progress.ts";
+import { applyWeight } from "./weight.ts";
 
 /** Metres. Within the arrival radius the walker goes this much further, so that ranks are exact. */
 const SNAP_DISTANCE = 0.15;
@@ -29,17 +27,18 @@ export function aim(field: Field, anchor: Anchor): boolean {
   keepInWorld(field.units, anchor);
   const moving = steer(field, anchor, marching);
   if (adjusted) adjust(field, anchor, turnIntent);
-  if (adjusted || (marching && march.corridor)) anchor.inStep = false;
+  const isChanging = applyWeight(field, anchor);
+  if (adjusted || isChanging || (marching && march.corridor)) anchor.inStep = false;
   // Members that were counted on to keep apart by themselves no longer can be.
   if (!anchor.inStep && !anchor.crowded) field.contacts.stepsLeft = 0;
   anchor.aimedAt = anchor.speed;
-  return moving;
+  return moving || isChanging;
 }
 
 /** Starts each intent at its slot, and each step as the slot's own. */
 function aimAtSlots({ units, seconds }: Field, anchor: Anchor): void {
-  const travel = anchor.speed * seconds;
-  const { place, override, intentX, intentY, facingX, facingY, stepX, stepY } = units;
+  const travel = anchor.march ? anchor.speed * seconds : 0;
+  const { place, override, intentX, intentY, lookX, lookY, stepX, stepY } = units;
   const { rows, offsets, x, y, facingX: aheadX, facingY: aheadY } = anchor;
   const travelX = anchor.travelX * travel;
   const travelY = anchor.travelY * travel;
@@ -54,8 +53,8 @@ function aimAtSlots({ units, seconds }: Field, anchor: Anchor): void {
     const ahead = offsets[2 * slot + 1];
     intentX[row] = x + across * aheadY + ahead * aheadX;
     intentY[row] = y - across * aheadX + ahead * aheadY;
-    facingX[row] = aheadX;
-    facingY[row] = aheadY;
+    lookX[row] = aheadX;
+    lookY[row] = aheadY;
     stepX[row] = travelX;
     stepY[row] = travelY;
   }
@@ -63,13 +62,13 @@ function aimAtSlots({ units, seconds }: Field, anchor: Anchor): void {
 
 /** The same for slots that bend along a corridor. */
 function aimAlongCorridor(
-  { units, seconds }: Field,
+  { units, seconds, adjustments }: Field,
   anchor: Anchor,
   { along }: March,
   corridor: Corridor,
 ): void {
   const travel = anchor.speed * seconds;
-  const { place, override, intentX, intentY, facingX, facingY, stepX, stepY } = units;
+  const { place, override, intentX, intentY, lookX, lookY, stepX, stepY } = units;
   const { rows, offsets } = anchor;
   lane.halfWidth = anchor.extent.halfWidth;
   for (let member = 0; member < rows.length; member++) {
@@ -82,12 +81,18 @@ function aimAlongCorridor(
     lane.along = along + offsets[2 * slot + 1];
     lane.across = offsets[2 * slot];
     lane.find(corridor);
+    // In a bend or a funnel a slot does not go as the anchor does. One that has jumped is taken to.
+    const movedX = lane.x - intentX[row];
+    const movedY = lane.y - intentY[row];
+    const hasJumped =
+      movedX * movedX + movedY * movedY > 4 * travel * travel ||
+      (adjustments.size > 0 && adjustments.has(row));
+    stepX[row] = hasJumped ? lane.headingX * travel : movedX;
+    stepY[row] = hasJumped ? lane.headingY * travel : movedY;
     intentX[row] = lane.x;
     intentY[row] = lane.y;
-    facingX[row] = lane.headingX;
-    facingY[row] = lane.headingY;
-    stepX[row] = lane.headingX * travel;
-    stepY[row] = lane.headingY * travel;
+    lookX[row] = lane.headingX;
+    lookY[row] = lane.headingY;
   }
 }
 
@@ -97,6 +102,9 @@ function aimOffSlot(units: Units, row: number): void {
   units.intentX[row] = hasGoal ? units.goalX[row] : units.x[row];
   units.intentY[row] = hasGoal ? units.goalY[row] : units.y[row];
   units.stepX[row] = units.stepY[row] = 0;
+  if (units.override[row] === MoveOverride.fighting) return;
+  units.lookX[row] = units.facingX[row];
+  units.lookY[row] = units.facingY[row];
 }
 
 /** No intent lies past the limit of coordinates, where a host could not report the unit. */
@@ -109,12 +117,12 @@ function keepInWorld({ intentX, intentY }: Units, { x, y, extent, radius, rows }
   }
 }
 
-function faceOutward({ override, intentX, intentY, facingX, facingY }: Units, anchor: Anchor): void {
+function faceOutward({ override, intentX, intentY, lookX, lookY }: Units, anchor: Anchor): void {
   for (const row of anchor.rows) {
     const out = length(intentX[row] - anchor.x, intentY[row] - anchor.y);
     if (override[row] !== MoveOverride.none || out < 0.01) continue;
-    facingX[row] = (intentX[row] - anchor.x) / out;
-    facingY[row] = (intentY[row] - anchor.y) / out;
+    lookX[row] = (intentX[row] - anchor.x) / out;
+    lookY[row] = (intentY[row] - anchor.y) / out;
   }
 }
 
@@ -143,21 +151,24 @@ const shiftIntent: Adjust = ({ units, adjustments, ground }, { facingX, facingY 
 const turnIntent: Adjust = ({ units, adjustments }, _, row) => {
   const facing = adjustments.get(row)?.facing;
   if (!facing) return;
-  units.facingX[row] = facing.x;
-  units.facingY[row] = facing.y;
+  units.lookX[row] = facing.x;
+  units.lookY[row] = facing.y;
 };
 
 /** Adds to each step what closes the gap to the slot, and decides who should move. */
 function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
-  const { x, y, intentX, intentY, intentSpeed, facingX, facingY, shouldMove, stepX, stepY } = field.units;
-  const { touching, override, place, speedLimit, detouring, backsOff } = field.units;
-  const { seconds } = field;
-  const perSecond = 1 / seconds;
-  const { rows, speed: pace } = anchor;
+  const { units, seconds } = field;
+  const { x, y, intentX, intentY, shouldMove, stepX, stepY, acceleration } = units;
+  const { touching, override, place, speedLimit, detouring, sidestep } = units;
+  const { rows } = anchor;
+  const pace = marching ? anchor.speed : 0;
   const march = anchor.arrival === null ? anchor.march : anchor.arrival.after;
   // After a short move near walls the slots jump ahead, and members keep the pace by themselves.
   const keepsPace = march !== null && march.end === 0 && march.pace > 0;
   const mostCatchUp = keepsPace ? Math.min(march.pace, anchor.catchUpSpeed) : anchor.catchUpSpeed;
+  // On the march a member may have to brake with its squad as well.
+  const brakingShare = marching ? 1 - SQUAD_ACCELERATION : SQUAD_ACCELERATION;
+  const isSettingOff = anchor.walks && pace > anchor.aimedAt && pace < anchor.wantedSpeed / 2;
   let inStep = true;
   let moving = false;
   for (let member = 0; member < rows.length; member++) {
@@ -169,55 +180,80 @@ function steer(field: Field, anchor: Anchor, marching: boolean): boolean {
     const gapY = intentY[row] - goY - y[row];
     const squared = gapX * gapX + gapY * gapY;
     const limit = speedLimit[row];
-    touching[row] = 0;
+    const aside = sidestep[row];
+    touching[row] = sidestep[row] = 0;
     if (squared > 1e-12 || !onSlot || pace > limit) inStep = false;
-    else if (marching) {
-      intentSpeed[row] = pace;
+    else if (marching && pace > 0) {
       shouldMove[row] = 1;
       moving = true;
       continue;
     }
     const gap = Math.sqrt(squared);
-    if (!(marching && onSlot) && gap <= restRadius(field, anchor, row)) {
-      shouldMove[row] = backsOff[row] = intentSpeed[row] = stepX[row] = stepY[row] = 0;
+    if (!(pace > 0 && onSlot) && gap <= restRadius(field, anchor, row)) {
+      shouldMove[row] = stepX[row] = stepY[row] = 0;
       continue;
     }
+    shouldMove[row] = 1;
+    moving = true;
+    if (!marching && hasGivenUp(units, row)) continue;
 
-    const braked = anchor.walks ? Math.sqrt(2 * BRAKING * gap) : stoppingSpeed(gap);
-    const catchUp = braked < mostCatchUp ? braked : mostCatchUp;
+    // The speed from which it can stop on its slot, a step at a time.
+    const braking = brakingShare * acceleration[row];
+    const perStep = (braking * seconds) / 2;
+    const braked = anchor.walks
+      ? Math.sqrt(2 * braking * gap + perStep * perStep) - perStep
+      : stoppingSpeed(gap);
+    let catchUp = braked < mostCatchUp ? braked : mostCatchUp;
+    if (isSettingOff && onSlot) {
+      // Speeding up with its squad comes before dressing its rank.
+      const closing =
+        ((units.strideX[row] - goX) * gapX + (units.strideY[row] - goY) * gapY) / (gap * seconds + 1e-12);
+      catchUp = Math.min(catchUp, Math.max(0, closing) + 2 * braking * seconds);
+    }
     if (detouring[row] === 0) {
       const share = catchUp * seconds >= gap ? 1 : (catchUp * seconds) / gap;
       goX += gapX * share;
       goY += gapY * share;
     } else {
-      goX = field.units.viaX[row] - x[row];
-      goY = field.units.viaY[row] - y[row];
+      goX = units.viaX[row] - x[row];
+      goY = units.viaY[row] - y[row];
       const share = Math.min(1, ((catchUp + pace) * seconds) / (Math.sqrt(goX * goX + goY * goY) + 1e-9));
       goX *= share;
       goY *= share;
     }
     const step = Math.sqrt(goX * goX + goY * goY);
-    const allowed = (step > limit * seconds ? (limit * seconds) / step : 1) * (backsOff[row] > 0 ? -1 : 1);
-    stepX[row] = goX * allowed;
-    stepY[row] = goY * allowed;
-    intentSpeed[row] = step * perSecond < limit ? step * perSecond : limit;
-    shouldMove[row] = 1;
-    moving = true;
-    if (
-      step > 1e-9 &&
-      (override[row] === MoveOverride.sent || (gap > FACES_TRAVEL_BEYOND && anchor.facesTravel))
-    ) {
-      facingX[row] = goX / step;
-      facingY[row] = goY / step;
+    let allowed = step > limit * seconds ? (limit * seconds) / step : 1;
+    if (aside !== 0) allowed /= Math.sqrt(1 + aside * aside);
+    stepX[row] = (goX + goY * aside) * allowed;
+    stepY[row] = (goY - goX * aside) * allowed;
+    const facesTravel =
+      override[row] === MoveOverride.sent || (gap > FACES_TRAVEL_BEYOND && anchor.facesTravel);
+    if (step > 1e-9 && facesTravel && override[row] !== MoveOverride.fighting) {
+      units.lookX[row] = goX / step;
+      units.lookY[row] = goY / step;
+      lookAlongStride(field, row);
     }
   }
   anchor.inStep = inStep;
   return moving;
 }
 
+/** A unit that is too fast to turn its course as quickly as it can turn its body faces along its course, and so wheels. */
+function lookAlongStride({ units, seconds }: Field, row: number): void {
+  const { strideX, strideY } = units;
+  const stride = Math.sqrt(strideX[row] * strideX[row] + strideY[row] * strideY[row]);
+  if (stride * units.turnRate[row] <= units.acceleration[row] * seconds) return;
+  units.lookX[row] = strideX[row] / stride;
+  units.lookY[row] = strideY[row] / stride;
+}
+
 /** The gap at which a member stands. It is wider for one who stands already, so that nobody twitches. */
-function restRadius({ units, settings: { figures } }: Field, anchor: Anchor, row: number): number {
+function restRadius({ units, seconds, settings: { figures } }: Field, anchor: Anchor, row: number): number {
   if (!units.shouldMove[row]) return anchor.arrivalRadius + figures.restartRadius - figures.arrivalRadius;
+  const stride = Math.abs(units.strideX[row]) + Math.abs(units.strideY[row]);
+  // One who cannot stop at once is only passing over its place.
+  if (units.override[row] !== MoveOverride.held && stride > 1.5 * units.acceleration[row] * seconds * seconds)
+    return -1;
   const goesFurther = anchor.walks && units.stalled[row] < Stalled.changesPlaces;
   return goesFurther ? Math.max(1e-6, anchor.arrivalRadius - SNAP_DISTANCE) : anchor.arrivalRadius;
 }

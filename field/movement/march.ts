@@ -1,29 +1,78 @@
 import { assertDefined } from "../../model/assert.ts";
 import type { Destination } from "../../model/orders.ts";
-import { direction, distance, type Pose, type Vec } from "../../model/vec.ts";
+import { advance, clamp, direction, distance, dot, length, type Pose, type Vec } from "../../model/vec.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
-import { centreOf, facingOf, poseOf, setOffsets, stoppingSpeed, type Anchor, type March } from "./anchor.ts";
+import {
+  brakingDistance,
+  centreOf,
+  facingOf,
+  poseOf,
+  setOffsets,
+  stoppingSpeed,
+  type Anchor,
+  type March,
+} from "./anchor.ts";
 import { buildCorridor, Lane, trackAlong } from "./corridor.ts";
 import { setPace } from "./pace.ts";
 import { endOf, endsBesideGoal, hasClearStraightPath, keepsFacing } from "./route.ts";
 import { wake } from "./sleep.ts";
-import { sendToSlots, standAt, turnTo } from "./slots.ts";
+import { sendToSlots, setPose, standAt, turnTo } from "./slots.ts";
+
+/** Seconds of braking across its new course that members make up by themselves. */
+const LEAST_SKID = 0.25;
 
 const lane = new Lane();
 
-/** Stops an anchor, and asks for a path to a new goal. */
+/** Ends an anchor's march, and asks for a path to a new goal. */
 export function startSearch(field: Field, anchor: Anchor, ordered: Destination): void {
   const { to, facing } = ordered;
   const hadCorridor = anchor.march?.corridor != null;
-  anchor.speed = 0;
   anchor.route = { ordered, wanted: null, to, facing, path: [], fallsShort: false };
   anchor.march = anchor.arrival = null;
+  const hasSkidded = skidToward(field, anchor, to);
   if (hadCorridor) standAndReform(field, anchor, poseOf(anchor));
+  else if (hasSkidded) standAt(field, anchor, poseOf(anchor));
   for (const row of anchor.rows) field.units.stalled[row] = 0;
   field.claims.set(anchor, null);
   field.squadSearches.ask(anchor.id, centreOf(anchor), to, anchor.radius);
   wake(field, anchor);
+}
+
+/**
+ * Keeps the part of an anchor's speed that leads to a goal in plain sight, and moves it to where the rest will have
+ * carried its members. Returns whether it moved.
+ */
+function skidToward(field: Field, anchor: Anchor, to: Vec): boolean {
+  if (anchor.speed === 0 || !field.ground.isClear(anchor.x, anchor.y, to.x, to.y, anchor.radius))
+    return false;
+  const { speed, travelX, travelY } = anchor;
+  setTravel(anchor, direction(anchor, to, { x: -travelX, y: -travelY }));
+  const shed = {
+    x: travelX * speed - anchor.travelX * anchor.speed,
+    y: travelY * speed - anchor.travelY * anchor.speed,
+  };
+  const seconds = length(shed.x, shed.y) / anchor.acceleration;
+  if (seconds < LEAST_SKID) return false;
+  setPose(field, anchor, {
+    at: carriedTo(field, anchor, advance(anchor, shed, seconds / 2)),
+    facing: facingOf(anchor),
+  });
+  return true;
+}
+
+/** Where an anchor's momentum takes it: to a point, unless a wall is in the way. */
+const carriedTo = ({ ground }: Field, anchor: Anchor, to: Vec): Vec =>
+  ground.clearance(to.x, to.y) >= anchor.radius &&
+  ground.isClear(anchor.x, anchor.y, to.x, to.y, anchor.radius)
+    ? to
+    : centreOf(anchor);
+
+/** Gives an anchor a new course, and the part of its speed that goes that way. */
+function setTravel(anchor: Anchor, travel: Vec): void {
+  anchor.speed *= clamp(dot(travel, { x: anchor.travelX, y: anchor.travelY }), 0, 1);
+  anchor.travelX = travel.x;
+  anchor.travelY = travel.y;
 }
 
 /** Sets an anchor moving along the path that has been found. */
@@ -34,8 +83,7 @@ export function startMarch(field: Field, anchor: Anchor): void {
   if (hasClearStraightPath(field, anchor, route.path)) {
     const travel = direction(centreOf(anchor), end.at, end.facing);
     march.end = distance(centreOf(anchor), end.at);
-    anchor.travelX = travel.x;
-    anchor.travelY = travel.y;
+    setTravel(anchor, travel);
     turnTo(field, anchor, keepsFacing(anchor, route) ? end.facing : travel);
   } else if (!keepsFacing(anchor, route)) {
     const extent = extentOf(anchor.layout);
@@ -43,7 +91,9 @@ export function startMarch(field: Field, anchor: Anchor): void {
     march.along = Math.max(corridor.start, extent.rear);
     march.end = corridor.goal;
     lane.at(corridor, march.along);
-    turnTo(field, anchor, { x: lane.headingX, y: lane.headingY });
+    const heading = { x: lane.headingX, y: lane.headingY };
+    setTravel(anchor, heading);
+    turnTo(field, anchor, heading);
     const { x, y, along } = field.units;
     for (const row of anchor.rows) along[row] = trackAlong(corridor, corridor.start, x[row], y[row]);
   }
@@ -58,6 +108,7 @@ export function startSettling(field: Field, anchor: Anchor): void {
   const after = assertDefined(anchor.march, "a march");
   const { to, facing } = assertDefined(anchor.route, "a route");
   anchor.march = null;
+  anchor.speed = 0;
   anchor.arrival = { after, leastGap: Infinity, waited: 0, stood: 0 };
   (after.corridor || after.end === 0 ? standAndReform : standAt)(field, anchor, {
     at: to,
@@ -65,12 +116,16 @@ export function startSettling(field: Field, anchor: Anchor): void {
   });
 }
 
-/** Stops an anchor where it stands, and forgets its route. */
+/** Stops an anchor as soon as its members can, and forgets its route. */
 export function halt(field: Field, anchor: Anchor): void {
-  const hadCorridor = (anchor.march ?? anchor.arrival?.after)?.corridor != null;
+  const { march, travelX, travelY } = anchor;
+  const hadCorridor = (march ?? anchor.arrival?.after)?.corridor != null;
+  const metres = Math.min(brakingDistance(anchor), march ? Math.max(0, march.end - march.along) : Infinity);
+  const at = carriedTo(field, anchor, advance(anchor, { x: travelX, y: travelY }, metres));
   anchor.route = anchor.march = anchor.arrival = null;
+  anchor.speed = 0;
   field.squadSearches.cancel(anchor.id);
-  (hadCorridor ? standAndReform : standAt)(field, anchor, poseOf(anchor));
+  (hadCorridor ? standAndReform : standAt)(field, anchor, { at, facing: facingOf(anchor) });
 }
 
 /** Pivots an anchor at rest. On the march, it sets the facing on arrival. */
@@ -97,8 +152,15 @@ export function pathAhead(anchor: Anchor): Vec[] {
 /** Moves a marching anchor on by one step. */
 export function advanceAnchor({ seconds }: Field, anchor: Anchor, march: March): void {
   const left = Math.max(0, march.end - march.along);
+  const { speed, wantedSpeed, acceleration } = anchor;
+  const change = acceleration * seconds;
+  if (speed !== wantedSpeed) anchor.speed = clamp(wantedSpeed, speed - change, speed + change);
+  // It brakes in time to stop at the end, a step at a time.
+  if (anchor.speed * (anchor.speed + change) > 2 * acceleration * left)
+    anchor.speed = Math.sqrt(2 * acceleration * left + (change * change) / 4) - change / 2;
   if (!anchor.walks) anchor.speed = Math.min(anchor.speed, stoppingSpeed(left + 0.1));
-  if (anchor.speed * seconds > left) anchor.speed = left / seconds;
+  if (anchor.speed * seconds > left || left < change * seconds)
+    anchor.speed = Math.min(left / seconds, speed + change, march.pace);
   const step = anchor.speed * seconds;
   march.along = step >= left - 1e-9 ? Math.max(march.end, march.along) : march.along + step;
   if (march.corridor) {

@@ -6,6 +6,7 @@ import { refresh } from "../units/modifiers.ts";
 import { anchorOf, clearDetour, recordAt, rowOf } from "../units/unit-table.ts";
 import { Anchor } from "./anchor.ts";
 import { wake } from "./sleep.ts";
+import { stopDead } from "./weight.ts";
 
 /** Who is in a squad, and on which side. */
 export type Membership = { id: string; side: string; formation: number; members: readonly Member[] };
@@ -39,6 +40,7 @@ export function removeAnchor(field: Field, anchor: Anchor): void {
 /** Gives a squad to a host's driver, or back to the battle's default mover. */
 export function setDriven(field: Field, anchor: Anchor, isDriven: boolean): void {
   anchor.walks = !isDriven && field.settings.movement === "builtin";
+  if (isDriven) for (const row of anchor.rows) stopDead(field.units, row);
   wake(field, anchor);
 }
 
@@ -89,6 +91,7 @@ function release(field: Field, row: number): string {
   if (record.steered === "here") record.steered = null;
   units.place[row] = -1;
   units.shouldMove[row] = units.intentSpeed[row] = units.stepX[row] = units.stepY[row] = 0;
+  stopDead(units, row);
   clearDetour(field, row);
   refresh(field, row);
   return record.id;

@@ -3,8 +3,8 @@ import { clamp, length } from "../../model/vec.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
-import type { Anchor, March } from "./anchor.ts";
-import { leastWidth, type Corridor } from "./corridor.ts";
+import { brakingDistance, SQUAD_ACCELERATION, type Anchor, type March } from "./anchor.ts";
+import { leastWidth, speedForBends, type Corridor } from "./corridor.ts";
 import { isHeld, isLost, LONGEST_WAIT, Stalled } from "./progress.ts";
 import { tightGap } from "./slots.ts";
 
@@ -18,14 +18,22 @@ const LEAST_PACE_SHARE = 0.45;
 /** The share of the slowest member's top speed at which a squad runs. */
 const RUN = 0.95;
 
+/** An anchor is never faster than its members by more than this many metres a second, plus what it gains in these seconds. */
+const LEAD = 0.3;
+const LEAD_SECONDS = 0.3;
+
 /** Metres ahead of the front rank at which a narrows is seen. */
 const LOOKAHEAD = 2;
 
-/** Sets a marching anchor's speed to what its slowest member can hold, less an allowance for stragglers. */
+/** Sets the speed that a marching anchor wants to what its slowest member can hold, less an allowance for stragglers. */
 export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0): void {
   const { units, settings } = field;
   const { x, y, intentX, intentY, speedLimit, override, place, stalled, along } = units;
+  const { acceleration, turnRate, strideX, strideY } = units;
   let slowest = Infinity;
+  let leastAcceleration = Infinity;
+  let leastTurn = Infinity;
+  let totalStride = 0;
   let worstLag = 0;
   let totalLag = 0;
   let counted = 0;
@@ -33,6 +41,8 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
     const row = anchor.rows[member];
     if (override[row] === MoveOverride.sent || override[row] === MoveOverride.held) continue;
     if (speedLimit[row] < slowest) slowest = speedLimit[row];
+    if (acceleration[row] < leastAcceleration) leastAcceleration = acceleration[row];
+    if (turnRate[row] < leastTurn) leastTurn = turnRate[row];
     if (place[row] < 0 || isLost(field, row)) continue;
     if (override[row] === MoveOverride.fighting) {
       // It counts as far behind, so that a squad which has met the enemy does not march on without its members.
@@ -47,6 +57,9 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
       ? Math.min(march.along + anchor.offsets[2 * place[row] + 1] - along[row], length(gapX, gapY))
       : gapX * anchor.travelX + gapY * anchor.travelY;
     counted++;
+    totalStride += march.corridor
+      ? length(strideX[row], strideY[row])
+      : strideX[row] * anchor.travelX + strideY[row] * anchor.travelY;
     totalLag += clamp(lag, 0, 2 * STRETCH);
     if (stalled[row] < Stalled.stuck) worstLag = Math.max(worstLag, lag);
   }
@@ -58,7 +71,26 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   const forMainBody = ease(totalLag / Math.max(1, counted));
   march.waited = forMainBody > 0.2 ? 0 : march.waited + seconds;
   const eased = Math.min(Math.max(LEAST_PACE_SHARE, ease(worstLag)), forMainBody);
-  anchor.speed = isHeld(field, anchor) ? 0 : march.pace * (march.waited > LONGEST_WAIT ? 1 : eased);
+  if (leastAcceleration < Infinity) anchor.acceleration = SQUAD_ACCELERATION * leastAcceleration;
+  let speed = march.pace * eased;
+  // Members who must first brake or turn round are not left behind.
+  if (anchor.walks && counted > 0)
+    speed = Math.min(
+      speed,
+      Math.max(0, totalStride / counted / field.seconds + LEAD + anchor.acceleration * LEAD_SECONDS),
+    );
+  if (march.waited > LONGEST_WAIT) speed = march.pace;
+  if (march.corridor) {
+    const { front, rear } = anchor.extent;
+    const stretch = {
+      from: march.along - rear,
+      to: march.along + front,
+      beyond: brakingDistance(anchor) + 1,
+    };
+    speed = Math.min(speed, speedForBends(march.corridor, stretch, anchor.acceleration, leastTurn));
+  }
+  anchor.wantedSpeed = isHeld(field, anchor) ? 0 : speed;
+  anchor.speed = Math.min(anchor.speed, slowest);
 }
 
 export function reportRoom(field: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {

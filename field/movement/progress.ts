@@ -1,22 +1,22 @@
 import { add, length, toOffset } from "../../model/vec.ts";
 import { offsetAt, pack } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
-import { MoveOverride, Touching } from "../units/columns.ts";
+import { MoveOverride, Touching, type Units } from "../units/columns.ts";
 import { clearDetour } from "../units/unit-table.ts";
 import { facingOf, ownOffsets, type Anchor } from "./anchor.ts";
 
 /** Seconds without progress after which a member… */
 export const Stalled = {
-  /** …turns sideways to squeeze through. */
-  squeezes: 0.35,
+  /** …lets one who is ahead of it go first. */
+  givesWay: 0.25,
+  /** …turns sideways to squeeze between allies. */
+  squeezes: 0.6,
   /** …changes places with a squad mate who stands in its way, since squeezing past has failed. */
   changesPlaces: 1.2,
   /** …takes the ground that it stands on for its slot, if someone else stands on the real one. */
   movesSlot: 1.6,
   /** …no longer slows its squad. */
   stuck: 2,
-  /** …backs out of a crowd that has locked solid. Time in a queue counts for little, so this takes some 10 s. */
-  gridlocked: 2.4,
   /** …is not waited for at all. */
   lost: 5,
 } as const;
@@ -27,8 +27,11 @@ const LEAST_PROGRESS = 0.2;
 /** Waiting in a crowd that moves is a queue, and counts this much toward being stuck. */
 const QUEUEING = 0.1;
 
-/** Reviews for which a unit backs out of a gridlock: about 4 s. */
-const BACKING_REVIEWS = 30;
+/** Reviews for which a unit goes on squeezing, which is long enough to get through: about 1 s. */
+const SQUEEZING_REVIEWS = 8;
+
+/** Metres by which the one who bars a unit's way must draw off before it tries again. */
+const ROOM_TO_RETRY = 0.3;
 
 /** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
 export const LONGEST_WAIT = 30;
@@ -41,43 +44,86 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
   const { units } = field;
   const { x, y, markX, markY, stepX, stepY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } =
     units;
-  const { backsOff } = units;
+  const { squeezes, blockedBy } = units;
   for (let member = 0; member < anchor.rows.length; member++) {
     const row = anchor.rows[member];
+    if (!anchor.march && hasGivenUp(units, row)) {
+      if (!isStillBarred(field, row)) stalled[row] = blockedBy[row] = 0;
+      continue;
+    }
+    if (touching[row] === 0) blockedBy[row] = 0;
     const step = length(stepX[row], stepY[row]);
     const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
-    const made =
-      step > 0 ? ((x[row] - markX[row]) * stepX[row] + (y[row] - markY[row]) * stepY[row]) / step : 0;
+    const movedX = x[row] - markX[row];
+    const movedY = y[row] - markY[row];
+    // One whom its own weight carries the wrong way, or who must turn first, is not held up by anything.
+    const isFree = anchor.walks && touching[row] === 0;
+    const made = isFree
+      ? length(movedX, movedY)
+      : step > 0
+        ? (movedX * stepX[row] + movedY * stepY[row]) / step
+        : 0;
+    const isTurning =
+      touching[row] === 0 &&
+      units.facingX[row] * units.lookX[row] + units.facingY[row] * units.lookY[row] < 0.9;
     markX[row] = x[row];
     markY[row] = y[row];
     const was = stalled[row];
-    if (backsOff[row] > 0) backsOff[row]--;
+    if (squeezes[row] > 0) squeezes[row]--;
     // One who has arrived, and is kept from the last centimetres by another, would press on for ever.
     const isBlocked = anchor.route
       ? !anchor.march && touching[row] === Touching.stander
       : touching[row] !== 0;
     if (isBlocked && gap <= anchor.arrivalRadius) shouldMove[row] = 0;
     const keepsUp = anchor.march !== null && gap < 0.05;
-    if (!shouldMove[row] || keepsUp || made > LEAST_PROGRESS * Math.min(intentSpeed[row], 2) * seconds) {
+    if (
+      !shouldMove[row] ||
+      keepsUp ||
+      isTurning ||
+      made > LEAST_PROGRESS * Math.min(intentSpeed[row], 2) * seconds
+    ) {
       // It fades slowly, so that one who only rocks to and fro still comes to be seen as stalled.
       stalled[row] = was >= Stalled.stuck ? 1 : Math.max(0, was - seconds / 2);
       continue;
     }
     const isQueueing = (touching[row] & Touching.mover) !== 0 && was > Stalled.movesSlot;
     const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
-    // A member goes on squeezing for long enough to get through.
-    stalled[row] = was < Stalled.squeezes && now >= Stalled.squeezes ? 2 * Stalled.squeezes : now;
-    // Of two streams that have locked, the one that goes toward negative x (or, failing that, y) draws back.
-    // One stream can lock by itself, in an arch before a narrows, so in the end anyone does.
-    const mustYield =
-      isQueueing && now >= (stepX[row] + 0.3 * stepY[row] < 0 ? Stalled.gridlocked : Stalled.lost);
-    if (mustYield && backsOff[row] === 0) backsOff[row] = BACKING_REVIEWS;
+    stalled[row] = now;
+    if (
+      now >= Stalled.squeezes &&
+      blockedBy[row] !== 0 &&
+      maySqueezePast(field, anchor, row, blockedBy[row] - 1)
+    )
+      squeezes[row] = SQUEEZING_REVIEWS;
     if (anchor.march || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
     // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.
     const radii = touching[row] & Touching.stander ? 4 : touching[row] ? 2 : 1;
     const isCrowdedOut = gap < radii * units.radius[row];
     if (now >= Stalled.movesSlot && isCrowdedOut) moveSlotToMember(field, anchor, row);
   }
+}
+
+/** Whether a member has long been kept from its place by someone who stands firm, and so waits for them to go. */
+export const hasGivenUp = ({ stalled, blockedBy }: Units, row: number): boolean =>
+  blockedBy[row] !== 0 && stalled[row] >= Stalled.lost;
+
+function isStillBarred({ units: { x, y, radius, blockedBy }, records }: Field, row: number): boolean {
+  const other = blockedBy[row] - 1;
+  const gap = length(x[other] - x[row], y[other] - y[row]) - radius[row] - radius[other];
+  return records[other] !== null && gap < ROOM_TO_RETRY;
+}
+
+/** Squad mates on their slots change places instead, and nobody pushes through to a fight. */
+function maySqueezePast(
+  { units: { override }, records, relations }: Field,
+  anchor: Anchor,
+  row: number,
+  other: number,
+): boolean {
+  const record = records[other];
+  if (!record || !relations.areAllies(record.side, anchor.side) || override[row] === MoveOverride.fighting)
+    return false;
+  return record.squad !== anchor.id || override[row] + override[other] !== MoveOverride.none;
 }
 
 /** Swaps the slots of a member and the squad mate who blocks its way, so that the mate walks on instead. */

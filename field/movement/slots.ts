@@ -137,7 +137,6 @@ export function standAt(field: Field, anchor: Anchor, { at, facing }: Pose): voi
     at: field.ground.nearestSpot(at, anchor.radius) ?? centreOf(anchor),
     facing: facingOf(anchor),
   });
-  anchor.speed = 0;
   turnTo(field, anchor, facing);
   setOffsets(anchor, project(field.ground, poseOf(anchor), anchor).offsets);
   const isLeaving = anchor.route !== null && anchor.arrival === null;
@@ -159,6 +158,7 @@ export function turnTo(field: Field, anchor: Anchor, facing: Vec): void {
 export function sendToSlots(field: Field, anchor: Anchor): void {
   for (const row of anchor.rows) {
     field.units.shouldMove[row] = 1;
+    field.units.blockedBy[row] = 0;
     if (field.units.detouring[row]) clearDetour(field, row);
   }
   wake(field, anchor);

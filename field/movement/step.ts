@@ -97,6 +97,8 @@ function step(field: Field): Anchor[] {
         continue;
       }
     }
+    if (march === null && anchor.speed > 0)
+      anchor.speed = Math.max(0, anchor.speed - anchor.acceleration * field.seconds);
     anchor.quiet = aim(field, anchor) || anchor.route !== null ? 0 : anchor.quiet + 1;
     aimed.push(anchor);
   }

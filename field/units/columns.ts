@@ -9,7 +9,7 @@ export const MoveOverride = {
   fighting: 3,
 } as const;
 
-/** Bits of `touching`. */
+/** Bits of `touching`. One who is no ally gives no ground, and so counts as a stander. */
 export const Touching = { mover: 1, stander: 2 } as const;
 
 /** Every unit's numbers, one row each. Lengths are metres. */
@@ -19,6 +19,9 @@ const KINDS = {
   radius: Float64Array,
   /** Its top speed, less what modifiers take off. */
   speedLimit: Float64Array,
+  /** Metres a second squared, and radians a second. */
+  acceleration: Float32Array,
+  turnRate: Float32Array,
   /** Index into its anchor's offsets, or -1. */
   place: Int16Array,
   override: Uint8Array,
@@ -29,12 +32,24 @@ const KINDS = {
   intentSpeed: Float64Array,
   facingX: Float64Array,
   facingY: Float64Array,
+  /** The facing that it is turning to. */
+  lookX: Float64Array,
+  lookY: Float64Array,
   shouldMove: Uint8Array,
   /** The step that it means to take. */
   stepX: Float64Array,
   stepY: Float64Array,
+  /** The step that it last took, which its weight carries into the next. */
+  strideX: Float32Array,
+  strideY: Float32Array,
+  /** Whether the built-in walker has it in motion. If not, it stands firm. */
+  walking: Uint8Array,
+  /** The share of its next step that it takes across its way as well, to get round someone. */
+  sidestep: Float32Array,
+  /** Reviews for which it will still turn sideways to pass allies. */
+  squeezes: Uint8Array,
   touching: Uint8Array,
-  /** The row, plus 1, of one who stood in its way at its last step; or 0. */
+  /** The row, plus 1, of one who stood firm or came the other way at its last step; or 0. */
   blockedBy: Int32Array,
   /** Whether it heads for (viaX, viaY), because a wall hides its slot. */
   detouring: Uint8Array,
@@ -49,8 +64,6 @@ const KINDS = {
   markY: Float32Array,
   /** Seconds for which it has got nowhere. */
   stalled: Float32Array,
-  /** Reviews for which it will still back away, to let others out of a gridlock. */
-  backsOff: Uint8Array,
 };
 
 export type Units = { [Column in keyof typeof KINDS]: (typeof KINDS)[Column]["prototype"] };

@@ -5,16 +5,16 @@ import { clearDetour } from "./unit-table.ts";
 
 /** Takes a unit off its slot to fight: it turns to face another, and walks `stride` metres toward it. */
 export function closeWith(field: Field, row: number, foe: number, stride: number): void {
-  const { x, y, override, goalX, goalY, facingX, facingY } = field.units;
+  const { x, y, override, goalX, goalY, lookX, lookY } = field.units;
   if (override[row] !== MoveOverride.fighting) clearDetour(field, row);
   override[row] = MoveOverride.fighting;
   const gap = length(x[foe] - x[row], y[foe] - y[row]);
   if (gap > 1e-6) {
-    facingX[row] = (x[foe] - x[row]) / gap;
-    facingY[row] = (y[foe] - y[row]) / gap;
+    lookX[row] = (x[foe] - x[row]) / gap;
+    lookY[row] = (y[foe] - y[row]) / gap;
   }
-  goalX[row] = x[row] + facingX[row] * stride;
-  goalY[row] = y[row] + facingY[row] * stride;
+  goalX[row] = x[row] + lookX[row] * stride;
+  goalY[row] = y[row] + lookY[row] * stride;
 }
 
 /** Sends a unit that is fighting back to its slot. Returns whether it was. Its anchor is yet to be woken. */

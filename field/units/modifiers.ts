@@ -42,6 +42,8 @@ export function refresh(field: Field, row: number): void {
   }
   const body = bodyOf(field, record);
   units.radius[row] = body.radius;
+  units.acceleration[row] = body.acceleration;
+  units.turnRate[row] = (body.turnRate * Math.PI) / 180;
   units.speedLimit[row] = clamp(body.topSpeed * speedShare, SPEEDS.least, sum.maxSpeed ?? SPEEDS.most);
   const offset = sum.offset && handed(field.settings.axes, sum.offset);
   if (offset || sum.facing) field.adjustments.set(row, { offset, facing: sum.facing });

@@ -3,6 +3,7 @@ import type { Pose, Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import type { Anchor } from "../movement/anchor.ts";
 import { wake } from "../movement/sleep.ts";
+import { stopDead } from "../movement/weight.ts";
 import { COLUMNS, enlarge } from "./columns.ts";
 import type { UnitRecord } from "./record.ts";
 
@@ -42,8 +43,8 @@ export function addRow(field: Field, record: UnitRecord, at: Vec, facing: Vec): 
   field.rows.set(record.id, row);
   units.x[row] = units.intentX[row] = at.x;
   units.y[row] = units.intentY[row] = at.y;
-  units.facingX[row] = facing.x;
-  units.facingY[row] = facing.y;
+  units.facingX[row] = units.lookX[row] = facing.x;
+  units.facingY[row] = units.lookY[row] = facing.y;
   units.place[row] = -1;
   if (field.unitGrid?.hasRoomFor(row)) field.unitGrid.insert(row, at.x, at.y);
   else field.unitGrid = null;
@@ -90,6 +91,7 @@ export function teleport(field: Field, row: number, to: Vec): void {
   const from = positionAt(field, row);
   field.reports.push({ type: "teleported", unit: recordAt(field, row).id, from, to: { ...to } });
   putAt(field, row, to.x, to.y);
+  stopDead(field.units, row);
   field.staleRows?.add(row);
   clearDetour(field, row);
 }

@@ -1,6 +1,6 @@
 import type { Needs } from "../../actors/world.ts";
 import type { Field } from "../../field/field.ts";
-import { centreOf, facingOf, poseOf, type Anchor } from "../../field/movement/anchor.ts";
+import { brakingDistance, centreOf, facingOf, poseOf, type Anchor } from "../../field/movement/anchor.ts";
 import { positionAt, putAt } from "../../field/units/unit-table.ts";
 import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
 import {
@@ -29,7 +29,7 @@ function edgeOf(grounds: BySide<Pose>, side: Side): Pose {
 const beyond = (edge: Pose, at: Vec): number => dot(subtract(at, edge.at), edge.facing);
 
 /**
- * Whether a squad is marching outward, and its foremost slot has reached the edge. One whose goal is on its own ground
+ * Whether a squad is marching outward, and its foremost slot could just stop at the edge. One whose goal is on its own ground
  * may pass along the edge, for as long as its centre stays inside.
  */
 function isLeaving(anchor: Anchor, edge: Pose): boolean {
@@ -39,7 +39,7 @@ function isLeaving(anchor: Anchor, edge: Pose): boolean {
   const outward = toOffset({ at: { x: 0, y: 0 }, facing: facingOf(anchor) }, edge.facing);
   const lead =
     Math.abs(outward.x) * extent.halfWidth + Math.max(outward.y * extent.front, -outward.y * extent.rear);
-  return beyond(edge, centreOf(anchor)) + lead + radius > 0;
+  return beyond(edge, centreOf(anchor)) + lead + radius + brakingDistance(anchor) > 0;
 }
 
 /** Whether a squad's slots lie at its goal, and one of them is out of its holder's reach. */

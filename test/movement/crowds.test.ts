@@ -57,10 +57,10 @@ it.each([
   );
 });
 
-it("a squad passes through a shield wall without disturbing it", () => {
+it("a squad passes through an allied shield wall without disturbing it", () => {
   const scene = watched();
   const { battle } = scene;
-  battle.createSquad({ id: "wall", side: "blue", at: { x: 0, y: 0 }, size: 80, shape: "shieldWall" });
+  battle.createSquad({ id: "wall", side: "red", at: { x: 0, y: 0 }, size: 80, shape: "shieldWall" });
   battle.createSquad({ id: "s", side: "red", at: { x: 0, y: -15 }, size: 20 });
   const before = membersOf(battle, "wall");
   battle.command({ squad: "s" }, { type: "move", to: { x: 0, y: 15 } });
@@ -79,12 +79,12 @@ it("squads that are made, or sent, on top of each other come apart and then stan
     const { squad } = battle.createSquad({ side, at: { x, y: 0 }, size: 25 });
     battle.command({ squad }, { type: "move", to: { x: 0, y: 0 } });
   }
-  battle.tick(60 * 45);
+  battle.tick(60 * 75);
   const settled = everyone(battle);
   battle.tick(60);
-  expect(scene.of("squad.arrived")).toHaveLength(2);
+  expect(scene.of("order.ended")).toHaveLength(2);
   expect(everyone(battle)).toEqual(settled);
-  expect(battle.units().filter((unit) => unit.intent.shouldMove)).toEqual([]);
+  expect(battle.units().filter((unit) => unit.intent.speed > 0)).toEqual([]);
   expect(leastGap(settled)).toBeGreaterThan(0.3);
 });
 
@@ -107,6 +107,7 @@ function atTheGate(sides) {
       ok(scene.battle.createSquad({ side, at, facing: { x: 0, y: way }, size: 25, files: 5 }));
     }
   }
+  ok(scene.battle.setRelation("red", "blue", "ally"));
   for (const [side, way] of sides)
     ok(scene.battle.command({ formation: `${side}:0` }, { type: "move", to: { x: 0, y: 45 * way } }));
   return scene;

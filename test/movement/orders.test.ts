@@ -82,14 +82,14 @@ describe("a move", () => {
     expect(battle.hash()).toBe(hash);
   });
 
-  it("is stopped where the squad stands", () => {
+  it("is stopped within a few steps", () => {
     const { battle, of } = drill();
     battle.command(S, { type: "move", to: { x: 0, y: 30 } });
     battle.tick(120);
     const here = centre(battle);
     battle.command(S, { type: "stop" });
     battle.tick(120);
-    expect(gap(centre(battle), here)).toBeLessThan(0.05);
+    expect(gap(centre(battle), here)).toBeLessThan(1.4);
     expect(of("order.ended").map((event) => event.outcome)).toEqual(["replaced", "done"]);
     expect(of("squad.arrived")).toEqual([]);
   });
@@ -238,8 +238,10 @@ describe("shapes", () => {
     const { battle } = drill({ shape });
     expect(leastGap(positions(battle))).toBeCloseTo(spacing, 1);
     battle.command(S, { type: "move", to: { x: 0, y: 100 } });
+    battle.tick(60);
+    const start = centre(battle).y;
     battle.tick(120);
-    expect(centre(battle).y).toBeCloseTo(2 * 4.4 * share, 1);
+    expect(centre(battle).y - start).toBeCloseTo(2 * 4.4 * share, 1);
   });
 });
 
@@ -263,6 +265,7 @@ describe("pace", () => {
       }
       return gap(centre(battle), start) / seconds;
     };
+    paceOver(1);
     expect(paceOver(3)).toBeCloseTo(1.6, 1);
     for (const { id, topSpeed } of members) if (topSpeed === 2) battle.dismiss(id);
     paceOver(4);
@@ -292,7 +295,8 @@ describe("pace", () => {
   it.each([10, 20, 128])("is the same at %i ticks a second", (tickRate) => {
     const { battle, arrive } = drill({}, { tickRate });
     battle.command(S, { type: "move", to: { x: 0, y: 30 }, speed: 3 });
-    expect(Math.abs(arrive() - 10)).toBeLessThan(0.4);
+    // Ten seconds at that speed, and what is lost in speeding up and slowing down.
+    expect(Math.abs(arrive() - 10.6)).toBeLessThan(0.3);
   });
 });
 
