@@ -2,6 +2,7 @@ import type { Needs } from "../actors/world.ts";
 import type { Field } from "../field/field.ts";
 import type { Positions } from "../field/units/positions.ts";
 import { wrongState, type Result } from "../model/result.ts";
+import { trackChanges } from "./changed-rows.ts";
 import type { RequestPath } from "./request-path.ts";
 
 /** Who is in each row. A unit keeps its row for life; null marks a free row, which a later unit may take. */
@@ -49,6 +50,11 @@ export type Bulk = {
   peek(): UnitArrays;
   /** The share of its health that each row's unit has left, in an array that the next call overwrites. */
   health(): Float64Array;
+  /**
+   * Gives a function that lists the rows whose unit has come or gone, changed squad, side or role, or mounted or
+   * dismounted since that function's last call.
+   */
+  trackChanges(): () => number[];
   /**
    * Reports every position, but for rows that have a new unit, or whose unit was teleported, since the last `read`.
    * With a `version`, such as that of `read`, it is refused if the roster has changed.
@@ -128,6 +134,7 @@ export function createBulk({ field, features }: Needs<"field" | "features">, pat
       return read();
     },
     peek,
+    trackChanges: () => trackChanges(field),
     health() {
       if (health.length !== field.records.length) health = new Float64Array(field.records.length);
       health.fill(1);

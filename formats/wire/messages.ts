@@ -75,6 +75,9 @@ export type WelcomeMessage = {
   token: string;
   /** The sides that can be joined. */
   sides: string[];
+  /** Those that a player may choose from. */
+  troops: string[];
+  hostOrders: { name: string; needsFields: boolean }[];
   axes: Axes;
   ground: GroundPicture | null;
   /** Processes that can lead back to this room. */

@@ -1,9 +1,13 @@
 import { InputError } from "../../model/input-error.ts";
+import type { Relation } from "../../model/relation.ts";
 import type { Vec } from "../../model/vec.ts";
 import { ReckonedPoints } from "./dead-reckoning.ts";
 import {
-  FACING_STEPS,
+  FACINGS,
+  HEALTH_STEPS,
+  pairKey,
   unpackFrame,
+  type Packed,
   type UnitInfo,
   type SeenPeer,
   type SeenSquad,
@@ -11,7 +15,8 @@ import {
   type Status,
 } from "./frame.ts";
 import { Interpolation } from "./interpolation.ts";
-import { applyChanges } from "./map-changes.ts";
+import { applyChanges, type MapChanges } from "./map-changes.ts";
+import { RowValues } from "./row-values.ts";
 
 /** A unit as a client knows it. `intent` is where it means to stand, known only to its own side. */
 export type SeenUnit = UnitInfo & {
@@ -20,12 +25,17 @@ export type SeenUnit = UnitInfo & {
   position: Vec;
   facing: Vec;
   intent: Vec | null;
+  /** From 0 to 1, in steps of 0.005. */
+  health: number;
 };
 
-const FACINGS = Array.from({ length: FACING_STEPS }, (_, bearing) => {
-  const angle = (2 * Math.PI * bearing) / FACING_STEPS;
-  return { x: Math.cos(angle), y: Math.sin(angle) };
-});
+const readValues = <Key, Sent, Value>(
+  changes: MapChanges<Key, Sent>,
+  read: (sent: Sent) => Value,
+): MapChanges<Key, Value> => changes.map(([key, sent]) => [key, sent === null ? null : read(sent)]);
+
+const withData = <Sent extends Packed<object>>(sent: Sent): Sent =>
+  sent.data === undefined ? sent : { ...sent, data: JSON.parse(sent.data) };
 
 /** A client's copy of a battle, kept up to date by a feed's frames. */
 export class Mirror {
@@ -33,7 +43,9 @@ export class Mirror {
   tick = 0;
   /** Null until the first frame. */
   status: Status | null = null;
-  /** Every squad, by id. */
+  /** What the feed's `sideData` gave for this viewer, or null. */
+  data: unknown = null;
+  /** Every squad that is seen, by id. */
   readonly squads = new Map<string, SeenSquad>();
   /** The orders of the viewer's own side, by squad. */
   readonly orders = new Map<string, SquadOrders>();
@@ -42,7 +54,9 @@ export class Mirror {
 
   private readonly unitInfo = new Map<number, UnitInfo>();
   private squadOfUnit = new Map<string, SeenSquad>();
-  private bearings: number[] = [];
+  private readonly relations = new Map<string, Relation>();
+  private bearings = new RowValues();
+  private wounds = new RowValues();
   private positions = new ReckonedPoints();
   private intents = new ReckonedPoints();
   private interpolation = new Interpolation();
@@ -50,7 +64,7 @@ export class Mirror {
   /** Takes the next frame. `now` is in milliseconds, on the clock that `units` is given. */
   apply(frame: Uint8Array, now = performance.now()): void {
     const { isKey, publicPart, sidePart } = unpackFrame(frame);
-    const [tick, rows, positions, bearings, unitInfo, squads, peers, status] = publicPart;
+    const [tick, rows, positions, bearings, wounds, unitInfo, squads, peers, relations, status] = publicPart;
     if (isKey) this.clear();
     this.status = status ?? this.status;
     if (!this.status)
@@ -58,42 +72,53 @@ export class Mirror {
     this.tick = tick;
     this.positions.advance(rows);
     this.positions.correct(positions);
-    for (let next = 0, row = 0; next < bearings.length; next += 2) {
-      this.bearings[(row += bearings[next])] = bearings[next + 1];
-    }
+    this.bearings.apply(rows, bearings);
+    this.wounds.apply(rows, wounds);
     const newcomers = unitInfo
       .filter(([row, body]) => body?.id !== this.unitInfo.get(row)?.id)
       .map(([row]) => row);
-    applyChanges(this.unitInfo, unitInfo);
-    applyChanges(this.squads, squads);
+    applyChanges(this.unitInfo, readValues(unitInfo, withData));
+    applyChanges(this.squads, readValues(squads, withData));
+    applyChanges(this.relations, relations);
     applyChanges(this.peers, peers);
     if (isKey || squads.length > 0) this.indexMembers();
     if (sidePart) {
+      const [intents, orders, data] = sidePart;
       this.intents.advance(rows);
-      this.intents.correct(sidePart[0]);
-      applyChanges(this.orders, sidePart[1]);
+      this.intents.correct(intents);
+      applyChanges(this.orders, readValues(orders, JSON.parse));
+      if (data !== null) this.data = JSON.parse(data);
     }
     this.interpolation.add(this.positions, rows, newcomers, (1000 * tick) / this.status.tickRate, now);
   }
 
-  /** Every unit at the latest frame; or, given `performance.now()`, interpolated between frames a little behind it. */
+  /** Every unit that is seen at the latest frame; or, given `performance.now()`, interpolated between frames a little behind it. */
   units(now?: number): SeenUnit[] {
     const positionAt = this.interpolation.at(now);
-    return Array.from(this.unitInfo, ([row, { id, side, troop, radius, mounted }]) => {
+    return Array.from(this.unitInfo, ([row, { id, side, troop, radius, mounted, role, tags, data }]) => {
       const squad = this.squadOfUnit.get(id);
       return {
         id,
-        side: squad?.side ?? side,
+        side,
         troop,
         radius,
         mounted,
+        role,
+        tags,
+        data,
+        health: (HEALTH_STEPS - this.wounds.at(row)) / HEALTH_STEPS,
         squad: squad?.id ?? null,
         owner: squad?.owner ?? null,
         position: positionAt(row),
-        facing: { ...FACINGS[this.bearings[row] ?? 0] },
+        facing: { ...FACINGS[this.bearings.at(row)] },
         intent: this.intents.pointAt(row),
       };
     });
+  }
+
+  /** How two sides stand to each other. Under fog, a side of which nothing is known counts as an enemy of all others. */
+  relation(a: string, b: string): Relation {
+    return a === b ? "ally" : (this.relations.get(pairKey(a, b)) ?? "enemy");
   }
 
   private indexMembers(): void {
@@ -103,8 +128,10 @@ export class Mirror {
   }
 
   private clear(): void {
-    for (const table of [this.unitInfo, this.squads, this.orders, this.peers]) table.clear();
-    this.bearings = [];
+    for (const table of [this.unitInfo, this.squads, this.orders, this.peers, this.relations]) table.clear();
+    this.data = null;
+    this.bearings = new RowValues();
+    this.wounds = new RowValues();
     this.positions = new ReckonedPoints();
     this.intents = new ReckonedPoints();
     this.interpolation = new Interpolation();

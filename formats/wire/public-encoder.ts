@@ -1,141 +1,102 @@
 import { dequal } from "dequal";
-import { assertDefined } from "../../model/assert.ts";
-import type { PeerView, SquadView } from "../../model/views.ts";
+import type { Relation } from "../../model/relation.ts";
 import { PointEncoder } from "./dead-reckoning.ts";
 import {
   FACING_STEPS,
-  type UnitInfo,
+  FACINGS,
+  HEALTH_STEPS,
+  pairKey,
+  type Packed,
   type PublicPart,
   type SeenPeer,
   type SeenSquad,
-  type Status,
+  type UnitInfo,
 } from "./frame.ts";
-import { applyChanges, replaceEntries, type MapChanges } from "./map-changes.ts";
-import type { FeedArrays, FeedRoster, FeedSource } from "./source.ts";
-import { syncResult } from "../../model/host-code.ts";
+import { replaceEntries, type MapChanges } from "./map-changes.ts";
+import { RowValues } from "./row-values.ts";
+import type { Sample } from "./sampler.ts";
 
 /** Metres by which a client's copy of a position may be wrong. */
 const TOLERANCE = 0.04;
 
-/** A battle at one frame. `squads` is there only when they have been read afresh. */
-export type FrameSample = {
-  roster: FeedRoster;
-  numbers: FeedArrays;
-  peers: PeerView[];
-  squads: SquadView[] | undefined;
-};
+/** The cosine above which a facing needs no new bearing. Testing that is much quicker than `atan2`. */
+const WITHIN_HALF_A_STEP = Math.cos(Math.PI / FACING_STEPS);
 
-/** What the host knows and the battle does not. */
-export type FrameExtras = {
-  /** A peer's name. Default: their id. */
-  nameOf?(peer: string): string | undefined;
-  /** Seconds until the host starts this battle or the next. */
-  startsIn?: number | null;
-};
+const NO_SAMPLE: Pick<Sample, "units" | "squads"> & Partial<Sample> = { units: [], squads: [] };
 
-const hundredths = (share: number): number => Math.round(100 * share) / 100;
-const wholeSeconds = (seconds: number | null): number | null => seconds && Math.ceil(seconds);
-
-/** Rounded, so that it seldom changes. */
-function statusOf(battle: FeedSource, startsIn: number | null): Status {
-  const match = battle.match();
-  return {
-    state: battle.state,
-    mode: battle.settings.mode,
-    tickRate: battle.settings.tickRate,
-    match: match
-      ? {
-          ...match,
-          secondsLeft: wholeSeconds(match.secondsLeft),
-          morale: hundredths(match.morale),
-          flags: match.flags.map((flag) => ({ ...flag, progress: hundredths(flag.progress) })),
-        }
-      : null,
-    flagRadius: battle.settings.captain.capture.radius,
-    obstacles: battle.obstacles(),
-    startsIn: wholeSeconds(startsIn),
-  };
-}
-
-/** Encodes what every client may see, as changes from what they were last sent. */
+/** Encodes what all who share a view of the battle may see, as changes from what they were last sent. */
 export class PublicEncoder {
-  readonly peers = new Map<string, SeenPeer>();
-  private readonly squads = new Map<string, SeenSquad>();
-  private readonly unitInfo = new Map<number, UnitInfo>();
+  private readonly peers = new Map<string, SeenPeer>();
+  private readonly squads = new Map<string, Packed<SeenSquad>>();
+  private readonly relations = new Map<string, Relation>();
   private readonly positions = new PointEncoder(TOLERANCE);
-  private readonly bearings: number[] = [];
-
-  private readonly radii: number[] = [];
-  private roster: FeedRoster | undefined;
-  private status: Status | null = null;
-  private tick = 0;
-  private rows = 0;
-
-  constructor(private readonly battle: FeedSource) {}
+  private readonly bearings = new RowValues();
+  private readonly wounds = new RowValues();
+  private last = NO_SAMPLE;
 
   /** Takes a sample, and returns the changes since the last one. */
-  update(sample: FrameSample, { nameOf, startsIn = null }: FrameExtras): PublicPart {
-    const { rows, x, y } = sample.numbers;
-    const peers = sample.peers.map((peer): [string, SeenPeer] => [
-      peer.id,
-      { ...peer, name: syncResult(nameOf?.(peer.id)) ?? peer.id },
-    ]);
-    const squads = sample.squads?.map(({ id, side, owner, troop, shape, members }): [string, SeenSquad] => [
-      id,
-      { id, side, owner, troop, shape, members },
-    ]);
-    const before = this.status;
-    this.status = statusOf(this.battle, startsIn);
-    this.tick = this.battle.ticks;
-    this.rows = rows;
+  update(sample: Sample): PublicPart {
+    const { tick, numbers, squads, peers, relations, status } = sample;
+    const { rows, x, y, facingX, facingY, health } = numbers;
+    const { last, bearings, wounds } = this;
+    this.last = sample;
+    bearings.begin(rows);
+    wounds.begin(rows);
+    for (let row = 0; row < rows; row++) {
+      const shown = FACINGS[bearings.at(row)];
+      if (facingX[row] * shown.x + facingY[row] * shown.y < WITHIN_HALF_A_STEP) {
+        const turns = Math.atan2(facingY[row], facingX[row]) / (2 * Math.PI);
+        bearings.set(row, Math.round(turns * FACING_STEPS) & (FACING_STEPS - 1));
+      }
+      // A unit that lives never shows a health of 0, which is what a free row holds.
+      const wound = Math.min(Math.round((1 - health[row]) * HEALTH_STEPS), HEALTH_STEPS - 1);
+      wounds.set(row, health[row] > 0 ? wound : 0);
+    }
     return [
-      this.tick,
+      tick,
       rows,
       this.positions.update(rows, x, y),
-      this.changedFacings(sample.numbers),
-      this.changedUnits(sample),
-      squads ? replaceEntries(this.squads, squads) : [],
-      replaceEntries(this.peers, peers),
-      dequal(before, this.status) ? null : this.status,
+      bearings.changes,
+      wounds.changes,
+      changedRows(last.units, sample.units),
+      squads === last.squads
+        ? []
+        : replaceEntries(
+            this.squads,
+            squads.map(({ seen }) => [seen.id, seen]),
+          ),
+      replaceEntries(
+        this.peers,
+        peers.map((peer) => [peer.id, peer]),
+      ),
+      replaceEntries(
+        this.relations,
+        relations.map(({ a, b, relation }) => [pairKey(a, b), relation]),
+      ),
+      dequal(last.status, status) ? null : status,
     ];
   }
 
   keyframe(): PublicPart {
-    const bearings = this.bearings.flatMap((bearing, row) => [Math.min(row, 1), bearing]);
-    const { tick, rows, positions, unitInfo, squads, peers, status } = this;
-    return [tick, rows, positions.keyframe(), bearings, [...unitInfo], [...squads], [...peers], status];
+    const { tick = 0, numbers, units, status = null } = this.last;
+    return [
+      tick,
+      numbers?.rows ?? 0,
+      this.positions.keyframe(),
+      this.bearings.keyframe(),
+      this.wounds.keyframe(),
+      changedRows([], units),
+      [...this.squads],
+      [...this.peers],
+      [...this.relations],
+      status,
+    ];
   }
+}
 
-  private changedFacings({ rows, facingX, facingY }: FeedArrays): number[] {
-    const turns: number[] = [];
-    for (let row = 0, last = 0; row < rows; row++) {
-      const bearing =
-        Math.round((Math.atan2(facingY[row], facingX[row]) * FACING_STEPS) / (2 * Math.PI)) &
-        (FACING_STEPS - 1);
-      if (bearing === this.bearings[row]) continue;
-      turns.push(row - last, (this.bearings[row] = bearing));
-      last = row;
-    }
-    return turns;
-  }
-
-  /** A rider who mounts or dismounts shows by a change of radius. */
-  private changedUnits({ roster, numbers }: FrameSample): MapChanges<number, UnitInfo> {
-    const changes: MapChanges<number, UnitInfo> = [];
-    const known = this.roster?.ids ?? [];
-    for (let row = 0; row < Math.max(numbers.rows, known.length); row++) {
-      const id = roster.ids[row] ?? null;
-      if (id === (known[row] ?? null) && (id === null || numbers.radius[row] === this.radii[row])) continue;
-      this.radii[row] = numbers.radius[row];
-      changes.push([row, id === null ? null : this.infoOf(id)]);
-    }
-    this.roster = roster;
-    applyChanges(this.unitInfo, changes);
-    return changes;
-  }
-
-  private infoOf(id: string): UnitInfo {
-    const { side, troop, radius, mount } = assertDefined(this.battle.unit(id), "a unit in the roster");
-    return { id, side, troop, radius, mounted: mount?.ridden ?? false };
-  }
+function changedRows(before: Sample["units"], now: Sample["units"]): MapChanges<number, Packed<UnitInfo>> {
+  const changes: MapChanges<number, Packed<UnitInfo>> = [];
+  for (let row = 0; now !== before && row < now.length; row++)
+    if ((now[row] ?? null) !== (before[row] ?? null)) changes.push([row, now[row]]);
+  return changes;
 }

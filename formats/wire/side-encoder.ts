@@ -1,9 +1,8 @@
-import type { SquadView } from "../../model/views.ts";
 import { PointEncoder } from "./dead-reckoning.ts";
-import type { SidePart, SquadOrders } from "./frame.ts";
+import type { FeedHooks } from "./feed-hooks.ts";
+import type { JsonText, SidePart, SquadOrders } from "./frame.ts";
 import { replaceEntries } from "./map-changes.ts";
-import type { FrameSample } from "./public-encoder.ts";
-import type { FeedRoster } from "./source.ts";
+import type { Sample } from "./sampler.ts";
 
 /** Metres by which a client's copy of an intent may be wrong. */
 const TOLERANCE = 0.15;
@@ -11,7 +10,7 @@ const TOLERANCE = 0.15;
 const SLIGHT_BEND = 0.25;
 
 /** The corners of the path ahead. Its first point moves with the squad, and is left out. */
-function cornersOf({ path }: SquadView): SquadOrders["path"] {
+function cornersOf(path: SquadOrders["path"]): SquadOrders["path"] {
   let last = path[0];
   return path
     .filter((point, index) => {
@@ -25,33 +24,40 @@ function cornersOf({ path }: SquadView): SquadOrders["path"] {
     .map(({ x, y }) => ({ x: Math.round(2 * x) / 2, y: Math.round(2 * y) / 2 }));
 }
 
-/** Encodes what only one side's players may see: its orders and intents. */
+/** Encodes what only one side's players may see: its orders, its intents and the host's data for it. */
 export class SideEncoder {
   private readonly intents = new PointEncoder(TOLERANCE);
-  private readonly orders = new Map<string, SquadOrders>();
-  private roster: FeedRoster | undefined;
+  private readonly orders = new Map<string, JsonText>();
+  private data: JsonText = "null";
+  private last: Sample | undefined;
   private isOwnSide = new Uint8Array(0);
 
-  constructor(private readonly side: string) {}
+  constructor(
+    private readonly side: string | null,
+    private readonly hooks: FeedHooks,
+  ) {}
 
   /** Takes a sample, and returns the changes since the last one. */
-  update({ roster, numbers, squads }: FrameSample): SidePart {
-    if (roster !== this.roster)
-      this.isOwnSide = Uint8Array.from(roster.sides, (side) => Number(side === this.side));
-    this.roster = roster;
-    const orders = squads
-      ?.filter(({ side }) => side === this.side)
-      .map((squad): [string, SquadOrders] => {
-        const { order, queue, mayFire, delegated } = squad;
-        return [squad.id, { order, queue, mayFire, delegated, path: cornersOf(squad) }];
-      });
+  update(sample: Sample): SidePart {
+    const { units, numbers, squads, isDataDue } = sample;
+    const { last, data, side } = this;
+    this.last = sample;
+    if (units !== last?.units) this.isOwnSide = Uint8Array.from(units, (unit) => Number(unit?.side === side));
+    if (isDataDue || !last) this.data = this.hooks.data("sideData", side) ?? "null";
     return [
       this.intents.update(numbers.rows, numbers.intentX, numbers.intentY, this.isOwnSide),
-      orders ? replaceEntries(this.orders, orders) : [],
+      squads === last?.squads ? [] : replaceEntries(this.orders, this.ordersOf(squads)),
+      this.data === data ? null : this.data,
     ];
   }
 
   keyframe(): SidePart {
-    return [this.intents.keyframe(), [...this.orders]];
+    return [this.intents.keyframe(), [...this.orders], this.data];
+  }
+
+  private ordersOf(squads: Sample["squads"]): [string, JsonText][] {
+    return squads
+      .filter(({ seen }) => seen.side === this.side)
+      .map(({ seen, orders }) => [seen.id, JSON.stringify({ ...orders, path: cornersOf(orders.path) })]);
   }
 }

@@ -15,6 +15,11 @@ function addressRange(text: string): string {
   throw new InvalidArgumentError("Give an address or a range, such as 10.0.0.5 or 10.0.0.0/8.");
 }
 
+function metres(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a distance in metres, such as 60.");
+}
+
 export function addCommand(program: Command): void {
   program
     .command("serve")
@@ -46,6 +51,7 @@ export function addCommand(program: Command): void {
       wholeNumber(1),
     )
     .option("--max-rooms <n>", "rooms in this process (default: 8)", wholeNumber(1))
+    .option("--sight <metres>", "fog of war: how far a side's units see (default: no fog)", metres)
     .option("--no-ai", "leave empty places empty")
     .option("--record <folder>", "write a recording of each match there")
     .addOption(seedOption())

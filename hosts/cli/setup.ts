@@ -10,6 +10,14 @@ export const loadSetup = async (file?: string): Promise<Registry | undefined> =>
 
 /** The same, with the host's own terrain if the module exports one as `terrain`. */
 export async function importSetup(file?: string): Promise<{ registry?: Registry; terrain?: Terrain }> {
+  const { default: registry, terrain } = await importSetupModule(file);
+  return file === undefined ? {} : { registry, terrain };
+}
+
+type SetupModule = { default?: Registry; terrain?: Terrain; feed?: unknown };
+
+/** All that the module exports. */
+export async function importSetupModule(file?: string): Promise<SetupModule> {
   if (file === undefined) return {};
   const problem = (what: string): InputError => new InputError(printable(`${file}: ${what}`));
   if (!existsSync(file)) throw problem("There is no such file: check the path");
@@ -19,7 +27,7 @@ export async function importSetup(file?: string): Promise<{ registry?: Registry;
         ? "This version of Node cannot import it: give a .js or .mjs file"
         : `The module failed to load: ${error?.message ?? error}`,
     );
-  })) as { default?: Registry; terrain?: Terrain };
+  })) as SetupModule;
   if (typeof module.default === "function")
     throw problem(
       "Its default export must be a registry, not a function: export what the function returns. " +
@@ -27,5 +35,5 @@ export async function importSetup(file?: string): Promise<{ registry?: Registry;
     );
   if (typeof module.default !== "object" || module.default === null)
     throw problem("Its default export must be a registry, such as `export default { shapes: { … } }`");
-  return { registry: module.default, terrain: module.terrain };
+  return module;
 }

@@ -44,6 +44,10 @@ export interface BattleClient {
   readonly ticket: Ticket;
   /** The sides that can be joined. */
   readonly sides: readonly string[];
+  /** The troops that a player may choose from. */
+  readonly troops: readonly string[];
+  /** The orders in the host's registry. */
+  readonly hostOrders: readonly { name: string; needsFields: boolean }[];
   /** Which way y grows, seen from above. */
   readonly axes: Axes;
   /** Null on an open plain. */
@@ -87,6 +91,8 @@ export async function connect(url: string, options: ConnectOptions = {}): Promis
     peer: welcome.peer,
     ticket: { room: welcome.roomId, token: welcome.token },
     sides: welcome.sides,
+    troops: welcome.troops,
+    hostOrders: welcome.hostOrders,
     axes: welcome.axes,
     ground: welcome.ground,
     mirror: link.mirror,

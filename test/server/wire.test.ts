@@ -1,11 +1,12 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Mirror } from "../../hosts/client/index.ts";
 import { createBattle, Feed } from "../../index.ts";
 import { gap, ok } from "../battles.ts";
+import { textOf, watcher } from "./frames.ts";
 
-function twoSides() {
-  const battle = createBattle();
+function twoSides(options = {}, config = {}) {
+  const battle = createBattle(config);
   for (const [side, y] of [
     ["red", 0],
     ["blue", 30],
@@ -13,16 +14,8 @@ function twoSides() {
     ok(battle.join({ peer: side, side }));
     ok(battle.createSquad({ id: side, side, owner: side, at: { x: 0, y }, size: 9, formation: "cavalry" }));
   }
-  const feed = new Feed(battle);
-  const watch = (peer) => {
-    const [viewer, mirror] = [feed.viewer(peer), new Mirror()];
-    const read = (now) => {
-      const frame = viewer();
-      mirror.apply(frame, now);
-      return frame;
-    };
-    return { mirror, viewer, read };
-  };
+  const feed = new Feed(battle, options);
+  const watch = (peer) => watcher(feed, peer);
   const frame = () => {
     battle.tick(3);
     feed.capture();
@@ -116,6 +109,115 @@ describe("a mirror", () => {
     frame();
     expect(() => new Mirror().apply(read())).toThrow(/starting with the first/);
     expect(() => new Mirror().apply(key.with(1, 99))).toThrow(/wire version 99/);
+  });
+});
+
+describe("a host's own game", () => {
+  test("shows in the next frame, and costs nothing in those that follow", () => {
+    const registry = {
+      troops: { centaur: { like: "cavalry", radius: 0.5, onFoot: { radius: 0.5 } } },
+      definitions: {
+        band: { roles: { leader: {}, soldier: {}, piper: { tags: ["loud"] } }, tags: ["wild"] },
+      },
+    };
+    const { battle, watch, frame } = twoSides({}, { registry });
+    const members = [{}, { id: "pan", tags: ["old"] }];
+    ok(
+      battle.createSquad({
+        id: "band",
+        side: "green",
+        definition: "band",
+        troop: "centaur",
+        at: { x: 50, y: 0 },
+        members,
+      }),
+    );
+    const { mirror, read } = watch();
+    const pan = () => (frame(), read(), mirror.units().find(({ id }) => id === "pan"));
+    expect(pan()).toMatchObject({
+      troop: "centaur",
+      radius: 0.5,
+      role: "soldier",
+      tags: ["old"],
+      health: 1,
+      mounted: true,
+    });
+    expect(mirror.squads.get("band").tags).toEqual(["wild"]);
+    ok(battle.setRole("pan", "piper"));
+    ok(battle.damage("pan", 0.25 * battle.troops().at(-1).health));
+    ok(battle.command({ squad: "band" }, { type: "mount", mounted: false }));
+    ok(battle.setRelation("red", "green", "neutral"));
+    expect(pan()).toMatchObject({ role: "piper", tags: ["old", "loud"], health: 0.75, mounted: false });
+    expect(["red", "blue", "green"].map((side) => mirror.relation("green", side))).toEqual([
+      "neutral",
+      "enemy",
+      "ally",
+    ]);
+    for (let frames = 0; frames < 8; frames++) expect((frame(), textOf(read()))).not.toMatch(/pan|neutral/);
+    ok(battle.setRelation("red", "green", "enemy"));
+    ok(battle.damage("pan", 0.7499 * battle.troops().at(-1).health));
+    expect([pan().health, mirror.relation("red", "green")]).toEqual([0.005, "enemy"]);
+  });
+
+  test("keeps its data on the server, but for what the host picks, which is sent when it changes", () => {
+    const gold = { red: 1, blue: 2 };
+    const { battle, watch, frame } = twoSides({
+      unitData: ({ data }) => data?.rank,
+      squadData: ({ data }) => data && { motto: data.motto },
+      sideData: (side) => (side === null ? "watching" : { gold: gold[side] }),
+    });
+    const [unit] = battle.squad("blue").members;
+    ok(battle.setData({ unit }, { rank: 3, plan: "secret" }));
+    ok(battle.setData({ squad: "blue" }, { motto: "Onward", plan: "secret" }));
+    const [red, spectator] = [watch("red"), watch()];
+    const play = () =>
+      Array.from({ length: 4 }, () => (frame(), spectator.read(), textOf(red.read()))).join();
+    const shown = ({ mirror }) => [
+      mirror.units().find(({ id }) => id === unit).data,
+      mirror.squads.get("blue").data,
+      mirror.data,
+    ];
+    expect(play()).not.toContain("secret");
+    expect(shown(red)).toEqual([3, { motto: "Onward" }, { gold: 1 }]);
+    expect(play()).not.toMatch(/Onward|gold|data/);
+    gold.red = 7;
+    ok(battle.setData({ unit }, null));
+    play();
+    expect(shown(red)).toEqual([undefined, { motto: "Onward" }, { gold: 7 }]);
+    expect(shown(spectator)).toEqual([undefined, { motto: "Onward" }, "watching"]);
+
+    const plain = new Feed(battle);
+    plain.capture();
+    expect(textOf(plain.viewer("blue")())).not.toMatch(/secret|Onward/);
+  });
+
+  test.each([
+    ["throws", () => JSON.parse("{"), "JSON"],
+    ["is async", () => Promise.reject(new Error("late")), "must not be async"],
+    ["forgets an await", () => ({ gold: Promise.reject(new Error("late")) }), "must not be async"],
+    ["gives what is not JSON", () => new Map(), "must be plain data"],
+    ["gives too much", () => "x".repeat(20_000), "past the limit"],
+  ])("loses only the data of a function that %s", (_, fault, message) => {
+    const onError = vi.fn();
+    const { watch, frame } = twoSides({
+      unitData: fault,
+      squadData: ({ id }) => (id === "red" ? fault() : 5),
+      sideData: fault,
+      onError,
+    });
+    const { mirror, read } = watch("red");
+    for (let frames = 0; frames < 5; frames++) (frame(), read());
+    expect(mirror.units().map(({ data }) => data)).toEqual(Array(18).fill(undefined));
+    expect([mirror.squads.get("red").data, mirror.squads.get("blue").data, mirror.data]).toEqual([
+      undefined,
+      5,
+      null,
+    ]);
+    expect(onError.mock.calls.map(([error]) => error.message)).toEqual(
+      ["unitData", "squadData", "sideData"].map((hook) =>
+        expect.stringMatching(`^${hook} failed.*${message}`),
+      ),
+    );
   });
 });
 

@@ -1,6 +1,7 @@
 import type { Box } from "../../model/terrain.ts";
 import type { Vec } from "../../model/vec.ts";
 import { Camera } from "./camera.ts";
+import { FogLayer } from "./fog-layer.ts";
 import { followGestures, type Button, type Click, type Drag } from "./gestures.ts";
 import { GroundLayer } from "./ground-layer.ts";
 import { LabelLayer } from "./label-layer.ts";
@@ -41,9 +42,10 @@ export async function createBattlefield(
 ): Promise<Battlefield> {
   const sceneRenderer = await createSceneRenderer();
   const ground = new GroundLayer();
+  const fog = new FogLayer();
   const labelLayer = new LabelLayer();
   const camera = new Camera();
-  const root = stack(container, [ground.canvas, sceneRenderer.canvas, labelLayer.element]);
+  const root = stack(container, [ground.canvas, fog.canvas, sceneRenderer.canvas, labelLayer.element]);
   const lifetime = new AbortController();
   const scene = { ...EMPTY_SCENE };
   let groundIsStale = true;
@@ -60,6 +62,7 @@ export async function createBattlefield(
       labelLayer.drawScaleBar(camera);
       groundIsStale = false;
     }
+    fog.draw(scene.sight, camera);
     sceneRenderer.draw(scene, camera, devicePixelRatio);
     labelLayer.drawLabels(scene.labels, camera);
     frames++;

@@ -1,4 +1,5 @@
-import { mean, type Vec } from "../../model/vec.ts";
+import { clamp, mean, type Vec } from "../../model/vec.ts";
+import type { Camera } from "./camera.ts";
 import { NEUTRAL, rgb } from "./palette.ts";
 import { Mark, type BattlefieldScene, type UnitFrame } from "./scene.ts";
 import type { ShapeLayer } from "./shape-layer.ts";
@@ -7,6 +8,8 @@ const WHITE = 0xffffff;
 /** Metres. */
 const SLOT_RADIUS = 0.3;
 const ARC_STEPS = 24;
+/** Pixels. A shorter health bar could not be read. */
+const SHORTEST_BAR = 5;
 
 const opacityOf = (marks: number): number => (marks & Mark.fading ? 0.22 : marks & Mark.dimmed ? 0.5 : 1);
 
@@ -22,6 +25,26 @@ export function drawUnits(layer: ShapeLayer, units: UnitFrame): void {
       layer.style(tint, opacityOf(mark), radius[unit] * (mounted ? 0.7 : 1), mounted ? 0.7 : 0, own ? 2 : 0);
       layer.add(position[2 * unit], position[2 * unit + 1], facing[2 * unit], facing[2 * unit + 1]);
     }
+  }
+}
+
+export function drawHealth(
+  bars: ShapeLayer,
+  { count, position, radius, health }: UnitFrame,
+  { down, scale }: Pick<Camera, "down" | "scale">,
+): void {
+  if (!health) return;
+  for (let unit = 0; unit < count; unit++) {
+    const share = health[unit];
+    const half = 1.2 * radius[unit];
+    if (share >= 1 || half * scale < SHORTEST_BAR / 2) continue;
+    const left = position[2 * unit] - half;
+    const y = position[2 * unit + 1] - down * (1.4 * radius[unit] + 2 / scale);
+    const thickness = clamp((half * scale) / 4, 2, 4);
+    bars.style(0x000000, 0.7, thickness + 1);
+    bars.add(left, y, left + 2 * half, y);
+    bars.style(share > 0.6 ? 0xe9eff5 : share > 0.3 ? 0xffd84d : 0xff4d4d, 1, thickness);
+    bars.add(left, y, left + 2 * half * share, y);
   }
 }
 

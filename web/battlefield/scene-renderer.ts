@@ -2,7 +2,15 @@
 import "pixi.js/unsafe-eval";
 import { Container, UniformGroup, WebGLRenderer } from "pixi.js";
 import type { Camera } from "./camera.ts";
-import { drawFlags, drawIntents, drawRoutes, drawSelection, drawSlots, drawUnits } from "./draw-scene.ts";
+import {
+  drawFlags,
+  drawHealth,
+  drawIntents,
+  drawRoutes,
+  drawSelection,
+  drawSlots,
+  drawUnits,
+} from "./draw-scene.ts";
 import type { BattlefieldScene } from "./scene.ts";
 import { LINE, RING, UNIT } from "./shaders.ts";
 import { ShapeLayer } from "./shape-layer.ts";
@@ -24,8 +32,8 @@ export async function createSceneRenderer(): Promise<SceneRenderer> {
     down: { type: "f32", value: 1 },
     density: { type: "f32", value: 1 },
   });
-  const layers = [RING, LINE, UNIT, RING].map((program) => new ShapeLayer(program, view));
-  const [rings, lines, units, ghost] = layers;
+  const layers = [RING, LINE, UNIT, LINE, RING].map((program) => new ShapeLayer(program, view));
+  const [rings, lines, units, bars, ghost] = layers;
   const stage = new Container({ children: layers.map((layer) => layer.mesh) });
 
   return {
@@ -44,6 +52,7 @@ export async function createSceneRenderer(): Promise<SceneRenderer> {
       drawRoutes(lines, rings, scene);
       drawSelection(rings, scene.units);
       drawUnits(units, scene.units);
+      drawHealth(bars, scene.units, { down, scale });
       drawSlots(ghost, scene.ghost, 0.9, 0.35);
       for (const layer of layers) layer.flush();
       renderer.render(stage);

@@ -28,6 +28,8 @@ export type UnitFrame = {
   colour: ArrayLike<number>;
   /** Sums of `Mark`. */
   marks: ArrayLike<number>;
+  /** From 0 to 1. A unit that is hurt has a bar. */
+  health?: ArrayLike<number>;
   /** x and y of where each unit means to go, or NaN. Each is drawn as a line from the unit. */
   intent?: ArrayLike<number>;
 };
@@ -41,6 +43,8 @@ export type BattlefieldScene = {
   obstacles: readonly Box[];
   /** `colour` is the owner's, or `NEUTRAL`. */
   flags: readonly { at: Vec; radius: number; colour: number }[];
+  /** Ground that is further than `metres` from all of these points is dark. Null for no fog. */
+  sight?: { metres: number; from: readonly Vec[] } | null;
   units: UnitFrame;
   /** x and y for each slot. */
   slots: ArrayLike<number>;

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import { LIMITS } from "../../model/limits.ts";
-import { TROOP_CLASSES, type TroopClass } from "../../model/troops.ts";
-import { cssOfSide, inWords, selfOf, type PlayerPage } from "./page.ts";
+import { inWords, selfOf, type PlayerPage } from "./page.ts";
 import { askedRoom } from "./seat.ts";
+import { cssOfSide } from "./sides.ts";
 import { styled } from "./styled.ts";
 
 const NAME_KEY = "musterline.name";
@@ -11,7 +11,7 @@ async function submit(page: PlayerPage, event: SubmitEvent): Promise<void> {
   event.preventDefault();
   const form = new FormData(event.target as HTMLFormElement, event.submitter);
   const name = String(form.get("name")).trim();
-  const troop = (form.get("troop") || undefined) as TroopClass | undefined;
+  const troop = (form.get("troop") || undefined) as string | undefined;
   localStorage.setItem(NAME_KEY, name);
   const result = await page.client.enter(form.get("side") as string | null, {
     troop,
@@ -31,12 +31,12 @@ function sideButton({ client }: PlayerPage, side: string): TemplateResult {
   </button>`;
 }
 
-const troops = (): TemplateResult =>
+const troops = ({ client }: PlayerPage): TemplateResult =>
   html`<label
     >Your troops
     <select name="troop">
       <option value="">Whichever are free</option>
-      ${TROOP_CLASSES.map((troop) => html`<option value=${troop}>${inWords(troop)}</option>`)}
+      ${client.troops.map((troop) => html`<option value=${troop}>${inWords(troop)}</option>`)}
     </select>
   </label>`;
 
@@ -51,7 +51,10 @@ export function sideDialog(page: PlayerPage): TemplateResult {
       @submit=${(event: SubmitEvent) => submit(page, event)}
     >
       <h1>Musterline</h1>
-      <p>Choose a side and lead your troops.</p>
+      <p>
+        Choose a side and lead your
+        troops.${client.mirror.status?.fog ? " There is fog of war, so you keep that side for the match." : ""}
+      </p>
       <div class="row">
         <label
           >Your name
@@ -63,7 +66,7 @@ export function sideDialog(page: PlayerPage): TemplateResult {
             value=${localStorage.getItem(NAME_KEY) ?? ""}
           />
         </label>
-        ${client.mirror.status?.mode === "captain" ? troops() : nothing}
+        ${client.troops.length > 0 ? troops(page) : nothing}
       </div>
       <div class="row">${client.sides.map((side) => sideButton(page, side))}</div>
       <div class="row">

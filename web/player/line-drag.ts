@@ -4,8 +4,9 @@ import { LIMITS } from "../../model/limits.ts";
 import type { Order } from "../../model/orders.ts";
 import { clamp, direction, distance, dot, mean, subtract, type Vec } from "../../model/vec.ts";
 import type { Drag } from "../battlefield/index.ts";
-import { selfOf, squadsOf, type PlayerPage } from "./page.ts";
+import { squadsOf, type PlayerPage } from "./page.ts";
 import { centreOf, ownUnits } from "./scene.ts";
+import { relationTo } from "./sides.ts";
 
 /** Milliseconds between previews, within the server's rate limit. */
 const PREVIEW_INTERVAL = 100;
@@ -16,7 +17,7 @@ const SHORTEST_LINE = 2;
 function frontOf(client: BattleClient, { from, to }: Drag): Vec {
   const along = direction(from, to, { x: 1, y: 0 });
   const units = client.mirror.units();
-  const enemies = units.filter(({ side }) => side !== selfOf(client)?.side);
+  const enemies = units.filter(({ side }) => relationTo(client, side) === "enemy");
   const middle = mean([from, to]);
   const outward =
     enemies.length > 0

@@ -1,15 +1,16 @@
 import { render } from "lit-html";
-import type { BattleClient } from "../../hosts/client/index.ts";
+import type { BattleClient, SeenUnit } from "../../hosts/client/index.ts";
 import type { BattleEvent } from "../../model/events.ts";
 import { advance, direction, distance } from "../../model/vec.ts";
 import { createBattlefield, type Battlefield, type Click } from "../battlefield/index.ts";
 import { disconnectedDialog } from "./dialogs.ts";
 import { placeLines } from "./line-drag.ts";
 import { pressMenuKey } from "./menus.ts";
-import { selfOf, type ChatLine, type PlayerPage, type ScreenState } from "./page.ts";
+import { inWords, selfOf, type ChatLine, type PlayerPage, type ScreenState } from "./page.ts";
 import { panels } from "./panels.ts";
 import { boxAround, centreOf, ownUnits, sceneOf } from "./scene.ts";
 import { takeSeat } from "./seat.ts";
+import { relationTo } from "./sides.ts";
 
 const CHAT_LINES = 6;
 /** Metres of ground shown round the player's troops, and ahead of them. */
@@ -18,10 +19,17 @@ const VIEW_AHEAD = 45;
 
 const overlay = document.getElementById("panels") as HTMLElement;
 
+const RELATION_TEXT = { ally: "allies", neutral: "at peace", enemy: "enemies" };
+
 function chatLineOf(event: BattleEvent): ChatLine | undefined {
   if (event.type === "chat") return { text: event.message, tone: event.to === null ? "news" : "private" };
   if (event.type === "round.began") return { text: `Round ${event.round} begins.`, tone: "news" };
   if (event.type === "flag.taken") return { text: `The ${event.side} side takes a flag.`, tone: "news" };
+  if (event.type === "relation.changed")
+    return {
+      text: `${inWords(event.a)} and ${inWords(event.b)} are now ${RELATION_TEXT[event.relation]}.`,
+      tone: "news",
+    };
   if (event.type === "peer.tookOver")
     return { text: "You fell, and fight on as one of your troops.", tone: "private" };
   if (event.type === "squad.blocked") return { text: "Your troops can get no nearer.", tone: "refusal" };
@@ -54,11 +62,14 @@ function look(field: Battlefield, client: BattleClient, at: "troops" | "field"):
   }
 }
 
-function click(page: PlayerPage, { at, button, shiftKey }: Click): void {
+function click(page: PlayerPage, { at, button, shiftKey }: Click, unit: SeenUnit | undefined): void {
   const self = selfOf(page.client);
   if (!self || button === "middle") return;
   const walks = page.screen.isSteering || self.state === "inRanks";
-  page.order(walks ? { type: "steer", to: at } : { type: "move", to: at, queue: shiftKey });
+  const target = unit && relationTo(page.client, unit.side) === "enemy" ? unit.squad : null;
+  if (walks) page.order({ type: "steer", to: at });
+  else if (target === null) page.order({ type: "move", to: at, queue: shiftKey });
+  else page.order({ type: button === "left" ? "charge" : "advance", target, queue: shiftKey });
   page.change({ menu: null, isSteering: false });
 }
 
@@ -72,10 +83,11 @@ function press(page: PlayerPage, event: KeyboardEvent): void {
 
 // Not at the top level: the renderer's own chunks import this one, and would wait for it for ever.
 async function start(): Promise<void> {
+  let drawn: SeenUnit[] = [];
   const field = await createBattlefield(document.getElementById("field") as HTMLElement, {
     dragButton: "left",
     onDrag: (drag) => placeLine(drag),
-    onClick: (at) => click(page, at),
+    onClick: (at) => click(page, at, at.unit === null ? undefined : drawn[at.unit]),
   });
   const { client, isBack } = await takeSeat();
   const screen: ScreenState = {
@@ -117,7 +129,8 @@ async function start(): Promise<void> {
   }
 
   function draw(now: number): void {
-    field.show(sceneOf(client, now));
+    drawn = client.mirror.units(now);
+    field.show(sceneOf(client, drawn));
     if (screen.link.state !== "closed") requestAnimationFrame(draw);
   }
 

@@ -8,7 +8,9 @@ type Item = [label: string, order: Order | "steer"];
 
 const SHAPES = ["line", "shieldWall", "loose", "circle", "square", "wedge", "column", "scatter"];
 
-const MENUS: [title: string, items: Item[]][] = [
+type Menu = [title: string, items: Item[]];
+
+const MENUS: Menu[] = [
   [
     "Movement",
     [
@@ -37,6 +39,14 @@ const MENUS: [title: string, items: Item[]][] = [
   ],
 ];
 
+/** The host's own orders have a menu, of those that can be given as they are. */
+function menusOf({ client }: PlayerPage): Menu[] {
+  const items = client.hostOrders.flatMap(({ name, needsFields }): Item[] =>
+    needsFields ? [] : [[inWords(name), { type: name } as Order]],
+  );
+  return items.length > 0 ? [...MENUS, ["Special", items]] : MENUS;
+}
+
 function isRepeat(order: Order | "steer", shape: string, orders: SquadOrders | undefined): boolean {
   if (order === "steer") return false;
   if (order.type === "shape") return order.shape === shape;
@@ -50,13 +60,13 @@ function choose(page: PlayerPage, [, order]: Item, queue: boolean): void {
   if (order !== "steer") page.order(queue && order.type !== "steer" ? { ...order, queue } : order);
 }
 
-/** F1 to F3 open a menu. In an open one, a digit or the function key of that number gives the order. */
+/** F1 to F4 open a menu. In an open one, a digit or the function key of that number gives the order. */
 export function pressMenuKey(page: PlayerPage, { code, shiftKey }: KeyboardEvent): boolean {
   const { menu } = page.screen;
   const index = Number(/^(?:F|Digit|Numpad)([1-9])$/.exec(code)?.[1]) - 1;
-  const item = menu === null ? undefined : MENUS[menu][1][index];
+  const item = menu === null ? undefined : menusOf(page)[menu][1][index];
   if (item) choose(page, item, shiftKey);
-  else if (menu === null && MENUS[index]) page.change({ menu: index });
+  else if (menu === null && menusOf(page)[index]) page.change({ menu: index });
   else return false;
   return true;
 }
@@ -72,17 +82,17 @@ function openMenu(page: PlayerPage, items: Item[]): TemplateResult {
           aria-current=${isRepeat(item[1], squad?.shape, orders)}
           @click=${({ shiftKey }: MouseEvent) => choose(page, item, shiftKey)}
         >
-          <kbd>${index + 1}</kbd>${item[0]}
+          ${index < 9 ? html`<kbd>${index + 1}</kbd>` : nothing}${item[0]}
         </button>`,
     )}
   </div>`;
 }
 
-/** The three menus of orders. */
+/** The menus of orders. */
 export function menus(page: PlayerPage): TemplateResult {
   const { menu } = page.screen;
   return html`<nav class="menus" aria-label="Orders">
-    ${MENUS.map(
+    ${menusOf(page).map(
       ([title, items], index) =>
         html`<div>
           ${menu === index ? openMenu(page, items) : nothing}

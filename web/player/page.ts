@@ -1,6 +1,5 @@
 import type { BattleClient, Link, SeenPeer, SeenSquad } from "../../hosts/client/index.ts";
 import type { Order } from "../../model/orders.ts";
-import { cssColour, NEUTRAL, sideColour } from "../battlefield/index.ts";
 
 /** A line of the chat. */
 export type ChatLine = { text: string; tone: "news" | "private" | "refusal" };
@@ -25,17 +24,6 @@ export type PlayerPage = {
   order(order: Order): void;
   look(at: "troops" | "field"): void;
 };
-
-/** The colour of the player's own troops, which is no side's in a battle of two. */
-export const OWN_COLOUR = sideColour(2);
-
-export function colourOfSide({ sides }: BattleClient, side: string | null): number {
-  const index = side === null ? -1 : sides.indexOf(side);
-  return index < 0 ? NEUTRAL : sideColour(index < 2 ? index : index + 1);
-}
-
-export const cssOfSide = (client: BattleClient, side: string | null): string =>
-  cssColour(colourOfSide(client, side));
 
 export const selfOf = ({ mirror, peer }: BattleClient): SeenPeer | undefined => mirror.peers.get(peer);
 

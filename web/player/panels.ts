@@ -1,11 +1,12 @@
 import { html, nothing, type TemplateResult } from "lit-html";
-import type { SeenPeer, SeenSquad } from "../../hosts/client/index.ts";
+import type { SeenPeer, SeenSquad, SeenUnit } from "../../hosts/client/index.ts";
 import { printable } from "../../model/text.ts";
 import { cssColour } from "../battlefield/index.ts";
 import { sideDialog, disconnectedDialog } from "./dialogs.ts";
 import { menus } from "./menus.ts";
-import { cssOfSide, inWords, OWN_COLOUR, selfOf, squadsOf, type PlayerPage } from "./page.ts";
+import { inWords, selfOf, squadsOf, type PlayerPage } from "./page.ts";
 import { banner, scoreboard } from "./scoreboard.ts";
+import { cssOfSide, OWN_COLOUR } from "./sides.ts";
 import { styled } from "./styled.ts";
 
 const ORDER_TEXT = new Map([
@@ -30,19 +31,38 @@ const PEER_STATE_TEXT: Record<SeenPeer["state"], string> = {
 /** More squads than this are only counted. */
 const SQUADS_LISTED = 4;
 
-function squadCard({ client }: PlayerPage, { id, troop, shape, members }: SeenSquad): TemplateResult {
+function squadCard(
+  { client }: PlayerPage,
+  { id, troop, shape, members }: SeenSquad,
+  units: SeenUnit[],
+): TemplateResult {
   const { order, delegated, queue = [] } = client.mirror.orders.get(id) ?? {};
   const doing = [inWords(shape), order ? (ORDER_TEXT.get(order.type) ?? inWords(order.type)) : "Holding"];
   if (queue.length > 0) doing.push(`${queue.length} queued`);
   if (delegated) doing.push("under the AI");
+  const health = units.reduce(
+    (sum, unit) => (unit.squad === id ? sum + unit.health / members.length : sum),
+    0,
+  );
+  const percent = Math.round(100 * health);
   return html`<div class="squad" ${styled({ side: cssColour(OWN_COLOUR) })}>
     <b>${members.length}</b>
-    <div><strong>${inWords(troop)}</strong><small>${doing.join(" · ")}</small></div>
+    <div>
+      <strong>${inWords(troop)}</strong><small>${doing.join(" · ")}</small>
+      <div
+        class="health"
+        role="meter"
+        aria-label="Health"
+        aria-valuenow=${percent}
+        ${styled({ share: `${percent}%` })}
+      ></div>
+    </div>
   </div>`;
 }
 
 function player(page: PlayerPage, self: SeenPeer | undefined): TemplateResult {
   const squads = squadsOf(page.client);
+  const units = page.client.mirror.units();
   const awaitsRound =
     self?.state === "fallen" && squads.length === 0 && page.client.mirror.status?.match?.rounds;
   const hasNews = self && (squads.length === 0 || self.state === "fallen");
@@ -50,7 +70,8 @@ function player(page: PlayerPage, self: SeenPeer | undefined): TemplateResult {
     <h2 ${styled({ side: cssOfSide(page.client, self?.side ?? null) })}>
       ${self ? html`${printable(self.name)} <span>${inWords(self.side)}</span>` : "Spectating"}
     </h2>
-    ${squads.slice(0, SQUADS_LISTED).map((squad) => squadCard(page, squad))}
+    ${!self && page.client.mirror.status?.fog ? html`<p>The fog of war hides the battle. Join a side to see it.</p>` : nothing}
+    ${squads.slice(0, SQUADS_LISTED).map((squad) => squadCard(page, squad, units))}
     ${squads.length > SQUADS_LISTED ? html`<p>and ${squads.length - SQUADS_LISTED} more squads</p>` : nothing}
     ${hasNews ? html`<p>${PEER_STATE_TEXT[self.state]} ${awaitsRound ? "New troops come with the next round." : ""}</p>` : nothing}
   </section>`;
@@ -74,6 +95,8 @@ function hints({ client, screen }: PlayerPage, self: SeenPeer | undefined): Temp
   const commands = squadsOf(client).length > 0;
   const commanding = [
     ["Click", "march there"],
+    ["Click enemy", "charge them"],
+    ["Right-click enemy", "advance on them"],
     ["Drag", "place a line"],
     ["Shift", "queue the order"],
   ];

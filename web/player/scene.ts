@@ -1,8 +1,10 @@
 import type { BattleClient, SeenUnit } from "../../hosts/client/index.ts";
+import { targetOf } from "../../model/orders.ts";
 import type { Box } from "../../model/terrain.ts";
 import { mean, type Vec } from "../../model/vec.ts";
 import { Mark, type BattlefieldScene as Scene } from "../battlefield/index.ts";
-import { colourOfSide, OWN_COLOUR, selfOf } from "./page.ts";
+import { selfOf, squadsOf } from "./page.ts";
+import { OWN_COLOUR, relationTo, sideColours } from "./sides.ts";
 
 /** The player's own unit, and those that they command. */
 export function ownUnits(client: BattleClient, units: SeenUnit[]): SeenUnit[] {
@@ -21,6 +23,7 @@ export function boxAround(points: Vec[], margin: number): Box {
 
 /** Each person's name over their troops, the player's own first. */
 function labels(client: BattleClient, units: SeenUnit[]): Scene["labels"] {
+  const colourOfSide = sideColours(client);
   const people = [...client.mirror.peers.values()].filter((peer) => !peer.ai);
   people.sort((one, other) => Number(other.id === client.peer) - Number(one.id === client.peer));
   return people.flatMap(({ id, name, side, unit }) => {
@@ -30,19 +33,30 @@ function labels(client: BattleClient, units: SeenUnit[]): Scene["labels"] {
       x: centreOf(troops).x,
       y: boxAround(
         troops.map(({ position }) => position),
-        0.6,
+        troops.reduce((most, { radius }) => Math.max(most, 1.7 * radius), 0),
       )[client.axes === "yUp" ? "max" : "min"].y,
     };
     return id === client.peer
       ? { at, text: "You", colour: OWN_COLOUR }
-      : { at, text: name, colour: colourOfSide(client, side) };
+      : { at, text: name, colour: colourOfSide(side) };
   });
 }
 
-/** What the battlefield shows of the battle at a moment. */
-export function sceneOf(client: BattleClient, now: number): Partial<Scene> {
+/** A viewer under fog who has no side sees nothing. Where the host's rule alone decides, there is no edge to draw. */
+function sightOf(client: BattleClient, units: SeenUnit[]): Scene["sight"] {
+  const metres = client.mirror.status?.fog?.sight ?? null;
+  if (metres === null) return null;
+  const friends = units.filter(({ side }) => relationTo(client, side) === "ally");
+  return { metres, from: friends.map(({ position }) => position) };
+}
+
+/** What the battlefield shows of the battle, with its units as they are at one moment. */
+export function sceneOf(client: BattleClient, units: SeenUnit[]): Partial<Scene> {
   const { mirror, peer } = client;
-  const units = mirror.units(now);
+  const colourOfSide = sideColours(client);
+  const targets = new Set<string | null | undefined>(
+    squadsOf(client).flatMap(({ id }) => targetOf(mirror.orders.get(id)?.order ?? undefined) ?? []),
+  );
   const own = new Set(ownUnits(client, units));
   const body = selfOf(client)?.unit;
   const position = new Float32Array(2 * units.length);
@@ -59,14 +73,21 @@ export function sceneOf(client: BattleClient, now: number): Partial<Scene> {
       position,
       facing,
       radius: units.map(({ radius }) => radius),
-      colour: units.map((unit) => (own.has(unit) ? OWN_COLOUR : colourOfSide(client, unit.side))),
-      marks: units.map(({ id, mounted }) => (id === body ? Mark.own : 0) + (mounted ? Mark.mounted : 0)),
+      colour: units.map((unit) => (own.has(unit) ? OWN_COLOUR : colourOfSide(unit.side))),
+      marks: units.map(
+        ({ id, mounted, squad }) =>
+          (id === body ? Mark.own : 0) +
+          (mounted ? Mark.mounted : 0) +
+          (targets.has(squad) ? Mark.selected : 0),
+      ),
+      health: units.map(({ health }) => health),
     },
+    sight: sightOf(client, units),
     obstacles: mirror.status?.obstacles ?? [],
     flags: (mirror.status?.match?.flags ?? []).map(({ at, owner }) => ({
       at,
       radius: mirror.status?.flagRadius ?? 0,
-      colour: colourOfSide(client, owner),
+      colour: colourOfSide(owner),
     })),
     // Where the player's own squads are going, and those of the people on their side.
     paths: [...mirror.orders].flatMap(([squad, { path }]) => {
@@ -75,7 +96,7 @@ export function sceneOf(client: BattleClient, now: number): Partial<Scene> {
       const members = units.filter((unit) => unit.squad === squad);
       return {
         points: [centreOf(members), ...path],
-        colour: owner === peer ? OWN_COLOUR : colourOfSide(client, side),
+        colour: owner === peer ? OWN_COLOUR : colourOfSide(side),
       };
     }),
     labels: labels(client, units),

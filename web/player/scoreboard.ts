@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import type { Status } from "../../hosts/client/index.ts";
 import { isSide, type MatchView } from "../../model/captain.ts";
-import { cssOfSide, inWords, type PlayerPage } from "./page.ts";
+import { inWords, selfOf, type PlayerPage } from "./page.ts";
+import { cssOfSide, relationTo, sidesOf } from "./sides.ts";
 import { styled } from "./styled.ts";
 
 const PHASES = {
@@ -12,6 +13,9 @@ const PHASES = {
   ended: "Over",
 };
 
+/** On either side of the clock. More than this are only counted. */
+const SIDES_LISTED = 4;
+
 const clock = (seconds: number): string =>
   `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
@@ -19,10 +23,36 @@ function army({ client }: PlayerPage, side: string, match: MatchView | null): Te
   let standing = 0;
   for (const squad of client.mirror.squads.values())
     if (squad.side === side) standing += squad.members.length;
+  const relation = relationTo(client, side);
+  const count = `${standing} ${client.mirror.status?.fog && relation !== "ally" ? "in sight" : "standing"}`;
+  // Between two enemies there is nothing to tell.
+  const isTold =
+    relation && side !== selfOf(client)?.side && (relation !== "enemy" || sidesOf(client).length > 2);
   return html`<div class="army" ${styled({ side: cssOfSide(client, side) })}>
-    <div><strong>${inWords(side)}</strong><small>${standing} standing</small></div>
+    <div>
+      <strong>${inWords(side)}</strong><small>${isTold ? `${inWords(relation)} · ` : ""}${count}</small>
+    </div>
     ${match?.rounds && isSide(side) ? html`<b title="Rounds won">${match.score[side]}</b>` : nothing}
   </div>`;
+}
+
+const armies = (page: PlayerPage, sides: string[], match: MatchView | null): TemplateResult =>
+  html`<div class="team">
+    ${sides.slice(0, SIDES_LISTED).map((side) => army(page, side, match))}
+    ${sides.length > SIDES_LISTED ? html`<small>and ${sides.length - SIDES_LISTED} more</small>` : nothing}
+  </div>`;
+
+/** The sides to the left of the clock and to its right: friends and the rest, or else half and half. */
+function teamsOf({ client }: PlayerPage, match: MatchView | null): string[][] {
+  const sides = sidesOf(client);
+  const own = selfOf(client)?.side;
+  if (own === undefined || match) return [sides.splice(0, Math.ceil(sides.length / 2)), sides];
+  const those = (relation: string): string[] =>
+    sides.filter((side) => side !== own && relationTo(client, side) === relation);
+  return [
+    [own, ...those("ally")],
+    [...those("enemy"), ...those("neutral")],
+  ];
 }
 
 function moraleAndFlags({ client }: PlayerPage, { morale, flags }: MatchView): TemplateResult {
@@ -51,33 +81,40 @@ function moraleAndFlags({ client }: PlayerPage, { morale, flags }: MatchView): T
 }
 
 /** The sides, the score, the clock, morale and the flags. */
-export function scoreboard(page: PlayerPage, { state, match, startsIn }: Status): TemplateResult {
-  const [first, ...others] = page.client.sides;
+export function scoreboard(page: PlayerPage, { state, match, startsIn, winners }: Status): TemplateResult {
+  const [left, right] = teamsOf(page, match);
   const seconds = startsIn ?? match?.secondsLeft ?? null;
   return html`<header class="panel scoreboard" aria-label="Score">
     <div class="armies">
-      ${army(page, first, match)}
+      ${armies(page, left, match)}
       <div class="clock">
-        <strong>${PHASES[state]}${seconds === null ? "" : ` ${clock(seconds)}`}</strong>
+        <strong>${PHASES[winners ? "ended" : state]}${seconds === null ? "" : ` ${clock(seconds)}`}</strong>
         ${match?.rounds && match.round ? html`<small>Round ${match.round}, best of ${match.rounds}</small>` : nothing}
       </div>
-      ${others.map((side) => army(page, side, match))}
+      ${armies(page, right, match)}
     </div>
     ${match && match.flags.length > 0 ? moraleAndFlags(page, match) : nothing}
   </header>`;
 }
 
-function headline({ screen }: PlayerPage, { state, match, startsIn }: Status): [string, string] | undefined {
+function verdict(winners: string[], isMatch: boolean): string {
+  if (winners.length === 0) return `The ${isMatch ? "match" : "battle"} is drawn`;
+  const names = new Intl.ListFormat("en-GB").format(winners.map(inWords));
+  return `${names} ${winners.length === 1 ? "wins" : "win"} the ${isMatch ? "match" : "battle"}`;
+}
+
+function headline(
+  { screen }: PlayerPage,
+  { state, match, startsIn, winners }: Status,
+): [string, string] | undefined {
   if (screen.link.state === "reconnecting") return ["Reconnecting…", "Your troops hold their ground"];
   if (state === "lobby")
     return startsIn === null ? ["Waiting for players", ""] : ["The armies gather", `Starting in ${startsIn}`];
   if (startsIn === null) return undefined;
-  const verdict = match
-    ? match.winner
-      ? `${inWords(match.winner)} wins the match`
-      : "The match is drawn"
-    : "The battle is over";
-  return [verdict, `The next begins in ${startsIn}`];
+  return [
+    winners ? verdict(winners, match !== null) : "The battle is over",
+    `The next begins in ${startsIn}`,
+  ];
 }
 
 /** What is going on, while it is not a fight. */

@@ -1,6 +1,7 @@
 import { deflateSync, inflateSync } from "node:zlib";
 import { decode, encode } from "@msgpack/msgpack";
 import type { LeftParty } from "./left-parties.ts";
+import type { SavedOutcome } from "./outcome.ts";
 import type { Seat } from "./seats.ts";
 
 /** All that another process needs to resume a room. Fields may be added, but none renamed: Redis outlives a release. */
@@ -11,6 +12,8 @@ export type RoomCheckpoint = {
   sides: string[];
   seats: Seat[];
   parties?: LeftParty[];
+  outcome?: SavedOutcome;
+  sidesShown?: [peer: string, side: string][];
   battle: Uint8Array;
 };
 

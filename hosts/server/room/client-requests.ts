@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import type { Feed } from "../../../formats/wire/feed.ts";
 import { Channel, clientRequestSchema, refuseOversized } from "../../../formats/wire/messages.ts";
 import type { Result } from "../../../index.ts";
 import { refuseMalformed } from "../../../model/problems.ts";
@@ -41,6 +42,7 @@ export function handleRequest(
   request: ParsedRequest,
   socket: ClientSocket,
   matches: MatchSeries,
+  feed: Feed,
   settings: RoomSettings,
 ): Result | undefined {
   const { seat } = socket;
@@ -48,11 +50,14 @@ export function handleRequest(
   const { battle, seating } = matches;
   switch (request.type) {
     case "order":
-      return seat.side === null ? SPECTATOR_REFUSAL : battle.order(peer, request.order);
+      if (seat.side === null) return SPECTATOR_REFUSAL;
+      return feed.refuseOrder(peer, request.order) ?? battle.order(peer, request.order);
     case "preview":
-      return seat.side === null
-        ? SPECTATOR_REFUSAL
-        : asSearch(socket, () => battle.preview({ peer }, request.order));
+      if (seat.side === null) return SPECTATOR_REFUSAL;
+      return asSearch(
+        socket,
+        () => feed.refusePreview(peer, request.order) ?? battle.preview({ peer }, request.order),
+      );
     case "enter":
       return asSearch(socket, () => {
         const result = seating.move(seat, request);

@@ -4,6 +4,7 @@ import { ChartRunner } from "../../chart-runner.ts";
 import { isPromise } from "../../../model/host-code.ts";
 import { decodeCheckpoint, encodeCheckpoint, type RoomCheckpoint } from "./checkpoint.ts";
 import { awaitHook, refusePromise } from "./hooks.ts";
+import { Outcome } from "./outcome.ts";
 import type { RoomSettings } from "./room-options.ts";
 import { Seating } from "./seating.ts";
 
@@ -19,8 +20,9 @@ export type MatchListeners = {
 /** Runs the room's chart, and through it one battle after another. It knows no socket and no clock. */
 export class MatchSeries {
   readonly seating: Seating;
-  /** It is there once `start` has returned, unless the room has closed. */
+  /** This and its outcome are there once `start` has returned, unless the room has closed. */
   battle!: Battle;
+  outcome!: Outcome;
   match = 0;
   /** Since this process opened the room. */
   ticks = 0;
@@ -51,6 +53,10 @@ export class MatchSeries {
 
   get isOpening(): boolean {
     return this.chart.snapshot.matches({ running: "opening" });
+  }
+
+  get isDecided(): boolean {
+    return this.chart.snapshot.matches({ running: { match: "interval" } });
   }
 
   get isClosed(): boolean {
@@ -126,6 +132,8 @@ export class MatchSeries {
       sides: seating.sides,
       seats: [...seating.seats.values()],
       parties: seating.parties.save(),
+      outcome: this.outcome.save(),
+      sidesShown: seating.shown.save(),
       battle: battle.snapshot(),
     });
   }
@@ -164,6 +172,7 @@ export class MatchSeries {
     this.battle = saved
       ? restoreBattle(saved.battle, { terrain, registry, inspect })
       : createBattle({ ...this.settings.battle, seed: seed + this.match - 1 });
+    this.outcome = new Outcome(this.battle, saved?.outcome);
     this.battle.on("log", ({ level, channel, tick, message }) => {
       if (level === "error") this.settings.log.error({ room: this.id, channel, tick }, message);
     });
@@ -185,12 +194,14 @@ export class MatchSeries {
     const dueAt = saved?.dueAt ?? null;
     const intervalLeft = dueAt === null ? null : dueAt - battle.ticks;
     this.send({ type: "OPENED", isInLobby: battle.state === "lobby", intervalLeft });
+    // The host may have played a short match to its end in `onBattle`.
+    if (battle.state === "ended") this.send({ type: "DECIDED" });
     seating.countReady();
   }
 
   private onEvent(event: BattleEvent): void {
     if (event.type === "peer.left") this.seating.onPeerLeft(event);
-    if (decidesMatch(event, this.battle)) {
+    if (this.outcome.hear(event)) {
       this.checkStarted();
       this.send({ type: "DECIDED" });
     }
@@ -211,14 +222,6 @@ export class MatchSeries {
       settings.log.error({ room, err }, "battle failed to stop");
     }
   }
-}
-
-/** Outside Captain mode, a battle is decided by the death that leaves one side alone on the field. */
-function decidesMatch(event: BattleEvent, battle: Battle): boolean {
-  if (battle.settings.mode === "captain") return event.type === "match.ended";
-  if (event.type !== "unit.died") return false;
-  const { sides } = battle.bulk.roster();
-  return !sides.includes(event.last.side) && new Set(sides.filter((side) => side !== null)).size < 2;
 }
 
 /** Whether every person on a side is waiting for a place. It is checked four times a second. */

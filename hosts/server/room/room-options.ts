@@ -1,5 +1,6 @@
 import type { AuthContext } from "@colyseus/core";
 import * as z from "zod";
+import { hostFunction, wireOptionsSchema, type WireOptions } from "../../../formats/wire/feed-options.ts";
 import {
   createBattle,
   LIMITS,
@@ -8,7 +9,11 @@ import {
   type JoinSpec,
   type Settings,
 } from "../../../index.ts";
+import { InputError } from "../../../model/input-error.ts";
 import { readOrThrow } from "../../../model/problems.ts";
+import { suggest } from "../../../model/spelling.ts";
+import { quote } from "../../../model/text.ts";
+import { TROOP_CLASSES } from "../../../model/troops.ts";
 import { fields, list, name } from "../../../model/values.ts";
 import type { Cluster } from "../cluster/join-cluster.ts";
 import { logOption, type Log } from "../log.ts";
@@ -30,11 +35,13 @@ export type PlayerEnlistment = Omit<JoinSpec, "peer" | "side" | "troop">;
 export type MatchInfo = { room: string; match: number; resumed: boolean };
 
 /** What `battleRoom` takes. */
-export type BattleRoomOptions = {
+export type BattleRoomOptions = WireOptions & {
   /** Each match's configuration. The seed rises by one with each. */
   battle: BattleConfig;
   /** The sides that players may join. Default: those of the squads that `onBattle` makes, or attacker and defender. */
   sides?: readonly string[];
+  /** The troops that a player may ask for. Default: all, the registry's included. */
+  troops?: readonly string[];
   /** Clients, spectators included, that a lobby waits for. Default 1. */
   quorum?: number;
   /** Seconds from then to the start. Default 3. */
@@ -72,7 +79,7 @@ export type BattleRoomOptions = {
 };
 
 const hook = <Name extends keyof BattleRoomOptions>(): z.ZodOptional<z.ZodType<BattleRoomOptions[Name]>> =>
-  z.custom<BattleRoomOptions[Name]>((value) => typeof value === "function", "must be a function").optional();
+  hostFunction();
 const object = <Value>(advice: string): z.ZodType<Value> =>
   z.custom<Value>((value) => typeof value === "object" && value !== null, advice);
 const seconds = z.number().min(0).max(86_400);
@@ -80,7 +87,9 @@ const peerCount = z.int().min(1).max(LIMITS.peers);
 
 const optionsSchema = fields({
   battle: object<BattleConfig>('must be a battle\'s configuration, such as { mode: "captain" }'),
-  sides: list(name, 16, 1).optional(),
+  ...wireOptionsSchema.shape,
+  sides: list(name, LIMITS.peers, 1).optional(),
+  troops: list(name, LIMITS.registryEntries + TROOP_CLASSES.length).optional(),
   quorum: peerCount.default(1),
   lobbySeconds: seconds.default(3),
   intervalSeconds: seconds.default(10),
@@ -111,12 +120,25 @@ const optionsSchema = fields({
 });
 
 /** Options with every default filled in. */
-export type RoomSettings = z.output<typeof optionsSchema> & { battleSettings: Settings };
+export type RoomSettings = z.output<typeof optionsSchema> & {
+  battleSettings: Settings;
+  troops: string[];
+  /** The troops that a page lets its player choose from. */
+  offeredTroops: string[];
+};
 
 /** A wrong option throws now, and not when the first player comes. */
 export function readRoomOptions(options: BattleRoomOptions): RoomSettings {
   const settings = readOrThrow(optionsSchema, options, "options");
   const trial = createBattle(settings.battle);
+  const known: string[] = trial.troops().map((troop) => troop.name);
   trial.stop();
-  return { ...settings, battleSettings: trial.settings };
+  const { troops = known } = settings;
+  const unknown = troops.find((troop) => !known.includes(troop));
+  if (unknown !== undefined)
+    throw new InputError(`options.troops: there is no troop ${quote(unknown)}; ${suggest(unknown, known)}`);
+  // These two modes make nothing of a player's troop, though the host of an open battle may.
+  const { mode } = trial.settings;
+  const isOffered = mode === "open" ? settings.troops !== undefined : mode !== "enlisted";
+  return { ...settings, battleSettings: trial.settings, troops, offeredTroops: isOffered ? troops : [] };
 }

@@ -1,13 +1,14 @@
 import type { Client } from "@colyseus/core";
 import type { GroundPicture } from "../../../formats/ground-picture.ts";
+import { hasFog, seesAll } from "../../../formats/wire/feed-options.ts";
 import { Feed } from "../../../formats/wire/feed.ts";
-import { Closed, joinOptionsSchema, type ServerMessage } from "../../../formats/wire/messages.ts";
+import { Closed, joinOptionsSchema } from "../../../formats/wire/messages.ts";
 import type { Battle, BattleEvent, Result } from "../../../index.ts";
 import { refuseMalformed } from "../../../model/problems.ts";
 import { refuse } from "../../../model/result.ts";
 import { PAST_LIMIT } from "../../../model/values.ts";
 import { clientAddress, networkOf } from "../client-address.ts";
-import { audienceOf } from "./audience.ts";
+import { audienceOf, eventUnderFog } from "./audience.ts";
 import type { Credentials } from "./authenticate.ts";
 import { handleRequest, readRequest } from "./client-requests.ts";
 import { CLIENT_LIMITS, ClientSocket, socketOf } from "./client-socket.ts";
@@ -27,7 +28,7 @@ export class RoomSession {
   readonly matches: MatchSeries;
   private readonly connections = new Map<Client, ClientSocket>();
   private readonly limits = new SeatRateLimits();
-  private feed: { of: Battle; feed: Feed } | undefined;
+  private latestFeed: { of: Battle; feed: Feed } | undefined;
   private servers: readonly string[] = [];
 
   constructor(
@@ -80,6 +81,8 @@ export class RoomSession {
       peer: seat.peer,
       token,
       sides: seating.sides,
+      troops: this.settings.offeredTroops,
+      hostOrders: [],
       axes: battle.settings.axes,
       ground,
       servers: [...servers],
@@ -114,7 +117,7 @@ export class RoomSession {
     if (!read.ok) return this.reply(connection, id, read);
     if (isPaused || this.matches.isOpening) return this.reply(connection, id, PAUSED);
     const { request } = read;
-    const result = handleRequest(request, connection, this.matches, this.settings);
+    const result = handleRequest(request, connection, this.matches, this.feed, this.settings);
     if (!result) return;
     // After a long search, a client cannot know how soon it may ask again.
     const isExcused = request.type === "preview" && !result.ok && result.reason === "rateLimited";
@@ -136,7 +139,20 @@ export class RoomSession {
   setServers(servers: readonly string[]): void {
     if (servers.join() === this.servers.join()) return;
     this.servers = servers;
-    this.broadcast({ type: "servers", servers: [...servers] });
+    for (const connection of this.connections.values())
+      connection.send({ type: "servers", servers: [...servers] });
+  }
+
+  /** That of the battle that is running. */
+  private get feed(): Feed {
+    const { battle } = this.matches;
+    if (this.latestFeed?.of !== battle) {
+      const { sight, canSee, spectatorsSee, unitData, squadData, sideData, log } = this.settings;
+      const onError = (err: Error): void => log.error({ room: this.room, err }, err.message);
+      const options = { sight, canSee, spectatorsSee, unitData, squadData, sideData, onError };
+      this.latestFeed = { of: battle, feed: new Feed(battle, options) };
+    }
+    return this.latestFeed.feed;
   }
 
   private takeMessage(connection: ClientSocket, id: number | null): boolean {
@@ -149,10 +165,11 @@ export class RoomSession {
   private sendFrame(): void {
     const { matches, settings } = this;
     const began = performance.now();
-    if (this.feed?.of !== matches.battle) this.feed = { of: matches.battle, feed: new Feed(matches.battle) };
-    const { feed } = this.feed;
-    feed.capture({ nameOf: (peer) => matches.seating.seats.get(peer)?.name, startsIn: matches.startsIn });
+    const { feed } = this;
+    const { battle, seating, startsIn, outcome } = matches;
+    feed.capture({ nameOf: (peer) => seating.seats.get(peer)?.name, startsIn, winners: outcome.winners });
     for (const connection of this.connections.values()) {
+      if (hasFog(settings)) seating.shown.note(connection.seat, battle);
       if (connection.isStalled) this.kick(connection, Closed.stalled, "it stopped reading");
       else settings.metrics.sentBytes += connection.sendFrame(feed);
     }
@@ -179,12 +196,17 @@ export class RoomSession {
 
   private forwardEvent(event: BattleEvent): void {
     const audience = audienceOf(event, this.matches.battle);
-    if (audience === "everyone") this.broadcast({ type: "event", event });
+    if (audience === "everyone") this.tellEveryone(event);
     else if (audience) this.connectionOf(audience.peer)?.send({ type: "event", event });
   }
 
-  private broadcast(notice: ServerMessage): void {
-    for (const connection of this.connections.values()) connection.send(notice);
+  private tellEveryone(event: BattleEvent): void {
+    const { settings, matches } = this;
+    for (const connection of this.connections.values()) {
+      const { side } = connection.seat;
+      const told = seesAll(settings, side) ? event : eventUnderFog(event, matches.battle, side);
+      if (told) connection.send({ type: "event", event: told });
+    }
   }
 
   private connectionOf(peer: string): ClientSocket | undefined {

@@ -9,12 +9,14 @@ import { hookFailed, refusePromise } from "./hooks.ts";
 import { LeftParties } from "./left-parties.ts";
 import type { Identity, RoomSettings } from "./room-options.ts";
 import type { Seat, SideChoice } from "./seats.ts";
+import { SidesShown } from "./sides-shown.ts";
 
 /** What the seats need of their room. */
 type SeatedRoom = {
   readonly id: string;
   readonly battle: Battle;
   readonly ticks: number;
+  readonly isDecided: boolean;
   isAbsent(peer: string): boolean;
   send(event: RoomEvent): void;
 };
@@ -35,6 +37,7 @@ export class Seating {
   readonly seats = new Map<string, Seat>();
   sides: string[] = [];
   parties = new LeftParties();
+  shown = new SidesShown();
   /** The room's tick at which each seat was taken, in this process. */
   private readonly takenAt = new WeakMap<Seat, number>();
 
@@ -61,7 +64,9 @@ export class Seating {
       isChoosing: choosing,
       enlistment,
     };
-    const result = this.refuseSide(seat) ?? this.join(seat);
+    // The id of one who has left may go to a stranger.
+    if (seat.isAnonymous) this.shown.forget(peer);
+    const result = this.refuseChoice(peer, seat) ?? this.join(seat);
     if (!result.ok) return result;
     seats.set(peer, seat);
     this.takenAt.set(seat, room.ticks);
@@ -82,7 +87,7 @@ export class Seating {
 
   /** Moves a seat to a side, or to the spectators. Its peer's id stays the same. */
   move(seat: Seat, choice: SideChoice): Result {
-    const result = this.refuseSide(choice) ?? this.changeSide(seat, choice);
+    const result = this.refuseChoice(seat.peer, choice) ?? this.changeSide(seat, choice);
     if (result.ok) seat.isChoosing = false;
     this.countReady();
     return result;
@@ -119,15 +124,17 @@ export class Seating {
     const fielded = battle.settings.mode === "captain" ? [] : battle.squads().map((squad) => squad.side);
     this.sides = [...new Set(this.settings.sides ?? (fielded.length > 0 ? fielded : SIDES))];
     this.parties = new LeftParties();
+    this.shown = new SidesShown();
     for (const seat of this.seats.values()) if (!this.join(seat).ok) seat.side = null;
     for (const seat of this.seats.values())
       if (this.room.isAbsent(seat.peer)) this.tellBattle("disconnect", seat);
   }
 
   /** Every seat of a resumed room waits for its player. */
-  restore({ sides, seats, parties }: RoomCheckpoint): void {
+  restore({ sides, seats, parties, sidesShown }: RoomCheckpoint): void {
     this.sides = sides;
     this.parties = new LeftParties(parties);
+    this.shown = new SidesShown(sidesShown);
     for (const seat of seats) {
       this.seats.set(seat.peer, seat);
       this.drop(seat);
@@ -159,9 +166,15 @@ export class Seating {
     if (seat?.side) this.room.battle.request({ type, peer: seat.peer });
   }
 
-  private refuseSide({ side }: SideChoice): Result | undefined {
+  private refuseChoice(peer: string, { side, troop }: SideChoice): Result | undefined {
+    const { troops } = this.settings;
     if (side !== null && !this.sides.includes(side))
       return refuse("invalid", `side: ${quote(side)} is not known; ${suggest(side, this.sides)}`);
+    if (troop !== undefined && !troops.includes(troop)) {
+      const advice = troops.length > 0 ? suggest(troop, troops) : "leave it out";
+      return refuse("invalid", `troop: ${quote(troop)} is not one that this room offers; ${advice}`);
+    }
+    return this.room.isDecided ? undefined : this.shown.refuse(peer, side);
   }
 
   private join({ peer, side, troop, enlistment }: Seat): Result {

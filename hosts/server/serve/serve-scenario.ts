@@ -1,8 +1,10 @@
 import { mkdir } from "node:fs/promises";
 import { destination, pino } from "pino";
+import { wireOptionsSchema } from "../../../formats/wire/feed-options.ts";
 import { InputError } from "../../../model/input-error.ts";
+import { readOrThrow } from "../../../model/problems.ts";
 import { printable } from "../../../model/text.ts";
-import { importSetup } from "../../cli/setup.ts";
+import { importSetupModule } from "../../cli/setup.ts";
 import { loadScenario } from "../../node/index.ts";
 import { MatchRecorder } from "./match-recorder.ts";
 import { scenarioRoom } from "./scenario-room.ts";
@@ -17,6 +19,7 @@ export type ServeOptions = {
   proxies?: number;
   metricsFrom?: string[];
   ai: boolean;
+  sight?: number;
   quorum?: number;
   seats?: number;
   maxRooms?: number;
@@ -43,14 +46,20 @@ export async function serveScenario(source: string, options: ServeOptions): Prom
     destination({ dest: 2, sync: true, maxLength: MAX_UNWRITTEN_LOG }).on("error", () => undefined),
   );
   const recorder = options.record === undefined ? undefined : new MatchRecorder(options.record, log);
-  const room = scenarioRoom(
-    await loadScenario(source, options),
-    await importSetup(options.setup),
-    { ai: options.ai, recorder },
-    log,
-  );
+  const scenario = await loadScenario(source, options);
+  const { default: registry, terrain, feed = {} } = await importSetupModule(options.setup);
+  const wire = readOrThrow(wireOptionsSchema, feed, "feed");
+  const room = scenarioRoom(scenario, { registry, terrain }, { ai: options.ai, recorder }, log);
   const server = await startServer(
-    { ...room, seats: options.seats ?? room.seats, quorum, maxRooms, proxies },
+    {
+      ...room,
+      ...wire,
+      sight: options.sight ?? wire.sight,
+      seats: options.seats ?? room.seats,
+      quorum,
+      maxRooms,
+      proxies,
+    },
     { ...options, origins, recorder, log },
   );
   // Colyseus does not catch the failures of some Redis commands, and one that fails must not end every battle.

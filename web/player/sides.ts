@@ -1,0 +1,55 @@
+import type { BattleClient } from "../../hosts/client/index.ts";
+import type { Relation } from "../../model/relation.ts";
+import { captainColour, cssColour, NEUTRAL, sideColour } from "../battlefield/index.ts";
+import { selfOf } from "./page.ts";
+
+/** The colour of the player's own troops, which no side has. */
+export const OWN_COLOUR = sideColour(2);
+
+/** Of the twenty cool colours, every fifth is a green, too like the player's own. */
+const COOL = Array.from({ length: 20 }, (_, step) => step)
+  .filter((step) => step % 5 !== 1)
+  .map((step) => captainColour(0, step));
+const WARM = Array.from({ length: 20 }, (_, step) => captainColour(1, step));
+/** For a viewer to whom no side is friend or foe. */
+const PLAIN = [0, 1, 3, 4, 5]
+  .map(sideColour)
+  .concat(COOL.flatMap((cool, step) => [WARM[step + 1], cool]).slice(2));
+
+/** Sides that cannot be joined, in the order in which they were first seen, so that each keeps its colour. */
+const met = new WeakMap<BattleClient, Set<string>>();
+
+/** Every side that the player knows of. */
+export function sidesOf(client: BattleClient): string[] {
+  const sides = met.get(client) ?? new Set(client.sides);
+  for (const { side } of client.mirror.squads.values()) sides.add(side);
+  met.set(client, sides);
+  return [...sides];
+}
+
+/** How a side stands to the player's. Undefined for a spectator. */
+export function relationTo(client: BattleClient, side: string): Relation | undefined {
+  const self = selfOf(client);
+  return self && client.mirror.relation(self.side, side);
+}
+
+/** Gives each side's colour as things stand: cool for friends, warm for enemies and grey for neutrals. */
+export function sideColours(client: BattleClient): (side: string | null) => number {
+  // Captain mode's attacker and defender have the same colours for everyone.
+  const own = client.mirror.status?.mode === "captain" ? undefined : selfOf(client)?.side;
+  const sides = sidesOf(client).filter((side) => side !== own);
+  const colourOf = (side: string, index: number): number => {
+    if (own === undefined) return PLAIN[index % PLAIN.length];
+    const relation = client.mirror.relation(own, side);
+    if (relation === "neutral") return NEUTRAL;
+    return relation === "ally" ? COOL[1 + (index % (COOL.length - 1))] : WARM[index % WARM.length];
+  };
+  const colours = new Map<string | null | undefined, number>(
+    sides.map((side, index) => [side, colourOf(side, index)]),
+  );
+  colours.set(own, sideColour(0));
+  return (side) => colours.get(side) ?? NEUTRAL;
+}
+
+export const cssOfSide = (client: BattleClient, side: string | null): string =>
+  cssColour(sideColours(client)(side));
