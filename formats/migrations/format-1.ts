@@ -1,5 +1,6 @@
 import { LIMITS } from "../../model/limits.ts";
 import { clamp, type Vec } from "../../model/vec.ts";
+import { addWeight, type WeightlessField } from "./format-1-weight.ts";
 
 // These describe format 1 as it was released, as far as it differs from format 2. They never change.
 type Issued = {
@@ -28,7 +29,10 @@ type Run = {
 };
 type State = {
   settings: object;
-  field: { units: Record<string, Float64Array>; anchors: Anchor[]; ways: unknown };
+  field: Omit<WeightlessField, "anchors"> & {
+    anchors: (Anchor & WeightlessField["anchors"][number])[];
+    ways: unknown;
+  };
   actors: {
     battle: Actor<string, unknown>[];
     squads: Squad[];
@@ -66,6 +70,7 @@ export function fromFormat1(saved: unknown): unknown {
   for (const squad of actors.squads) migrateSquad(squad, withBehaviour.get(squad[0]), onTask.has(squad[0]));
   migrateParts(parts, anchors);
   field.anchors.forEach(migrateAnchor);
+  addWeight(field);
   bringNear(field.units.intentX, field.units.intentY);
   rename(field.units, "errand", "override");
   rename(field, "ways", "detours");
