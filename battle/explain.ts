@@ -1,6 +1,8 @@
 import type { World } from "../actors/world.ts";
+import type { Field } from "../field/field.ts";
+import type { UnitRecord } from "../field/units/record.ts";
 import { recordAt } from "../field/units/unit-table.ts";
-import { quote } from "../model/text.ts";
+import { printable, quote } from "../model/text.ts";
 import { explainIntent, explainSpeed } from "./explain-intent.ts";
 import { explainLastMove, explainMarch, explainSlot } from "./explain-squad.ts";
 
@@ -11,7 +13,9 @@ export function explain(world: World, unit: string): string {
   if (row === undefined) return explainAbsence(world, unit);
   return [
     ...ownLines(world, row),
+    ...explainSides(world.field, recordAt(world.field, row).side),
     ...world.features.flatMap((feature) => feature.explain?.(recordAt(world.field, row)) ?? []),
+    ...explainData(world, recordAt(world.field, row)),
   ].join("\n");
 }
 
@@ -32,6 +36,22 @@ function ownLines(world: World, row: number): string[] {
     ...explainLastMove(world, squad),
   ];
 }
+
+function explainSides({ relations }: Field, side: string): string[] {
+  const others = relations
+    .list()
+    .filter(({ a, b }) => a === side || b === side)
+    .map(
+      ({ a, b, relation }) =>
+        `${quote(a === side ? b : a)} is ${relation === "ally" ? "an ally" : "neutral"}`,
+    );
+  return others.length > 0 ? [`Sides: ${others.join(", ")}; any other is an enemy.`] : [];
+}
+
+const explainData = ({ squads }: World, { data, squad }: UnitRecord): string[] =>
+  Object.entries({ Data: data, "Squad data": squads.data.get(squad ?? "") }).flatMap(([label, json]) =>
+    json === undefined ? [] : `${label}: ${printable(JSON.stringify(json))}`,
+  );
 
 function explainWait(world: World, squad: string): string {
   const { awaited, orders } = world.squads.of(squad).context;

@@ -16,6 +16,7 @@ describe.each(["builtin", "external"])("a host's damage, with %s combat,", (comb
     const { battle, of, health } = herd();
     ok(battle.damage("ox", 1.5, "man"));
     expect([health("ox"), health("man")]).toEqual([0.5, 1]);
+    expect(battle.explain("ox")).toMatch(/troop "ox".*Health: 50% is left of 3 times/s);
     expect([...battle.bulk.health()]).toEqual([0.5, 1]);
     expectRestores(battle, 1, { registry: { troops } });
     ok(battle.damage("ox", -99));

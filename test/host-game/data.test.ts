@@ -32,6 +32,7 @@ describe("a host's data", () => {
     expect(battle.hash()).not.toBe(before);
     ok(battle.setData({ squad: "a" }, ["banner"]));
     purse.gold = battle.unit("x").data.gold = 0;
+    expect(battle.explain("x")).toContain('Data: {"gold":3}\nSquad data: ["banner"]');
     ok(battle.split("a", ["x"]));
     ok(battle.kill("x"));
     expect(of("unit.died")[0].last.data).toEqual({ gold: 3 });

@@ -17,6 +17,7 @@ describe.each(["ally", "neutral"])("a side that is %s", (relation) => {
     const { battle, squad, of } = threeSides(relation);
     squad("bows", { troop: "ranged", at: at(15, 0) });
     battle.tick(400);
+    expect(battle.explain("unit-1")).toMatch(new RegExp(`Sides: "green" is (an )?${relation};`));
     expect(of("unit.hit")).toEqual([]);
   });
 
