@@ -57,6 +57,9 @@ function termsOf({ roles, tags, preferredRoles, preferredTags, priority }: Slot)
   ];
 }
 
+/** The most bystanders that are named. Those in the way come first. */
+const MOST_NAMED = 3;
+
 const COMMAND: Record<Control, string | undefined> = {
   taken: "a behaviour has taken control, so it obeys nobody else",
   ordered: undefined,
@@ -130,6 +133,10 @@ function paceOf(field: Field, anchor: Anchor, march: March): string {
 function routeNotes({ subFormations }: Deps, { id, route }: Anchor): string[] {
   const { narrowedTo } = subFormations.of(id).context;
   const notes = narrowedTo > 0 ? [`it has narrowed to ${narrowedTo} abreast to pass a gap`] : [];
+  for (const { squad, isWall } of route?.bystanders.slice(0, MOST_NAMED) ?? [])
+    notes.push(
+      isWall ? `it keeps clear of squad ${quote(squad)}` : `it cannot keep clear of squad ${quote(squad)}`,
+    );
   if (route?.fallsShort) notes.push(`no path leads all the way, so it goes to ${formatPoint(route.to)}`);
   else if (route && endsBesideGoal(route))
     notes.push(`allies hold the goal, so it goes beside them, to ${formatPoint(route.to)}`);

@@ -2,8 +2,9 @@ import { orderedSquad, type Actors } from "../actors/squad/ordered-squad.ts";
 import { layoutNeedsOf, layShape, type LayoutDeps } from "../actors/sub-formation/layout.ts";
 import type { Needs } from "../actors/world.ts";
 import { centreOf, poseOf } from "../field/movement/anchor.ts";
+import { cutTurns } from "../field/movement/lay-corridor.ts";
 import { project } from "../field/movement/projection.ts";
-import { endOf } from "../field/movement/route.ts";
+import { endOf, planPast } from "../field/movement/route.ts";
 import { findPathNow } from "../field/navigation/find-path.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import { assertDefined } from "../model/assert.ts";
@@ -60,7 +61,11 @@ function previewSquad(deps: Deps, squad: string, given: Order, groupTarget?: Gro
   const anchor = { ...real, layout: pack(slots), spacing, radius };
 
   const pathTo = (to: Vec): Vec[] =>
-    assertDefined(findPathNow(ground, centreOf(anchor), to, radius), "a path").points;
+    cutTurns(
+      deps.field,
+      anchor,
+      assertDefined(findPathNow(ground, centreOf(anchor), to, radius), "a path").points,
+    );
   const destination =
     rule.state === undefined
       ? !endsMovement(order) && real.route?.ordered
@@ -74,6 +79,7 @@ function previewSquad(deps: Deps, squad: string, given: Order, groupTarget?: Gro
       path = pathTo(claims.beside(ground, anchor, pose));
       pose = endOf(anchor, path, pose.facing);
     }
+    path = planPast(deps.field, anchor, destination, path, pose.facing).path;
   }
   for (const step of steps.slice(steps.indexOf(order)))
     if (step.type === "face") pose.facing = wantedFacing(now, step);

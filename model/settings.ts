@@ -15,6 +15,9 @@ const figures = fields({
   mountSpeed: speed.default(10).describe("Top speed when mounted, in metres a second."),
   arrivalRadius: metres.default(0.15).describe("Metres from its slot at which a unit has arrived."),
   restartRadius: metres.default(0.4).describe("Metres from its slot at which a standing unit moves again."),
+  moverTolerance: metres
+    .default(1.25)
+    .describe("Metres from its slot at which a unit has arrived, if a host's mover brings it no nearer."),
   followGap: metres.default(3.5).describe("Metres from the captain to the front rank of those who follow."),
   followSlack: metres.default(2.5).describe("Metres that the captain moves before they set off again."),
   mountedFollowSlack: metres.default(4).describe("The same for a mounted captain."),

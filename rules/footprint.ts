@@ -1,4 +1,4 @@
-import { dot, subtract, toGround, type Pose, type Vec } from "../model/vec.ts";
+import { dot, length, subtract, toGround, type Pose, type Vec } from "../model/vec.ts";
 import type { Extent } from "./offsets.ts";
 
 /** The rectangle of ground that a squad's members cover. */
@@ -23,6 +23,26 @@ export function overlap(a: Footprint, b: Footprint): boolean {
   return [a.facing, rightOf(a.facing), b.facing, rightOf(b.facing)].every(
     (axis) => Math.abs(dot(between, axis)) < reachAlong(a, axis) + reachAlong(b, axis) - 1e-6,
   );
+}
+
+/** Metres from a footprint to a point, or 0 inside it. */
+export function gapTo({ at, facing, halfWidth, halfDepth }: Footprint, x: number, y: number): number {
+  const across = Math.abs((x - at.x) * facing.y - (y - at.y) * facing.x) - halfWidth;
+  const ahead = Math.abs((x - at.x) * facing.x + (y - at.y) * facing.y) - halfDepth;
+  return length(Math.max(0, across), Math.max(0, ahead));
+}
+
+/** The metres by which a footprint could grow on every side before it met a line. Below 0 where the line crosses it. */
+export function gapAlong({ at, facing, halfWidth, halfDepth }: Footprint, from: Vec, to: Vec): number {
+  const fromX = (from.x - at.x) * facing.y - (from.y - at.y) * facing.x;
+  const fromY = (from.x - at.x) * facing.x + (from.y - at.y) * facing.y;
+  const toX = (to.x - at.x) * facing.y - (to.y - at.y) * facing.x;
+  const toY = (to.x - at.x) * facing.x + (to.y - at.y) * facing.y;
+  const [spanX, spanY] = [Math.abs(toX - fromX), Math.abs(toY - fromY)];
+  const beside = Math.max(Math.min(fromX, toX), -Math.max(fromX, toX)) - halfWidth;
+  const beyond = Math.max(Math.min(fromY, toY), -Math.max(fromY, toY)) - halfDepth;
+  const pastCorner = Math.abs(fromX * toY - fromY * toX) - halfWidth * spanY - halfDepth * spanX;
+  return Math.max(beside, beyond, spanX + spanY > 1e-6 ? pastCorner / (spanX + spanY) : -Infinity);
 }
 
 /** Cells of a lattice, ring by ring from the origin, to the sides before behind, and never ahead. */

@@ -3,6 +3,32 @@ import { advance, clamp, direction, distance, type Vec } from "../model/vec.ts";
 export const pathLength = (path: readonly Vec[]): number =>
   path.reduce((sum, point, index) => (index === 0 ? 0 : sum + distance(path[index - 1], point)), 0);
 
+/** The part of a line between two distances along it. Past its end, that is the last point twice. */
+export function stretchOf(path: readonly Vec[], from: number, to: number): Vec[] {
+  const points: Vec[] = [];
+  let start = 0;
+  for (let leg = 1; leg < path.length; leg++) {
+    const [a, b] = [path[leg - 1], path[leg]];
+    const end = start + distance(a, b);
+    const at = (along: number): Vec =>
+      along >= end ? b : advance(a, direction(a, b, a), Math.max(0, along - start));
+    const isLast = to <= end || leg === path.length - 1;
+    if (points.length === 0 && (from < end || isLast)) points.push(at(from));
+    if (points.length > 0) points.push(at(to));
+    if (isLast) break;
+    start = end;
+  }
+  return points;
+}
+
+/** The same line less each turn that can be cut off. */
+export function straighten(path: readonly Vec[], isClear: (from: Vec, to: Vec) => boolean): Vec[] {
+  const kept = [path[0]];
+  for (let turn = 1; turn < path.length - 1; turn++)
+    if (!isClear(kept[kept.length - 1], path[turn + 1])) kept.push(path[turn]);
+  return [...kept, path[path.length - 1]];
+}
+
 /** The same line with points about a metre apart. */
 export function resample(path: Vec[]): Vec[] {
   const total = pathLength(path);

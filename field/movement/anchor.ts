@@ -16,7 +16,11 @@ export type Route = {
   path: Vec[];
   /** Whether the path ends short of what was ordered. */
   fallsShort: boolean;
+  bystanders: Bystander[];
 };
+
+/** A squad that stood near a route when it was planned, and is no enemy. `isWall` is false if the route must cross it. */
+export type Bystander = { squad: string; print: Footprint; isWall: boolean };
 
 /** How far an anchor has come along its route. */
 export type March = {

@@ -6,7 +6,9 @@ import type { Ground } from "../navigation/ground.ts";
 import type { Relations } from "../relations.ts";
 import type { Anchor } from "./anchor.ts";
 
-type Entry = BBox & { anchor: Anchor; claim: Footprint };
+export type Claim = { anchor: Anchor; claim: Footprint };
+
+type Entry = BBox & Claim;
 
 /** How far the places round each spot have been tried, so that many squads sent there in one tick do not each start again. */
 export type Lattices = Map<string, Generator<Vec, never>>;
@@ -54,10 +56,14 @@ export class Claims {
   }
 
   isFree(anchor: Anchor, pose: Pose): boolean {
-    const print = footprintAt(anchor, pose);
-    return !this.tree
+    return this.on(anchor, footprintAt(anchor, pose)).length === 0;
+  }
+
+  /** The claims to some ground of others who are not an anchor's enemies, in no fixed order. */
+  on(anchor: Anchor, print: Footprint): Claim[] {
+    return this.tree
       .search(boxOf(print))
-      .some(
+      .filter(
         (entry) =>
           entry.anchor.id !== anchor.id &&
           !this.relations.areEnemies(entry.anchor.side, anchor.side) &&

@@ -1,8 +1,7 @@
 import { advance, clamp, direction, distance, length, type Vec } from "../../model/vec.ts";
 import type { Extent } from "../../rules/offsets.ts";
 import { pointAt, resample } from "../../rules/polyline.ts";
-import type { Ground } from "../navigation/ground.ts";
-import { pushOffWalls } from "./wall-margin.ts";
+import { pushOffWalls, type Room } from "./wall-margin.ts";
 
 /** A squad's path, with its width: evenly spaced stations, each with its heading and the room on either side. */
 export type Corridor = {
@@ -14,7 +13,12 @@ export type Corridor = {
   goal: number;
   /** For each station: x, y, heading x, heading y, and the metres that a member may stand to the left and right. */
   stations: Float32Array;
+  /** They take none of its room: the files part for them. */
+  trees: Tree[];
 };
+
+/** The middle and half-sides of a tree's box, and about how far along a corridor it stands. */
+export type Tree = Vec & { halfX: number; halfY: number; along: number };
 
 const STRIDE = 6;
 const LEFT = 4;
@@ -23,7 +27,7 @@ const RIGHT = 5;
 /** Metres of room lost for each metre nearer a narrows, which makes a funnel before it and after it. */
 const TAPER = 0.8;
 
-export function buildCorridor(ground: Ground, path: Vec[], extent: Extent, radius: number): Corridor {
+export function buildCorridor(ground: Room, path: Vec[], extent: Extent, radius: number): Corridor {
   const eased = resample(pushOffWalls(ground, resample(path), extent.halfWidth + radius + 0.3));
   const step = distance(eased[0], eased[1]);
   // A probe this wide cannot slip past a thin wall that lies between two stations.
@@ -50,6 +54,7 @@ export function buildCorridor(ground: Ground, path: Vec[], extent: Extent, radiu
     start,
     goal: start + (eased.length - 1) * step,
     stations,
+    trees: [],
   };
 }
 
@@ -160,14 +165,14 @@ export function trackAlong({ stations, step }: Corridor, was: number, x: number,
 }
 
 /** Stations that carry a line on beyond its first point, for up to `metres`. */
-function extendLine(ground: Ground, line: Vec[], metres: number, step: number, probe: number): Vec[] {
+function extendLine(ground: Room, line: Vec[], metres: number, step: number, probe: number): Vec[] {
   const outward = direction(line[Math.min(3, line.length - 1)], line[0], { x: 0, y: 0 });
   const count = Math.floor(roomAlong(ground, line[0], outward, metres + step, probe) / step);
   return Array.from({ length: count }, (_, index) => advance(line[0], outward, (index + 1) * step));
 }
 
 /** How far, up to `most`, a disc can go from a point along a unit vector. */
-function roomAlong(ground: Ground, from: Vec, way: Vec, most: number, radius: number): number {
+function roomAlong(ground: Room, from: Vec, way: Vec, most: number, radius: number): number {
   let gone = 0;
   for (let hop = 0; hop < 24 && gone < most; hop++) {
     const free = ground.clearance(from.x + way.x * gone, from.y + way.y * gone) - radius;

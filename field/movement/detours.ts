@@ -1,10 +1,12 @@
 import { clamp, distance, length, type Vec } from "../../model/vec.ts";
+import { gapAlong } from "../../rules/footprint.ts";
 import type { Field } from "../field.ts";
 import type { FoundPath } from "../navigation/ground.ts";
 import { MoveOverride } from "../units/columns.ts";
 import { clearDetour, positionAt } from "../units/unit-table.ts";
 import type { Anchor } from "./anchor.ts";
 import { Lane, trackAlong, type Corridor } from "./corridor.ts";
+import { wallsFor } from "./lay-corridor.ts";
 import { Stalled } from "./progress.ts";
 
 /** Metres from its slot beyond which the end of a path leaves a member cut off. */
@@ -21,6 +23,8 @@ const LAST_STRETCH = 6;
 
 const lane = new Lane();
 
+const intentAt = ({ units }: Field, row: number): Vec => ({ x: units.intentX[row], y: units.intentY[row] });
+
 /** Gives each member that cannot see where it should stand a point to head for. */
 export function findDetours(field: Field, anchor: Anchor): void {
   const { x, y, intentX, intentY, shouldMove, detouring, along, place, override, room } = field.units;
@@ -35,8 +39,19 @@ export function findDetours(field: Field, anchor: Anchor): void {
     if (march && corridor) {
       slotAlong = marching ? march.along + anchor.offsets[2 * place[row] + 1] : corridor.goal;
       along[row] = gap < 0.5 ? slotAlong : trackAlong(corridor, along[row], x[row], y[row]);
+      // The corridor takes no account of trees, so it is no guide round one.
+      if (
+        gap > 0.1 &&
+        corridor.trees.length > 0 &&
+        !wouldMingle(field, anchor, row) &&
+        onlyTreesHide(field, anchor, row)
+      )
+        corridor = null;
+    }
+    if (corridor) {
       const isFarBehind = marching && !field.detours.has(row) && slotAlong - along[row] > MOST_SHORTCUT;
-      if (isFarBehind && followCorridor(field, anchor, row, corridor, slotAlong)) continue;
+      const mustKeepToIt = isFarBehind || (gap > 1 && wouldMingle(field, anchor, row));
+      if (mustKeepToIt && followCorridor(field, anchor, row, corridor, slotAlong)) continue;
     }
     if (!shouldMove[row] || gap <= Math.max(0.1, room[row]) || sees(field, row, intentX[row], intentY[row])) {
       if (detouring[row] || field.memberSearches.jobs.has(row)) clearDetour(field, row);
@@ -53,11 +68,29 @@ export function findDetours(field: Field, anchor: Anchor): void {
 /** Takes the result of a member's search. */
 export function takeDetour(field: Field, row: number, path: FoundPath): number {
   const { points, reached } = path;
-  const slot = { x: field.units.intentX[row], y: field.units.intentY[row] };
-  const isCutOff = !reached && distance(points[points.length - 1], slot) > CUT_OFF;
+  const isCutOff = !reached && distance(points[points.length - 1], intentAt(field, row)) > CUT_OFF;
   field.detours.set(row, { points: points.slice(Math.min(1, points.length - 1)), reached, isCutOff });
   followDetour(field, row);
   return 0;
+}
+
+/** Whether the straight way to a member's slot leads through a squad that its own goes round. */
+function wouldMingle(field: Field, { route }: Anchor, row: number): boolean {
+  return (
+    route !== null &&
+    route.bystanders.some(
+      ({ print, isWall }) =>
+        isWall && gapAlong(print, positionAt(field, row), intentAt(field, row)) < field.units.radius[row],
+    )
+  );
+}
+
+function onlyTreesHide(field: Field, anchor: Anchor, row: number): boolean {
+  const { x, y, intentX, intentY, radius } = field.units;
+  return (
+    !sees(field, row, intentX[row], intentY[row]) &&
+    wallsFor(field, anchor).isClear(x[row], y[row], intentX[row], intentY[row], radius[row])
+  );
 }
 
 function sees({ ground, units }: Field, row: number, toX: number, toY: number): boolean {
@@ -111,7 +144,11 @@ function followDetour(field: Field, row: number): boolean {
   // Of several who are cut off together, only one can stand on the nearest spot. The rest stop pressing for it.
   if (!way.reached && field.units.stalled[row] >= Stalled.stuck) points.splice(0, points.length, at);
   const isAtEnd = points.length === 1 && distance(at, points[0]) < 0.3;
-  if (isOpen(points[0]) && !(isAtEnd && way.reached)) return headFor(field, row, points[0]);
+  // A slot on the march moves on, and leaves the end of a path behind.
+  const isStale =
+    (points.length === 1 || field.units.stalled[row] >= Stalled.squeezes) &&
+    distance(points[points.length - 1], intentAt(field, row)) > CUT_OFF;
+  if (isOpen(points[0]) && !((isAtEnd || isStale) && way.reached)) return headFor(field, row, points[0]);
   clearDetour(field, row);
   return false;
 }

@@ -5,6 +5,7 @@ import { FAR } from "../navigation/ground.ts";
 import { MoveOverride, type Units } from "../units/columns.ts";
 import { SQUAD_ACCELERATION, stoppingSpeed, type Anchor, type March } from "./anchor.ts";
 import { Lane, type Corridor } from "./corridor.ts";
+import { partForTrees, treesBeside } from "./parting.ts";
 import { hasGivenUp, Stalled } from "./progress.ts";
 import { applyWeight } from "./weight.ts";
 
@@ -61,12 +62,9 @@ function aimAtSlots({ units, seconds }: Field, anchor: Anchor): void {
 }
 
 /** The same for slots that bend along a corridor. */
-function aimAlongCorridor(
-  { units, seconds, adjustments }: Field,
-  anchor: Anchor,
-  { along }: March,
-  corridor: Corridor,
-): void {
+function aimAlongCorridor(field: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {
+  const { units, seconds, adjustments } = field;
+  const trees = treesBeside(anchor, corridor.trees, along);
   const travel = anchor.speed * seconds;
   const { place, override, intentX, intentY, lookX, lookY, stepX, stepY } = units;
   const { rows, offsets } = anchor;
@@ -81,6 +79,7 @@ function aimAlongCorridor(
     lane.along = along + offsets[2 * slot + 1];
     lane.across = offsets[2 * slot];
     lane.find(corridor);
+    if (trees.length > 0) partForTrees(trees, field, anchor, row, lane);
     // In a bend or a funnel a slot does not go as the anchor does. One that has jumped is taken to.
     const movedX = lane.x - intentX[row];
     const movedY = lane.y - intentY[row];
@@ -249,7 +248,8 @@ function lookAlongStride({ units, seconds }: Field, row: number): void {
 
 /** The gap at which a member stands. It is wider for one who stands already, so that nobody twitches. */
 function restRadius({ units, seconds, settings: { figures } }: Field, anchor: Anchor, row: number): number {
-  if (!units.shouldMove[row]) return anchor.arrivalRadius + figures.restartRadius - figures.arrivalRadius;
+  const slack = figures.restartRadius - figures.arrivalRadius;
+  if (!units.shouldMove[row]) return anchor.arrivalRadius + slack + (anchor.walks ? 0 : units.shortfall[row]);
   const stride = Math.abs(units.strideX[row]) + Math.abs(units.strideY[row]);
   // One who cannot stop at once is only passing over its place.
   if (units.override[row] !== MoveOverride.held && stride > 1.5 * units.acceleration[row] * seconds * seconds)

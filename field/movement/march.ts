@@ -13,9 +13,10 @@ import {
   type Anchor,
   type March,
 } from "./anchor.ts";
-import { buildCorridor, Lane, trackAlong } from "./corridor.ts";
+import { Lane, trackAlong } from "./corridor.ts";
+import { layCorridor } from "./lay-corridor.ts";
 import { setPace } from "./pace.ts";
-import { endOf, endsBesideGoal, hasClearStraightPath, keepsFacing } from "./route.ts";
+import { endOf, endsBesideGoal, goesStraight, keepsFacing } from "./route.ts";
 import { wake } from "./sleep.ts";
 import { sendToSlots, setPose, standAt, turnTo } from "./slots.ts";
 
@@ -28,7 +29,7 @@ const lane = new Lane();
 export function startSearch(field: Field, anchor: Anchor, ordered: Destination): void {
   const { to, facing } = ordered;
   const hadCorridor = anchor.march?.corridor != null;
-  anchor.route = { ordered, wanted: null, to, facing, path: [], fallsShort: false };
+  anchor.route = { ordered, wanted: null, to, facing, path: [], fallsShort: false, bystanders: [] };
   anchor.march = anchor.arrival = null;
   const hasSkidded = skidToward(field, anchor, to);
   if (hadCorridor) standAndReform(field, anchor, poseOf(anchor));
@@ -80,14 +81,14 @@ export function startMarch(field: Field, anchor: Anchor): void {
   const route = assertDefined(anchor.route, "a route");
   const end = endOf(anchor, route.path, route.facing);
   const march: March = (anchor.march = { corridor: null, along: 0, end: 0, pace: 0, waited: 0 });
-  if (hasClearStraightPath(field, anchor, route.path)) {
+  if (goesStraight(field, anchor, route)) {
     const travel = direction(centreOf(anchor), end.at, end.facing);
     march.end = distance(centreOf(anchor), end.at);
     setTravel(anchor, travel);
     turnTo(field, anchor, keepsFacing(anchor, route) ? end.facing : travel);
   } else if (!keepsFacing(anchor, route)) {
     const extent = extentOf(anchor.layout);
-    const corridor = (march.corridor = buildCorridor(field.ground, route.path, extent, anchor.radius));
+    const corridor = (march.corridor = layCorridor(field, anchor, route.path, route.bystanders));
     march.along = Math.max(corridor.start, extent.rear);
     march.end = corridor.goal;
     lane.at(corridor, march.along);

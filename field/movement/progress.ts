@@ -13,6 +13,8 @@ export const Stalled = {
   squeezes: 0.6,
   /** …changes places with a squad mate who stands in its way, since squeezing past has failed. */
   changesPlaces: 1.2,
+  /** …stands where it is, if a host's mover has brought it near its place. */
+  nearEnough: 1.2,
   /** …takes the ground that it stands on for its slot, if someone else stands on the real one. */
   movesSlot: 1.6,
   /** …no longer slows its squad. */
@@ -23,6 +25,9 @@ export const Stalled = {
 
 /** The share of its intended way that a member must cover to count as progress. */
 const LEAST_PROGRESS = 0.2;
+
+/** Metres a second. A unit that jostles on one spot is slower. */
+const BRISK = 0.8;
 
 /** Waiting in a crowd that moves is a queue, and counts this much toward being stuck. */
 const QUEUEING = 0.1;
@@ -58,11 +63,14 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const movedY = y[row] - markY[row];
     // One whom its own weight carries the wrong way, or who must turn first, is not held up by anything.
     const isFree = anchor.walks && touching[row] === 0;
-    const made = isFree
-      ? length(movedX, movedY)
-      : step > 0
-        ? (movedX * stepX[row] + movedY * stepY[row]) / step
-        : 0;
+    // Nor is one whom a host's mover carries briskly, whichever way.
+    const hasOvershot = !anchor.walks && length(movedX, movedY) > BRISK * seconds;
+    const made =
+      isFree || hasOvershot
+        ? length(movedX, movedY)
+        : step > 0
+          ? (movedX * stepX[row] + movedY * stepY[row]) / step
+          : 0;
     const isTurning =
       touching[row] === 0 &&
       units.facingX[row] * units.lookX[row] + units.facingY[row] * units.lookY[row] < 0.9;

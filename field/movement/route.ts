@@ -1,16 +1,24 @@
+import { assertDefined } from "../../model/assert.ts";
+import type { Destination } from "../../model/orders.ts";
 import { direction, distance, type Pose, type Vec } from "../../model/vec.ts";
+import { reachAlong } from "../../rules/footprint.ts";
 import { extentOf } from "../../rules/offsets.ts";
-import { pathLength } from "../../rules/polyline.ts";
+import { pathLength, stretchOf } from "../../rules/polyline.ts";
 import type { Field } from "../field.ts";
 import { MOST_RADIUS, type FoundPath, type Ground } from "../navigation/ground.ts";
 import { isInWorld } from "../navigation/wall-source.ts";
-import { centreOf, facingOf, type Anchor, type Route } from "./anchor.ts";
-import { footprintAt, type Lattices } from "./claims.ts";
+import { centreOf, facingOf, type Anchor, type March, type Route } from "./anchor.ts";
+import { BERTH, bypass, inTheWay, type Bypass } from "./bystanders.ts";
+import { footprintAt, type Claim, type Lattices } from "./claims.ts";
+import { cutTurns } from "./lay-corridor.ts";
 import { reachOf } from "./projection.ts";
 import { isSharpTurn } from "./slots.ts";
 
 /** Metres. A squad makes a move shorter than this, or than its own width, without turning to face the way. */
 const SHORT_MOVE = 6;
+
+/** Seconds of marching ahead in which a squad looks for newcomers on its path, besides the room that it needs to swerve. */
+const WARNING_SECONDS = 4;
 
 /** Search steps that are worth as much as building a metre of corridor, and as assigning slots after a turn. */
 const STEPS_PER_METRE = 25;
@@ -29,14 +37,15 @@ export function takePath(
   field: Field,
   anchor: Anchor,
   route: Route,
-  { points, reached }: FoundPath,
+  found: FoundPath,
   lattices: Lattices,
 ): number {
   const { ground, claims } = field;
+  const points = cutTurns(field, anchor, found.points);
   const end = endOf(anchor, points, route.facing);
   route.facing = end.facing;
   if (route.wanted === null) {
-    route.fallsShort = !reached;
+    route.fallsShort = !found.reached;
     route.wanted = end.at;
     if (route.ordered.gait === "march" && !claims.isFree(anchor, end)) {
       route.to = claims.beside(ground, anchor, end, lattices);
@@ -46,21 +55,65 @@ export function takePath(
     }
   }
   route.to = end.at;
-  route.path = points;
+  const { path, bystanders, steps } = planPast(field, anchor, route.ordered, points, end.facing);
+  route.path = path;
+  route.bystanders = bystanders;
   if (route.ordered.gait === "march") claims.set(anchor, footprintAt(anchor, end));
   field.reports.push({ type: "pathFound", squad: anchor.id });
 
   const isShort = keepsFacing(anchor, route);
-  const heading = isShort ? end.facing : direction(points[0], points[1], end.facing);
+  const heading = isShort ? end.facing : direction(path[0], path[1], end.facing);
   return (
-    (isShort || hasClearStraightPath(field, anchor, points) ? 0 : pathLength(points) * STEPS_PER_METRE) +
+    steps +
+    (isShort || goesStraight(field, anchor, route) ? 0 : pathLength(path) * STEPS_PER_METRE) +
     (isSharpTurn(anchor, heading) ? STEPS_PER_TURN + anchor.rows.length * STEPS_PER_MEMBER : 0)
   );
 }
 
-export const keepsFacing = ({ layout }: Anchor, { ordered, path }: Route): boolean =>
-  ordered.gait === "backStep" ||
+const isShortMove = ({ layout }: Anchor, path: Vec[]): boolean =>
   pathLength(path) < Math.max(SHORT_MOVE, Math.min(2 * extentOf(layout).halfWidth, 30));
+
+const goesRound = ({ bystanders }: Route): boolean => bystanders.some(({ isWall }) => isWall);
+
+export const keepsFacing = (anchor: Anchor, route: Route): boolean =>
+  route.ordered.gait === "backStep" || (isShortMove(anchor, route.path) && !goesRound(route));
+
+export const goesStraight = (field: Field, anchor: Anchor, route: Route): boolean =>
+  !goesRound(route) && hasClearStraightPath(field, anchor, route.path);
+
+/** Metres to either side of a path that a squad covers. On a short move it has the `facing` that it will end with. */
+function sweptBy(anchor: Anchor, path: Vec[], facing: Vec): number {
+  const print = footprintAt(anchor, { at: anchor, facing });
+  if (!isShortMove(anchor, path)) return print.halfWidth;
+  const travel = direction(path[0], path[path.length - 1], facing);
+  return reachAlong(print, { x: travel.y, y: -travel.x });
+}
+
+/** Bends a path that has been found round those who stand on it. A back step goes round nobody. */
+export const planPast = (
+  field: Field,
+  anchor: Anchor,
+  { gait }: Destination,
+  path: Vec[],
+  facing: Vec,
+): Bypass =>
+  gait === "backStep"
+    ? { path, bystanders: [], steps: 0 }
+    : bypass(field, anchor, path, sweptBy(anchor, path, facing));
+
+/** Reports a march on whose path, a little way ahead, someone has come to stand since it was planned. */
+export function checkBystanders(field: Field, anchor: Anchor, { corridor, along, end, pace }: March): void {
+  const { ordered, path, facing, bystanders } = assertDefined(anchor.route, "a route");
+  const start = corridor?.start ?? 0;
+  if (ordered.gait === "backStep" || end <= start) return;
+  const swept = sweptBy(anchor, path, facing ?? facingOf(anchor));
+  const come = (pathLength(path) * (along - start)) / (end - start);
+  const ahead = stretchOf(path, come, come + anchor.extent.front + 2 * swept + pace * WARNING_SECONDS);
+  const isKnown = ({ anchor: { id }, claim }: Claim): boolean =>
+    bystanders.some(({ squad, print }) => squad === id && distance(print.at, claim.at) < BERTH);
+  if (!inTheWay(field, anchor, ahead, swept).every(isKnown))
+    field.reports.push({ type: "routeOutdated", squad: anchor.id });
+}
 
 /** Whether a squad goes beside its goal, since allies held that. */
 export const endsBesideGoal = ({ wanted, to }: Route): boolean => wanted !== null && distance(wanted, to) > 1;

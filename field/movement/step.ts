@@ -8,11 +8,12 @@ import type { Lattices } from "./claims.ts";
 import { resolveCollisions } from "./collisions.ts";
 import { CONTACT_STEPS, updateContacts } from "./contacts.ts";
 import { findDetours, takeDetour } from "./detours.ts";
+import { acceptShortfalls } from "./host-movers.ts";
 import { aim } from "./intents.ts";
 import { advanceAnchor, checkEnd } from "./march.ts";
 import { reportRoom, setPace } from "./pace.ts";
 import { noteProgress } from "./progress.ts";
-import { takePath } from "./route.ts";
+import { checkBystanders, takePath } from "./route.ts";
 import { fallAsleep } from "./sleep.ts";
 import { isRigid, moveRigidly, walk } from "./walker.ts";
 
@@ -54,7 +55,9 @@ export function reviewSquads(field: Field, tick: number): void {
   for (const anchor of field.awake) {
     if ((tick + anchor.serial) % interval === 0) review(field, anchor, interval / tickRate);
     const { march } = anchor;
-    if (march !== null) checkEnd(field, anchor, march);
+    if (march === null) continue;
+    if ((tick + anchor.serial) % tickRate === 0) checkBystanders(field, anchor, march);
+    checkEnd(field, anchor, march);
   }
 }
 
@@ -62,8 +65,9 @@ function review(field: Field, anchor: Anchor, seconds: number): void {
   const { march } = anchor;
   if (!anchor.inStep) {
     noteProgress(field, anchor, seconds);
+    if (!anchor.walks) acceptShortfalls(field, anchor);
     mountUp(field, anchor);
-    if (!field.ground.isOpen) findDetours(field, anchor);
+    if (!field.ground.isOpen || anchor.route?.bystanders.length) findDetours(field, anchor);
   }
   if (march === null) return;
   if (anchor.inStep && anchor.speed === march.pace && !anchor.isPaceStale) return;

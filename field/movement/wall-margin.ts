@@ -1,11 +1,14 @@
 import { distance, length, type Vec } from "../../model/vec.ts";
 import type { Ground } from "../navigation/ground.ts";
 
+/** All that a corridor needs to know of the ground. */
+export type Room = Pick<Ground, "clearance">;
+
 /** Metres from walls that a path is pushed at most. */
 const WIDEST_MARGIN = 10;
 
 /** The shortest path touches every corner. This moves it away from walls, and smooths it, to leave the squad room. */
-export function pushOffWalls(ground: Ground, points: Vec[], needed: number): Vec[] {
+export function pushOffWalls(ground: Room, points: Vec[], needed: number): Vec[] {
   const margin = Math.min(needed, WIDEST_MARGIN);
   const last = points.length - 1;
   const room = points.map(({ x, y }) => ground.clearance(x, y));

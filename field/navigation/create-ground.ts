@@ -2,7 +2,7 @@ import type { Box, Obstacle, Terrain } from "../../model/terrain.ts";
 import { clamp, distance, type Vec } from "../../model/vec.ts";
 import { isClear, slide } from "./disc.ts";
 import { gridWalls } from "./grid-terrain.ts";
-import { LEAST_RADIUS, MOST_RADIUS, type Ground, type Search } from "./ground.ts";
+import { LEAST_RADIUS, MOST_RADIUS, type Clearing, type Ground, type Search } from "./ground.ts";
 import { HostTerrain } from "./host-terrain.ts";
 import { searchPath } from "./path-search.ts";
 import { nearestSpot, spotsAround } from "./spots.ts";
@@ -12,6 +12,9 @@ import { Walls } from "./walls.ts";
 
 /** Metres a slide, for a disc that walks out of a wall that has closed on it. */
 const ESCAPE_STEP = 0.2;
+
+/** Metres that a body needs to spare, to pass between a tree and the next wall. */
+const TREE_ROOM = 0.3;
 
 /** One battle's ground. With no terrain it is the open plain. `onFault` hears of a host's terrain misbehaving. */
 export function createGround(terrain: Terrain | undefined, onFault?: (message: string) => void): Ground {
@@ -83,6 +86,17 @@ class WalledGround implements Ground {
 
   spotsAround(from: Vec, radius: number, gap: number): Iterable<Vec> {
     return spotsAround(this.walls, from, searchable(radius), gap);
+  }
+
+  clearing(radius: number | null): Clearing {
+    // In half metres, so that most troops share the work.
+    const walls =
+      radius === null ? this.walls : this.walls.withoutTrees(Math.ceil(2 * (2 * radius + TREE_ROOM)) / 2);
+    return {
+      clearance: (x, y) => walls.clearance(x, y),
+      isClear: (ax, ay, bx, by, body) => isClear(walls, ax, ay, bx, by, Math.min(body, MOST_RADIUS)),
+      treesNear: (at, within) => walls.treesNear(at, within),
+    };
   }
 
   search(from: Vec, to: Vec, radius: number): Search {

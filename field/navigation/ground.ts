@@ -36,9 +36,17 @@ export interface Ground {
    * nearest first. It ends when the ground does.
    */
   spotsAround(from: Vec, radius: number, gap: number): Iterable<Vec>;
+  /** The same ground less the trees that bodies of this radius can pass on every side. With null, it keeps them. */
+  clearing(radius: number | null): Clearing;
   /** Begins a search. Several may be under way at once. */
   search(from: Vec, to: Vec, radius: number): Search;
 }
+
+/** Ground from which trees have been taken out. A tree is any small wall that stands by itself. */
+export type Clearing = Pick<Ground, "clearance" | "isClear"> & {
+  /** The trees that were taken out of a square round a point. */
+  treesNear(at: Vec, within: number): Box[];
+};
 
 /** A path search that is spread over ticks. One call of n steps equals any calls that add up to n. */
 export interface Search {

@@ -4,6 +4,7 @@ import { clamp, type Vec } from "../../model/vec.ts";
 import { FAR } from "./ground.ts";
 import { PatchCache } from "./patch-cache.ts";
 import { SHIFT, shortlist, SIDE, squaredGap, squareIndex, type Shortlists } from "./patch.ts";
+import { findTrees } from "./trees.ts";
 import { isInWorld, type WallSource } from "./wall-source.ts";
 
 /** A patch's walls, and what has been worked out from them. */
@@ -13,6 +14,8 @@ export type Patch = Shortlists & {
   /** The walls that made it: a terrain's own where no obstacle is near, so that battles share the work. */
   owner: Walls;
   obstacles: readonly Box[];
+  /** Those that were left out of the walls, and whose least corner lies in it. */
+  trees: readonly Box[];
   /** By radius. */
   waypoints: Map<number, PatchWaypoints>;
 };
@@ -57,17 +60,25 @@ export class Walls {
   private readonly patches = new PatchCache(CAPACITY, (column, row) => this.makePatch(column, row));
   private readonly boxCache: PatchCache<readonly number[]>;
   private obstacles: readonly Box[] = [];
+  /** By the metres of ground that a tree has round it. */
+  private readonly clearings = new Map<number, Walls>();
 
-  /** `bare` is the same source with no obstacles, whose patches are used wherever none is near. */
+  /**
+   * `bare` is the same source with no obstacles, whose patches are used wherever none is near. With `wooded`, these are
+   * its walls less the trees.
+   */
   constructor(
     readonly source: WallSource,
     private readonly bare?: Walls,
+    private readonly wooded?: { walls: Walls; gap: number },
   ) {
     this.left = source.origin.x;
     this.top = source.origin.y;
     this.square = source.square;
     this.perMetre = 1 / source.square;
-    this.boxCache = bare?.boxCache ?? new PatchCache(CAPACITY, (column, row) => source.boxesIn(column, row));
+    this.boxCache =
+      (bare ?? wooded?.walls)?.boxCache ??
+      new PatchCache(CAPACITY, (column, row) => source.boxesIn(column, row));
   }
 
   setObstacles(obstacles: readonly Box[]): void {
@@ -80,6 +91,33 @@ export class Walls {
     const range = FAR + SIDE * this.square;
     this.patches.forget(({ column, row }) => changed.some((one) => this.isNear(one, column, row, range)));
     this.table.fill(undefined);
+    for (const clearing of this.clearings.values()) clearing.setObstacles(next);
+  }
+
+  /** The same walls less the trees that have `gap` metres of ground all round them. It serves only for distances. */
+  withoutTrees(gap: number): Walls {
+    let clearing = this.clearings.get(gap);
+    if (!clearing) {
+      clearing = new Walls(this.source, this.bare?.withoutTrees(gap), { walls: this, gap });
+      clearing.setObstacles(this.obstacles);
+      this.clearings.set(gap, clearing);
+    }
+    return clearing;
+  }
+
+  treesNear({ x, y }: Vec, within: number): Box[] {
+    const near: Box[] = [];
+    for (let row = this.rowOf(y - within) >> SHIFT; row <= this.rowOf(y + within) >> SHIFT; row++) {
+      for (
+        let column = this.columnOf(x - within) >> SHIFT;
+        column <= this.columnOf(x + within) >> SHIFT;
+        column++
+      ) {
+        for (const tree of this.patchOf(column << SHIFT, row << SHIFT).trees)
+          if (Math.abs(tree.min.x - x) <= within && Math.abs(tree.min.y - y) <= within) near.push(tree);
+      }
+    }
+    return near;
   }
 
   columnOf(x: number): number {
@@ -187,8 +225,15 @@ export class Walls {
         for (const side of this.boxCache.get(c, r)) all.push(side);
       }
     }
-    const { boxes, lists } = shortlist(all, this.left + column * size, this.top + row * size, this.square);
-    return { boxes, lists, column, row, owner: this, obstacles, waypoints: new Map() };
+    const { walls, trees: around } = this.wooded
+      ? findTrees(all, this.wooded.gap)
+      : { walls: all, trees: [] };
+    if (this.wooded && around.length === 0) return this.wooded.walls.patchOf(column << SHIFT, row << SHIFT);
+    const trees = around.filter(
+      ({ min }) => this.columnOf(min.x) >> SHIFT === column && this.rowOf(min.y) >> SHIFT === row,
+    );
+    const { boxes, lists } = shortlist(walls, this.left + column * size, this.top + row * size, this.square);
+    return { boxes, lists, column, row, owner: this, obstacles, trees, waypoints: new Map() };
   }
 }
 

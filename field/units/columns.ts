@@ -64,6 +64,8 @@ const KINDS = {
   markY: Float32Array,
   /** Seconds for which it has got nowhere. */
   stalled: Float32Array,
+  /** How far from its place a host's mover left it, when it was allowed to stand. */
+  shortfall: Float32Array,
 };
 
 export type Units = { [Column in keyof typeof KINDS]: (typeof KINDS)[Column]["prototype"] };

@@ -71,6 +71,7 @@ export function fromFormat1(saved: unknown): unknown {
   migrateParts(parts, anchors);
   field.anchors.forEach(migrateAnchor);
   addWeight(field);
+  Object.assign(field.units, { shortfall: new Float32Array(field.records.length) });
   bringNear(field.units.intentX, field.units.intentY);
   rename(field.units, "errand", "override");
   rename(field, "ways", "detours");
@@ -194,9 +195,17 @@ function migrateAnchor(anchor: Anchor): void {
     waited,
     stood,
   } = march;
-  const progress = { corridor, along, end, pace, waited };
+  const progress = { corridor: corridor && { ...corridor, trees: [] }, along, end, pace, waited };
   Object.assign(anchor, {
-    route: { ordered, wanted: stage === "searching" ? null : wanted, to, facing, path, fallsShort },
+    route: {
+      ordered,
+      wanted: stage === "searching" ? null : wanted,
+      to,
+      facing,
+      path,
+      fallsShort,
+      bystanders: [],
+    },
     march: stage === "marching" ? progress : null,
     arrival: stage === "settling" ? { after: progress, leastGap, waited, stood } : null,
   });
