@@ -18,6 +18,7 @@ export type { Bulk, Roster, UnitArrays } from "./battle/bulk.ts";
 export type { BattleQueries, ModeEvent } from "./battle/reading.ts";
 export type { WatchedActor } from "./battle/watching.ts";
 export type { GridOptions } from "./field/navigation/grid.ts";
+export type { FeedOptions } from "./formats/wire/feed-options.ts";
 export type { BySide, FlagView, MatchView, RoundEnd, RoundResult, Side } from "./model/captain.ts";
 export type { BehaviourEffect, BehaviourEvent, Sighting, Signal } from "./model/behaviour.ts";
 export type { Score, SquadDefinition } from "./model/definition.ts";

@@ -4,7 +4,7 @@ import { bodyOf, isRiding, modifiersOf } from "../field/units/modifiers.ts";
 import { anchorAt, anchorOf, facingAt, positionAt, recordAt } from "../field/units/unit-table.ts";
 import { copyOrder } from "../model/orders.ts";
 import type { CheckedRegistry } from "../model/registry.ts";
-import { formationIdOf, troopNamed, type TroopClass } from "../model/troops.ts";
+import { formationIdOf, troopNamed } from "../model/troops.ts";
 import type { FormationView, IntentView, PeerView, SquadView, UnitView } from "../model/views.ts";
 import { isDelegated, isPart, mayFire } from "../rules/order-book.ts";
 import type { Feature } from "./feature.ts";
@@ -58,7 +58,7 @@ export class Views {
       position: positionAt(field, row),
       facing: facingAt(field, row),
       intent: this.intent(row),
-      troop: record.troop as TroopClass,
+      troop: record.troop,
       tags: squads.tagsAt(row),
       radius: field.units.radius[row],
       topSpeed: Math.max(bodyOf(field, record).topSpeed, field.units.speedLimit[row]),

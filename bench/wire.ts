@@ -61,6 +61,35 @@ function bytesRow(scenario: LoadedScenario): Row {
   };
 }
 
+/** Two feeds of one battle take turns to make and pack a frame for both sides. Each figure is a mean. */
+function fogRow(scenario: LoadedScenario): Row {
+  const battle = createBattle({ ...scenario.settings, terrain: scenario.terrain });
+  playSteps(scenario, battle);
+  while (battle.state !== "fighting") advance(scenario, battle);
+  const peers = [...new Map(battle.peers().map(({ side, id }) => [side, id])).values()];
+  const runs = [{ sight: 60 }, {}].map((options) => {
+    const feed = new Feed(battle, options);
+    return { feed, viewers: peers.map((peer) => feed.viewer(peer)), time: 0 };
+  });
+  const frames = (SECONDS * battle.settings.tickRate) / TICKS_A_FRAME;
+  for (let frame = 0; frame < frames; frame++) {
+    for (let tick = 0; tick < TICKS_A_FRAME; tick++) advance(scenario, battle);
+    for (const run of frame % 2 ? runs : runs.toReversed()) {
+      const began = performance.now();
+      run.feed.capture();
+      for (const viewer of run.viewers) viewer();
+      run.time += performance.now() - began;
+    }
+  }
+  return {
+    work: "A frame for two sides under fog, 1,040 units marching",
+    beside: "The same with no fog",
+    ours: runs[0].time / frames,
+    theirs: runs[1].time / frames,
+    unit: "ms",
+  };
+}
+
 /** The room's own measure of making frames and writing them to 40 real sockets, spread over the ticks. */
 async function servingRow({ settings, terrain }: LoadedScenario): Promise<Row> {
   const metrics = new Metrics();
@@ -98,5 +127,5 @@ async function servingRow({ settings, terrain }: LoadedScenario): Promise<Row> {
 
 export async function rows(): Promise<Row[]> {
   const scenario = await loadScenario("captain-march");
-  return [bytesRow(scenario), await servingRow(scenario)];
+  return [bytesRow(scenario), fogRow(scenario), await servingRow(scenario)];
 }

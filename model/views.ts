@@ -1,6 +1,6 @@
 import type { Json } from "./data.ts";
 import type { Order } from "./orders.ts";
-import type { TroopClass, TroopName } from "./troops.ts";
+import type { TroopName } from "./troops.ts";
 import type { Vec } from "./vec.ts";
 
 /** Where a unit should stand, how fast to go, which way to face, and whether to move. */
@@ -36,7 +36,7 @@ export type UnitView = {
   facing: Vec;
   /** Null until its squad has slots. */
   intent: IntentView | null;
-  troop: TroopClass;
+  troop: TroopName;
   /** Its own and its role's. */
   tags: string[];
   /** Metres; its mount's while it rides. */

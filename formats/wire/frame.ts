@@ -3,7 +3,6 @@ import { deflateSync, inflateSync } from "fflate";
 import type { MatchView } from "../../model/captain.ts";
 import { InputError } from "../../model/input-error.ts";
 import type { Relation } from "../../model/relation.ts";
-import type { Settings } from "../../model/settings.ts";
 import type { Obstacle } from "../../model/terrain.ts";
 import type { PeerView, SquadView, UnitView } from "../../model/views.ts";
 import type { MapChanges } from "./map-changes.ts";
@@ -38,7 +37,10 @@ export type SeenSquad = Pick<SquadView, "id" | "side" | "owner" | "troop" | "sha
 };
 
 /** What only its own side knows of a squad. */
-export type SquadOrders = Pick<SquadView, "order" | "queue" | "mayFire" | "delegated" | "path">;
+export type SquadOrders = Pick<
+  SquadView,
+  "order" | "queue" | "mayFire" | "delegated" | "controlledBy" | "path"
+>;
 
 /** A player, with the name that they go by. */
 export type SeenPeer = PeerView & { name: string };
@@ -46,7 +48,8 @@ export type SeenPeer = PeerView & { name: string };
 /** The battle as a whole. */
 export type Status = {
   state: "lobby" | "spawning" | "deploying" | "fighting" | "ended";
-  mode: Settings["mode"];
+  /** "open", "captain", "enlisted", or the name of a host's. */
+  mode: string;
   tickRate: number;
   /** In Captain mode. Seconds are whole, and shares are in hundredths. */
   match: MatchView | null;

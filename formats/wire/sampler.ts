@@ -1,6 +1,8 @@
 import { dequal } from "dequal";
 import { assertDefined } from "../../model/assert.ts";
+import type { MatchView } from "../../model/captain.ts";
 import { syncResult } from "../../model/host-code.ts";
+import type { ModeView } from "../../model/mode.ts";
 import type { SidePair } from "../../model/relation.ts";
 import type { PeerView, SquadView, UnitView } from "../../model/views.ts";
 import type { FeedHooks } from "./feed-hooks.ts";
@@ -40,8 +42,13 @@ export type FrameExtras = {
 const hundredths = (share: number): number => Math.round(100 * share) / 100;
 const wholeSeconds = (seconds: number | null): number | null => seconds && Math.ceil(seconds);
 
-const winnersOf = (ended?: { winner: string | null }): string[] | undefined =>
-  ended && (ended.winner === null ? [] : [ended.winner]);
+/** Undefined until the battle's own rules, or a host's mode, have ended it. */
+function winnersOf(match: MatchView | undefined, mode: ModeView | undefined): string[] | undefined {
+  const ended = match?.over ? match : mode?.status === "ended" ? mode : undefined;
+  if (!ended) return undefined;
+  const { winners } = Object(mode?.result) as { winners?: unknown };
+  return (Array.isArray(winners) ? winners : [ended.winner]).filter((side) => typeof side === "string");
+}
 
 /** Reads a battle once for each frame, however many sides watch it. */
 export class Sampler {
@@ -129,6 +136,7 @@ export class Sampler {
       queue,
       mayFire,
       delegated,
+      controlledBy,
 
       path,
     } = squad;
@@ -137,7 +145,7 @@ export class Sampler {
     const data = view && this.hooks.data("squadData", view);
     return {
       seen: { id, side, owner, troop, shape, tags, members, data },
-      orders: { order, queue, mayFire, delegated, path },
+      orders: { order, queue, mayFire, delegated, controlledBy, path },
     };
   }
 
@@ -160,7 +168,7 @@ export class Sampler {
       flagRadius: battle.settings.captain.capture.radius,
       obstacles: battle.obstacles(),
       startsIn: wholeSeconds(startsIn),
-      winners: winnersOf(match?.over ? match : undefined) ?? (winners && [...winners]),
+      winners: winnersOf(match, battle.mode()) ?? (winners && [...winners]),
       fog: null,
     };
   }

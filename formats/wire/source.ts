@@ -1,4 +1,5 @@
 import type { MatchView } from "../../model/captain.ts";
+import type { ModeView } from "../../model/mode.ts";
 import type { Relation, SidePair } from "../../model/relation.ts";
 import type { Settings } from "../../model/settings.ts";
 import type { Obstacle } from "../../model/terrain.ts";
@@ -37,4 +38,5 @@ export type FeedSource = {
   relations(): SidePair[];
   obstacles(): Obstacle[];
   match(): MatchView | undefined;
+  mode(): ModeView | undefined;
 };

@@ -134,7 +134,6 @@ test("`musterline serve` takes --sight, and the rest from its set-up module", as
     ["spies", "blue", -20],
     ["army", "blue", 500],
   ].map(([id, side, y]) => ({
-    tick: 0,
     request: { type: "createSquad", id, side, at: { x: 0, y }, size: 2 },
   }));
   const server = await serve(scenarioFile({ timeline }), "--sight", "40.5", "--setup", setup);

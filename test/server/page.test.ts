@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { centreOf, gap } from "../battles.ts";
 import { launchChromium, openPage } from "../web/chromium.ts";
@@ -25,6 +26,9 @@ async function spots(page) {
     return {
       own: spot((r, g, b) => g > 180 && g - r > 80 && g - b > 50),
       allies: spot((r, g, b) => b > 220 && b - r > 140),
+      enemies: spot((r, g, b) => r - g > 80 && g - b > 30),
+      lowHealth: spot((r, g, b) => r === 255 && g === 77 && b === 77),
+      fog: spot((r, g, b) => r + g + b < 45),
       ghost: spot((r, g, b) => Math.min(r, g, b) > 150 && Math.abs(r - b) < 20 && Math.abs(g - b) < 20),
     };
   }, png.toString("base64"));
@@ -106,4 +110,72 @@ test("a link to a room that has gone leads on to another, whose lobby waits for 
   expect(await page.textContent("#panels")).not.toContain("Starting in");
   await page.getByRole("button", { name: "Join Attacker" }).click();
   await page.getByText("Line · Holding").waitFor();
+});
+
+test("a player of a host's game picks its troop, tells friend from foe through fog, gives its orders and sees who won", async () => {
+  const squad = (id, side, x, y, more = {}) => ({
+    request: { type: "createSquad", id, side, at: { x, y }, size: 12, files: 4, ...more },
+  });
+  const relate = (b, relation) => ({ request: { type: "setRelation", a: "red", b, relation } });
+  const timeline = [
+    ...["red", "blue"].map((side) => ({ request: { type: "join", peer: side, side } })),
+    squad("friends", "green", -25, 22),
+    squad("herd", "sheep", -22, 40),
+    squad("wolves", "wolves", 24, 22, {
+      size: undefined,
+      members: [{ id: "old", troop: "warElephant" }, {}, {}, {}],
+    }),
+    squad("bears", "bears", 400, 0),
+    relate("green", "ally"),
+    relate("sheep", "neutral"),
+    { request: { type: "damage", unit: "old", amount: 16 } },
+  ];
+  const setup = fileURLToPath(new URL("fixtures/hill.mjs", import.meta.url));
+  const server = await serve(
+    scenarioFile({ settings: { mode: "hill" }, timeline }),
+    "--setup",
+    setup,
+    "--sight",
+    "30",
+  );
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const { page, problems } = await openPage(browser, { viewport: { width: 1366, height: 768 } });
+  await page.goto(server.url);
+  await page.getByLabel("Your troops").selectOption({ label: "War elephant" });
+  await page.getByRole("button", { name: "Join Red" }).click();
+  const card = page.getByRole("region", { name: "Your troops" });
+  await card.getByText("War elephant").waitFor();
+  const board = page.getByLabel("Score");
+  await board.getByText("Wolves").waitFor();
+  expect((await board.locator(".army small").allTextContents()).map((text) => text.trim())).toEqual([
+    "3 standing",
+    "Ally · 12 standing",
+    "Enemy · 0 in sight",
+    "Enemy · 4 in sight",
+    "Neutral · 12 in sight",
+  ]);
+  expect(await board.textContent()).not.toContain("Bears");
+
+  await page.keyboard.press("M");
+  await page.keyboard.press("F4");
+  expect(await page.getByRole("menuitem").allTextContents()).toEqual([expect.stringContaining("Brace up")]);
+  await page.keyboard.press("1");
+  await card.getByText("Square · Brace up").waitFor();
+
+  const { own, enemies, lowHealth, fog } = await spots(page);
+  expect(lowHealth.count).toBeGreaterThan(5);
+  expect(fog.count).toBeGreaterThan(1000);
+  expect(fog.x).toBeGreaterThan(own.x);
+  await page.mouse.click(enemies.x, enemies.y, { button: "right" });
+  await card.getByText("Advancing").waitFor();
+  await page.mouse.click(enemies.x, enemies.y);
+  await card.getByText("Charging").waitFor();
+  await page.keyboard.press("F1");
+  await page.getByRole("menuitem", { name: "Stop" }).click();
+
+  const blue = await player(server.url, { side: "blue" });
+  await blue.order({ type: "move", to: { x: 0, y: -17 } });
+  await page.getByText("Blue wins the battle").waitFor();
+  expect(problems).toEqual([]);
 });

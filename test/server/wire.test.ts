@@ -206,7 +206,10 @@ describe("a host's own game", () => {
       onError,
     });
     const { mirror, read } = watch("red");
-    for (let frames = 0; frames < 5; frames++) (frame(), read());
+    for (let frames = 0; frames < 5; frames++) {
+      frame();
+      read();
+    }
     expect(mirror.units().map(({ data }) => data)).toEqual(Array(18).fill(undefined));
     expect([mirror.squads.get("red").data, mirror.squads.get("blue").data, mirror.data]).toEqual([
       undefined,

@@ -36,10 +36,11 @@ function squadCard(
   { id, troop, shape, members }: SeenSquad,
   units: SeenUnit[],
 ): TemplateResult {
-  const { order, delegated, queue = [] } = client.mirror.orders.get(id) ?? {};
+  const { order, delegated, controlledBy, queue = [] } = client.mirror.orders.get(id) ?? {};
   const doing = [inWords(shape), order ? (ORDER_TEXT.get(order.type) ?? inWords(order.type)) : "Holding"];
   if (queue.length > 0) doing.push(`${queue.length} queued`);
   if (delegated) doing.push("under the AI");
+  if (controlledBy) doing.push("not obeying");
   const health = units.reduce(
     (sum, unit) => (unit.squad === id ? sum + unit.health / members.length : sum),
     0,

@@ -6,15 +6,11 @@ import { selfOf } from "./page.ts";
 /** The colour of the player's own troops, which no side has. */
 export const OWN_COLOUR = sideColour(2);
 
-/** Of the twenty cool colours, every fifth is a green, too like the player's own. */
-const COOL = Array.from({ length: 20 }, (_, step) => step)
-  .filter((step) => step % 5 !== 1)
-  .map((step) => captainColour(0, step));
-const WARM = Array.from({ length: 20 }, (_, step) => captainColour(1, step));
+// Of the captains' colours, the most vivid come first. The greens and the greyish ones are left out.
+const COOL = [12, 8, 4, 2, 18, 14, 17, 13].map((step) => captainColour(0, step));
+const WARM = [0, 4, 12, 8, 16, 10, 14, 2, 6, 5, 9, 17].map((step) => captainColour(1, step));
 /** For a viewer to whom no side is friend or foe. */
-const PLAIN = [0, 1, 3, 4, 5]
-  .map(sideColour)
-  .concat(COOL.flatMap((cool, step) => [WARM[step + 1], cool]).slice(2));
+const PLAIN = [0, 1, 3, 4, 5].map(sideColour).concat(WARM.slice(5), COOL.slice(3));
 
 /** Sides that cannot be joined, in the order in which they were first seen, so that each keeps its colour. */
 const met = new WeakMap<BattleClient, Set<string>>();
@@ -42,7 +38,7 @@ export function sideColours(client: BattleClient): (side: string | null) => numb
     if (own === undefined) return PLAIN[index % PLAIN.length];
     const relation = client.mirror.relation(own, side);
     if (relation === "neutral") return NEUTRAL;
-    return relation === "ally" ? COOL[1 + (index % (COOL.length - 1))] : WARM[index % WARM.length];
+    return relation === "ally" ? COOL[index % COOL.length] : WARM[index % WARM.length];
   };
   const colours = new Map<string | null | undefined, number>(
     sides.map((side, index) => [side, colourOf(side, index)]),

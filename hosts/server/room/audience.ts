@@ -10,6 +10,7 @@ export function audienceOf(event: BattleEvent, battle: Battle): "everyone" | { p
     case "round.began":
     case "round.ended":
     case "match.ended":
+    case "mode.ended":
     case "flag.taken":
     case "relation.changed":
       return "everyone";

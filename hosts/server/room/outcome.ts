@@ -21,11 +21,16 @@ export class Outcome {
   hear(event: BattleEvent): boolean {
     const { battle, fallen } = this;
     if (battle.settings.mode === "captain") return event.type === "match.ended";
+    if (event.type === "mode.ended") return true;
     const hasFallen = event.type === "unit.died" && !battle.bulk.roster().sides.includes(event.last.side);
     if (hasFallen) fallen.add(event.last.side);
-    // A truce decides nothing, since it may be broken. An error may be that of a host's mode, which then stops.
-    const mayDecide = hasFallen || (event.type === "relation.changed" && event.relation === "ally");
-    if (!mayDecide || this.winners) return false;
+    // A truce decides nothing, since it may be broken.
+    const isAlliance = event.type === "relation.changed" && event.relation === "ally";
+    const isError = event.type === "log" && event.level === "error";
+    if (this.winners || !(hasFallen || isAlliance || isError)) return false;
+    // A host's mode alone decides, until an error stops it.
+    const mode = battle.mode();
+    if (mode ? mode.status !== "failed" : isError) return false;
     this.winners = this.findWinners();
     return this.winners !== null;
   }

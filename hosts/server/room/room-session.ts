@@ -82,7 +82,7 @@ export class RoomSession {
       token,
       sides: seating.sides,
       troops: this.settings.offeredTroops,
-      hostOrders: [],
+      hostOrders: battle.hostOrders(),
       axes: battle.settings.axes,
       ground,
       servers: [...servers],

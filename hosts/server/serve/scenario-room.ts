@@ -1,4 +1,5 @@
 import type { Battle, BattleOptions, Request } from "../../../index.ts";
+import { isHostMode } from "../../../model/settings.ts";
 import { advance, playSteps, type LoadedScenario, type Step, type Surprise } from "../../node/index.ts";
 import type { BattleRoomOptions, Log } from "../index.ts";
 import type { PlayerEnlistment } from "../room/room-options.ts";
@@ -18,6 +19,13 @@ function enlistmentOf({ timeline }: LoadedScenario, side: string): PlayerEnlistm
   const { tier, gear, retinue, companions } = highestRanked;
   const at = highestRanked.side === side ? highestRanked.at : undefined;
   return { at, tier, gear, retinue, companions: companions?.map(({ stayBack }) => ({ stayBack })) };
+}
+
+/** A host's mode may make troops only once players come, so its sides are those that the scenario's peers join. */
+function sidesOf({ settings, timeline }: LoadedScenario): string[] | undefined {
+  const requests = timeline.map(({ request }) => request as Request);
+  const sides = requests.flatMap((request) => (request.type === "join" ? request.side : []));
+  return isHostMode(settings.mode) && sides.length > 0 ? [...new Set(sides)] : undefined;
 }
 
 /** Open mode gives nobody troops, so a player who joins a side gets the squads that have no owner. */
@@ -43,6 +51,7 @@ export function scenarioRoom(
     surprises.forEach(({ message }) => log.warn({ scenario: loaded.file }, message));
   return {
     battle: { ...settings, captain, terrain, registry },
+    sides: sidesOf(loaded),
     seats: settings.mode === "captain" ? Math.max(64, 2 * captain.teamCap + 24) : undefined,
     enlist: ({ side }) => (settings.mode === "enlisted" ? enlistmentOf(loaded, side) : undefined),
     step: (battle) => report(advance(scenario, battle)),
