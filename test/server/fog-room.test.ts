@@ -31,6 +31,7 @@ test("nothing that a player's or a spectator's socket hears names an unseen squa
   // A frame is Colyseus's kind and type, and then the feed's bytes.
   const heard = ({ heard }) =>
     heard.map((bytes) => (bytes[1] === 0 ? textOf(bytes.subarray(2)) : String(bytes))).join();
+  await until(() => heard(listeners[0]).includes("scouts"));
   ok(await blue.order({ type: "move", to: { x: 7000, y: 9 }, squads: ["ambush"] }));
   ok(battle.kill("ambush-0"));
   ok(battle.setDriver("ambush", "broken"));
