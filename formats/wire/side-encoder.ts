@@ -1,4 +1,4 @@
-import { PointEncoder } from "./dead-reckoning.ts";
+import { PointEncoder, withCapacity } from "./dead-reckoning.ts";
 import type { FeedHooks } from "./feed-hooks.ts";
 import type { JsonText, SidePart, SquadOrders } from "./frame.ts";
 import { replaceEntries } from "./map-changes.ts";
@@ -42,7 +42,10 @@ export class SideEncoder {
     const { units, numbers, squads, isDataDue } = sample;
     const { last, data, side } = this;
     this.last = sample;
-    if (units !== last?.units) this.isOwnSide = Uint8Array.from(units, (unit) => Number(unit?.side === side));
+    if (units !== last?.units) {
+      const isOwnSide = (this.isOwnSide = withCapacity(this.isOwnSide, units.length));
+      for (let row = 0; row < units.length; row++) isOwnSide[row] = Number(units[row]?.side === side);
+    }
     if (isDataDue || !last) this.data = this.hooks.data("sideData", side) ?? "null";
     return [
       this.intents.update(numbers.rows, numbers.intentX, numbers.intentY, this.isOwnSide),
