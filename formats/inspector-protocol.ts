@@ -6,17 +6,21 @@ import type { Vec } from "../model/vec.ts";
 import type { Chart } from "./charts/describe.ts";
 import type { GroundPicture } from "./ground-picture.ts";
 
-/** Names one actor. */
-export type ActorName = { kind: ActorKind; id: string };
+/** Names one actor. A behaviour, and a host's order or mode, has its `name` in the registry too. */
+export type ActorName = { kind: ActorKind; id: string; name?: string };
+
+/** Whether an actor is one that is meant. With no `id` or no `name`, any will do. */
+export const isMeant = (actor: ActorName, { kind, id, name }: Omit<Breakpoint, "state">): boolean =>
+  actor.kind === kind && (id ?? actor.id) === actor.id && (name ?? actor.name) === actor.name;
 
 /** What a page has selected: an actor, and within a squad one unit. */
 export type Selection = ActorName & { unit?: string };
 
-/** An actor as the tree lists it. A behaviour has its name in the registry. */
-export type ActorSummary = ActorName & { value: StateValue; behaviour?: string };
+/** An actor as the tree lists it. */
+export type ActorSummary = ActorName & { value: StateValue };
 
 /** Stops at the end of the tick in which an actor enters a state. With no `id`, any actor of the kind will do. */
-export type Breakpoint = { kind: ActorKind; id: string | null; state: string[] };
+export type Breakpoint = { kind: ActorKind; id: string | null; name?: string; state: string[] };
 
 /** One line of the timeline. */
 export type TimelineEntry =

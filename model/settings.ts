@@ -54,7 +54,7 @@ export const settingsFields = {
   axes: oneOf(["yDown", "yUp"])
     .default("yDown")
     .describe("Which way y grows, seen from above with x to the right. It decides left and right."),
-  mode: (name as z.ZodType as z.ZodType<(typeof BUILT_IN_MODES)[number], ModeName>)
+  mode: (name as z.ZodType as z.ZodType<ModeName, ModeName>)
     .default("open")
     .describe(
       '"open", in which the host makes the squads; "captain"; "enlisted"; or a mode in the registry.',

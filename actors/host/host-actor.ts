@@ -14,9 +14,8 @@ import { LIMITS } from "../../model/limits.ts";
 import { readOrThrow } from "../../model/problems.ts";
 import { printable, quote } from "../../model/text.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { MOST_STEPS, USE_A_DEADLINE, USE_NO_CHILD, type Mark } from "./chart.ts";
+import { MOST_STEPS, readChart, USE_A_DEADLINE, USE_NO_CHILD, type Mark } from "./chart.ts";
 import { labelOf, type HostName } from "./faults.ts";
-import { hears } from "./hearing.ts";
 import { needPlainData } from "./plain-data.ts";
 
 /** A checked effect, with the state from whose entry it came; or the end of a state. */
@@ -28,8 +27,14 @@ type Deadline = { state: string | null; event: string; tick: number };
 
 export type SavedMachine = { snapshot: Snapshot<unknown>; deadlines: Deadline[] };
 
-/** Which machine, and what it may emit. `chart` comes from `readChart`. */
+/** Which machine, and what it may emit. */
 export type HostSpec<Effect> = HostName & { chart: AnyStateMachine; effects: z.ZodType<Effect> };
+
+/** Checks an entry of the registry, which keeps the host's own machine. Its copy is looked up when it is run. */
+export function checkChart(value: unknown, where: string): AnyStateMachine {
+  readChart(value, where);
+  return value as AnyStateMachine;
+}
 
 // Catches the delays that are made while the chart runs, which no look at it beforehand can find.
 const noTimers = {
@@ -54,7 +59,7 @@ export class HostActor<Effect extends { type: string }> {
     private readonly runtime: Pick<Runtime, "outbox" | "inspect" | "clock" | "log">,
     from: { input: unknown } | Pick<SavedMachine, "snapshot">,
   ) {
-    this.actor = createActor(spec.chart, {
+    this.actor = createActor(readChart(spec.chart, spec.name), {
       ...from,
       id: `${spec.kind}:${spec.id}`,
       inspect: runtime.inspect,
@@ -98,11 +103,6 @@ export class HostActor<Effect extends { type: string }> {
 
   get isDone(): boolean {
     return this.snapshot.status === "done";
-  }
-
-  /** Whether an event of this type could change it, in any state. */
-  hears(type: string): boolean {
-    return hears(this.spec.chart, type);
   }
 
   start(): Emitted<Effect>[] {

@@ -1,6 +1,7 @@
 import { initialTransition, transition, type ExecutableActionObject } from "xstate";
 import * as z from "zod";
 import { readChart } from "../../actors/host/chart.ts";
+import { checkChart } from "../../actors/host/host-actor.ts";
 import type { Needs } from "../../actors/world.ts";
 import { assertDefined } from "../../model/assert.ts";
 import { readFields, type FieldsSchema, type OrderDefinition } from "../../model/host-orders.ts";
@@ -30,7 +31,7 @@ export function readOrderDefinition(value: unknown, where: string, name: string)
       `${where}: is a bare machine; give { behaviour: machine }, with \`fields\` if it has any`,
     );
   const definition = readOrThrow(definitionSchema, value, where);
-  return { ...definition, behaviour: readChart(definition.behaviour, `${where}.behaviour`) };
+  return { ...definition, behaviour: checkChart(definition.behaviour, `${where}.behaviour`) };
 }
 
 /** What the machine of a host's order is started with. */
@@ -47,7 +48,10 @@ export function firstOrders(
   squad: string,
   order: Order,
 ): Order[] {
-  const { behaviour } = assertDefined(deps.registry.orders.get(order.type), "an order");
+  const behaviour = readChart(
+    assertDefined(deps.registry.orders.get(order.type), "an order").behaviour,
+    order.type,
+  );
   const started = { type: "behaviour.started", tick: deps.clock.ticks, view: deps.views.squad(squad) };
   try {
     const [snapshot, atStart] = initialTransition(behaviour, orderInput(deps.registry, order));

@@ -1,6 +1,7 @@
 import type { Handlers, Hooks } from "../../actors/feature.ts";
-import { readChart } from "../../actors/host/chart.ts";
 import { explainFault, explainLine } from "../../actors/host/faults.ts";
+import { listensFor } from "../../actors/host/hearing.ts";
+import { checkChart } from "../../actors/host/host-actor.ts";
 import type { FeatureModule } from "../../actors/world.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import { listChoices, type BehaviourChoice } from "../../model/behaviour.ts";
@@ -17,7 +18,7 @@ import { checkWatches } from "./watches.ts";
 /** Runs the machines that squads are given: their behaviours, and those of the host's own orders. */
 export const behaviours: FeatureModule = {
   registry: {
-    behaviours: { builtIn: builtInMachines, read: readChart },
+    behaviours: { builtIn: builtInMachines, read: checkChart },
     orders: { read: readOrderDefinition },
     refuseChoices,
   },
@@ -124,7 +125,7 @@ function hooksOf({ squads, field }: BehaviourDeps, all: Behaviours): Hooks {
         for (const run of all.of(event.last.squad)) run.tell(event);
       else if (event.type === "unit.hit")
         for (const run of all.of(recordOf(field, event.unit)?.squad ?? null))
-          if (run.machine.hears(event.type)) run.tell(event);
+          if (listensFor(run.machine.spec.chart, event.type)) run.tell(event);
     },
   };
 }

@@ -1,4 +1,5 @@
 import type { AnyEventObject } from "xstate";
+import { listensFor } from "../../actors/host/hearing.ts";
 import type { HostActor } from "../../actors/host/host-actor.ts";
 import { marchEvent } from "../../actors/news.ts";
 import type { Runtime } from "../../actors/runtime/runtime.ts";
@@ -88,8 +89,10 @@ export class BehaviourRun {
   /** The watches in force. */
   get watches(): Watch[] {
     const own = this.state.scoped.filter((item) => item.type === "watch");
-    const listens = this.machine.snapshot.machine.events.some((type: string) => /^(enemy\.|\*$)/.test(type));
-    return this.isOver ? [] : own.length === 0 && listens ? [this.state.usualWatch] : own;
+    const listens =
+      own.length === 0 &&
+      ["enemy.near", "enemy.gone"].some((type) => listensFor(this.machine.spec.chart, type));
+    return this.isOver ? [] : listens ? [this.state.usualWatch] : own;
   }
 
   /** Carries out what the machine emitted as it started. */

@@ -1,4 +1,4 @@
-import { readChart } from "../../actors/host/chart.ts";
+import { checkChart } from "../../actors/host/host-actor.ts";
 import type { FeatureModule } from "../../actors/world.ts";
 import { InputError } from "../../model/input-error.ts";
 import { isHostMode } from "../../model/settings.ts";
@@ -10,7 +10,7 @@ export const hostMode: FeatureModule = {
   registry: {
     modes: {
       read(value, where, name) {
-        if (isHostMode(name)) return readChart(value, where);
+        if (isHostMode(name)) return checkChart(value, where);
         throw new InputError(`${where}: ${quote(name)} is a built-in mode; choose another name`);
       },
     },

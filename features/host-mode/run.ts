@@ -8,11 +8,12 @@ import {
   savedFault,
   type Fault,
 } from "../../actors/host/faults.ts";
+import { hasAlways, listensFor } from "../../actors/host/hearing.ts";
 import { HostActor, type Emitted, type HostSpec, type SavedMachine } from "../../actors/host/host-actor.ts";
 import type { Runtime } from "../../actors/runtime/runtime.ts";
 import type { Needs } from "../../actors/world.ts";
+import { hostData } from "../../model/data.ts";
 import { readSync } from "../../model/host-code.ts";
-import { hostData, type Json } from "../../model/data.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { modeEffectsWith, type ModeView } from "../../model/mode.ts";
 import { readOrThrow } from "../../model/problems.ts";
@@ -21,6 +22,12 @@ import { quote } from "../../model/text.ts";
 
 type Deps = Runtime & Needs<"battle" | "requests">;
 type Effect = z.output<ReturnType<typeof modeEffectsWith>>;
+type Outcome = Pick<ModeView, "winner" | "result">;
+
+/** What the machine is to be told. `round` counts the mode's own answers that have led to it. */
+type Pending = { event: AnyEventObject; round: number; delivery: "send" | "sendDeadline" };
+
+const WAIT = "wait for a deadline between them";
 
 /**
  * A host's mode at work. It hears a request's or a tick's events once that is over, and each of its own requests runs
@@ -31,8 +38,10 @@ export class ModeRun {
   machine: HostActor<Effect> | undefined;
   private fault: Fault | undefined;
   private readonly spec: HostSpec<Effect>;
-  /** It is empty between requests and ticks, and so is not saved. */
-  private readonly inbox: AnyEventObject[] = [];
+  private readonly hearsAll: boolean;
+  /** These three last only until the end of a request or a tick, and so are not saved. */
+  private readonly inbox: Pending[] = [];
+  private round = 0;
   private requestsMade = 0;
 
   constructor(
@@ -43,39 +52,34 @@ export class ModeRun {
     private readonly queries: object,
   ) {
     this.spec = { kind: "mode", id: name, name, chart, effects: modeEffectsWith(deps.schemas.request) };
+    this.hearsAll = hasAlways(chart);
   }
 
   hear(event: AnyEventObject): void {
-    if (this.machine?.hears(event.type) && !this.machine.isDone) this.inbox.push(event);
+    if (this.isRunning && (this.hearsAll || listensFor(this.spec.chart, event.type)))
+      this.inbox.push({ event, round: this.round, delivery: "send" });
   }
 
-  /** Starts the machine if need be, and tells it what has happened and what has fallen due. */
+  /** Starts the machine if need be. Then tells it what has happened, and last what has fallen due. */
   react(runUntilIdle: () => void): void {
-    if (this.fault || this.machine?.isDone) return;
-    this.requestsMade = 0;
-    const run = (step: () => Emitted<Effect>[]): void => {
-      if (!this.fault && this.deps.battle.state !== "ended") this.carryOut(step, runUntilIdle);
-    };
-    const machine = this.machine ?? this.start(run);
-    for (let round = 0; ; round++) {
-      const events = this.inbox.splice(0);
-      if (events.length > 0 && round >= LIMITS.modeRounds)
-        this.fail(
-          `its requests and the events that they caused have answered each other ${round} times in a row; ${WAIT}`,
-        );
-      for (const event of events) run(() => machine.send(this.stamp(event)));
-      if (events.length > 0) continue;
-      const type = machine.takeDue();
-      if (type === undefined) return;
-      run(() => machine.sendDeadline(this.stamp({ type })));
-      // Deadlines cannot go round for ever, since a new one is at least a tick away.
-      round = -1;
+    if (!this.isRunning) return;
+    const machine = this.machine ?? this.start(runUntilIdle);
+    for (let next = 0; this.isRunning; next++) {
+      const type = next < this.inbox.length ? undefined : machine.takeDue();
+      if (type !== undefined) this.inbox.push({ event: { type }, round: 0, delivery: "sendDeadline" });
+      if (next === this.inbox.length) break;
+      const { event, round, delivery } = this.inbox[next];
+      this.round = round + 1;
+      // The host hears the same events, and the machine must not be able to change them.
+      const stamped = { ...structuredClone(event), tick: this.deps.clock.ticks, battle: this.queries };
+      this.carryOut(() => machine[delivery](stamped), runUntilIdle);
     }
+    this.inbox.length = this.round = this.requestsMade = 0;
   }
 
   view(): ModeView {
     const { name } = this.spec;
-    if (this.machine?.isDone) return { name, status: "ended", ...this.outcome() };
+    if (this.deps.battle.state === "ended") return { name, status: "ended", ...this.outcome() };
     return { name, status: this.fault ? "failed" : "running", winner: null, result: null };
   }
 
@@ -93,29 +97,26 @@ export class ModeRun {
     else this.fault = saved;
   }
 
-  private start(run: (step: () => Emitted<Effect>[]) => void): HostActor<Effect> {
-    const machine = (this.machine = new HostActor(this.spec, this.deps, { input: {} }));
-    this.inbox.push({ type: "mode.started" });
-    run(() => machine.start());
-    return machine;
+  private get isRunning(): boolean {
+    return !this.fault && this.deps.battle.state !== "ended";
   }
 
-  /** The host hears the same events, and the machine must not be able to change them. */
-  private stamp(event: AnyEventObject): AnyEventObject {
-    return { ...structuredClone(event), tick: this.deps.clock.ticks, battle: this.queries };
+  private start(runUntilIdle: () => void): HostActor<Effect> {
+    const machine = (this.machine = new HostActor(this.spec, this.deps, { input: {} }));
+    this.hear({ type: "mode.started" });
+    this.carryOut(() => machine.start(), runUntilIdle);
+    return machine;
   }
 
   /** Only the host's part is fenced: a throw from a request is the battle's own. */
   private carryOut(step: () => Emitted<Effect>[], runUntilIdle: () => void): void {
     const { battle, publish } = this.deps;
     let requests: Checked[];
-    let outcome: ReturnType<ModeRun["outcome"]> | undefined;
+    let outcome: Outcome | undefined;
     try {
       requests = step().flatMap((effect) => (effect.type === "request" ? [effect.request] : []));
       outcome = this.machine?.isDone ? this.outcome() : undefined;
-      this.requestsMade += requests.length;
-      if (this.requestsMade > LIMITS.modeRequests)
-        throw new Error(`it made more than ${LIMITS.modeRequests} requests at once; ${WAIT}`);
+      if (requests.length > 0) this.countRequests(requests.length);
     } catch (cause) {
       return this.fail(cause);
     }
@@ -129,11 +130,18 @@ export class ModeRun {
     runUntilIdle();
   }
 
+  private countRequests(more: number): void {
+    if ((this.requestsMade += more) > LIMITS.modeRequests)
+      throw new Error(`it made more than ${LIMITS.modeRequests} requests at once; ${WAIT}`);
+    if (this.round > LIMITS.modeRounds)
+      throw new Error(`it answered its own requests more than ${LIMITS.modeRounds} times in a row; ${WAIT}`);
+  }
+
   private ask(request: Checked): void {
     const reply = this.deps.requests.handle(request);
     if (reply.ok) return;
     const { reason, message } = reply;
-    if (this.machine?.hears("request.refused"))
+    if (!this.machine?.isDone && listensFor(this.spec.chart, "request.refused"))
       this.hear({ type: "request.refused", request, reason, message });
     else
       this.deps.log.warning(
@@ -142,7 +150,7 @@ export class ModeRun {
       );
   }
 
-  private outcome(): { winner: string | null; result: Json } {
+  private outcome(): Outcome {
     const output: unknown = this.machine?.snapshot.output ?? null;
     const result = readSync(output, () => readOrThrow(hostData, output, "output"));
     const winner = (result as { winner?: unknown } | null)?.winner;
@@ -152,8 +160,6 @@ export class ModeRun {
   private fail(cause: unknown): void {
     this.machine?.stop();
     this.machine = undefined;
-    this.fault ??= reportFault(this.deps, this.spec, cause);
+    this.fault = reportFault(this.deps, this.spec, cause);
   }
 }
-
-const WAIT = "wait for a deadline between them";

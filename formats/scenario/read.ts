@@ -2,11 +2,13 @@ import { Document, isCollection, isScalar, visit } from "yaml";
 import type * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
 import { check, fieldName, firstIssue } from "../../model/problems.ts";
-import { requestSchema } from "../../model/requests.ts";
+import type { Registry } from "../../model/registry.ts";
+import type { requestSchema } from "../../model/requests.ts";
 import { missingMode } from "../../model/settings.ts";
 import { isNumbers } from "../state/typed-arrays.ts";
 import { readDocument, type Path } from "./document.ts";
 import { PLACEHOLDER } from "./expand.ts";
+import { modeFault, requestSchemaFor } from "./host-names.ts";
 import { scenarioSchema, type Scenario, type ScenarioData, type Step } from "./schema.ts";
 
 /** Seconds after its last step at which a scenario that gives no length is cut off. */
@@ -15,8 +17,8 @@ const DEFAULT_TIME_LIMIT = 600;
 type Written = z.output<typeof scenarioSchema>;
 type Fail = (path: Path, message: string) => never;
 
-/** Reads YAML or JSON. An error names the line, the field and the fix. */
-export function readScenario(text: string): Scenario {
+/** Reads YAML or JSON. An error names the line, the field and the fix. With a `registry`, that goes for its orders and modes too. */
+export function readScenario(text: string, registry?: Registry): Scenario {
   const { data, lineOf } = readDocument(text);
   if (typeof data !== "object" || data === null || Array.isArray(data))
     throw new InputError("This is not a scenario: it needs fields such as `settings`, `timeline` and `end`");
@@ -28,16 +30,20 @@ export function readScenario(text: string): Scenario {
   if (bare >= 0) fail(["timeline", bare, "type"], "a request's fields go inside `request`");
   const written = parse(scenarioSchema, data, fail);
   const { description, settings, map } = written;
-  const fault = missingMode((data as ScenarioData).settings);
+  const fault = missingMode((data as ScenarioData).settings) ?? modeFault(settings.mode, registry);
   if (fault) fail(["settings", "mode"], fault);
   const inTicks = (seconds?: number): number | undefined =>
     seconds === undefined ? undefined : Math.round(seconds * settings.tickRate);
 
+  const requests = requestSchemaFor(
+    written.timeline.map(({ request }) => request),
+    registry,
+  );
   let last = 0;
   const timeline = written.timeline.map(({ tick, second, ...step }, index): Step => {
     const failHere: Fail = (path, message) => fail(["timeline", index, ...path], message);
     if (tick !== undefined && second !== undefined) failHere(["second"], "give `tick` or `second`, not both");
-    checkStep(step, failHere);
+    checkStep(step, requests, failHere);
     last = tick ?? inTicks(second) ?? last;
     return { ...step, tick: last, line: lineOf(["timeline", index]) };
   });
@@ -84,14 +90,14 @@ function parse<Schema extends z.ZodType>(schema: Schema, data: unknown, fail: Fa
   );
 }
 
-function checkStep(step: Omit<Step, "tick" | "line">, fail: Fail): void {
+function checkStep(step: Omit<Step, "tick" | "line">, requests: typeof requestSchema, fail: Fail): void {
   const { count, shift, each, side, relative, expect } = step;
   if (count && each) fail(["count"], "give `count` or `each`, not both");
   if (side && !each) fail(["side"], "it narrows `each`; a request's own side goes inside `request`");
   if (shift && !count) fail(["shift"], "it needs `count`");
   const mayBeMalformed = expect === "invalid" || expect === "overLimit" || expect === "anything";
   if (mayBeMalformed && !count && !each && !relative) return;
-  const request = parse(requestSchema, step.request, (path, message) => fail(["request", ...path], message));
+  const request = parse(requests, step.request, (path, message) => fail(["request", ...path], message));
   const [placeholder] = (count || each ? null : JSON.stringify(step.request).match(PLACEHOLDER)) ?? [];
   if (placeholder) fail(["request"], `${placeholder} needs \`count\` or \`each\` on its step`);
   const order = "order" in request ? request.order : {};

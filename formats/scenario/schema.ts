@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { schemasWith } from "../../model/host-orders.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { requestSchema } from "../../model/requests.ts";
+import type { Registry } from "../../model/registry.ts";
 import type { Reason } from "../../model/result.ts";
 import { settingsSchema } from "../../model/settings.ts";
 import { fields, name, oneOf, point, tickCount } from "../../model/values.ts";
@@ -98,11 +99,18 @@ export type Scenario = Pick<Checked, "description" | "settings"> & {
   end: { when: Checked["end"]["when"]; ticks: number };
 };
 
-/** The JSON Schema of scenario files, for editors. */
-export const scenarioJsonSchema = (): object =>
+/** The JSON Schema of scenario files, for editors. With a `registry`, it knows that one's orders by name. */
+export const scenarioJsonSchema = (registry?: Registry): object =>
   z.toJSONSchema(
     scenarioSchema.extend({
-      timeline: z.array(fields({ ...stepFields, request: requestSchema })).optional(),
+      timeline: z
+        .array(
+          fields({
+            ...stepFields,
+            request: schemasWith(new Map(Object.entries(registry?.orders ?? {}))).request,
+          }),
+        )
+        .optional(),
     }),
     {
       io: "input",

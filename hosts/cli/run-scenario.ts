@@ -28,8 +28,9 @@ function isStandardOutput(path: string): boolean {
 
 /** What `musterline run` does. */
 export async function runScenario(source: string, options: RunOptions): Promise<void> {
-  const scenario = await loadScenario(source, options);
-  const { registry, terrain = scenario.terrain } = await importSetup(options.setup);
+  const { registry = {}, terrain: ownTerrain } = await importSetup(options.setup);
+  const scenario = await loadScenario(source, { ...options, registry });
+  const terrain = ownTerrain ?? scenario.terrain;
   const battle = createBattle({ ...scenario.settings, terrain, registry });
   const counter = new EventCounter();
   counter.watch(battle);

@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { describeChart } from "../../formats/charts/describe.ts";
+import type { AnyStateMachine } from "xstate";
+import { describeChart, type Chart } from "../../formats/charts/describe.ts";
 import { drawChart, startsAsChart } from "../../formats/charts/draw.ts";
 import { builtInBehaviours, createBattle, InputError, type Registry } from "../../index.ts";
 import * as machines from "../../machines/index.ts";
@@ -11,20 +12,28 @@ import { checkReplaceable } from "../node/output-file.ts";
 
 const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
-/** Writes an SVG of each actor's chart and each behaviour's, a registry's included. Returns their paths. */
+const hostCharts = (
+  kind: string,
+  charts: Record<string, AnyStateMachine>,
+): { file: string; chart: Chart }[] =>
+  Object.entries(charts).map(([name, machine]) => ({
+    file: `${kind}-${encodeURIComponent(name)}`,
+    chart: describeChart(machine, name),
+  }));
+
+/** Writes an SVG of each built-in chart, and of a registry's behaviours, orders and modes. Returns their paths. */
 export async function writeCharts(folder: string, registry?: Registry): Promise<string[]> {
   // A battle is what checks a registry.
   createBattle({ registry }).stop();
-  const behaviours = new Map([...builtInBehaviours, ...Object.entries(registry?.behaviours ?? {})]);
+  const orders = Object.entries(registry?.orders ?? {});
   const named = [
     ...[...Object.values(machines), roomMachine, linkMachine].map((machine) => ({
       file: kebab(machine.id),
       chart: describeChart(machine),
     })),
-    ...[...behaviours].map(([name, machine]) => ({
-      file: `behaviour-${encodeURIComponent(name)}`,
-      chart: describeChart(machine, name),
-    })),
+    ...hostCharts("behaviour", { ...Object.fromEntries(builtInBehaviours), ...registry?.behaviours }),
+    ...hostCharts("order", Object.fromEntries(orders.map(([name, { behaviour }]) => [name, behaviour]))),
+    ...hostCharts("mode", registry?.modes ?? {}),
   ];
   const paths = named.map(({ file }) => join(folder, `${file}.svg`));
   try {

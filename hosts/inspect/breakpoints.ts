@@ -1,6 +1,6 @@
 import { dequal } from "dequal";
 import { matchesState, pathToStateValue } from "xstate";
-import type { Breakpoint } from "../../formats/inspector-protocol.ts";
+import { isMeant, type Breakpoint } from "../../formats/inspector-protocol.ts";
 import type { Transition } from "../../index.ts";
 import { InputError } from "../../model/input-error.ts";
 import { PAST_LIMIT } from "../../model/values.ts";
@@ -16,8 +16,8 @@ export function withBreakpoint(all: Breakpoint[], breakpoint: Breakpoint, on: bo
 }
 
 /** Whether a transition enters a breakpoint's state from outside it. */
-export function hitsBreakpoint({ kind, id, from, to }: Transition, breakpoint: Breakpoint): boolean {
-  if (breakpoint.kind !== kind || (breakpoint.id ?? id) !== id) return false;
+export function hitsBreakpoint({ from, to, ...actor }: Transition, breakpoint: Breakpoint): boolean {
+  if (!isMeant(actor, breakpoint)) return false;
   const state = pathToStateValue(breakpoint.state);
   return matchesState(state, to) && !matchesState(state, from);
 }

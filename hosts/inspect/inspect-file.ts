@@ -25,7 +25,7 @@ async function loadSource(
 ): Promise<(listener: SourceListener) => ReplaySource> {
   const { registry, terrain, seed, map } = options;
   if (!(await isRecording(source))) {
-    const scenario = await loadScenario(source, options);
+    const scenario = await loadScenario(source, { ...options, registry: registry ?? {} });
     return (listener) =>
       new ScenarioSource(scenario, { registry, terrain: terrain ?? scenario.terrain }, listener);
   }

@@ -7,6 +7,8 @@ import {
   type Picture,
 } from "../../formats/inspector-protocol.ts";
 import type { Battle, MatchView, Roster, SquadView, WatchedActor } from "../../index.ts";
+import { isHostOrder } from "../../model/orders.ts";
+import { printable } from "../../model/text.ts";
 
 /** A battle at one tick: its picture, and a snapshot for each of the picture's actors. */
 export type BattleSample = { picture: Picture; snapshots: AnyMachineSnapshot[] };
@@ -73,20 +75,23 @@ export class Sampler {
     const roster = battle.bulk.roster();
     const squads = battle.squads();
     const organisation = reuseIfEqual(before?.organisation, organise(battle, squads, roster));
+    const mode = battle.mode();
     const names: ViewCache["names"] = [
       { kind: "battle", id: "battle" },
+      ...(mode ? [{ kind: "mode" as const, id: mode.name, name: mode.name }] : []),
       ...[...new Set(squads.map((squad) => squad.formation))].map((id) => ({
         kind: "formation" as const,
         id,
       })),
-      ...squads.flatMap(({ id, behaviour }) => [
+      ...squads.flatMap(({ id, behaviours = [], order }) => [
         { kind: "squad" as const, id },
         { kind: "subFormation" as const, id },
-        ...(behaviour ? [{ kind: "behaviour" as const, id, behaviour }] : []),
+        ...behaviours.map((name) => ({ kind: "behaviour" as const, id, name })),
+        ...(order && isHostOrder(order) ? [{ kind: "order" as const, id, name: order.type }] : []),
       ]),
       ...organisation.peers.map(({ id }) => ({ kind: "peer" as const, id })),
     ];
-    const actors = names.map(({ kind, id }) => battle.actor(kind, id));
+    const actors = names.map(({ kind, id, name }) => battle.actor(kind, id, name));
     const match = battle.match();
     const { radius } = battle.settings.captain.capture;
     return {
@@ -118,12 +123,18 @@ function organise(battle: Battle, views: SquadView[], roster: Roster): Organisat
   return { squads: [...squads.values()], peers };
 }
 
-function headlineOf({ state }: Battle, { ids }: Roster, match: MatchView | undefined): string {
+function headlineOf(battle: Battle, { ids }: Roster, match: MatchView | undefined): string {
   const units = ids.reduce((count, id) => (id === null ? count : count + 1), 0);
   const round = match?.rounds
     ? [`round ${match.round}, ${match.score.attacker}–${match.score.defender}`]
     : [];
-  return [state, `${units.toLocaleString("en-GB")} ${units === 1 ? "unit" : "units"}`, ...round].join(" · ");
+  const winner = battle.mode()?.winner;
+  return [
+    battle.state,
+    ...(winner ? [`won by ${printable(winner)}`] : []),
+    `${units.toLocaleString("en-GB")} ${units === 1 ? "unit" : "units"}`,
+    ...round,
+  ].join(" · ");
 }
 
 /** About how many bytes a sample holds that the one before it does not. It overestimates. */

@@ -8,6 +8,7 @@ import { describeChart, type Chart } from "../../formats/charts/describe.ts";
 import { groundPicture } from "../../formats/ground-picture.ts";
 import { callHost, printFailureOf } from "../../formats/host-callback.ts";
 import {
+  isMeant,
   boxAround,
   UPDATE_INTERVAL,
   rowsIn,
@@ -121,9 +122,7 @@ export class InspectorSession {
   private display({ selection, sent }: OpenPage): DisplayState {
     const { timeline, controls } = this;
     const sample = timeline.sample();
-    const index = sample.picture.actors.findIndex(
-      ({ kind, id }) => kind === selection.kind && id === selection.id,
-    );
+    const index = sample.picture.actors.findIndex((actor) => isMeant(actor, selection));
     const snapshot = sample.snapshots[index] as AnyMachineSnapshot | undefined;
     const context = snapshot ? this.contextOf(snapshot) : null;
     const previous = sent.explanation;
@@ -144,7 +143,7 @@ export class InspectorSession {
       last: timeline.last,
       breakpoints: controls.breakpoints,
       stop: controls.stop,
-      chart: snapshot ? this.chartOf(snapshot.machine, sample.picture.actors[index].behaviour) : null,
+      chart: snapshot ? this.chartOf(snapshot.machine, sample.picture.actors[index].name) : null,
       context,
       explanation: reuseIfEqual(previous, explanation),
     };
@@ -157,7 +156,7 @@ export class InspectorSession {
     const row =
       kind === "peer"
         ? peers.find((peer) => peer.id === id)?.row
-        : kind === "battle" || kind === "formation"
+        : kind === "battle" || kind === "mode" || kind === "formation"
           ? null
           : squads.find((squad) => squad.id === id)?.rows[0];
     const chosen = unit ?? picture.roster.ids[row ?? -1];

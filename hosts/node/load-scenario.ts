@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { readScenario, type Scenario } from "../../formats/scenario/index.ts";
 import { decodeText } from "../../formats/text.ts";
-import { gridTerrain, InputError, type GridTerrain } from "../../index.ts";
+import { createBattle, gridTerrain, InputError, type GridTerrain, type Registry } from "../../index.ts";
 import { suggest } from "../../model/spelling.ts";
 import { quote } from "../../model/text.ts";
 import { loadMap } from "./load-map.ts";
@@ -22,15 +22,17 @@ const bundledFolder = (): string =>
 export const bundledScenarios = (): string[] =>
   readdirSync(bundledFolder()).flatMap((file) => (file.endsWith(".yaml") ? [file.slice(0, -5)] : []));
 
-/** Loads a YAML or JSON file, or the bundled scenario of that name. */
+/** Loads a YAML or JSON file, or the bundled scenario of that name. A `registry` has its orders and modes checked. */
 export async function loadScenario(
   source: string,
-  { seed, map }: ScenarioOverrides = {},
+  { seed, map, registry }: ScenarioOverrides & { registry?: Registry } = {},
 ): Promise<LoadedScenario> {
   const file = locate(source);
+  // A battle is what checks a registry.
+  if (registry) createBattle({ registry }).stop();
   const otherTerrain = map === undefined ? undefined : await loadMap(map);
   return readFile(file, async (bytes) => {
-    const scenario = readScenario(decodeText(bytes));
+    const scenario = readScenario(decodeText(bytes), registry);
     const settings = { ...scenario.settings, seed: seed ?? scenario.settings.seed };
     return { ...scenario, settings, file, terrain: otherTerrain ?? (await terrainOf(scenario, file)) };
   });

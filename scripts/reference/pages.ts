@@ -1,4 +1,5 @@
 import { guardInput } from "../../features/behaviours/built-in/guard.ts";
+import { moraleInput } from "../../features/behaviours/built-in/morale.ts";
 import { patrolInput } from "../../features/behaviours/built-in/patrol.ts";
 import { skirmishInput } from "../../features/behaviours/built-in/skirmish.ts";
 import { definitionSchema } from "../../model/definition.ts";
@@ -57,6 +58,7 @@ const views = [
   "FormationView",
   "PeerView",
   "MatchView",
+  "ModeView",
   "Query",
   "Bulk",
 ];
@@ -98,9 +100,12 @@ export const PAGES: Record<string, string[]> = {
     "## A squad definition",
     "Each entry of `registry.definitions`. [Squads](../squads.md) has an example.",
     fieldTable(jsonOf(definitionSchema)),
-    ...Object.entries({ guard: guardInput, patrol: patrolInput, skirmish: skirmishInput }).flatMap(
-      ([name, input]) => [`## Input of the behaviour \`${name}\``, fieldTable(jsonOf(input))],
-    ),
+    ...Object.entries({
+      guard: guardInput,
+      morale: moraleInput,
+      patrol: patrolInput,
+      skirmish: skirmishInput,
+    }).flatMap(([name, input]) => [`## Input of the behaviour \`${name}\``, fieldTable(jsonOf(input))]),
   ],
   limits: [
     "# Limits and refusals",

@@ -1,7 +1,7 @@
 import { dequal } from "dequal";
 import { statesIn, type Chart } from "../../formats/charts/describe.ts";
 import { activeStates, CHART_STYLE, drawChart, matchingTransitions } from "../../formats/charts/index.ts";
-import type { Breakpoint } from "../../formats/inspector-protocol.ts";
+import { isMeant, type Breakpoint } from "../../formats/inspector-protocol.ts";
 import type { Transition } from "../../model/events.ts";
 import { ChartViewport } from "./chart-viewport.ts";
 import type { InspectorPage } from "./page.ts";
@@ -14,10 +14,7 @@ export const lastTransition = ({
 }: InspectorPage): Transition | undefined =>
   entries.findLast(
     (entry): entry is typeof entry & Transition =>
-      entry.type === "transition" &&
-      entry.tick <= display.tick &&
-      entry.kind === selection.kind &&
-      entry.id === selection.id,
+      entry.type === "transition" && entry.tick <= display.tick && isMeant(entry, selection),
   );
 
 /** The keys that lead from the root to a state. */
@@ -82,8 +79,7 @@ export class ChartPane {
 
   private highlight(page: InspectorPage): void {
     const { chart, drawing } = this;
-    const { kind, id } = page.choices.selection;
-    const actor = page.display.actors.find((each) => each.kind === kind && each.id === id);
+    const actor = page.display.actors.find((each) => isMeant(each, page.choices.selection));
     if (!chart || !drawing || !actor) return;
     const last = lastTransition(page);
     const highlighted = [
@@ -98,7 +94,7 @@ export class ChartPane {
       );
       if (state) element.classList.toggle("breakpoint", this.breakpointAt(page, state) !== undefined);
     }
-    const view = `${id} ${page.choices.isChartLarge} ${highlighted}`;
+    const view = `${actor.id} ${page.choices.isChartLarge} ${highlighted}`;
     if (view === this.followed) return;
     this.followed = view;
     const before = last ? activeStates(chart, last.from) : [];
@@ -112,9 +108,7 @@ export class ChartPane {
     { display, choices: { selection } }: InspectorPage,
     state: string,
   ): Breakpoint | undefined {
-    const near = display.breakpoints.filter(
-      ({ kind, id }) => kind === selection.kind && (id ?? selection.id) === selection.id,
-    );
+    const near = display.breakpoints.filter((each) => isMeant(selection, each));
     return near.find((each) => this.chart && dequal(each.state, pathTo(this.chart, state)));
   }
 
@@ -126,7 +120,8 @@ export class ChartPane {
     if (!page || !chart || !id || id === chart.root.id || clicked.matches(".region")) return;
     const { selection, breakOnAny } = page.choices;
     const set = this.breakpointAt(page, id);
-    const fresh = { kind: selection.kind, id: breakOnAny ? null : selection.id, state: pathTo(chart, id) };
+    const { kind, name } = selection;
+    const fresh = { kind, name, id: breakOnAny ? null : selection.id, state: pathTo(chart, id) };
     page.send({ type: "breakpoint", breakpoint: set ?? fresh, on: !set });
   }
 }

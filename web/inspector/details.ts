@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit-html";
-import type { ActorName } from "../../formats/inspector-protocol.ts";
+import { isMeant, type ActorName, type Breakpoint } from "../../formats/inspector-protocol.ts";
 import { printable } from "../../model/text.ts";
 import { lastTransition } from "./chart-pane.ts";
 import { describeBreakpoint } from "./controls.ts";
@@ -10,16 +10,17 @@ import { describeChange, leavesOf } from "./state-names.ts";
 function relatedActors(page: InspectorPage): ActorName[] {
   const { selection } = page.choices;
   const [squad] = selection.kind === "formation" ? [] : squadsOf(page);
-  if (!squad) return selection.kind === "battle" ? [WHOLE_BATTLE] : [WHOLE_BATTLE, selection];
-  const names: ActorName[] = [
-    WHOLE_BATTLE,
-    { kind: "formation", id: squad.formation },
-    ...(["squad", "subFormation", "behaviour"] as const).map((kind) => ({ kind, id: squad.id })),
-    { kind: "peer", id: squad.owner ?? "" },
-  ];
-  return names.filter(({ kind, id }) =>
-    page.display.actors.some((actor) => actor.kind === kind && actor.id === id),
-  );
+  const always: Omit<Breakpoint, "state">[] = [WHOLE_BATTLE, { kind: "mode", id: null }];
+  const others: ActorName[] = squad
+    ? [
+        { kind: "formation", id: squad.formation },
+        ...(["squad", "subFormation", "behaviour", "order"] as const).map((kind) => ({ kind, id: squad.id })),
+        { kind: "peer", id: squad.owner ?? "" },
+      ]
+    : [selection].filter(({ kind }) => kind !== "battle" && kind !== "mode");
+  return [...always, ...others]
+    .flatMap((meant) => page.display.actors.filter((actor) => isMeant(actor, meant)))
+    .map(({ kind, id, name }) => ({ kind, id, name }));
 }
 
 function paragraph(line: string): TemplateResult {
@@ -46,18 +47,18 @@ function explanation({ display, choices }: InspectorPage): TemplateResult | type
 /** Above the chart: who is selected, their state, and why their unit does what it does. */
 export function summary(page: InspectorPage): TemplateResult {
   const { display, choices, choose } = page;
-  const { kind, id, unit } = choices.selection;
-  const actor = display.actors.find((each) => each.kind === kind && each.id === id);
+  const { id, unit } = choices.selection;
+  const actor = display.actors.find((each) => isMeant(each, choices.selection));
   const last = lastTransition(page);
   return html`
     <nav>
       ${relatedActors(page).map(
         (other) =>
           html`<button
-            aria-current=${other.kind === kind}
+            aria-current=${isMeant(other, choices.selection)}
             @click=${() => choose({ selection: { ...other, unit: other.kind === "battle" ? undefined : unit } })}
           >
-            ${KIND_NAMES[other.kind]}
+            ${KIND_NAMES[other.kind]} ${other.kind === "mode" ? nothing : printable(other.name ?? "")}
           </button>`,
       )}
     </nav>

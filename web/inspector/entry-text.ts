@@ -21,7 +21,8 @@ const formatFields = (fields: object, omitted: string[] = []): string =>
 export function describeEntry(entry: TimelineEntry): EntryText {
   switch (entry.type) {
     case "transition": {
-      const part = { subFormation: "sub-formation: ", behaviour: "behaviour: " }[entry.kind as string] ?? "";
+      const part =
+        entry.kind === "subFormation" ? "sub-formation: " : entry.name ? `${entry.kind} ${entry.name}: ` : "";
       return {
         topic: "States",
         who: entry.id,

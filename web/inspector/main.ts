@@ -59,7 +59,8 @@ async function start(): Promise<void> {
     const isNewStop = stop && "id" in stop && !dequal(stop, display?.stop);
     display = { ...display, ...parts } as DisplayState;
     isConnected = true;
-    if (isNewStop) choose({ selection: { kind: stop.breakpoint.kind, id: stop.id } });
+    if (isNewStop)
+      choose({ selection: { kind: stop.breakpoint.kind, id: stop.id, name: stop.breakpoint.name } });
     else drawSoon();
   }
 

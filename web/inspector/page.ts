@@ -48,7 +48,7 @@ export const toggled = (list: string[], item: string): string[] =>
 /** The squads that a selection stands for. */
 export function squadsOf({ display, choices }: InspectorPage): DisplayState["organisation"]["squads"] {
   const { kind, id } = choices.selection;
-  if (kind === "battle") return [];
+  if (kind === "battle" || kind === "mode") return [];
   const field = kind === "peer" ? "owner" : kind === "formation" ? "formation" : "id";
   return display.organisation.squads.filter((squad) => squad[field] === id);
 }

@@ -10,7 +10,7 @@ const MAX_LINES = 100;
 /** Tells which entries are about the selection, its squads, their members or their owner's orders. */
 function entryFilterOf(page: InspectorPage): (entry: TimelineEntry) => boolean {
   const { kind, id } = page.choices.selection;
-  if (kind === "battle") return () => true;
+  if (kind === "battle" || kind === "mode") return () => true;
   const found = squadsOf(page);
   // A squad that has disbanded, or is yet to be made, still has its entries.
   const squads = new Set(kind === "peer" || kind === "formation" ? found.map((squad) => squad.id) : [id]);
@@ -19,7 +19,7 @@ function entryFilterOf(page: InspectorPage): (entry: TimelineEntry) => boolean {
   const quoted = quote(id);
   return (entry) => {
     if (entry.type === "transition") {
-      const isOfSquad = entry.kind === "squad" || entry.kind === "subFormation" || entry.kind === "behaviour";
+      const isOfSquad = ["squad", "subFormation", "behaviour", "order"].includes(entry.kind);
       return isOfSquad ? squads.has(entry.id) : entry.kind === kind && entry.id === id;
     }
     if (entry.type === "spawnTick") return entry.squads.some((squad) => squads.has(squad));

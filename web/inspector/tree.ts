@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit-html";
 import { live } from "lit-html/directives/live.js";
-import type { ActorSummary } from "../../formats/inspector-protocol.ts";
+import { isMeant, type ActorSummary } from "../../formats/inspector-protocol.ts";
 import type { ActorKind } from "../../model/events.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { printable } from "../../model/text.ts";
 import { cssColour, NEUTRAL } from "../battlefield/index.ts";
 import { colourOf, colourOfSide } from "./colours.ts";
@@ -10,30 +11,29 @@ import { leavesOf } from "./state-names.ts";
 
 const MAX_ROWS = 300;
 const MAX_LETTERS = 20;
-const COUNTED: ActorKind[] = ["squad", "behaviour", "subFormation", "formation", "peer"];
+const COUNTED: ActorKind[] = ["squad", "behaviour", "order", "subFormation", "formation", "peer"];
 
 type Row = { actor: ActorSummary; depth: number; colour: number; owner?: string | null };
 
 /** Every actor: the battle, its formations with their squads, and its players. */
 function rowsOf(page: InspectorPage): Row[] {
   const { actors, organisation } = page.display;
-  const byName = new Map(actors.map((actor) => [`${actor.kind} ${actor.id}`, actor]));
-  const row = (kind: ActorKind, id: string, rest: Omit<Row, "actor">): Row[] => {
-    const actor = byName.get(`${kind} ${id}`);
-    return actor ? [{ actor, ...rest }] : [];
-  };
+  const byName = groupBy(actors, (actor) => `${actor.kind} ${actor.id}`);
+  const row = (kind: ActorKind, id: string, rest: Omit<Row, "actor">): Row[] =>
+    (byName.get(`${kind} ${id}`) ?? []).map((actor) => ({ actor, ...rest }));
   const formations = new Map<string, Row[]>();
   for (const { id, side, formation, owner } of organisation.squads) {
     const rows =
       formations.get(formation) ?? row("formation", formation, { depth: 1, colour: colourOfSide(side) });
     const colour = colourOf(page, side, owner);
     rows.push(...row("squad", id, { depth: 2, colour, owner }));
-    for (const kind of ["behaviour", "subFormation"] as const)
+    for (const kind of ["behaviour", "order", "subFormation"] as const)
       rows.push(...row(kind, id, { depth: 3, colour }));
     formations.set(formation, rows);
   }
   return [
     ...row("battle", "battle", { depth: 0, colour: NEUTRAL }),
+    ...actors.filter(({ kind }) => kind === "mode").map((actor) => ({ actor, depth: 1, colour: NEUTRAL })),
     ...[...formations.values()].flat(),
     ...organisation.peers.flatMap(({ id, side }) =>
       row("peer", id, { depth: 1, colour: colourOf(page, side, id) }),
@@ -41,11 +41,11 @@ function rowsOf(page: InspectorPage): Row[] {
   ];
 }
 
-/** Each word must be the actor's kind or one of its states, or be found in its id or its owner's. */
+/** Each word must be the actor's kind or one of its states, or be found in its id, its name or its owner's. */
 function matches({ actor, owner }: Row, words: string[]): boolean {
   const states = leavesOf(actor.value).flatMap(({ path, name }) => [...path, name]);
   const names = [KIND_NAMES[actor.kind], ...states].map((name) => name.toLowerCase());
-  const ids = `${actor.id} ${owner ?? ""}`.toLowerCase();
+  const ids = `${actor.id} ${actor.name ?? ""} ${owner ?? ""}`.toLowerCase();
   return words.every((word) => ids.includes(word) || names.some((name) => name.startsWith(word)));
 }
 
@@ -96,21 +96,21 @@ function line(
   { actor, depth, colour }: Row,
   isFlat: boolean,
 ): TemplateResult {
-  const { kind, id, value } = actor;
+  const { kind, id, name, value } = actor;
   // A second region's state is shown where it fits, so that rows keep their height as states change.
   const [first, second] = leavesOf(value).map((leaf) => leaf.name);
   const both = `${first} · ${second}`;
   const states = second && both.length <= MAX_LETTERS ? both : first;
-  const name =
-    depth < 3 ? id : isFlat ? `${id} ${KIND_NAMES[kind].toLowerCase()}` : KIND_NAMES[kind].toLowerCase();
+  const part = name ?? KIND_NAMES[kind].toLowerCase();
+  const label = depth < 3 ? id : isFlat ? `${id} ${part}` : part;
   return html`<button
     class="row ${kind} depth-${isFlat ? 0 : depth}"
     title="${KIND_NAMES[kind]} ${printable(id)}"
-    aria-current=${selection.kind === kind && selection.id === id}
-    @click=${() => choose({ selection: { kind, id } })}
+    aria-current=${isMeant(actor, selection)}
+    @click=${() => choose({ selection: { kind, id, name } })}
   >
     <i .style=${`color: ${cssColour(colour)}`}></i>
-    <span class="name">${printable(name)}</span>
+    <span class="name">${printable(label)}</span>
     <span class="states">${printable(states)}</span>
   </button>`;
 }

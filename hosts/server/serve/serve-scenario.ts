@@ -46,8 +46,8 @@ export async function serveScenario(source: string, options: ServeOptions): Prom
     destination({ dest: 2, sync: true, maxLength: MAX_UNWRITTEN_LOG }).on("error", () => undefined),
   );
   const recorder = options.record === undefined ? undefined : new MatchRecorder(options.record, log);
-  const scenario = await loadScenario(source, options);
-  const { default: registry, terrain, feed = {} } = await importSetupModule(options.setup);
+  const { default: registry = {}, terrain, feed = {} } = await importSetupModule(options.setup);
+  const scenario = await loadScenario(source, { ...options, registry });
   const wire = readOrThrow(wireOptionsSchema, feed, "feed");
   const room = scenarioRoom(scenario, { registry, terrain }, { ai: options.ai, recorder }, log);
   const server = await startServer(
