@@ -49,5 +49,7 @@ export type News =
   | { type: "event"; event: BattleEvent };
 
 /** The event for the end of a march. */
-export const marchEvent = (squad: string, march: "arrived" | Blockage): UnstampedEvent =>
-  march === "arrived" ? { type: "squad.arrived", squad } : { type: "squad.blocked", squad, reason: march };
+export const marchEvent = (squad: string, march: "arrived" | Blockage, by?: string): UnstampedEvent =>
+  march === "arrived"
+    ? { type: "squad.arrived", squad }
+    : { type: "squad.blocked", squad, reason: march, ...(by !== undefined && { by }) };

@@ -3,6 +3,7 @@ import { endMarch } from "../field/movement/arrival.ts";
 import { face, halt, startMarch, startSearch, startSettling } from "../field/movement/march.ts";
 import { removeAnchor } from "../field/movement/members.ts";
 import { closeFiles, openFiles } from "../field/movement/slots.ts";
+import { setWaiting } from "../field/movement/turns.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import type { OrderEnd } from "../machines/squad-setup.ts";
 import { targetOf } from "../model/orders.ts";
@@ -47,8 +48,8 @@ function wireSquads(
   squads.on("orderBegan", (squad, { issued }) => squads.get(squad) && movement.begin(squad, issued));
   squads.on("hostOrderBegan", (squad, began) => notifyFeatures({ ...began, squad }));
   squads.on("orderEnded", (squad, ended) => {
-    const { issued, outcome, march } = ended;
-    if (march) publish(marchEvent(squad, march));
+    const { issued, outcome, march, by } = ended;
+    if (march) publish(marchEvent(squad, march, by));
     publish({ type: "order.ended", order: issued.id, squad, outcome });
     movement.end(squad, issued, ended);
     notifyFeatures({ ...ended, squad });
@@ -72,17 +73,19 @@ function wireSubFormations({ subFormations, squads, slots, field }: World): void
     // Later changes wait for the tick, so that many cost no more than one.
     if (squads.get(squad)?.hasTag("firstTime")) slots.assign(squad);
   });
-  subFormations.on("narrowed", (squad, { files, was }) => closeFiles(anchorOf(field, squad), files, was));
+  subFormations.on("narrowed", (squad, { files }) => closeFiles(anchorOf(field, squad), files));
   subFormations.on("widened", (squad) => openFiles(anchorOf(field, squad)));
   subFormations.on("planningBegan", (squad, { destination }) =>
     startSearch(field, anchorOf(field, squad), destination),
   );
   subFormations.on("marchBegan", (squad) => startMarch(field, anchorOf(field, squad)));
+  subFormations.on("waitBegan", (squad) => setWaiting(anchorOf(field, squad), true));
+  subFormations.on("waitEnded", (squad) => setWaiting(anchorOf(field, squad), false));
   subFormations.on("settlingBegan", (squad) => startSettling(field, anchorOf(field, squad)));
   subFormations.on("settled", (squad) => {
     const blockage = endMarch(field, anchorOf(field, squad));
     const end: OrderEnd = blockage
-      ? { outcome: "blocked", march: blockage }
+      ? { outcome: "blocked", ...blockage }
       : { outcome: "done", march: "arrived" };
     const snapshot = squads.of(squad);
     // An order with a target lasts until that is gone.
@@ -150,5 +153,8 @@ const REPORTED = {
   pathFound: "PATH_FOUND",
   reachedEnd: "REACHED_END",
   settled: "SETTLED",
+  blocked: "BLOCKED",
+  mustWait: "WAIT",
+  mayGo: "GO_ON",
   remounted: "RESHAPE",
 } as const;

@@ -59,7 +59,7 @@ function obstructionsOf(field: Field, row: number): string[] {
     notes.push(
       `it is stuck, and its squad ${heed}${isWalked ? "" : "; the host's mover has reported no progress"}`,
     );
-  } else if (stalled[row] >= Stalled.squeezes) {
+  } else if (stalled[row] >= Stalled.heldUp) {
     if (touching[row] & Touching.mover) notes.push("it is queueing behind others");
     else notes.push(touching[row] ? "it is squeezing past someone who stands" : "it is making no progress");
   }

@@ -97,7 +97,8 @@ export function explainLastMove({ squads, movement }: Deps, squad: string): stri
   const last = movement.lastMoves.get(squad);
   const { current, hostOrder } = squads.of(squad).context.orders;
   if (!last || current || hostOrder) return [];
-  return [`Last order: at tick ${last.tick}, ${formatOrder(last.issued)}, ${ENDINGS[last.ending]}.`];
+  const by = last.by === undefined ? "" : `, since squad ${quote(last.by)} stood in the way`;
+  return [`Last order: at tick ${last.tick}, ${formatOrder(last.issued)}, ${ENDINGS[last.ending]}${by}.`];
 }
 
 function stageOf({ field, squads, subFormations }: Deps, anchor: Anchor): string {
@@ -112,6 +113,8 @@ function stageOf({ field, squads, subFormations }: Deps, anchor: Anchor): string
       return "it is held at the deployment line until the fight begins";
     case "marching":
       return paceOf(field, anchor, assertDefined(anchor.march, "a march"));
+    case "waitingItsTurn":
+      return `it is waiting its turn at a narrows, behind squad ${quote(anchor.march?.waitsFor ?? "")}`;
     case "settling": {
       const coming = anchor.rows.filter((row) => field.units.shouldMove[row]).length;
       return `its slots are at the goal, and it waits for ${coming} of its members to reach theirs`;

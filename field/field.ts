@@ -18,6 +18,7 @@ import type { UnitRecord } from "./units/record.ts";
 /** What the field has to tell the actors. */
 export type FieldReport =
   | { type: "pathFound" | "routeOutdated" | "reachedEnd" | "settled" | "turned" | "remounted"; squad: string }
+  | { type: "blocked" | "mustWait" | "mayGo"; squad: string }
   /** Metres of width that a squad in a corridor has, from its rear to just ahead of it. */
   | { type: "roomAhead"; squad: string; width: number }
   | { type: "teleported"; unit: string; from: Vec; to: Vec };

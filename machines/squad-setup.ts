@@ -44,7 +44,7 @@ export type SquadContext = SquadInput & {
 };
 
 /** How an order ended. `march` is there if its march came to an end by itself. */
-export type OrderEnd = { outcome: Outcome; march?: "arrived" | Blockage };
+export type OrderEnd = { outcome: Outcome; march?: "arrived" | Blockage; by?: string };
 
 export type SquadEvent =
   | { type: "JOINED"; members: Member[]; awaited: number }
@@ -94,8 +94,8 @@ const onOrders = (
     for (const effect of effects) enqueue.emit(effect);
   });
 
-const ended = (orders: IssuedOrder[], outcome: Outcome, march?: OrderEnd["march"]): SquadEffect[] =>
-  orders.map((issued) => ({ type: "orderEnded", issued, outcome, march }));
+const ended = (orders: IssuedOrder[], outcome: Outcome, how?: Omit<OrderEnd, "outcome">): SquadEffect[] =>
+  orders.map((issued) => ({ type: "orderEnded", issued, outcome, ...how }));
 
 const doAtOnce = (book: OrderBook, issued: IssuedOrder): [OrderBook, ...SquadEffect[]] => [
   addStanding(book, issued),
@@ -215,7 +215,7 @@ export const squadSetup = base.extend({
       assertEvent(event, "FINISHED");
       return [
         { ...orders, current: null },
-        ...ended(unfinished(orders).slice(0, 1), event.outcome, event.march),
+        ...ended(unfinished(orders).slice(0, 1), event.outcome, { march: event.march, by: event.by }),
       ];
     }),
     dropOrders: onOrders(({ context: { orders } }) => [NO_ORDERS, ...ended(unfinished(orders), "dropped")]),

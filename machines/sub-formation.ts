@@ -1,4 +1,4 @@
-import { assertEvent, assign, emit, not, setup, stateIn } from "xstate";
+import { assertEvent, assign, emit, not, or, setup, stateIn } from "xstate";
 import type { Destination } from "../model/orders.ts";
 import type { Vec } from "../model/vec.ts";
 import type { ShapeChoice } from "../rules/shape-choice.ts";
@@ -16,14 +16,15 @@ type Event =
   | { type: "GO"; destination: Destination }
   | { type: "FACE"; facing: Vec }
   | { type: "LAID_OUT" | "WIDEN" | "DISSOLVE" }
-  | { type: "PATH_FOUND" | "REACHED_END" | "SETTLED" | "HOLD" | "HALT" };
+  | { type: "PATH_FOUND" | "REACHED_END" | "SETTLED" | "HOLD" | "HALT" }
+  | { type: "WAIT" | "GO_ON" | "BLOCKED" };
 
 type Effect =
-  | { type: "narrowed"; files: number; was: number }
+  | { type: "narrowed"; files: number }
   | { type: "planningBegan"; destination: Destination }
   | { type: "faced"; facing: Vec }
   | { type: "laidOut" | "widened" | "dissolved" }
-  | { type: "marchBegan" | "settlingBegan" | "settled" | "halted" };
+  | { type: "marchBegan" | "waitBegan" | "waitEnded" | "settlingBegan" | "settled" | "halted" };
 
 const base = setup({
   types: {
@@ -32,7 +33,7 @@ const base = setup({
     events: {} as Timed<Event>,
     emitted: {} as Effect,
   },
-  guards: { hasStoppedMarching: not(stateIn("#marching")) },
+  guards: { hasStoppedMarching: not(or([stateIn("#marching"), stateIn("#waitingItsTurn")])) },
 });
 
 /** The actions that the sub-formation's chart names. */
@@ -44,9 +45,9 @@ const subFormationSetup = base.extend({
       return { shape, files, firstFiles };
     }),
     offerSlots: emit({ type: "laidOut" }),
-    closeFiles: base.enqueueActions(({ context, event, enqueue }) => {
+    closeFiles: base.enqueueActions(({ event, enqueue }) => {
       assertEvent(event, "NARROW");
-      enqueue.emit({ type: "narrowed", files: event.files, was: context.narrowedTo });
+      enqueue.emit({ type: "narrowed", files: event.files });
       enqueue.assign({ narrowedTo: event.files });
     }),
     openFiles: emit({ type: "widened" }),
@@ -56,6 +57,8 @@ const subFormationSetup = base.extend({
       return { type: "planningBegan", destination: event.destination };
     }),
     startMarch: emit({ type: "marchBegan" }),
+    stopShort: emit({ type: "waitBegan" }),
+    goOn: emit({ type: "waitEnded" }),
     waitForMembers: emit({ type: "settlingBegan" }),
     endMarch: emit({ type: "settled" }),
     halt: emit({ type: "halted" }),
@@ -105,12 +108,32 @@ export const subFormationMachine = subFormationSetup.createMachine({
           on: { GO: ".planning", HALT: { target: ".halted", actions: "halt" }, FACE: { actions: "face" } },
           states: {
             halted: {},
-            planning: { entry: "searchPath", on: { PATH_FOUND: "marching" } },
-            marching: { id: "marching", entry: "startMarch", on: { REACHED_END: "settling", HOLD: "held" } },
+            planning: {
+              entry: "searchPath",
+              on: { PATH_FOUND: { target: "marching", actions: "startMarch" } },
+            },
+            marching: {
+              id: "marching",
+              on: {
+                WAIT: "waitingItsTurn",
+                REACHED_END: "settling",
+                BLOCKED: { target: "halted", actions: "endMarch" },
+                HOLD: "held",
+              },
+            },
+            waitingItsTurn: {
+              id: "waitingItsTurn",
+              entry: "stopShort",
+              on: { GO_ON: { target: "marching", actions: "goOn" }, HOLD: "held" },
+            },
             held: { entry: "halt" },
             settling: {
               entry: "waitForMembers",
-              on: { SETTLED: { target: "halted", actions: "endMarch" }, HOLD: "held" },
+              on: {
+                SETTLED: { target: "halted", actions: "endMarch" },
+                BLOCKED: { target: "halted", actions: "endMarch" },
+                HOLD: "held",
+              },
             },
           },
         },

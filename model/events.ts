@@ -19,7 +19,8 @@ export type Blockage = "noPath" | "stuck";
 export type UnstampedEvent =
   | { type: "squad.activated" | "squad.arrived"; squad: string }
   | { type: "squad.disbanded"; squad: string; last: SquadView }
-  | { type: "squad.blocked"; squad: string; reason: Blockage }
+  /** `by` is the squad that stood in the way, if one did. */
+  | { type: "squad.blocked"; squad: string; reason: Blockage; by?: string }
   | { type: "order.ended"; order: string; squad: string; outcome: Outcome }
   | { type: "order.refused"; peer: string; reason: string; message: string }
   | { type: "unit.spawned"; unit: string }

@@ -2,6 +2,7 @@ export { battleCommands, type BattleCommand } from "./commands.ts";
 export { builtInCharts, ChartCoverage, describeCoverage, type ChartReport, type Reach } from "./coverage.ts";
 export { invariants } from "./invariants/index.ts";
 export { Violation } from "./invariant.ts";
+export { MotionMeter, type Motion } from "./motion.ts";
 export { chartPaths, type ChartPath, type PathOptions } from "./paths.ts";
 export { aim, pickOf, type PickKind } from "./id-picks.ts";
 export { playTrial, type Played } from "./play.ts";

@@ -1,4 +1,4 @@
-import type { Battle, UnitArrays } from "../index.ts";
+import type { Battle, Body, UnitArrays } from "../index.ts";
 
 /** How a battle's units have moved, judged by their positions on consecutive ticks. */
 export type Motion = {
@@ -14,6 +14,9 @@ export type Motion = {
 
 /** Two units, and the distance between their centres as a share of their radii. */
 export type Overlap = { a: number; b: number; share: number };
+
+/** What smooth motion keeps within: the most reversals and jolts, and the least for `nearest`. */
+export const SMOOTH = { reversals: 0.0002, jolts: 0.01, nearest: 0.8 } as const;
 
 const REVERSAL_SPEED = 0.5;
 const JOLT = 30;
@@ -50,6 +53,11 @@ export class MotionMeter {
   get motion(): Motion {
     const { moves, reversals, jolts } = this.counts;
     return { moves, reversals: reversals / (moves || 1), jolts: jolts / (moves || 1), nearest: this.nearest };
+  }
+
+  /** Whether a body is too heavy to reverse or jolt of its own accord, from one of a battle's ticks to the next. */
+  canJudge({ acceleration }: Body, { settings }: Battle): boolean {
+    return acceleration < Math.min(JOLT, Math.SQRT2 * REVERSAL_SPEED * settings.tickRate);
   }
 
   /** Leaves out a unit's next move, as after the host has put it somewhere. */

@@ -1,4 +1,4 @@
-import type { Battle, Request, SquadView, UnitView } from "../index.ts";
+import type { Battle, Request, SquadView } from "../index.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
 import { Violation, type BattleViews } from "./invariant.ts";
@@ -6,9 +6,6 @@ import type { Referee } from "./checked-battle.ts";
 
 /** Seconds of battle time for each order. Longer than the slowest march across the arena. */
 const MOST_SECONDS = 240;
-
-/** Seconds that a member is given to get past those who stand in its way. */
-const BLOCKED_AFTER = 60;
 
 export const SETTLES = {
   name: "settles",
@@ -32,21 +29,11 @@ function calmingRequests({ timeline, views }: Referee): Request[] {
   return requests;
 }
 
-/** Standing units do not move aside, so between walls they can block a way. A unit behind them keeps trying. */
-function isBlockedByOthers(battle: Battle, { position, radius, intent }: UnitView): boolean {
-  const hasWalls = battle.terrain !== undefined || battle.obstacles().length > 0;
-  if (!hasWalls || !intent || distance(position, intent.position) < 2 * radius) return false;
-  return battle
-    .units({ near: { at: position, within: radius + battle.settings.figures.mountRadius } })
-    .some((other) => !other.intent?.shouldMove && distance(position, other.position) < radius + other.radius);
-}
-
 /** What a squad has yet to finish, if anything. */
 function unfinished(
   { views, battle }: Referee,
   { state, stayBacks, order, members, driver }: SquadView,
   isLed: boolean,
-  waited: number,
 ): string | undefined {
   if (state !== "active") return `is ${state}`;
   if (stayBacks !== "none") return `has stay-backs who are ${stayBacks}`;
@@ -54,13 +41,8 @@ function unfinished(
   if (order) return `has not ended its ${order.type}${describeDriver(views, driver, members)}`;
   // In a fight, those at rest step up to strike.
   if (battle.settings.combat === "builtin") return undefined;
-  const restless = members.find((id) => {
-    const unit = views.units.get(id);
-    // One who is cut off from its slot still should move, but at no speed once it is as near as it can get.
-    return (
-      unit?.intent && unit.intent.speed > 0.01 && !(waited > BLOCKED_AFTER && isBlockedByOthers(battle, unit))
-    );
-  });
+  // One who is cut off from its slot, or barred from it, still should move, but at no speed once it is as near as it can get.
+  const restless = members.find((id) => (views.units.get(id)?.intent?.speed ?? 0) > 0.01);
   return (
     restless &&
     `has no order, but ${quote(restless)} does not stand still${describeDriver(views, driver, [restless])}`
@@ -83,20 +65,20 @@ export function settle(referee: Referee, tick: () => void): void {
     if (referee.latest.events.some((it) => it.type === "order.ended" && !led.has(it.squad)))
       progress = battle.ticks;
     const waited = (battle.ticks - progress) / battle.settings.tickRate;
-    const waiting = waitingFor(referee, led, waited);
+    const waiting = waitingFor(referee, led);
     calm = waiting ? 0 : calm + 1;
     if (waiting && waited >= MOST_SECONDS)
       throw new Violation(SETTLES.name, battle.ticks, `after ${MOST_SECONDS} s with no fault, ${waiting}`);
   }
 }
 
-function waitingFor(referee: Referee, led: ReadonlySet<string>, waited: number): string | undefined {
+function waitingFor(referee: Referee, led: ReadonlySet<string>): string | undefined {
   const { state, squads, peers } = referee.views;
   if (state !== "fighting" && state !== "ended") return `the battle is ${state}`;
   for (const { id, state } of peers.values())
     if (state === "placing") return `${quote(id)} has not been placed`;
   for (const squad of squads.values()) {
-    const what = unfinished(referee, squad, led.has(squad.id), waited);
+    const what = unfinished(referee, squad, led.has(squad.id));
     if (what) return `squad ${quote(squad.id)} ${what}`;
   }
 }

@@ -20,7 +20,12 @@ const DRIFT = 1;
 const DRIFT_SHARE = 0.15;
 
 /** How a squad's last movement ended. */
-export type LastMove = { issued: IssuedOrder; tick: number; ending: Exclude<Outcome, "blocked"> | Blockage };
+export type LastMove = {
+  issued: IssuedOrder;
+  tick: number;
+  ending: Exclude<Outcome, "blocked"> | Blockage;
+  by?: string;
+};
 
 /** Carries out the orders that squads begin, and keeps those who pursue aimed at their goals. */
 export class Movement {
@@ -74,13 +79,13 @@ export class Movement {
         this.aim(id, lastAim);
   }
 
-  end(id: string, issued: IssuedOrder, { outcome, march }: OrderEnd): void {
+  end(id: string, issued: IssuedOrder, { outcome, march, by }: OrderEnd): void {
     if (!isMovement(issued.order)) return;
     const { squads, clock } = this.deps;
     if (!squads.of(id).hasTag("pursuing")) this.pursued.delete(id);
     if (issued.order.type === "follow") this.holdOnly(id, undefined);
     const ending = outcome !== "blocked" ? outcome : march === "noPath" ? march : "stuck";
-    this.lastMoves.set(id, { issued, tick: clock.ticks, ending });
+    this.lastMoves.set(id, { issued, tick: clock.ticks, ending, ...(by !== undefined && { by }) });
   }
 
   /** Takes a squad's captain off its slot, which would otherwise move away from the captain for ever. */

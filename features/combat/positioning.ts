@@ -1,7 +1,7 @@
 import type { Field } from "../../field/field.ts";
 import { wake } from "../../field/movement/sleep.ts";
 import { MoveOverride } from "../../field/units/columns.ts";
-import { closeWith, stopFighting } from "../../field/units/fighting.ts";
+import { closeWith, stopFighting, waitsBehindAnother } from "../../field/units/fighting.ts";
 import { anchorAt } from "../../field/units/unit-table.ts";
 import { length } from "../../model/vec.ts";
 import { SEEK, squaredGapTo, type CombatSquad } from "./combat-squads.ts";
@@ -104,7 +104,10 @@ export function moveToFoes(field: Field, fighters: Fighters, group: CombatSquad)
     }
     const short = outOfReach(field, fighters, row, foe);
     if (short > RUN_UP) fighters.impetus[row] = 1;
-    const stands = short <= 0 || (short < WAITS_AT && fighters.attackers[foe] >= MOST_ATTACKERS);
+    const stands =
+      short <= 0 ||
+      (short < WAITS_AT && fighters.attackers[foe] >= MOST_ATTACKERS) ||
+      waitsBehindAnother(field, row, foe);
     closeWith(field, row, foe, stands ? 0 : short + fighters.reach[row] * (1 - CLOSES_TO));
     hasChanged ||= !wasFighting || !stands || shouldMove[row] === 1;
   }

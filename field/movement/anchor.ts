@@ -4,6 +4,7 @@ import type { Pose, Vec } from "../../model/vec.ts";
 import type { Footprint } from "../../rules/footprint.ts";
 import { extentOf, type Extent, type Offsets } from "../../rules/offsets.ts";
 import type { Corridor } from "./corridor.ts";
+import type { Narrows } from "./narrows.ts";
 
 /** Where an anchor is to end up, and how it gets there. */
 export type Route = {
@@ -32,6 +33,25 @@ export type March = {
   pace: number;
   /** Seconds for which it has waited for its members in vain. */
   waited: number;
+  narrows: Narrows[];
+  /** Metres to its right that it keeps for those who come the other way: now, and as soon as it can. */
+  shift: number;
+  wantedShift: number;
+  /** The squad whose turn comes first, and the metres at which that has the anchor stop. */
+  waitsFor: string | null;
+  stopAt: number;
+  /** Whether it does stop there. Only the effects of the `march` region set this. */
+  isWaiting: boolean;
+};
+
+/** A squad's place in the queue for a narrows. */
+export type Turn = {
+  /** The lower goes first. */
+  ticket: number;
+  /** Where it last made headway, and the seconds since then: free to go, and behind others who make none. */
+  at: Vec;
+  idled: number;
+  locked: number;
 };
 
 /** How near the members are to slots that lie at the goal. */
@@ -71,6 +91,8 @@ export class Anchor {
   route: Route | null = null;
   march: March | null = null;
   arrival: Arrival | null = null;
+  /** It outlasts a march, so that a new order does not buy a new turn. */
+  turn: Turn | null = null;
 
   /** The slots as the shape laid them out, then any places where members without a slot trail. */
   layout: Offsets = NO_SLOTS;
@@ -137,6 +159,18 @@ export const SQUAD_ACCELERATION = 0.6;
 /** Metres in which an anchor can stop. */
 export const brakingDistance = ({ speed, acceleration }: Anchor): number =>
   (speed * speed) / (2 * acceleration);
+
+/** Metres by which a member must be ahead of its slot to wait for it. */
+const FALLING_IN = 1;
+
+/** Whether a member of a narrowed squad, at some metres along the corridor, is still ahead of its place in the column. */
+export const isYetToFallIn = (
+  { offsets, layout }: Anchor,
+  march: March,
+  along: number,
+  place: number,
+): boolean =>
+  offsets[2 * place + 1] < layout[2 * place + 1] && along > march.along + offsets[2 * place + 1] + FALLING_IN;
 
 export const centreOf = (anchor: Anchor): Vec => ({ x: anchor.x, y: anchor.y });
 export const facingOf = (anchor: Anchor): Vec => ({ x: anchor.facingX, y: anchor.facingY });

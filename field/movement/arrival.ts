@@ -1,16 +1,31 @@
 import { assertDefined } from "../../model/assert.ts";
 import type { Blockage } from "../../model/events.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { minBy } from "../../model/min-by.ts";
-import { distance, length, mean } from "../../model/vec.ts";
+import {
+  advance,
+  direction,
+  distance,
+  dot,
+  length,
+  mean,
+  subtract,
+  toGround,
+  type Vec,
+} from "../../model/vec.ts";
+import { unpack } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
-import { positionAt } from "../units/unit-table.ts";
+import { anchorOf, positionAt } from "../units/unit-table.ts";
 import { facingOf, type Anchor, type Arrival } from "./anchor.ts";
 import { standAndReform } from "./march.ts";
-import { isHeld, isLost, LONGEST_WAIT } from "./progress.ts";
+import { isHeld, isLost, LONGEST_WAIT, Stalled } from "./progress.ts";
 
 /** Seconds for which a host's movers must stay on their slots, since they may only be passing through at speed. */
 const REST_SECONDS = 0.5;
+
+/** Metres by which a blocked squad draws back from those who block it. */
+const STEP_BACK = 1;
 
 /** Whether a member is yet to stand still on its slot. One that stands and is touched is being shoved. */
 const isMovingOrPushed = ({ units }: Field, row: number): boolean =>
@@ -37,29 +52,76 @@ export function checkArrival(field: Field, anchor: Anchor, arrival: Arrival): vo
     field.reports.push({ type: "settled", squad: anchor.id });
 }
 
-/** Forgets a settled squad's route. Returns what kept it from its goal, if anything did. */
-export function endMarch(field: Field, anchor: Anchor): Blockage | undefined {
+/** The squad, not its own, that holds up the most of an anchor's members. One that is no ally comes first. */
+function blockerOf(field: Field, anchor: Anchor): Anchor | undefined {
+  const { blockedBy, stalled } = field.units;
+  const others = anchor.rows.flatMap((row) => {
+    const squad = stalled[row] >= Stalled.stuck ? field.records[blockedBy[row] - 1]?.squad : undefined;
+    return squad && squad !== anchor.id ? [anchorOf(field, squad)] : [];
+  });
+  const strangers = others.filter(({ side }) => !field.relations.areAllies(side, anchor.side));
+  const counted = [...groupBy(strangers.length > 0 ? strangers : others, ({ id }) => id).values()];
+  return counted.length === 0 ? undefined : minBy(counted, (all) => -all.length)[0];
+}
+
+/** Reports a squad on its way, most of whose members get nowhere because some have run into those who are no allies. */
+export function checkBlocked(field: Field, anchor: Anchor): void {
+  const { stalled, override } = field.units;
+  let members = 0;
+  let held = 0;
+  for (const row of anchor.rows) {
+    if (override[row] === MoveOverride.fighting) return;
+    if (override[row] !== MoveOverride.none) continue;
+    members++;
+    if (stalled[row] >= Stalled.heldUp) held++;
+  }
+  if (held === 0 || 2 * held < members) return;
+  const blocker = blockerOf(field, anchor);
+  if (blocker && !field.relations.areAllies(blocker.side, anchor.side))
+    field.reports.push({ type: "blocked", squad: anchor.id });
+}
+
+/** Forgets a settled or blocked squad's route. Returns what kept it from its goal, if anything did. */
+export function endMarch(field: Field, anchor: Anchor): { march: Blockage; by?: string } | undefined {
   const {
     fallsShort,
     ordered: { to },
   } = assertDefined(anchor.route, "a route");
-  anchor.route = anchor.arrival = null;
+  const wasStopped = anchor.march !== null;
+  anchor.route = anchor.march = anchor.arrival = null;
+  anchor.speed = 0;
+  const blocker = blockerOf(field, anchor);
   const members = anchor.rows.filter((row) => field.units.override[row] === MoveOverride.none);
   const missing = members.filter((row) => isMovingOrPushed(field, row));
-  const isLeftBehind = missing.length > 0 && 2 * missing.length >= members.length;
+  const isLeftBehind = missing.length > 0 && (wasStopped || 2 * missing.length >= members.length);
   const isWalledOff = isLeftBehind && missing.some((row) => field.detours.get(row)?.isCutOff);
-  if (isLeftBehind) moveSlotsToMembers(field, anchor, missing);
+  if (isLeftBehind) moveSlotsToMembers(field, anchor, missing, blocker);
   // A goal inside a wall means the nearest ground. Only ground that is cut off is out of reach.
   const isOutOfReach = fallsShort && field.ground.clearance(to.x, to.y) >= anchor.radius;
-  if (isOutOfReach || isWalledOff) return "noPath";
-  return isLeftBehind ? "stuck" : undefined;
+  if (isLeftBehind && blocker) return { march: "stuck", by: blocker.id };
+  if (isOutOfReach || isWalledOff) return { march: "noPath" };
+  return isLeftBehind ? { march: "stuck" } : undefined;
 }
 
-/** Brings the slots back to a main body that cannot get to them. */
-function moveSlotsToMembers(field: Field, anchor: Anchor, rows: number[]): void {
+/** Brings the slots back to a main body that cannot get to them, and short of whoever bars its way. */
+function moveSlotsToMembers(field: Field, anchor: Anchor, rows: number[], blocker?: Anchor): void {
   const points = rows.map((row) => positionAt(field, row));
   const middle = mean(points);
   // Where one of them stands, since their mean may be on the other side of a wall.
   const at = minBy(points, (point) => distance(point, middle));
-  standAndReform(field, anchor, { at, facing: facingOf(anchor) });
+  const pose = { at, facing: facingOf(anchor) };
+  if (!blocker) return standAndReform(field, anchor, pose);
+  const toward = direction(
+    at,
+    minBy(
+      blocker.rows.map((row) => positionAt(field, row)),
+      (other) => distance(other, at),
+    ),
+    pose.facing,
+  );
+  const depth = (point: Vec): number => dot(subtract(point, at), toward);
+  const slots = unpack(anchor.layout).map((slot) => depth(toGround(pose, slot)));
+  const excess = Math.max(...slots) - Math.max(...points.map(depth)) + STEP_BACK;
+  const free = field.ground.reach(at.x, at.y, -toward.x, -toward.y, excess + anchor.radius) - anchor.radius;
+  standAndReform(field, anchor, { ...pose, at: advance(at, toward, -Math.max(0, free)) });
 }

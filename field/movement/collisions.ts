@@ -36,6 +36,7 @@ export function resolveCollisions(field: Field): void {
   const { seconds } = field;
   const ahead = (2 * WARNING) / seconds;
   if (close.length > 0) close.length = 0;
+  let hasShoved = false;
   contact.hand = HAND[field.settings.axes];
   for (let pair = 0; pair < count; pair += 2) {
     const a = pairs[pair];
@@ -45,14 +46,31 @@ export function resolveCollisions(field: Field): void {
     const squared = dx * dx + dy * dy;
     const radii = radius[a] + radius[b];
     if (walking[a] + walking[b] === 0) {
-      if (squared < 0.8 * radii * radii) shoveApart(field, a, b);
+      if (squared < 0.8 * radii * radii && shoveApart(field, a, b)) hasShoved = true;
       continue;
     }
     const within = radii + (speedLimit[a] + speedLimit[b]) * seconds;
     const parting = dx * (strideX[b] - strideX[a]) + dy * (strideY[b] - strideY[a]);
     if (squared < within * within || squared + ahead * parting < radii * radii) keepApart(field, a, b);
   }
+  if (hasShoved) guardShoved(field);
 }
+
+/** Keeps those who are shoved from being shoved into anyone else. */
+function guardShoved(field: Field): void {
+  const { radius, walking, touching } = field.units;
+  const { pairs, count, close, firstClose } = field.contacts;
+  for (let index = 0; index < count; index++) {
+    const row = pairs[index];
+    const other = pairs[index ^ 1];
+    if (walking[row] || !touching[row] || !isShovable(field, row)) continue;
+    const overlap = areAllied(field, row, other) ? Overlap.most * Math.min(radius[row], radius[other]) : 0;
+    firstClose[row] = close.push(other, radius[row] + radius[other] - overlap, firstClose[row]);
+  }
+}
+
+const areAllied = (field: Field, a: number, b: number): boolean =>
+  field.relations.areAllies(recordAt(field, a).side, recordAt(field, b).side);
 
 /** Sets the gap and the direction of the current pair. */
 function measure({ units: { x, y } }: Field, a: number, b: number): void {
@@ -78,7 +96,7 @@ function keepApart(field: Field, a: number, b: number): void {
   const smaller = Math.min(radius[a], radius[b]);
   const bothWalk = walking[a] + walking[b] === 2;
   const together = stepX[a] * stepX[b] + stepY[a] * stepY[b] > 0;
-  const areAllies = field.relations.areAllies(recordAt(field, a).side, recordAt(field, b).side);
+  const areAllies = areAllied(field, a, b);
   let kept = radii;
   let least = radii;
   if (areAllies) {
@@ -157,21 +175,28 @@ function noteContact({ units }: Field, row: number, other: number, sign: number)
   sidestep[row] = aside * (isOnTheRight ? -hand : hand);
 }
 
-/** Moves two who stand on top of each other apart. */
-function shoveApart(field: Field, a: number, b: number): void {
+/** Moves two who stand on top of each other apart. Returns whether they are. */
+function shoveApart(field: Field, a: number, b: number): boolean {
   const { radius } = field.units;
   measure(field, a, b);
   const smaller = Math.min(radius[a], radius[b]);
   const overlap = radius[a] + radius[b] - Overlap.standing * smaller - contact.gap;
-  if (overlap < 0.03 * smaller) return;
+  if (overlap < 0.03 * smaller) return false;
   const push = (overlap * field.seconds) / WARNING;
   shove(field, a, -push);
   shove(field, b, push);
+  return true;
+}
+
+function isShovable(field: Field, row: number): boolean {
+  const anchor = anchorAt(field, row);
+  return (
+    anchor !== undefined && anchor.walks && anchor.shovedFor < LONGEST_SHOVING && field.awake.has(anchor)
+  );
 }
 
 function shove(field: Field, row: number, metres: number): void {
-  const anchor = anchorAt(field, row);
-  if (!anchor?.walks || anchor.shovedFor >= LONGEST_SHOVING || !field.awake.has(anchor)) return;
+  if (!isShovable(field, row)) return;
   const { strideX, strideY, touching } = field.units;
   strideX[row] += contact.towardX * metres;
   strideY[row] += contact.towardY * metres;

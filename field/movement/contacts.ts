@@ -1,4 +1,6 @@
+import { length } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
+import type { Contacts } from "./contact-list.ts";
 import { findCrowded } from "./crowding.ts";
 
 /** Steps for which a list holds. Deaths end one early, every 12 steps in a fight at 60 Hz, so it divides that. */
@@ -6,6 +8,12 @@ export const CONTACT_STEPS = 6;
 
 /** The most pairs that one unit adds, so that a thousand on one spot do not make half a million. */
 const MOST_NEIGHBOURS = 96;
+
+/** The same for a body among others that are far smaller. */
+const MOST_SMALLER_NEIGHBOURS = 1024;
+
+/** Units share a grid if their reaches differ by no more than this factor, as those of foot and horse do. */
+const ONE_GRID = 2.5;
 
 /** Lists the pairs again if the list has run out. */
 export function updateContacts(field: Field): void {
@@ -26,22 +34,63 @@ function listPairs(field: Field): void {
   const { awake, asleep } = findCrowded(field, seconds);
   contacts.stepsLeft = CONTACT_STEPS;
   contacts.count = 0;
-  let members = 0;
-  let longestReach = 0;
+  let shortest = Infinity;
+  let longest = 0;
   for (const { rows } of [...asleep, ...awake]) {
-    members += rows.length;
     for (let member = 0; member < rows.length; member++) {
       const row = rows[member];
       reach[row] = radius[row] + speedLimit[row] * seconds;
-      if (reach[row] > longestReach) longestReach = reach[row];
+      if (reach[row] < shortest) shortest = reach[row];
+      if (reach[row] > longest) longest = reach[row];
     }
   }
-  if (members === 0) return;
-  contacts.grid.reset(members, units.x.length, 2 * longestReach);
+  let [standing, moving] = [asleep.map(({ rows }) => rows), awake.map(({ rows }) => rows)];
+  // Cells that are wide enough for a very large body would hold too many small ones, so the smallest go first.
+  for (let most = ONE_GRID * shortest; most < longest; most *= ONE_GRID) {
+    const smaller = (lists: number[][]): number[][] =>
+      lists.map((rows) => rows.filter((row) => reach[row] <= most));
+    const larger = (lists: number[][]): number[][] =>
+      lists.map((rows) => rows.filter((row) => reach[row] > most));
+    const isEmpty = !pairAlike(field, smaller(standing), smaller(moving), most);
+    [standing, moving] = [larger(standing), larger(moving)];
+    if (!isEmpty) for (const row of [...standing, ...moving].flat()) pairWithSmaller(field, row, most);
+  }
+  pairAlike(field, standing, moving, longest);
+}
+
+/** Puts units of at most some reach in the grid, and pairs them. Returns whether there are any. */
+function pairAlike(field: Field, asleep: number[][], awake: number[][], reach: number): boolean {
+  const { contacts, units } = field;
+  const members = [...asleep, ...awake].reduce((sum, rows) => sum + rows.length, 0);
+  if (members === 0) return false;
+  contacts.grid.reset(members, units.x.length, 2 * reach);
   // Those who sleep are only there to be found: no two of them need a pair.
-  for (const { rows } of asleep)
-    for (const row of rows) contacts.grid.insert(row, units.x[row], units.y[row]);
-  for (const { rows } of awake) addPairs(field, rows);
+  for (const rows of asleep) for (const row of rows) contacts.grid.insert(row, units.x[row], units.y[row]);
+  for (const rows of awake) addPairs(field, rows);
+  return true;
+}
+
+/** Pairs a row with those in the grid, whose reach is at most `theirs`. */
+function pairWithSmaller({ contacts, units: { x, y } }: Field, row: number, theirs: number): void {
+  const { reach } = contacts;
+  const pairs = makeRoom(contacts, MOST_SMALLER_NEIGHBOURS);
+  const full = contacts.count + 2 * MOST_SMALLER_NEIGHBOURS;
+  contacts.grid.some({ x: x[row], y: y[row] }, reach[row] + theirs, (other) => {
+    if (length(x[other] - x[row], y[other] - y[row]) >= reach[row] + reach[other]) return false;
+    pairs[contacts.count++] = other;
+    pairs[contacts.count++] = row;
+    return contacts.count === full;
+  });
+}
+
+/** The list of pairs, with room for so many more. */
+function makeRoom(contacts: Contacts, more: number): Int32Array {
+  if (contacts.pairs.length < contacts.count + 2 * more) {
+    const larger = new Int32Array(Math.ceil(1.15 * contacts.count) + 2 * more);
+    larger.set(contacts.pairs);
+    contacts.pairs = larger;
+  }
+  return contacts.pairs;
 }
 
 /** Pairs each row with those already in the grid, and then puts it there. */
@@ -50,12 +99,7 @@ function addPairs({ contacts, units }: Field, rows: number[]): void {
   const { grid, reach } = contacts;
   const { found } = grid;
   let count = contacts.count;
-  if (contacts.pairs.length < count + 2 * MOST_NEIGHBOURS * rows.length) {
-    const larger = new Int32Array(Math.ceil(1.15 * count) + 2 * MOST_NEIGHBOURS * rows.length);
-    larger.set(contacts.pairs);
-    contacts.pairs = larger;
-  }
-  const { pairs } = contacts;
+  const pairs = makeRoom(contacts, MOST_NEIGHBOURS * rows.length);
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
     const atX = x[row];

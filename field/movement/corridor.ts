@@ -27,6 +27,9 @@ const RIGHT = 5;
 /** Metres of room lost for each metre nearer a narrows, which makes a funnel before it and after it. */
 const TAPER = 0.8;
 
+/** Metres to each side that room is measured for: enough to keep to one side, clear of a squad on the other. */
+const roomMeasured = (halfWidth: number): number => 4 * halfWidth + 2;
+
 export function buildCorridor(ground: Room, path: Vec[], extent: Extent, radius: number): Corridor {
   const eased = resample(pushOffWalls(ground, resample(path), extent.halfWidth + radius + 0.3));
   const step = distance(eased[0], eased[1]);
@@ -41,7 +44,7 @@ export function buildCorridor(ground: Room, path: Vec[], extent: Extent, radius:
     // The heading is taken over a longer stretch where there is room, so that a wide line wheels gradually.
     const span = clamp(Math.min(ground.clearance(at.x, at.y), extent.halfWidth) * 1.3, 1, 30) / step;
     const heading = direction(pointAt(points, index - span), pointAt(points, index + span), { x: 0, y: 1 });
-    const most = 1.5 * extent.halfWidth + 1;
+    const most = roomMeasured(extent.halfWidth);
     const left = roomAlong(ground, at, { x: -heading.y, y: heading.x }, most, probe);
     const right = roomAlong(ground, at, { x: heading.y, y: -heading.x }, most, probe);
     stations.set([at.x, at.y, heading.x, heading.y, left, right], STRIDE * index);
@@ -59,7 +62,7 @@ export function buildCorridor(ground: Room, path: Vec[], extent: Extent, radius:
 }
 
 /**
- * A place on a corridor. `find` reads the first three fields and writes the rest: it runs for every unit at every
+ * A place on a corridor. `find` reads the first four fields and writes the rest: it runs for every unit at every
  * step, and numbers passed to a function that is not inlined are allocated.
  */
 export class Lane {
@@ -67,6 +70,8 @@ export class Lane {
   along = 0.5;
   across = 0.5;
   halfWidth = 0.5;
+  /** Metres across that the whole squad keeps, where there is room. */
+  shift = 0;
   x = 0.5;
   y = 0.5;
   headingX = 0.5;
@@ -96,8 +101,7 @@ export class Lane {
       aside *= (left + right) / (2 * half);
       half = (left + right) / 2;
     }
-    if (half > left) aside += half - left;
-    else if (half > right) aside -= half - right;
+    aside += this.shift < half - left ? half - left : this.shift > right - half ? right - half : this.shift;
 
     let headingX = stations[a + 2] + (stations[b + 2] - stations[a + 2]) * share;
     let headingY = stations[a + 3] + (stations[b + 3] - stations[a + 3]) * share;
@@ -109,6 +113,12 @@ export class Lane {
     this.x = stations[a] + (stations[b] - stations[a]) * share + aside * headingY;
     this.y = stations[a + 1] + (stations[b + 1] - stations[a + 1]) * share - aside * headingX;
   }
+}
+
+/** The width at a station, from one outermost member's centre to the other's. Infinity if either side is open. */
+export function roomAt({ stations }: Corridor, station: number, halfWidth: number): number {
+  const [left, right] = [stations[STRIDE * station + LEFT], stations[STRIDE * station + RIGHT]];
+  return Math.max(left, right) < 0.99 * roomMeasured(halfWidth) ? left + right : Infinity;
 }
 
 /** The least width, from one outermost member's centre to the other's, over a stretch. */

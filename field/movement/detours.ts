@@ -4,7 +4,7 @@ import type { Field } from "../field.ts";
 import type { FoundPath } from "../navigation/ground.ts";
 import { MoveOverride } from "../units/columns.ts";
 import { clearDetour, positionAt } from "../units/unit-table.ts";
-import type { Anchor } from "./anchor.ts";
+import { isYetToFallIn, type Anchor } from "./anchor.ts";
 import { Lane, trackAlong, type Corridor } from "./corridor.ts";
 import { wallsFor } from "./lay-corridor.ts";
 import { Stalled } from "./progress.ts";
@@ -38,7 +38,8 @@ export function findDetours(field: Field, anchor: Anchor): void {
     let slotAlong = 0;
     if (march && corridor) {
       slotAlong = marching ? march.along + anchor.offsets[2 * place[row] + 1] : corridor.goal;
-      along[row] = gap < 0.5 ? slotAlong : trackAlong(corridor, along[row], x[row], y[row]);
+      const isOnSlot = gap < 0.5 && !(marching && isYetToFallIn(anchor, march, along[row], place[row]));
+      along[row] = isOnSlot ? slotAlong : trackAlong(corridor, along[row], x[row], y[row]);
       // The corridor takes no account of trees, so it is no guide round one.
       if (
         gap > 0.1 &&
@@ -118,6 +119,7 @@ function followCorridor(
   for (const lead of LOOKAHEADS) {
     // Its own lane first, so that a column keeps its files; then the middle.
     for (let share = across === 0 ? 0 : 1; share >= 0; share--) {
+      lane.shift = share * (anchor.march?.shift ?? 0);
       lane.at(
         corridor,
         along[row] + clamp(toGo, -lead, lead),

@@ -3,7 +3,7 @@ import { clamp, length } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { FAR } from "../navigation/ground.ts";
 import { MoveOverride, type Units } from "../units/columns.ts";
-import { SQUAD_ACCELERATION, stoppingSpeed, type Anchor, type March } from "./anchor.ts";
+import { isYetToFallIn, SQUAD_ACCELERATION, stoppingSpeed, type Anchor, type March } from "./anchor.ts";
 import { Lane, type Corridor } from "./corridor.ts";
 import { partForTrees, treesBeside } from "./parting.ts";
 import { hasGivenUp, Stalled } from "./progress.ts";
@@ -62,17 +62,19 @@ function aimAtSlots({ units, seconds }: Field, anchor: Anchor): void {
 }
 
 /** The same for slots that bend along a corridor. */
-function aimAlongCorridor(field: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {
+function aimAlongCorridor(field: Field, anchor: Anchor, march: March, corridor: Corridor): void {
+  const { along, shift } = march;
   const { units, seconds, adjustments } = field;
   const trees = treesBeside(anchor, corridor.trees, along);
   const travel = anchor.speed * seconds;
   const { place, override, intentX, intentY, lookX, lookY, stepX, stepY } = units;
   const { rows, offsets } = anchor;
   lane.halfWidth = anchor.extent.halfWidth;
+  lane.shift = shift;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
     const slot = place[row];
-    if (slot < 0 || override[row] !== 0) {
+    if (slot < 0 || override[row] !== 0 || waitsToFallIn(units, anchor, march, corridor, row)) {
       aimOffSlot(units, row);
       continue;
     }
@@ -95,7 +97,23 @@ function aimAlongCorridor(field: Field, anchor: Anchor, { along }: March, corrid
   }
 }
 
-/** The same for a member that is on an override, or has no place yet. */
+/** Whether a member's place in a column is further behind it than the column is to its side. It does not walk back. */
+function waitsToFallIn(
+  { x, y, along, place }: Units,
+  anchor: Anchor,
+  march: March,
+  corridor: Corridor,
+  row: number,
+): boolean {
+  if (!isYetToFallIn(anchor, march, along[row], place[row])) return false;
+  lane.along = along[row];
+  lane.across = anchor.offsets[2 * place[row]];
+  lane.find(corridor);
+  const behind = along[row] - march.along - anchor.offsets[2 * place[row] + 1];
+  return behind > length(lane.x - x[row], lane.y - y[row]);
+}
+
+/** The same for a member that is on an override, or has no place to go to yet. */
 function aimOffSlot(units: Units, row: number): void {
   const hasGoal = units.override[row] === MoveOverride.sent || units.override[row] === MoveOverride.fighting;
   units.intentX[row] = hasGoal ? units.goalX[row] : units.x[row];

@@ -15,6 +15,7 @@ import {
 } from "./anchor.ts";
 import { Lane, trackAlong } from "./corridor.ts";
 import { layCorridor } from "./lay-corridor.ts";
+import { findNarrows } from "./narrows.ts";
 import { setPace } from "./pace.ts";
 import { endOf, endsBesideGoal, goesStraight, keepsFacing } from "./route.ts";
 import { wake } from "./sleep.ts";
@@ -22,6 +23,9 @@ import { sendToSlots, setPose, standAt, turnTo } from "./slots.ts";
 
 /** Seconds of braking across its new course that members make up by themselves. */
 const LEAST_SKID = 0.25;
+
+/** The share of its pace at which a squad moves across its corridor. */
+const SHIFTING_SHARE = 0.35;
 
 const lane = new Lane();
 
@@ -80,7 +84,19 @@ function setTravel(anchor: Anchor, travel: Vec): void {
 export function startMarch(field: Field, anchor: Anchor): void {
   const route = assertDefined(anchor.route, "a route");
   const end = endOf(anchor, route.path, route.facing);
-  const march: March = (anchor.march = { corridor: null, along: 0, end: 0, pace: 0, waited: 0 });
+  const march: March = (anchor.march = {
+    corridor: null,
+    along: 0,
+    end: 0,
+    pace: 0,
+    waited: 0,
+    narrows: [],
+    shift: 0,
+    wantedShift: 0,
+    waitsFor: null,
+    stopAt: 0,
+    isWaiting: false,
+  });
   if (goesStraight(field, anchor, route)) {
     const travel = direction(centreOf(anchor), end.at, end.facing);
     march.end = distance(centreOf(anchor), end.at);
@@ -91,6 +107,7 @@ export function startMarch(field: Field, anchor: Anchor): void {
     const corridor = (march.corridor = layCorridor(field, anchor, route.path, route.bystanders));
     march.along = Math.max(corridor.start, extent.rear);
     march.end = corridor.goal;
+    march.narrows = findNarrows(corridor, extent.halfWidth, anchor.radius);
     lane.at(corridor, march.along);
     const heading = { x: lane.headingX, y: lane.headingY };
     setTravel(anchor, heading);
@@ -156,6 +173,14 @@ export function advanceAnchor({ seconds }: Field, anchor: Anchor, march: March):
   const { speed, wantedSpeed, acceleration } = anchor;
   const change = acceleration * seconds;
   if (speed !== wantedSpeed) anchor.speed = clamp(wantedSpeed, speed - change, speed + change);
+  if (march.isWaiting) {
+    const stopping = Math.sqrt(2 * acceleration * Math.max(0, march.stopAt - march.along));
+    anchor.speed = Math.min(anchor.speed, Math.max(stopping, speed - change));
+  }
+  if (march.shift !== march.wantedShift) {
+    const most = SHIFTING_SHARE * march.pace * seconds;
+    march.shift = clamp(march.wantedShift, march.shift - most, march.shift + most);
+  }
   // It brakes in time to stop at the end, a step at a time.
   if (anchor.speed * (anchor.speed + change) > 2 * acceleration * left)
     anchor.speed = Math.sqrt(2 * acceleration * left + (change * change) / 4) - change / 2;

@@ -3,7 +3,7 @@ import { clamp, length } from "../../model/vec.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
-import { brakingDistance, SQUAD_ACCELERATION, type Anchor, type March } from "./anchor.ts";
+import { brakingDistance, isYetToFallIn, SQUAD_ACCELERATION, type Anchor, type March } from "./anchor.ts";
 import { leastWidth, speedForBends, type Corridor } from "./corridor.ts";
 import { isHeld, isLost, LONGEST_WAIT, Stalled } from "./progress.ts";
 import { tightGap } from "./slots.ts";
@@ -56,6 +56,7 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
     const lag = march.corridor
       ? Math.min(march.along + anchor.offsets[2 * place[row] + 1] - along[row], length(gapX, gapY))
       : gapX * anchor.travelX + gapY * anchor.travelY;
+    if (march.corridor && isYetToFallIn(anchor, march, along[row], place[row])) continue;
     counted++;
     totalStride += march.corridor
       ? length(strideX[row], strideY[row])
@@ -93,9 +94,24 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   anchor.speed = Math.min(anchor.speed, slowest);
 }
 
-export function reportRoom(field: Field, anchor: Anchor, { along }: March, corridor: Corridor): void {
+export function reportRoom(
+  field: Field,
+  anchor: Anchor,
+  { along, narrows }: March,
+  corridor: Corridor,
+): void {
   const { front, rear } = anchor.extent;
-  const width = leastWidth(corridor, along - rear, Math.min(along + front + LOOKAHEAD, corridor.goal));
+  const seen = along + front + LOOKAHEAD;
+  // At a funnel it narrows once, for the gap itself.
+  const funnel = extentOf(anchor.layout).halfWidth + anchor.radius;
+  const gap = narrows.find(
+    ({ from, mouth, isContested }) =>
+      Math.max(from, mouth - funnel) < seen && (mouth > along + front || isContested),
+  );
+  const width = Math.min(
+    leastWidth(corridor, along - rear, Math.min(seen, corridor.goal)),
+    gap?.width ?? Infinity,
+  );
   field.reports.push({ type: "roomAhead", squad: anchor.id, width });
 }
 

@@ -9,8 +9,10 @@ import { facingOf, ownOffsets, type Anchor } from "./anchor.ts";
 export const Stalled = {
   /** …lets one who is ahead of it go first. */
   givesWay: 0.25,
+  /** …counts as held up. */
+  heldUp: 0.6,
   /** …turns sideways to squeeze between allies. */
-  squeezes: 0.6,
+  squeezes: 1.5,
   /** …changes places with a squad mate who stands in its way, since squeezing past has failed. */
   changesPlaces: 1.2,
   /** …stands where it is, if a host's mover has brought it near its place. */
@@ -56,7 +58,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
       if (!isStillBarred(field, row)) stalled[row] = blockedBy[row] = 0;
       continue;
     }
-    if (touching[row] === 0) blockedBy[row] = 0;
+    if (touching[row] === 0 && shouldMove[row]) blockedBy[row] = 0;
     const step = length(stepX[row], stepY[row]);
     const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
     const movedX = x[row] - markX[row];
@@ -98,7 +100,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
     stalled[row] = now;
     if (
-      now >= Stalled.squeezes &&
+      now >= (units.walking[blockedBy[row] - 1] ? Stalled.stuck : Stalled.squeezes) &&
       blockedBy[row] !== 0 &&
       maySqueezePast(field, anchor, row, blockedBy[row] - 1)
     )

@@ -2,7 +2,7 @@ import type { ShapeDefinition, Slot } from "../../model/shape.ts";
 import { dot, toOffset, type Pose, type Vec } from "../../model/vec.ts";
 import { hasTerms } from "../../rules/fill-slots.ts";
 import { narrow } from "../../rules/narrow.ts";
-import { offsetAt, pack, unpack } from "../../rules/offsets.ts";
+import { extentOf, offsetAt, pack, unpack } from "../../rules/offsets.ts";
 import { rearPlaces } from "../../rules/reconcile.ts";
 import type { Field } from "../field.ts";
 import { clearDetour, positionAt } from "../units/unit-table.ts";
@@ -117,7 +117,7 @@ function setRearPlaces(field: Field, anchor: Anchor, narrowedTo: number, places:
   if (places.length === 0 && 2 * kept === anchor.layout.length) return;
   const settled = anchor.offsets.subarray(0, 2 * kept);
   anchor.layout = pack([...unpack(anchor.layout.subarray(0, 2 * kept)), ...places]);
-  if (narrowedTo > 0) closeFiles(anchor, narrowedTo, narrowedTo);
+  if (narrowedTo > 0) closeFiles(anchor, narrowedTo);
   else if (anchor.march) setOffsets(anchor, anchor.layout);
   else setOffsets(anchor, project(field.ground, poseOf(anchor), anchor, settled).offsets);
 }
@@ -164,21 +164,15 @@ export function sendToSlots(field: Field, anchor: Anchor): void {
   wake(field, anchor);
 }
 
-/** Narrows a squad on the march. Its rear stays where it is, so the front draws ahead and nobody walks back. */
-export function closeFiles(anchor: Anchor, files: number, was: number): void {
-  const { rear, front } = anchor.extent;
-  const isWidening = was > 0 && files > was;
-  const gap = Math.min(anchor.spacing, tightGap(anchor) + 0.3);
-  setOffsets(anchor, pack(narrow(unpack(anchor.layout), files, gap)));
-  // A shape that is shallower once narrowed must not take the march back, or it may never pass.
-  if (anchor.march)
-    anchor.march.along += Math.max(0, isWidening ? front - anchor.extent.front : anchor.extent.rear - rear);
+/** Narrows a squad on the march. Its front stays where it is, and the others fall in behind as their slots come by. */
+export function closeFiles(anchor: Anchor, files: number): void {
+  const gap = Math.min(anchor.spacing, tightGap(anchor) + 0.15);
+  const column = narrow(unpack(anchor.layout), files, gap);
+  const ahead = extentOf(anchor.layout).front - extentOf(pack(column)).front;
+  setOffsets(anchor, pack(column.map(({ x, y }) => ({ x, y: y + ahead }))));
 }
 
 /** Returns a narrowed squad to its shape. Its front stays where it is, and the rear comes up. */
 export function openFiles(anchor: Anchor): void {
-  if (!anchor.march) return;
-  const { front } = anchor.extent;
-  setOffsets(anchor, anchor.layout);
-  anchor.march.along += Math.max(0, front - anchor.extent.front);
+  if (anchor.march) setOffsets(anchor, anchor.layout);
 }

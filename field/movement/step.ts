@@ -3,7 +3,7 @@ import type { Field } from "../field.ts";
 import { mountUp } from "../units/mounts.ts";
 import { anchorOf } from "../units/unit-table.ts";
 import type { Anchor } from "./anchor.ts";
-import { checkArrival } from "./arrival.ts";
+import { checkArrival, checkBlocked } from "./arrival.ts";
 import type { Lattices } from "./claims.ts";
 import { resolveCollisions } from "./collisions.ts";
 import { CONTACT_STEPS, updateContacts } from "./contacts.ts";
@@ -15,6 +15,7 @@ import { reportRoom, setPace } from "./pace.ts";
 import { noteProgress } from "./progress.ts";
 import { checkBystanders, takePath } from "./route.ts";
 import { fallAsleep } from "./sleep.ts";
+import { reviewTurns } from "./turns.ts";
 import { isRigid, moveRigidly, walk } from "./walker.ts";
 
 /** Search steps in a second of battle time, for squads' paths and for members' own. */
@@ -52,6 +53,7 @@ export function searchPaths(field: Field): void {
 export function reviewSquads(field: Field, tick: number): void {
   const { tickRate } = field.settings;
   const interval = Math.ceil(REVIEW_SECONDS * tickRate);
+  if (tick % interval === 0) reviewTurns(field, tick, interval / tickRate);
   for (const anchor of field.awake) {
     if ((tick + anchor.serial) % interval === 0) review(field, anchor, interval / tickRate);
     const { march } = anchor;
@@ -66,6 +68,7 @@ function review(field: Field, anchor: Anchor, seconds: number): void {
   if (!anchor.inStep) {
     noteProgress(field, anchor, seconds);
     if (!anchor.walks) acceptShortfalls(field, anchor);
+    if (anchor.march ?? anchor.arrival) checkBlocked(field, anchor);
     mountUp(field, anchor);
     if (!field.ground.isOpen || anchor.route?.bystanders.length) findDetours(field, anchor);
   }

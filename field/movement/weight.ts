@@ -17,6 +17,8 @@ export function applyWeight({ units, seconds }: Field, anchor: Anchor): boolean 
   const { acceleration, intentSpeed, shouldMove, walking, speedLimit } = units;
   const { rows, walks } = anchor;
   const perSecond = 1 / seconds;
+  // Those who only pause on their way have not arrived, and so let allies by.
+  const givesGround = anchor.march !== null;
   let isTurning = false;
   let isBehind = false;
   for (let member = 0; member < rows.length; member++) {
@@ -25,7 +27,7 @@ export function applyWeight({ units, seconds }: Field, anchor: Anchor): boolean 
       if (turnToLook(units, row, seconds)) isTurning = true;
     }
     const wanted = stepX[row] * stepX[row] + stepY[row] * stepY[row];
-    if (wanted === 0 && walking[row] === 0) {
+    if (wanted === 0 && walking[row] === 0 && !givesGround) {
       intentSpeed[row] = shouldMove[row] * Math.max(0, intentSpeed[row] - acceleration[row] * seconds);
       continue;
     }
@@ -35,7 +37,7 @@ export function applyWeight({ units, seconds }: Field, anchor: Anchor): boolean 
     intentSpeed[row] = shouldMove[row] * (speed < speedLimit[row] ? speed : speedLimit[row]);
     if (!walks) continue;
     if (accelerate(units, row, seconds)) isBehind = true;
-    walking[row] = wanted > 0 || strideX[row] !== 0 || strideY[row] !== 0 ? 1 : 0;
+    walking[row] = givesGround || wanted > 0 || strideX[row] !== 0 || strideY[row] !== 0 ? 1 : 0;
   }
   anchor.isTurning = isTurning;
   return isTurning || isBehind;

@@ -28,7 +28,22 @@ export function addWeight({ units, records, anchors }: WeightlessField): void {
   });
   delete units.backsOff;
   for (const anchor of anchors) {
+    const { march, arrival } = anchor as { march?: object | null; arrival?: { after: object } | null };
+    // A march that was under way takes no turns.
+    Object.assign(march ?? arrival?.after ?? {}, {
+      narrows: [],
+      shift: 0,
+      wantedShift: 0,
+      waitsFor: null,
+      stopAt: 0,
+      isWaiting: false,
+    });
     const least = Math.min(FOOT.acceleration, ...anchor.rows.map((row) => bodies[row].acceleration));
-    Object.assign(anchor, { wantedSpeed: anchor.speed, acceleration: SQUAD_SHARE * least, isTurning: false });
+    Object.assign(anchor, {
+      wantedSpeed: anchor.speed,
+      acceleration: SQUAD_SHARE * least,
+      isTurning: false,
+      turn: null,
+    });
   }
 }

@@ -1,5 +1,6 @@
 import type { Invariant } from "../invariant.ts";
 import { finiteNumbers, nobodyInAWall, speedLimits } from "./units.ts";
+import { bodiesKeepApart, nobodyShakes, weightLimits } from "./bodies.ts";
 import { oneEndingARound, oneOwnerABot, teamCap } from "./captain.ts";
 import { churnKeepsTroops, noRefill } from "./churn.ts";
 import { hitsExplainWounds, onlyEnemiesFight } from "./combat.ts";
@@ -42,6 +43,9 @@ export const invariants: readonly Invariant[] = [
   finiteNumbers,
   nobodyInAWall,
   speedLimits,
+  weightLimits,
+  bodiesKeepApart,
+  nobodyShakes,
   onlyEnemiesFight,
   hitsExplainWounds,
   refusalChangesNothing,

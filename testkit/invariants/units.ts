@@ -30,7 +30,7 @@ export const finiteNumbers: Invariant = {
 };
 
 /** Whether the built-in walker moves a unit. The positions that a host gives are not checked. */
-const isWalked = ({ battle, squads }: Moment, { squad }: UnitView): boolean =>
+export const isWalked = ({ battle, squads }: Moment, { squad }: UnitView): boolean =>
   battle.settings.movement === "builtin" && (squad === null || squads.get(squad)?.driver === undefined);
 
 const isInside = ({ min, max }: Box, { x, y }: Vec): boolean =>
