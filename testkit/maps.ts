@@ -47,7 +47,10 @@ export function rowsOf({ walls }: SmallMap): string[] {
   return cells.map((row) => row.join(""));
 }
 
-const HILLS = Float32Array.from({ length: SIDE * SIDE }, (_, at) => ((at % SIDE) + ((at / SIDE) % 7)) / 4);
+const HILLS = Float32Array.from(
+  { length: SIDE * SIDE },
+  (_, at) => ((at % SIDE) + Math.abs(((at / SIDE) % 14) - 7)) / 4,
+);
 
 export function terrainOf(ground: SmallMap): Terrain {
   const grid = gridTerrain(rowsOf(ground), ground.kind === "heights" ? { heights: HILLS } : {});

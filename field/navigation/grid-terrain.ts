@@ -16,12 +16,15 @@ import { Walls } from "./walls.ts";
 /** Terrain made of square cells. It has every optional member, but `heightAt` and `speedAt` only if it was given heights and speeds. */
 export type GridTerrain = Terrain &
   Required<Pick<Terrain, "clearance" | "raycast" | "bounds">> & {
+    /** What was taken for walls and for other ground when its map was read, a line for each. */
+    readonly notes: readonly string[];
     /** What makes it again: `gridTerrain(rows, rest)`. */
     toGrid(): {
       rows: string[];
       cellSize: number;
       origin: Vec;
       heights?: Float32Array;
+      step?: number;
       speeds?: Record<string, number>;
     };
   };
@@ -43,6 +46,7 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
   const speeds = speedsOf(grid.kinds);
   const terrain: GridTerrain = Object.freeze({
     id: identify(grid),
+    notes: grid.notes,
     bounds: structuredClone(source.bounds),
     isWalkable: (at: Vec) => source.isWalkable(withoutZ(at, "isWalkable: at").x, at.y),
     clearance: (at: Vec) => walls.clearance(withoutZ(at, "clearance: at").x, at.y),
@@ -73,6 +77,7 @@ export function gridTerrain(rows: readonly string[], options?: GridOptions): Gri
       cellSize: grid.cellSize,
       origin: { ...grid.origin },
       ...(heights && { heights: heights.slice() }),
+      ...(heights && grid.step !== undefined && { step: grid.step }),
       ...(speeds && { speeds: { ...speeds } }),
     }),
     ...(speeds && { speedAt: (at: Vec) => source.speeds?.at(withoutZ(at, "speedAt: at").x, at.y) ?? 1 }),

@@ -1,4 +1,5 @@
 import { withoutZ } from "../../model/axes.ts";
+import { blockCliffs, usualStep } from "../../model/cliffs.ts";
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/text.ts";
@@ -14,6 +15,10 @@ export type GridOptions = {
   origin?: Vec;
   /** Metres above the plane at the middle of each cell, row by row. */
   heights?: ArrayLike<number>;
+  /** The most that `heights` may differ between neighbours before the higher is a wall. Default 0.5 m, or 1.3 cells if that is more. */
+  step?: number;
+  /** Lines that the terrain shows as its `notes`. */
+  notes?: readonly string[];
   /** Characters that are ground, each with the share of their speed at which units cross it, from 0.05 to 4. */
   speeds?: Readonly<Record<string, number>>;
 };
@@ -27,6 +32,8 @@ export type Grid = {
   cellSize: number;
   origin: Vec;
   heights: Float32Array | undefined;
+  step: number | undefined;
+  notes: readonly string[];
 };
 
 /** Checks and copies what `gridTerrain` was given. */
@@ -34,9 +41,11 @@ export function readGrid(rows: readonly string[], options: GridOptions = {}): Gr
   if (typeof options !== "object" || options === null) {
     throw new InputError("The grid's options must be an object, such as { cellSize: 1 }");
   }
-  const { cellSize = 1, origin = { x: 0, y: 0 }, heights, speeds, ...others } = options;
+  const { cellSize = 1, origin = { x: 0, y: 0 }, heights, step, speeds, notes = [], ...others } = options;
   for (const name of Object.keys(others)) {
-    throw new InputError(`A grid has no option ${quote(name)}: use cellSize, origin, heights or speeds`);
+    throw new InputError(
+      `A grid has no option ${quote(name)}: use cellSize, origin, heights, step, speeds or notes`,
+    );
   }
   if (typeof cellSize !== "number" || !(cellSize >= 0.05 && cellSize <= 100)) {
     throw new InputError("cellSize must be a number of metres from 0.05 to 100");
@@ -45,6 +54,12 @@ export function readGrid(rows: readonly string[], options: GridOptions = {}): Gr
     throw new InputError("origin must be a point, such as { x: 0, y: 0 }");
   }
   withoutZ(origin, "origin");
+  if (step !== undefined && !(typeof step === "number" && step >= 0)) {
+    throw new InputError("step must be a number of metres from 0, or Infinity for no cliffs");
+  }
+  if (!Array.isArray(notes) || notes.some((note) => typeof note !== "string")) {
+    throw new InputError("notes must be a list of lines of text");
+  }
   const kinds = readKinds(speeds);
   const { ground, width, height } = readCells(rows, kinds);
   const far = { x: origin.x + width * cellSize, y: origin.y + height * cellSize };
@@ -58,7 +73,25 @@ export function readGrid(rows: readonly string[], options: GridOptions = {}): Gr
   if (heights !== undefined && !copied?.every(Number.isFinite)) {
     throw new InputError(`heights must hold one finite number for each of the ${ground.length} cells`);
   }
-  return { ground, kinds, width, height, cellSize, origin: { x: origin.x, y: origin.y }, heights: copied };
+  if (copied && step !== Infinity) addCliffs(ground, copied, width, step ?? usualStep(cellSize));
+  return {
+    ground,
+    kinds,
+    width,
+    height,
+    cellSize,
+    origin: { x: origin.x, y: origin.y },
+    heights: copied,
+    step,
+    notes: Object.freeze([...notes]),
+  };
+}
+
+function addCliffs(ground: Uint8Array, heights: Float32Array, width: number, step: number): void {
+  const ofGround = heights.map((height, cell) => (ground[cell] === 0 ? NaN : height));
+  // Heights are rounded to 32 bits, which must not make a cliff of a rise of just `step`.
+  const blocked = blockCliffs(ofGround, width, step + 0.001);
+  for (let cell = 0; cell < ground.length; cell++) if (blocked[cell]) ground[cell] = 0;
 }
 
 function readCells(rows: readonly string[], kinds: GroundKind[]): Pick<Grid, "ground" | "width" | "height"> {

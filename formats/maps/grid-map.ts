@@ -8,7 +8,9 @@ export type GridMap = {
   cellSize: number;
   origin?: Vec;
   heights?: Float32Array;
-  speeds?: Record<string, number>;
+  speeds?: Readonly<Record<string, number>>;
+  step?: number;
+  notes?: string[];
 };
 
 /** Refuses a size past the limit, before anything that large is made. */
@@ -19,15 +21,13 @@ export function checkSize(width: number, height: number): void {
   );
 }
 
-const GROUND = ".".charCodeAt(0);
-const WALL = "#".charCodeAt(0);
+/** What a cell's number stands for: ground, wall, and then grounds of other speeds. */
+export const CELL_CHARACTERS = ".#abcdefghijklmnopqrstuvwxyzABCDEF";
 
-/** Rows of text from cells that hold 0 for ground. */
-export function toRows(blocked: Uint8Array, width: number): string[] {
-  const characters = new Uint8Array(blocked.length);
-  for (let cell = 0; cell < blocked.length; cell++) characters[cell] = blocked[cell] ? WALL : GROUND;
+/** Rows of text from cells that hold places in `CELL_CHARACTERS`. */
+export function toRows(cells: Uint8Array, width: number): string[] {
+  const characters = new Uint8Array(cells.length);
+  for (let cell = 0; cell < cells.length; cell++) characters[cell] = CELL_CHARACTERS.charCodeAt(cells[cell]);
   const text = new TextDecoder().decode(characters);
-  return Array.from({ length: blocked.length / width }, (_, row) =>
-    text.slice(row * width, (row + 1) * width),
-  );
+  return Array.from({ length: cells.length / width }, (_, row) => text.slice(row * width, (row + 1) * width));
 }

@@ -2,9 +2,10 @@ import { InputError } from "../../model/input-error.ts";
 import { quote } from "../../model/text.ts";
 import { checkSize, type GridMap } from "./grid-map.ts";
 import { nonEmptyLines } from "./lines.ts";
+import type { MovingAiOptions } from "./options.ts";
 
 /** A grid in the format of the Moving AI path-finding benchmarks. */
-export function readMovingAi(text: string, cellSize = 1): GridMap {
+export function readMovingAi(text: string, { cellSize = 1, speeds }: MovingAiOptions): GridMap {
   const lines = nonEmptyLines(text);
   const { width, height } = readHeader(lines);
   const rows: string[] = [];
@@ -23,14 +24,14 @@ export function readMovingAi(text: string, cellSize = 1): GridMap {
         `Line ${number}: the row has ${line.length} cells but the header's width is ${width}: it is ragged or cut short`,
       );
     }
-    rows.push(line.replace(/[GS]/g, "."));
+    rows.push(line.replace(/[GS]/g, (ground) => (speeds?.[ground] === undefined ? "." : ground)));
   }
   if (rows.length < height) {
     throw new InputError(
       `The map is cut short: it has ${rows.length} rows but the header's height is ${height}`,
     );
   }
-  return { rows, cellSize };
+  return { rows, cellSize, speeds };
 }
 
 function readHeader(lines: ReturnType<typeof nonEmptyLines>): { width: number; height: number } {

@@ -1,61 +1,72 @@
-import * as z from "zod";
 import { InputError } from "../../model/input-error.ts";
-import { quote } from "../../model/text.ts";
+import { type FileKind, kindOfFile, KINDS } from "../file-kinds.ts";
 import { decodeText } from "../text.ts";
 import type { GridMap } from "./grid-map.ts";
+import type { ReadLinked } from "./linked-files.ts";
+import { parseObj } from "./mesh/obj.ts";
 import { readMovingAi } from "./moving-ai.ts";
-import { parseObj } from "./obj.ts";
-import { parseTiledJson, readTiled } from "./tiled.ts";
+import { checkOptions, type MapKind, type MapOptions } from "./options.ts";
 
-/** How to read a map. */
-export type MapOptions = {
-  /** Metres along a cell or tile: 1 by default. For a mesh, how finely it is sampled. */
-  cellSize?: number;
-  /** The Tiled layer, group or layers that block. By default, the one whose name says so. */
-  layer?: string | readonly string[];
+type Format = {
+  ending: RegExp;
+  kind: MapKind;
+  /** What its own files look like. */
+  own: FileKind[];
+  read(bytes: Uint8Array, options: MapOptions, readLinked: ReadLinked): Promise<GridMap> | GridMap;
 };
 
-const optionsSchema = z.strictObject(
+// The XML, glTF and mesh libraries load only when they are needed.
+const FORMATS: Format[] = [
   {
-    cellSize: z.number("cellSize must be a number of metres above 0").positive().optional(),
-    layer: z
-      .union([z.string(), z.array(z.string()).min(1)], "layer must be a layer's name, or a list of names")
-      .optional(),
+    ending: /\.map$/i,
+    kind: "grid",
+    own: [KINDS.movingAi],
+    read: (bytes, options) => readMovingAi(decodeText(bytes), options),
   },
   {
-    error: (issue) =>
-      issue.code === "unrecognized_keys"
-        ? `A map has no option ${quote(issue.keys[0])}: use cellSize or layer`
-        : "A map's options must be an object, such as { cellSize: 1 }",
+    ending: /\.(tmx|tmj|json|xml)$/i,
+    kind: "tiled",
+    own: [KINDS.tiled],
+    read: async (bytes, options, readLinked) =>
+      (await import("./tiled/read.ts")).loadTiled(decodeText(bytes), options, readLinked),
   },
-);
+  {
+    ending: /\.obj$/i,
+    kind: "mesh",
+    own: [KINDS.obj],
+    read: async (bytes, options) =>
+      (await import("./mesh/read.ts")).readMesh(parseObj(decodeText(bytes)), options),
+  },
+  {
+    ending: /\.(gltf|glb)$/i,
+    kind: "mesh",
+    own: [KINDS.gltf, KINDS.glb],
+    async read(bytes, options, readLinked) {
+      const mesh = await (await import("./mesh/gltf.ts")).parseGltf(bytes, readLinked);
+      return (await import("./mesh/read.ts")).readMesh(mesh, options);
+    },
+  },
+];
 
-/** Reads a map in the format that its name ends in. The XML and mesh libraries load only when they are needed. */
-export async function readMap(name: string, bytes: Uint8Array, options: MapOptions = {}): Promise<GridMap> {
-  const checked = optionsSchema.safeParse(options);
-  if (!checked.success) throw new InputError(checked.error.issues[0].message);
-  const { cellSize, layer } = checked.data;
-  const layers = typeof layer === "string" ? [layer] : layer;
-  const format = /\.(map|obj|tmx|tmj|json|xml)$/.exec(name.toLowerCase())?.[1];
-  if (!format) {
-    throw new InputError(
-      "A map's name must end in .map (Moving AI), .tmx, .tmj or .json (Tiled), or .obj (a mesh)",
-    );
-  }
-  if (layers && (format === "map" || format === "obj")) {
-    throw new InputError("Only Tiled maps have layers: leave out the layer option");
-  }
-  const text = decodeText(bytes);
-  if (text.trim() === "") throw new InputError("The file is empty");
-  switch (format) {
-    case "map":
-      return readMovingAi(text, cellSize);
-    case "obj":
-      return (await import("./mesh.ts")).readMesh(parseObj(text), cellSize);
-    case "tmx":
-    case "xml":
-      return readTiled((await import("./tmx.ts")).parseTmx(text), cellSize, layers);
-    default:
-      return readTiled(parseTiledJson(text), cellSize, layers);
+/** Reads a map in the format that its name ends in. A file of another kind is named as such. */
+export async function readMap(
+  name: string,
+  bytes: Uint8Array,
+  readLinked: ReadLinked,
+  options: unknown = {},
+): Promise<GridMap> {
+  const format = FORMATS.find(({ ending }) => ending.test(name));
+  const checked = format ? checkOptions(options, format.kind) : {};
+  try {
+    if (!format) {
+      throw new InputError(
+        "A map's name must end in .map (Moving AI), .tmx, .tmj or .json (Tiled), or .glb, .gltf or .obj (a mesh)",
+      );
+    }
+    if (bytes.every((byte) => byte <= 32)) throw new InputError("The file is empty");
+    return await format.read(bytes, checked, readLinked);
+  } catch (error) {
+    const kind = error instanceof InputError ? kindOfFile(bytes) : undefined;
+    throw kind && !format?.own.includes(kind) ? new InputError(`This is ${kind.name}: ${kind.fix}`) : error;
   }
 }

@@ -2,12 +2,18 @@ import { checkSize, type GridMap } from "../maps/grid-map.ts";
 import { createEncoder, decode } from "../state/bytes.ts";
 import { packRuns, unpackRuns, type Runs } from "../state/runs.ts";
 
-type Packed = Omit<GridMap, "rows" | "heights"> & { width: number; cells: Runs; heights?: Runs };
+type Packed = Pick<GridMap, "cellSize" | "origin" | "speeds"> & {
+  width: number;
+  cells: Runs;
+  heights?: Runs;
+};
 
 /** A map as a recording holds it. */
-export const encodeGrid = ({ rows, heights, ...placing }: GridMap): Uint8Array =>
+export const encodeGrid = ({ rows, heights, cellSize, origin, speeds }: GridMap): Uint8Array =>
   createEncoder(true).encode({
-    ...placing,
+    cellSize,
+    origin,
+    ...(speeds && { speeds }),
     width: rows[0].length,
     cells: packRuns(new TextEncoder().encode(rows.join(""))),
     heights: heights && packRuns(heights),
@@ -26,5 +32,7 @@ export function decodeGrid(bytes: Uint8Array): GridMap {
     origin,
     ...(speeds && { speeds }),
     heights: heights && (unpackRuns(heights) as Float32Array),
+    // The rows hold their cliffs already, and in format 1 heights made none.
+    step: Infinity,
   };
 }

@@ -12,6 +12,7 @@ import {
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { printable, quote } from "../../model/text.ts";
+import { refuseComments } from "../json.ts";
 
 export type Path = readonly PropertyKey[];
 
@@ -26,6 +27,9 @@ const MAX_DEPTH = 64;
 
 const TOO_DEEP = `Lists and objects are nested past the limit of ${MAX_DEPTH} deep`;
 
+/** YAML would read a comment in it as part of a name or a value. */
+const LOOKS_LIKE_JSON = /^\s*(\{\s*["/]|\/[/*])/;
+
 const CAUSES = new Map([
   ["MULTIPLE_DOCS", "A scenario is one document: remove the second, from its ---"],
   ["RESOURCE_EXHAUSTION", TOO_DEEP],
@@ -37,6 +41,7 @@ export function readDocument(written: string): { data: unknown; lineOf: (path: P
     throw new InputError(`The scenario is larger than the limit of ${LIMITS.fileBytes >> 20} MiB`);
   const text = written.replace(/\r\n?/g, "\n");
   if (text.length > MAX_TOKENS / 2) checkTokens(text);
+  if (LOOKS_LIKE_JSON.test(text)) refuseComments(text);
   const lineCounter = new LineCounter();
   const fail = (offset: number, cause: string): never => {
     throw new InputError(`Line ${lineCounter.linePos(offset).line}: ${cause}`);

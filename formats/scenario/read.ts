@@ -5,6 +5,8 @@ import { check, fieldName, firstIssue } from "../../model/problems.ts";
 import type { Registry } from "../../model/registry.ts";
 import type { requestSchema } from "../../model/requests.ts";
 import { missingMode } from "../../model/settings.ts";
+import { kindOfDocument, KINDS } from "../file-kinds.ts";
+import { misfit } from "../maps/options.ts";
 import { isNumbers } from "../state/typed-arrays.ts";
 import { readDocument, type Path } from "./document.ts";
 import { PLACEHOLDER } from "./expand.ts";
@@ -22,6 +24,12 @@ export function readScenario(text: string, registry?: Registry): Scenario {
   const { data, lineOf } = readDocument(text);
   if (typeof data !== "object" || data === null || Array.isArray(data))
     throw new InputError("This is not a scenario: it needs fields such as `settings`, `timeline` and `end`");
+  const kind = kindOfDocument(data);
+  if (kind && kind !== KINDS.scenario) {
+    throw new InputError(
+      `This is ${kind.name}, not a scenario: a scenario names its map's file under \`map\``,
+    );
+  }
   const fail: Fail = (path, message) => {
     throw new InputError(`Line ${lineOf(path)}: ${fieldName(path)}: ${message}`);
   };
@@ -113,7 +121,10 @@ function checkMap(
 ): Omit<NonNullable<Scenario["map"]>, "line"> {
   if ((map.file === undefined) === (rows === undefined)) fail(["map"], "give one of `file` and `rows`");
   if (rows === undefined) return map;
-  if (map.layer) fail(["map", "layer"], "only a Tiled file has layers");
+  for (const name of Object.keys(map)) {
+    const cause = misfit(name, "grid");
+    if (cause) fail(["map", name], cause);
+  }
   const lines = typeof rows === "string" ? rows.trim().split(/\s*\n/) : rows;
   const ragged = lines.findIndex((row) => row.length !== lines[0].length);
   if (ragged >= 0) {

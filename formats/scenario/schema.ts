@@ -5,6 +5,7 @@ import type { Registry } from "../../model/registry.ts";
 import type { Reason } from "../../model/result.ts";
 import { settingsSchema } from "../../model/settings.ts";
 import { fields, name, oneOf, point, tickCount } from "../../model/values.ts";
+import { mapOptionFields } from "../maps/options.ts";
 
 const REASONS = [
   "invalid",
@@ -52,11 +53,7 @@ const map = fields({
     )
     .optional()
     .describe('The map itself, a line for each row: "." is ground.'),
-  cellSize: z.number().min(0.05).max(100).optional().describe("Metres along a cell. Default 1."),
-  layer: z
-    .union([z.string(), z.array(z.string()).min(1)], "must be a layer's name, or a list of names")
-    .optional()
-    .describe("The layers of a Tiled map that block."),
+  ...mapOptionFields,
 });
 
 const end = fields({

@@ -49,10 +49,8 @@ function locate(source: string): string {
 
 async function terrainOf({ map }: Scenario, scenarioFile: string): Promise<GridTerrain | undefined> {
   if (!map) return undefined;
-  const { file = "", rows, cellSize, layer, line } = map;
+  const { file = "", rows, line, ...options } = map;
   return withErrorPrefix(`Line ${line}: map`, () =>
-    rows
-      ? gridTerrain(rows, { cellSize })
-      : loadMap(resolve(dirname(scenarioFile), file), { cellSize, layer }),
+    rows ? gridTerrain(rows, options) : loadMap(resolve(dirname(scenarioFile), file), options),
   );
 }

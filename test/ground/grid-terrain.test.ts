@@ -38,7 +38,7 @@ test("the id changes with whatever changes the ground, and with nothing else", (
 });
 
 test("height blends between ground cells and not up a wall", () => {
-  const terrain = gridTerrain(["..#"], { heights: [0, 2, 50] });
+  const terrain = gridTerrain(["..#"], { heights: [0, 2, 50], step: 2 });
   expect([1, 1.9].map((x) => terrain.heightAt({ x, y: 0.5 }))).toEqual([1, 2]);
 });
 

@@ -113,10 +113,37 @@ test("a missing file, a folder, a huge file, a strange format and a wrong option
   writeFileSync(join(folder, "huge.map"), "");
   truncateSync(join(folder, "huge.map"), 64 * 1024 * 1024 + 1);
   expect(await refusal(loadMap(join(folder, "huge.map")))).toMatch(/limit of 64 MiB/);
-  expect(await refusal(load("a.png", MOVING_AI))).toMatch(/must end in .map/);
+  expect(await refusal(load("a.png", "text"))).toMatch(/must end in .map/);
   expect(await refusal(load("a.map", MOVING_AI, { cellsize: 2 }))).toMatch(
     /no option "cellsize": use cellSize/,
   );
   expect(await refusal(load("a.map", MOVING_AI, { cellSize: -1 }))).toMatch(/cellSize must be/);
   expect(await refusal(load("a.map", MOVING_AI, { layer: "walls" }))).toMatch(/Only Tiled/);
+});
+
+test("a Moving AI map's characters may be given speeds", async () => {
+  const terrain = await load("a.map", MOVING_AI, { speeds: { S: 0.5, W: 0.25 } });
+  expect([2.5, 3.5].map((x) => terrain.speedAt({ x, y: 0.5 }))).toEqual([1, 0.5]);
+  expect(picture(terrain)).toEqual([".#..", ".#..", "...."]);
+});
+
+const ldtk = { __header__: { app: "LDtk" }, jsonVersion: "1.5.3", defs: {}, levels: [] };
+
+test.each([
+  ["a.json", ldtk, /This is an LDtk file: have LDtk export Tiled/],
+  ["a.ldtk", ldtk, /LDtk/],
+  ["a.json", { identifier: "Level_0", layerInstances: [] }, /LDtk/],
+  ["a.json", { ogmoVersion: "3.4.0", layers: [] }, /Ogmo/],
+  ["a.json", { asset: { version: "2.0" } }, /glTF file: .* \.gltf/],
+  ["a.json", { tilecount: 4, tilewidth: 16 }, /Tiled tileset/],
+  ["a.tsx", '<?xml version="1.0"?>\n<tileset/>', /Tiled tileset/],
+  ["a.xml", "<!DOCTYPE html><html></html>", /web page/],
+  ["a.gltf", tiled([]), /This is a Tiled map/],
+  ["a.map", '// Game: Quake\n{\n"classname" "worldspawn"\n}', /Quake map/],
+  ["a.txt", `# Blender\r\n${slab(0, 0, 4, 4)}`, /OBJ mesh: .* \.obj/],
+  ["a.obj", Buffer.from("Kaydara FBX Binary  \0\x1a\0\xff", "latin1"), /FBX file: export/],
+  ["a.glb", "version https://git-lfs.github.com/spec/v1\n", /git lfs pull/],
+  ["a.json", '{\n "name": "a // b",\n // walls\n "layers": []\n}', /Line 3: \/\/ begins a comment/],
+])("a file of another kind is named as such (%#)", async (name, content, cause) => {
+  expect(await refusal(load(name, content))).toMatch(cause);
 });

@@ -1,4 +1,6 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { meshTerrain } from "../../hosts/maps/index.ts";
+import { gridTerrain } from "../../index.ts";
 import { load, refusal, slab } from "./files.ts";
 
 const at = (x, y) => ({ x, y });
@@ -51,7 +53,7 @@ test.each([
   ["v 0 0 0\n", /no faces/],
   [slab(0, 0, 20_000, 10), /Line 3: .* limit/],
   [slab(0, 0, 10, 10, 0, 30), /no walkable ground/],
-  [slab(0, 0, 200, 200).repeat(20), /overlaps counted/],
+  [slab(0, 0, 200, 200).repeat(40), /overlaps counted/],
 ])("a wrong mesh is refused with its cause (%#)", async (text, cause) => {
   expect(await refusal(load("wrong.obj", text))).toMatch(cause);
 });
@@ -60,4 +62,108 @@ test("a cell size too fine for a mesh is refused", async () => {
   expect(await refusal(load("wide.obj", slab(0, 0, 900, 900), { cellSize: 0.25 }))).toMatch(
     /larger cellSize/,
   );
+});
+
+/** A face's lines with its corners in the other order, so that it points the other way. */
+const underside = (text) => text.replace("f -4 -3 -2 -1", "f -1 -2 -3 -4");
+/** A solid block, with its top, its bottom and its four sides. */
+function block(left, top, right, bottom, low, high) {
+  const sides = [1, 2, 3, 4].map((a) => `f ${[-a, -(a % 4) - 1, -(a % 4) - 5, -a - 4].join(" ")}\n`);
+  return (
+    underside(slab(left, top, right, bottom, low)) + slab(left, top, right, bottom, high) + sides.join("")
+  );
+}
+const moved = (text, move) =>
+  text.replace(/^v (.*)$/gm, (_, point) => `v ${move(...point.split(" ").map(Number)).join(" ")}`);
+const rooms = slab(0, 0, 10, 10) + block(4.9, 0, 5.3, 10, 0, 3);
+
+describe.each([
+  ["a slab", block(0, 0, 10, 10, 3, 3.2)],
+  ["a slab with eaves", block(-1, -1, 11, 11, 3, 3.2)],
+  ["one sheet", slab(0, 0, 10, 10, 3)],
+  ["two pitched sheets", slab(0, 0, 5, 10, 3, 5) + slab(5, 0, 10, 10, 5, 3)],
+  ["an attic over a ceiling", block(0, 0, 10, 10, 3, 3.2) + block(0, 0, 10, 10, 6, 6.2)],
+  ["a slab, in a small yard", block(0, 0, 10, 10, 3, 3.2) + slab(11, 0, 30, 10)],
+])("a roof that is %s", (_, roof) => {
+  test.each([
+    [0, 1],
+    [0.6, 2.5],
+  ])("keeps its rooms and the wall between them, turned by %d and scaled by %d", async (angle, scale) => {
+    const turn = (x, y) =>
+      at(
+        scale * (x * Math.cos(angle) - y * Math.sin(angle)),
+        scale * (x * Math.sin(angle) + y * Math.cos(angle)),
+      );
+    const terrain = await load(
+      "roof.obj",
+      moved(rooms + roof, (x, y, z) => [turn(x, z).x, y, turn(x, z).y]),
+    );
+    expect([turn(2, 5), turn(8, 5)].map(terrain.heightAt)).toEqual([0, 0]);
+    expect(terrain.findPath(turn(2, 2), turn(2, 8))).toHaveLength(2);
+    expect(terrain.findPath(turn(2, 5), turn(8, 5))).toBeNull();
+  });
+});
+
+test("the ground inside a solid block is no room, and a cellar does not hide the ground over it", async () => {
+  const crates = block(2, 2, 8, 8, 0, 3) + block(12, 2, 18, 8, 0, 2.5) + block(12, 2, 18, 8, 2.5, 5);
+  const terrain = await load("yard.obj", block(0, 0, 30, 20, -0.2, 0) + crates + slab(20, 10, 28, 18, -3));
+  expect([at(5, 5), at(24, 14)].map(terrain.heightAt)).toEqual([3, 0]);
+  expect(terrain.heightAt(at(15, 5))).toBeGreaterThan(2);
+});
+
+const zUp = (text) =>
+  moved(text, (x, y, z) => [x, z, y]).replace(
+    /^f (.*)$/gm,
+    (_, face) => `f ${face.split(" ").reverse().join(" ")}`,
+  );
+const towers = [2, 12, 22, 32]
+  .flatMap((x) => [2, 12, 22, 32].map((y) => block(x, y, x + 6, y + 1, 0, 12)))
+  .join("");
+
+test.each([
+  ["a bare floor", slab(0, 0, 20, 12)],
+  ["rooms", rooms + block(0, 0, 10, 10, 3, 3.2)],
+  ["a corridor", slab(0, 0, 5, 50) + block(0, 0, 0.5, 50, 0, 3)],
+  ["a town with more wall than floor", slab(0, 0, 40, 40) + towers + towers.replaceAll(" 12 ", " 11 ")],
+])("%s with z up is refused with the option, which keeps its x and y", async (_, text) => {
+  expect(await refusal(load("z.obj", zUp(text)))).toMatch(/z seems to be up. Set the option up/);
+  const [turned, plain] = [await load("z.obj", zUp(text), { up: "z" }), await load("y.obj", text)];
+  expect(turned.toGrid().rows).toEqual(plain.toGrid().rows);
+});
+
+test("a tower is not taken for z up, and the option settles a ledge on a high wall", async () => {
+  expect((await load("tower.obj", slab(0, 0, 12, 10) + block(2, 2, 10, 8, 0, 40))).isWalkable(at(1, 1))).toBe(
+    true,
+  );
+  const ledge = slab(0, 0, 30, 4) + block(0, 0, 30, 1, 0, 20);
+  expect(await refusal(load("ledge.obj", ledge))).toMatch(/"y" if it is not/);
+  expect((await load("ledge.obj", ledge, { up: "y" })).isWalkable(at(9, 3))).toBe(true);
+});
+
+const positions = [0, 0, 0, 0, 0, 6, 4, 0, 6, 4, 0, 0];
+const indices = [0, 1, 2, 0, 2, 3];
+
+test("meshTerrain takes arrays and typed arrays, with or without indices, and its grid makes it again", async () => {
+  const { id } = await load("a.obj", slab(0, 0, 4, 6));
+  const terrains = [
+    meshTerrain({ positions, indices }),
+    meshTerrain({ positions: new Float32Array(positions), indices: new Uint16Array(indices) }),
+    meshTerrain({ positions: indices.flatMap((vertex) => positions.slice(vertex * 3, vertex * 3 + 3)) }),
+    meshTerrain({ positions: [0, 0, 0, 4, 0, 0, 4, 6, 0, 0, 6, 0], indices, up: "z" }),
+  ];
+  expect(terrains.map((terrain) => terrain.id)).toEqual(Array(4).fill(id));
+  const { rows, ...rest } = terrains[0].toGrid();
+  expect(gridTerrain(rows, rest).id).toBe(id);
+});
+
+test.each([
+  [undefined, /needs \{ positions, indices \}/],
+  [{ positions: [[0, 0, 0]], indices }, /positions must be a flat array/],
+  [{ positions, indices: [0, 1] }, /indices must be/],
+  [{ positions }, /indices must be/],
+  [{ positions, indices: [0, 1, 4] }, /indices\[2\] .* from 0 to 3/],
+  [{ positions: positions.with(4, NaN), indices }, /positions\[4\]/],
+  [{ positions, indices, up: "x" }, /up must be "y" or "z"/],
+])("meshTerrain refuses a wrong mesh with its cause (%#)", (mesh, cause) => {
+  expect(() => meshTerrain(mesh)).toThrow(cause);
 });

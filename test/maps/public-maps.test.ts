@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { loadMap } from "../../hosts/node/load-map.ts";
 import { along, lengthOf } from "../ground/scenes.ts";
-import { picture } from "./files.ts";
+import { picture, refusal } from "./files.ts";
+import { at, wallBox } from "./shapes.ts";
 
 const folder = new URL("../../../shared/maps/", import.meta.url);
 const file = (name) => new URL(name, folder);
@@ -50,5 +51,46 @@ describe.skipIf(!existsSync(folder))("public maps", () => {
     expect(Math.max(...heights.slice(1).map((height, at) => Math.abs(height - heights[at])))).toBeLessThan(
       0.35,
     );
+  });
+
+  test.each([
+    ["arena.map", "grid-49x49-0a255906"],
+    ["tosios-small.json", "grid-16x16-ba3d900e"],
+    ["navmesh-demo.json", "grid-30x30-8fd91bb9"],
+    ["navmesh-demo.tmx", "grid-30x30-8fd91bb9"],
+    ["nav_test.obj", "grid-457x387-00b43f1b"],
+    ["undulating.obj", "grid-494x496-ea0ef41e"],
+  ])("%s keeps the id that it had in 0.1, by which snapshots know it", async (name, id) => {
+    expect((await loadMap(file(name))).id).toBe(id);
+  });
+
+  const small = (name, options?) => loadMap(file(`small/${name}`), options);
+
+  test.each([
+    ["tile-property.tmx", ["....", "####", "...."]],
+    ["two-solid.tmx", ["####", "....", "####"]],
+    ["empty-collision.tmx", ["##", ".."]],
+    ["sizeless-tile.tmx", ["...", ".#.", "..."]],
+    ["tile-offset.tmx", ["....", "..#.", "...."]],
+  ])("%s has its known walls", async (name, rows) => {
+    expect((await small(name)).toGrid().rows).toEqual(rows);
+  });
+
+  test("the small maps of shapes and meshes have their known answers", async () => {
+    expect((await small("loose-door.tmx")).findPath(at(3, 0.5), at(3, 2.5))).toHaveLength(2);
+    expect([at(11.3, 9.3), at(8.2, 8.2)].map((await small("iso-rotated.tmx")).isWalkable)).toEqual([
+      false,
+      true,
+    ]);
+    expect([at(1.5, 1.5), at(5, 1.1)].map((await small("capsule.tmx")).isWalkable)).toEqual([true, false]);
+    expect(await refusal(small("oblong-tiles.tmx"))).toMatch(/tileHeight/);
+    expect(wallBox(await small("oblong-tiles.tmx", { tileHeight: 0.5 }))).toEqual([1, 0.5, 3, 2.5]);
+    const roofed = await small("roof.obj");
+    expect([
+      roofed.heightAt(at(2, 5)),
+      roofed.heightAt(at(8, 5)),
+      roofed.findPath(at(2, 5), at(8, 5)),
+    ]).toEqual([0, 0, null]);
+    expect(await refusal(small("z-up.obj"))).toMatch(/z seems to be up.*option up/);
   });
 });

@@ -61,7 +61,7 @@ test.each([
   ['x="0" y="0" width="40" height="16"><text>Gate</text>', ["....", "....", "...."]],
 ])("an object blocks the cells that it covers any part of: %s", async (object, rows) => {
   const text = tmx(`<objectgroup name="Collision"><object id="1" ${object}</object></objectgroup>`);
-  expect(picture(await load("a.tmx", text))).toEqual(rows);
+  expect(picture(await load("a.tmx", text, { cellsPerTile: 1 }))).toEqual(rows);
 });
 
 test("objects on an isometric map are measured in tile heights, and a tileset may align its own", async () => {
@@ -109,8 +109,8 @@ test.each([
   ],
   [tiled([tileLayer()], { orientation: "hexagonal" }), /"hexagonal"/],
   [
-    tiled([{ type: "objectgroup", name: "walls", objects: [{ id: 4, template: "rock.tx" }] }]),
-    /Object 4 .* template/,
+    tiled([{ type: "objectgroup", name: "collision", objects: [{ id: 4, template: "rock.tx" }] }]),
+    /Object 4 .* template "rock.tx", which is missing/,
   ],
   [tiled([nested(40)]), /limit of 32/],
   [packed("KLUv/Q==", "zstd"), /"zstd".*Tile Layer Format/],

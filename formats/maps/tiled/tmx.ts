@@ -1,12 +1,13 @@
-import { XMLParser, XMLValidator } from "fast-xml-parser";
-import { InputError } from "../../model/input-error.ts";
-import { printable } from "../../model/text.ts";
-import { MAX_GROUP_DEPTH } from "./tiled-schema.ts";
+import { type XMLMetaData, XMLParser, XMLValidator } from "fast-xml-parser";
+import { InputError } from "../../../model/input-error.ts";
+import { printable } from "../../../model/text.ts";
+import { MAX_GROUP_DEPTH } from "./schema.ts";
 
 /** An element: its attributes under "@", its text under "#text", and its children in lists by name. */
-type Element = { "@"?: Record<string, string>; "#text"?: string } & { [child: string]: unknown };
+type Element = { "@"?: Record<string, string>; "#text"?: string } & { [child: string | symbol]: unknown };
 
 const NUMBERS = "id x y width height rotation gid firstgid offsetx offsety tilewidth tileheight".split(" ");
+const POSITION = XMLParser.getMetaDataSymbol() as symbol;
 const LAYER_TYPES = { layer: "tilelayer", objectgroup: "objectgroup", group: "group" };
 
 const parser = new XMLParser({
@@ -15,6 +16,8 @@ const parser = new XMLParser({
   attributesGroupName: "@",
   parseTagValue: false,
   alwaysCreateTextNode: true,
+  // Children are listed by name, and layers of different kinds must keep their order.
+  captureMetaData: true,
   // Numeric references, such as &#233;, are decoded only with this.
   htmlEntities: true,
   maxNestedTags: MAX_GROUP_DEPTH + 16,
@@ -23,7 +26,7 @@ const parser = new XMLParser({
   isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
 });
 
-/** A TMX file as a document in the shape of Tiled's JSON format. */
+/** A map, tileset or template in XML, as a document in the shape of Tiled's JSON format. */
 export function parseTmx(text: string): unknown {
   if (text.includes("<!ENTITY")) {
     throw new InputError("The XML declares entities, which Tiled never does: remove its DOCTYPE");
@@ -35,12 +38,22 @@ export function parseTmx(text: string): unknown {
       `Line ${line}: the XML is cut short or damaged: ${printable(msg.replace(/\s+/g, " ").slice(0, 200))}`,
     );
   }
-  const [map] = children(parseXml(text), "map");
-  if (!map) throw new InputError("This is not a map as Tiled saves it: it has no <map> element");
+  const root = parseXml(text);
+  const [[map], [ownTileset], [template]] = ["map", "tileset", "template"].map((name) =>
+    children(root, name),
+  );
+  if (ownTileset) return tileset(ownTileset);
+  if (template) {
+    return {
+      tileset: children(template, "tileset").map(attributes)[0],
+      object: children(template, "object").map(shape)[0],
+    };
+  }
+  if (!map) throw new InputError("This is not a file as Tiled saves it: it has no <map> element");
   return {
     ...attributes(map),
     infinite: map["@"]?.infinite === "1",
-    tilesets: children(map, "tileset").map(attributes),
+    tilesets: children(map, "tileset").map(tileset),
     layers: layersIn(map),
   };
 }
@@ -62,15 +75,43 @@ function attributes(element: Element): Record<string, unknown> {
 }
 
 function layersIn(parent: Element): unknown[] {
-  return Object.entries(LAYER_TYPES).flatMap(([name, type]) =>
-    children(parent, name).map((layer) => ({
+  const startOf = (element: Element): number =>
+    (element[POSITION] as XMLMetaData | undefined)?.startIndex ?? 0;
+  return Object.entries(LAYER_TYPES)
+    .flatMap(([name, type]) => children(parent, name).map((layer) => ({ layer, type })))
+    .sort((a, b) => startOf(a.layer) - startOf(b.layer))
+    .map(({ layer, type }) => ({
       ...attributes(layer),
       ...children(layer, "data").map(tileData)[0],
       type,
+      properties: properties(layer),
       objects: children(layer, "object").map(shape),
       layers: layersIn(layer),
+    }));
+}
+
+const properties = (owner: Element): object[] =>
+  children(owner, "properties")
+    .flatMap((list) => children(list, "property"))
+    .map((property) => ({ name: property["@"]?.name, value: property["@"]?.value ?? property["#text"] }));
+
+function tileset(element: Element): object {
+  const first = (parent: Element, name: string): Record<string, unknown> | undefined =>
+    children(parent, name).map(attributes)[0];
+  return {
+    ...attributes(element),
+    tileoffset: first(element, "tileoffset"),
+    grid: first(element, "grid"),
+    tiles: children(element, "tile").map((tile) => ({
+      ...attributes(tile),
+      imagewidth: first(tile, "image")?.width,
+      imageheight: first(tile, "image")?.height,
+      properties: properties(tile),
+      objectgroup: {
+        objects: children(tile, "objectgroup").flatMap((group) => children(group, "object").map(shape)),
+      },
     })),
-  );
+  };
 }
 
 function tileData(unparsed: Element): object {
@@ -94,8 +135,11 @@ function shape(object: Element): object {
       .map(([x, y]) => ({ x, y }));
   return {
     ...attributes(object),
-    ellipse: "ellipse" in object,
-    point: "point" in object,
+    // What an object leaves out comes from its template, so nothing is given as false.
+    ...Object.fromEntries(
+      ["ellipse", "capsule", "point"].flatMap((kind) => (kind in object ? [[kind, true]] : [])),
+    ),
+    properties: properties(object),
     text: object.text,
     polygon: points("polygon"),
     polyline: points("polyline"),

@@ -1,5 +1,5 @@
 /** The normal of the triangle between three vertices, as long as twice its area. */
-export function normal(positions: readonly number[], a: number, b: number, c: number): number[] {
+export function normal(positions: ArrayLike<number>, a: number, b: number, c: number): number[] {
   const ux = positions[b * 3] - positions[a * 3];
   const uy = positions[b * 3 + 1] - positions[a * 3 + 1];
   const uz = positions[b * 3 + 2] - positions[a * 3 + 2];

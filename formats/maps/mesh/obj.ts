@@ -1,17 +1,16 @@
-import { InputError } from "../../model/input-error.ts";
-import { LIMITS } from "../../model/limits.ts";
-import { quote } from "../../model/text.ts";
+import { InputError } from "../../../model/input-error.ts";
+import { LIMITS } from "../../../model/limits.ts";
+import { quote } from "../../../model/text.ts";
 import { triangulate } from "./faces.ts";
-import { nonEmptyLines } from "./lines.ts";
+import { nonEmptyLines } from "../lines.ts";
 
-/** Triangles: x, y and z of each vertex, with y up, and three vertex numbers for each triangle. */
-export type Mesh = { positions: number[]; indices: number[] };
+type ObjMesh = { positions: number[]; indices: number[] };
 
 const MAX_CORNERS = 512;
 
 /** The faces of a Wavefront OBJ file. All else in it is passed over. */
-export function parseObj(text: string): Mesh {
-  const mesh: Mesh = { positions: [], indices: [] };
+export function parseObj(text: string): ObjMesh {
+  const mesh: ObjMesh = { positions: [], indices: [] };
   let carried = "";
   for (const { line, number } of nonEmptyLines(text)) {
     if (line.endsWith("\\") && !line.startsWith("#")) {
@@ -32,7 +31,7 @@ export function parseObj(text: string): Mesh {
   return mesh;
 }
 
-function addVertex({ positions }: Mesh, fields: string[], line: number): void {
+function addVertex({ positions }: ObjMesh, fields: string[], line: number): void {
   const point = fields.slice(0, 3).map(Number);
   if (point.length < 3 || point.some(Number.isNaN)) {
     throw new InputError(
@@ -47,7 +46,7 @@ function addVertex({ positions }: Mesh, fields: string[], line: number): void {
   positions.push(...point);
 }
 
-function addFace({ positions, indices }: Mesh, fields: string[], line: number): void {
+function addFace({ positions, indices }: ObjMesh, fields: string[], line: number): void {
   if (fields.length < 3)
     throw new InputError(`Line ${line}: the face is cut short: it needs three or more vertices`);
   const count = positions.length / 3;

@@ -1,36 +1,36 @@
 import { Decompress } from "fflate";
-import { InputError } from "../../model/input-error.ts";
-import { quote } from "../../model/text.ts";
-import { type TiledChunk, type TiledLayer, tileNumber } from "./tiled-schema.ts";
+import { InputError } from "../../../model/input-error.ts";
+import { quote } from "../../../model/text.ts";
+import { nameOf, type TiledChunk, type TiledLayer } from "./schema.ts";
 
 /** Bytes unpacked at a time. Deflate grows at most about 1,000 times, so a bomb is caught early. */
 const INFLATE_CHUNK = 8192;
 
-/** For each cell of a chunk, row by row, 1 where it holds a tile. */
-export function readTiles({ data, width, height }: TiledChunk, layer: TiledLayer): Uint8Array {
-  const filled = new Uint8Array(width * height);
+/** For each cell of a chunk, row by row, its tile's number with the bits that flip it. */
+export function readTiles({ data, width, height }: TiledChunk, layer: TiledLayer): Uint32Array {
+  const gids = new Uint32Array(width * height);
   const refuse = (cause: string): never => {
-    throw new InputError(`Layer ${quote(layer.path.join("/"))} ${cause}`);
+    throw new InputError(`Layer ${nameOf(layer)} ${cause}`);
   };
   let count = 0;
   const take = (gid: unknown): void => {
     if (typeof gid !== "number" || gid >>> 0 !== gid)
       refuse(`has something other than a tile's number at tile ${count + 1}`);
-    filled[count++] = tileNumber(gid as number) === 0 ? 0 : 1;
+    gids[count++] = gid as number;
   };
   if (typeof data !== "string") {
     for (let tile = 0; tile < data.length; tile++) take(data[tile]);
   } else if (layer.encoding === "csv") {
     eachNumber(data, take);
   } else {
-    const bytes = unpack(fromBase64(data, refuse), layer.compression, filled.length * 4, refuse);
+    const bytes = unpack(fromBase64(data, refuse), layer.compression, gids.length * 4, refuse);
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     for (let at = 0; at + 4 <= bytes.length; at += 4) take(view.getUint32(at, true));
   }
-  if (count !== filled.length) {
+  if (count !== gids.length) {
     refuse(`has ${count} tiles where ${width} × ${height} are needed: it is cut short or damaged`);
   }
-  return filled;
+  return gids;
 }
 
 function eachNumber(csv: string, take: (gid: number) => void): void {
