@@ -1,4 +1,4 @@
-import type { Battle, MatchView } from "../../index.ts";
+import type { Battle, MatchView, ModeView } from "../../index.ts";
 import { printable } from "../../model/text.ts";
 
 /** What happened in a run or a replay. */
@@ -15,6 +15,7 @@ export type RunSummary = {
   blockages: number;
   errors: number;
   match?: MatchView;
+  mode?: ModeView;
   hash: string;
 };
 
@@ -48,6 +49,7 @@ export class EventCounter {
       blockages: this.count("squad.blocked"),
       errors: this.count("error"),
       match: battle.match(),
+      mode: battle.mode(),
       hash: battle.hash(),
     };
   }
@@ -77,7 +79,7 @@ function describeMatch(match: MatchView | undefined): SummaryRow[] {
 
 /** An outcome as a small table for a terminal. */
 export function formatSummary(title: string, summary: RunSummary, more: SummaryRow[]): string {
-  const { ticks, battleSeconds, realSeconds, survivors, errors } = summary;
+  const { ticks, battleSeconds, realSeconds, survivors, errors, mode } = summary;
   const speed = battleSeconds / realSeconds;
   const pace = speed > 0 && speed < Infinity ? `, ${formatNumber(speed, speed < 10 ? 1 : 0)}× real time` : "";
   const lines: SummaryRow[] = [
@@ -93,6 +95,7 @@ export function formatSummary(title: string, summary: RunSummary, more: SummaryR
       `${formatNumber(summary.squads)}; moves: ${formatNumber(summary.arrivals)} arrived, ${formatNumber(summary.blockages)} blocked`,
     ],
     ...describeMatch(summary.match),
+    ["Mode", mode ? `${mode.name}: ${mode.status}${mode.winner ? `, won by ${mode.winner}` : ""}` : ""],
     ["Errors", errors > 0 ? `${formatNumber(errors)} logged` : ""],
     ["Hash", summary.hash],
   ];

@@ -135,6 +135,32 @@ test("simulate writes beside a scenario that has been edited, and does not write
   expect(readFileSync(file, "utf8")).toBe("# My notes");
 });
 
+test("a scenario gives a host's order in a host's mode, and its recording replays", async () => {
+  const setup = scratch(
+    "setup.mjs",
+    `import { createRequire } from "node:module";
+     const { createMachine } = createRequire(${JSON.stringify(join(process.cwd(), "package.json"))})("xstate");
+     const until = (event) =>
+       createMachine({ initial: "on", states: { on: { on: { [event]: "off" } }, off: { type: "final" } } });
+     export default { orders: { wait: { behaviour: until("GO") } }, modes: { errand: until("order.ended") } };`,
+  );
+  const scenario = scratch(
+    "errand.yaml",
+    `settings: { mode: errand }
+timeline:
+  - request: { type: createSquad, id: s, side: a, size: 2, at: { x: 0, y: 0 } }
+  - request: { type: command, squad: s, order: { type: wait } }
+  - { tick: 90, request: { type: signal, squad: s, event: { type: GO } } }`,
+  );
+  const file = scratch("errand.recording");
+  const run = JSON.parse(
+    (await musterline("run", scenario, "--setup", setup, "--record", file, "--json")).out,
+  );
+  expect(run).toMatchObject({ ticks: 90, ending: "ended", mode: { name: "errand", status: "ended" } });
+  expect(JSON.parse((await musterline("replay", file, "--setup", setup, "--json")).out).hash).toBe(run.hash);
+  expect((await musterline("run", scenario)).err).toMatch(/Line 1: settings.mode: "errand" is not known/);
+});
+
 test("--version prints the package's, and a closed pipe is no error", async () => {
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   expect(await musterline("--version")).toEqual({ status: 0, out: `${version}\n`, err: "" });

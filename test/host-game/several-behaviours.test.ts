@@ -170,6 +170,7 @@ describe("several behaviours on a squad", () => {
     flap();
     battle.tick();
     flap();
+    flap();
     expect(errors()).toEqual([]);
     flap();
     expect(errors()).toEqual([expect.stringMatching(/more than 200/)]);

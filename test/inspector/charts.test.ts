@@ -32,16 +32,18 @@ test("the docs show every chart as it is today", async () => {
   expect(files.filter((file) => !page.includes(`(charts/${file})`))).toEqual([]);
 });
 
-test("a host's behaviour gets a chart, inside the folder whatever its name", async () => {
+test("a host's behaviour, order and mode get charts, inside the folder whatever their names", async () => {
   const setup = join(folder, "setup.mjs");
   writeFileSync(
     setup,
     `import { createRequire } from "node:module";
      const { createMachine } = createRequire(${JSON.stringify(ROOT)})("xstate");
-     export default { behaviours: { "../nap": createMachine({ initial: "dozing", states: { dozing: {} } }) } };`,
+     const nap = createMachine({ initial: "dozing", states: { dozing: {} } });
+     export default { behaviours: { "../nap": nap }, orders: { "../nap": { behaviour: nap } }, modes: { "../nap": nap } };`,
   );
   expect(await musterline("charts", join(folder, "own"), "--setup", setup)).toMatchObject({ status: 0 });
-  expect(readFileSync(join(folder, "own", "behaviour-..%2Fnap.svg"), "utf8")).toContain("dozing");
+  for (const kind of ["behaviour", "order", "mode"])
+    expect(readFileSync(join(folder, "own", `${kind}-..%2Fnap.svg`), "utf8")).toContain("dozing");
 });
 
 test("a chart replaces an earlier chart, but no other drawing", async () => {

@@ -173,3 +173,28 @@ test("a page reconnects by itself, to whichever battle is there", async () => {
   // Chromium logs each try that finds the port closed.
   problems = problems.filter((problem) => !problem.includes("ERR_CONNECTION_REFUSED"));
 });
+
+test("a host's mode, its order and each of a squad's behaviours have a chart of their own", async () => {
+  const chart = (initial) => createMachine({ initial, states: { [initial]: {} } });
+  const registry = {
+    modes: { hill: chart("contested") },
+    orders: { brace: { behaviour: chart("braced") } },
+    behaviours: { nap: chart("dozing") },
+  };
+  const battle = createBattle({ mode: "hill", registry });
+  ok(
+    battle.createSquad({ id: "a", side: "blue", at: { x: 0, y: 0 }, size: 2, behaviour: ["morale", "nap"] }),
+  );
+  ok(battle.command({ squad: "a" }, { type: "brace" }));
+  await page.goto((await startInspector(battle)).url);
+  for (const [name, lit] of Object.entries({
+    hill: "contested",
+    nap: "dozing",
+    morale: "steady",
+    brace: "braced",
+  })) {
+    await page.locator(".rows .row", { hasText: name }).click();
+    await isLit(lit);
+    expect(await page.locator('.rows [aria-current="true"] .name').allTextContents()).toEqual([name]);
+  }
+});
