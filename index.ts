@@ -16,6 +16,7 @@ export type { Accepted } from "./actors/runtime/outbox.ts";
 export type { Battle, Target } from "./battle/battle.ts";
 export type { Bulk, Roster, UnitArrays } from "./battle/bulk.ts";
 export type { BattleQueries, ModeEvent } from "./battle/reading.ts";
+export type { ReadonlyActorRef } from "./battle/readonly-actor.ts";
 export type { WatchedActor } from "./battle/watching.ts";
 export type { GridOptions } from "./field/navigation/grid.ts";
 export type { FeedOptions } from "./formats/wire/feed-options.ts";

@@ -56,6 +56,8 @@ export type Mode = Feature & {
   handlers: Required<Pick<Handlers, "join" | "changeSide">>;
   /** The squads that the host's command to a formation reaches, where the mode decides that. */
   commanded?(formation: string): string[] | undefined;
+  /** The formation of a squad that the host creates or hands over, where the mode decides that. `named` is the host's. */
+  formationFor?(side: string, owner: string | null, named: number | undefined): number | undefined;
   /** The sides whose unowned squads the team AI leads, and the peers whom it plays. */
   ai?(): { sides: string[]; peers: ReadonlySet<string> };
   match?(): MatchView;

@@ -33,6 +33,7 @@ export class Formations extends ActorRegistry<typeof formationMachine> {
     const captain = this.get(formation)?.context.captain;
     if (captain == null) return;
     const record = recordOf(field, captain);
-    if (!record || formationIdOf(record) !== formation) this.send(formation, { type: "APPOINT", unit: null });
+    if (record?.squad == null || formationIdOf(record) !== formation)
+      this.send(formation, { type: "APPOINT", unit: null });
   }
 }

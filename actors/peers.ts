@@ -11,7 +11,7 @@ export class Peers extends ActorRegistry<typeof peerMachine> {
 
   /** `takeoverSeconds` is left out where one who falls takes over no bot. */
   add(
-    { peer, side, troop }: Pick<Checked<"join">, "peer" | "side" | "troop">,
+    { peer, side, troop, definition }: Pick<Checked<"join">, "peer" | "side" | "troop" | "definition">,
     takeoverSeconds?: number,
   ): void {
     const { clock, ids, settings } = this.runtime;
@@ -19,6 +19,7 @@ export class Peers extends ActorRegistry<typeof peerMachine> {
       id: peer,
       side,
       troop: troop ?? null,
+      definition: definition ?? null,
       arrival: ids.next("arrival"),
       graceTicks: clock.ticksIn(settings.captain.graceSeconds),
       takeoverTicks: takeoverSeconds === undefined ? null : clock.ticksIn(takeoverSeconds),

@@ -8,6 +8,7 @@ import type {
   ActorKind,
   BattleEvent,
   EventOf,
+  LogLevel,
   RetryAttempt,
   RoutedOrder,
   SpawnTick,
@@ -29,7 +30,7 @@ import type { Troop } from "../model/troops.ts";
 import type { Vec } from "../model/vec.ts";
 import type { FormationView, PeerView, Preview, Query, SquadView, UnitView } from "../model/views.ts";
 import type { Bulk } from "./bulk.ts";
-import type { WatchedActor } from "./watching.ts";
+import type { MachineOf, ReadonlyActorRef } from "./readonly-actor.ts";
 
 /** Whom a command is for. */
 export type Target = { squad: string } | { formation: string };
@@ -64,8 +65,10 @@ export interface Battle {
   dismiss(unit: string): Result;
   /** Dismisses every member. */
   disband(squad: string): Result;
-  /** Moves a unit to another squad of its side. */
+  /** Moves a unit to a squad of its side, from another or from none. */
   transfer(unit: string, to: string): Result;
+  /** Takes a unit out of its squad. It stands where it is until `transfer` takes it into one. */
+  detach(unit: string): Result;
   /** Moves every member of `from` into `into`. */
   merge(into: string, from: string): Result;
   /** Forms a new squad from some of the members. */
@@ -115,6 +118,8 @@ export interface Battle {
 
   /** A player arrives. It is ok for a spectator too: read `peer().state`. */
   join(spec: JoinSpec): Result;
+  /** Promotes or demotes an enlisted player, who gains or loses command with it. */
+  setTier(peer: string, tier: number): Result;
   /** A player changes side. */
   changeSide(peer: string, side: string): Result;
   /** A player's connection drops. They keep their place for a while. */
@@ -125,6 +130,10 @@ export interface Battle {
   leave(peer: string): Result;
   /** A player's order, untrusted: it is rate-limited, validated, and routed to their own squads alone. */
   order(peer: string, order: unknown): Result<{ order: string }>;
+  /** Writes a line to one peer's chat, or to everyone's. */
+  chat(message: string, to?: string): Result;
+  /** Writes a line to the log, on the channel `Host`. An error goes to `Error`, and to everyone's chat. */
+  log(level: LogLevel, message: string): Result;
 
   /** A living unit. */
   unit(id: string): UnitView | undefined;
@@ -168,7 +177,11 @@ export interface Battle {
   /** Hears one type of event. A handler that throws or rejects is logged. Returns its undo. */
   on<Type extends BattleEvent["type"]>(type: Type, handler: (event: EventOf<Type>) => void): () => void;
   /** A running actor, to watch but not to send to. A sub-formation, behaviour or order has its squad's id; `name` picks one behaviour of several. */
-  actor(kind: ActorKind, id?: string, name?: string): WatchedActor | undefined;
+  actor<Kind extends ActorKind>(
+    kind: Kind,
+    id?: string,
+    name?: string,
+  ): ReadonlyActorRef<MachineOf<Kind>> | undefined;
   /** Every actor's changes of state. */
   readonly transitions$: Observable<Transition>;
   /** The units that spawn in each spawn tick. */

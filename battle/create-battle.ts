@@ -26,6 +26,7 @@ import { readRegistry } from "./registry.ts";
 import { RequestPath } from "./request-path.ts";
 import { checkSettingsTroops } from "./requests/troop-names.ts";
 import { openSnapshot, restoreWorld } from "./saved-battle.ts";
+import { sourceOf, withSender } from "./senders.ts";
 
 /** What a battle is given that is not plain data, and so is not in its snapshots. */
 export type BattleOptions = {
@@ -100,14 +101,16 @@ function assemble(
     ((event) =>
       runtime.log.tryHostCode(
         () => "The inspect observer threw",
-        () => observer.next?.(event),
+        () => observer.next?.(withSender(world, event)),
       ));
-  const registry = readRegistry(settings.figures, options.registry);
+  const registry = readRegistry(settings, options.registry);
   checkSettingsTroops(settings, registry);
   const modes = [...BUILT_IN_MODES, ...registry.modes.keys()];
   if (!modes.includes(settings.mode))
     throw new InputError(`${blame}: ${quote(settings.mode)} is not known; ${suggest(settings.mode, modes)}`);
-  const runtime = createRuntime({ settings, registry, inspect }, (news) => wiring.onNews(news));
+  const runtime = createRuntime({ settings, registry, inspect }, (news) =>
+    inspect ? world.acting.as(sourceOf(world, news), () => wiring.onNews(news)) : wiring.onNews(news),
+  );
   const world = createWorld(runtime, options.terrain);
   const wiring = wire(world);
   addFeatures(world);

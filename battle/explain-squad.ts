@@ -29,7 +29,7 @@ export function explainSlot(deps: Deps, squad: string, row: number): string {
   if (place >= anchor.slotCount)
     return `none, since no slot of ${shape} that its role and tags fit is left; it trails the squad`;
   const definition = deps.squads.definitionOf(squad);
-  const slot = applySlotRules(slotsOf(anchor), definition?.slots ?? [], anchor.spacing)[place];
+  const slot = applySlotRules(slotsOf(anchor), definition, anchor.spacing)[place];
   const across = `${formatNumber(Math.abs(slot.x))} m ${handed(deps.field.settings.axes, slot).x < 0 ? "left" : "right"}`;
   const ahead = `${formatNumber(Math.abs(slot.y))} m ${slot.y < 0 ? "back" : "forward"}`;
   const cost = definition?.score || slot.score ? "walking and scores" : "walking";

@@ -42,6 +42,7 @@ export function createFacade(world: World, path: RequestPath): Battle {
     dismiss: (unit) => ask("dismiss", { unit }),
     disband: (squad) => ask("disband", { squad }),
     transfer: (unit, to) => ask("transfer", { unit, to }),
+    detach: (unit) => ask("detach", { unit }),
     merge: (into, from) => ask("merge", { into, from }),
     split: (squad, units) => ask("split", { squad, units }),
     setRole: (unit, role) => ask("setRole", { unit, role }),
@@ -75,10 +76,13 @@ export function createFacade(world: World, path: RequestPath): Battle {
     removeObstacle: (obstacle) => ask("removeObstacle", { obstacle }),
 
     join: (spec) => ask("join", spec),
+    setTier: (peer, tier) => ask("setTier", { peer, tier }),
     changeSide: (peer, side) => ask("changeSide", { peer, side }),
     disconnect: (peer) => ask("disconnect", { peer }),
     reconnect: (peer) => ask("reconnect", { peer }),
     leave: (peer) => ask("leave", { peer }),
+    chat: (message, to) => ask("chat", { message, to }),
+    log: (level, message) => ask("log", { level, message }),
     order: (peer, order) => path.submit(() => ({ type: "order", peer, order }), peer) as Reply<"order">,
 
     explain: (unit) => explain(world, unit),
@@ -86,7 +90,7 @@ export function createFacade(world: World, path: RequestPath): Battle {
 
     events$: outbox.events$,
     on: (type, handler) => listen(outbox, type, handler),
-    actor: (kind, id, name) => watchActor(world, kind, id, name),
+    actor: (kind, id, name) => watchActor(world, kind, id, name) as never,
     transitions$: outbox.guarded("transitions$", outbox.transitions.stream$),
     spawnTicks$: outbox.guarded("spawnTicks$", outbox.spawnTicks.stream$),
     orders$: outbox.guarded("orders$", outbox.orders.stream$),

@@ -9,6 +9,7 @@ import { baseMode } from "../model/settings.ts";
 import { suggest } from "../model/spelling.ts";
 import { createQueries } from "./reading.ts";
 import { createSquad } from "./requests/create-squad.ts";
+import { messageHandlers } from "./requests/messages.ts";
 import { existenceChecks } from "./requests/named.ts";
 import { obstacleHandlers } from "./requests/obstacles.ts";
 import { orderHandlers } from "./requests/orders.ts";
@@ -48,6 +49,7 @@ export function addFeatures(world: World): void {
       createSquad: (spec) => createSquad(world, spec),
       ...reorganiseHandlers(world),
       ...unitHandlers(world),
+      ...messageHandlers(world),
       ...obstacleHandlers(world),
       ...relationHandlers(world),
       ...orderHandlers(world),

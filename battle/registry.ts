@@ -12,7 +12,7 @@ import {
   type RegistrySection,
 } from "../model/registry.ts";
 import type { Refusal } from "../model/result.ts";
-import type { Figures } from "../model/settings.ts";
+import type { Settings } from "../model/settings.ts";
 import type { ShapeDefinition } from "../model/shape.ts";
 import { troopSchema } from "../model/troops.ts";
 import { fields, name, oneOf, PAST_LIMIT } from "../model/values.ts";
@@ -61,8 +61,11 @@ const driverSchema = z.object({
   release: optionalFunction,
 });
 
-/** Checks a host's registry, and joins it with what is built in. */
-export function readRegistry(figures: Figures, registry: unknown = {}): CheckedRegistry {
+/** Checks a host's registry, and joins it with what is built in and with the definitions in the settings. */
+export function readRegistry(
+  settings: Pick<Settings, "figures" | "definitions">,
+  registry: unknown = {},
+): CheckedRegistry {
   const given = readOrThrow(registrySchema, registry, "registry");
   const section = <Entry>(
     key: Exclude<keyof typeof given, "damage">,
@@ -82,7 +85,7 @@ export function readRegistry(figures: Figures, registry: unknown = {}): CheckedR
   ): Map<string, Entry> => (own ? section(key, own.read, own.builtIn) : new Map());
   const parts = {
     troops: troopTable(
-      figures,
+      settings.figures,
       section("troops", (value, at) => readOrThrow(troopSchema, value, at)),
     ),
     damage: given.damage as Registry["damage"],
@@ -92,7 +95,14 @@ export function readRegistry(figures: Figures, registry: unknown = {}): CheckedR
     orders: ofFeature("orders", featureSections.orders),
     modes: ofFeature("modes", featureSections.modes),
   };
-  return { ...parts, definitions: section("definitions", (value, at) => readDefinition(value, at, parts)) };
+  const definitions = section("definitions", (value, at) => readDefinition(value, at, parts));
+  for (const [entry, value] of Object.entries(settings.definitions ?? {})) {
+    const where = fieldName(["config", "definitions", entry]);
+    if (definitions.has(entry))
+      throw new InputError(`${where}: the registry has one of that name; rename either`);
+    definitions.set(entry, readDefinition(value, where, parts));
+  }
+  return { ...parts, definitions };
 }
 
 function readShape(value: unknown, where: string, shapeName: string): ShapeDefinition {

@@ -34,6 +34,7 @@ const SYSTEMS: readonly System[] = [
   { name: "captain.notePositions" },
   { name: "enlisted.startFades" },
   { name: "enlisted.sendWaves" },
+  { name: "enlisted.keepInRanks", every: 0.5 },
 
   // Plan. Paths are searched for the shape that a squad is about to have, and slots are assigned where they will lie.
   { name: "layOut", run: ({ slots }) => slots.layDue() },

@@ -1,5 +1,4 @@
-import { filter, map, takeWhile } from "rxjs";
-import { type AnyActorRef, type AnyMachineSnapshot } from "xstate";
+import type { AnyActorRef } from "xstate";
 import { BATTLE } from "../actors/battle.ts";
 import type { Outbox } from "../actors/runtime/outbox.ts";
 import type { World } from "../actors/world.ts";
@@ -8,31 +7,29 @@ import type { ActorKind } from "../model/events.ts";
 import { InputError } from "../model/input-error.ts";
 import { suggest } from "../model/spelling.ts";
 import { quote } from "../model/text.ts";
+import { readonlyActor, type ReadonlyActorRef } from "./readonly-actor.ts";
 
-/** A running actor, to watch but not to send to. */
-export type WatchedActor = Pick<AnyActorRef, "getSnapshot" | "subscribe">;
+/** What `battle.actor()` returns, whatever its kind. */
+export type WatchedActor = ReadonlyActorRef;
 
-/** Its snapshots are delivered with the battle's events, so a subscriber may call back in. */
+/** Finds an actor of the core or of a feature. */
+export function findActor(world: World, kind: ActorKind, id: string, name?: string): AnyActorRef | undefined {
+  const registries = [world.battle, world.peers, world.formations, world.subFormations, world.squads];
+  return (
+    registries.find((actors) => actors.kind === kind)?.actor(id) ??
+    world.features.map((feature) => feature.actor?.(kind, id, name)).find(Boolean)
+  );
+}
+
+/** The same, for the host. */
 export function watchActor(
   world: World,
   kind: ActorKind,
   id = BATTLE,
   name?: string,
 ): WatchedActor | undefined {
-  const registries = [world.battle, world.peers, world.formations, world.subFormations, world.squads];
-  const actor: AnyActorRef | undefined =
-    registries.find((actors) => actors.kind === kind)?.actor(id) ??
-    world.features.map((feature) => feature.actor?.(kind, id, name)).find(Boolean);
-  if (!actor) return undefined;
-  const snapshots$ = world.outbox.guarded(`the ${kind} ${quote(id)}`, world.outbox.changes.stream$).pipe(
-    filter((change) => change.actor === actor),
-    map((change) => change.snapshot),
-    takeWhile((snapshot): snapshot is AnyMachineSnapshot => snapshot !== null),
-  );
-  return {
-    getSnapshot: () => actor.getSnapshot(),
-    subscribe: snapshots$.subscribe.bind(snapshots$),
-  } as WatchedActor;
+  const actor = findActor(world, kind, id, name);
+  return actor && readonlyActor(actor, world.outbox, `the ${kind} ${quote(id)}`);
 }
 
 /** Subscribes a host's handler to one type of event, and returns its undo. */

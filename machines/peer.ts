@@ -9,6 +9,8 @@ export type PeerInput = Enrolment & {
   id: string;
   /** The class of troops that they asked for. */
   troop: TroopName | null;
+  /** The definition that they asked for, for a squad of their own. */
+  definition: string | null;
   graceTicks: number;
   /** Null where one who falls takes over no bot. */
   takeoverTicks: number | null;
@@ -85,8 +87,8 @@ export const peerMachine = setup({
               exit: "closeWindow",
               on: { TAKE_COMMAND: "commanding", FALL_IN: "inRanks", FELL: "fallen" },
             },
-            inRanks: { on: { FELL: "fallen" } },
-            commanding: { on: { FELL: "fallen" } },
+            inRanks: { on: { TAKE_COMMAND: "commanding", FELL: "fallen" } },
+            commanding: { on: { FALL_IN: "inRanks", FELL: "fallen" } },
             fallen: {
               entry: "embody",
               initial: "down",

@@ -48,7 +48,7 @@ export type OrderEnd = { outcome: Outcome; march?: "arrived" | Blockage; by?: st
 
 export type SquadEvent =
   | { type: "JOINED"; members: Member[]; awaited: number }
-  | { type: "LEFT"; units: string[] }
+  | { type: "LEFT"; units: string[]; companions?: string[] }
   | { type: "SET_ROLE"; unit: string; role: string }
   | { type: "ASSIGNED"; slots: (number | null)[] }
   | ({ type: "HAND_OVER"; toAlly?: boolean } & Ownership)
@@ -167,7 +167,10 @@ export const squadSetup = base.extend({
       if (event.type === "JOINED")
         return { orders, members: [...context.members, ...event.members], awaited: event.awaited };
       if (event.type === "LEFT")
-        return { orders, members: withoutMembers(context.members, event.units, context.leaderRole) };
+        return {
+          orders,
+          members: withoutMembers(context.members, event.units, context.leaderRole, event.companions),
+        };
       return {
         members: context.members.map((it) => (it.id === event.unit ? { ...it, role: event.role } : it)),
       };

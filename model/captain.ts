@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
 import { formationIndex, troopName } from "./troops.ts";
-import { facing, fields, list, oneOf, point, tickCount } from "./values.ts";
+import { facing, fields, list, name, oneOf, point, tickCount } from "./values.ts";
 import type { Vec } from "./vec.ts";
 
 export const SIDES = ["attacker", "defender"] as const;
@@ -41,7 +41,15 @@ export const captainSettings = fields({
     .max(100)
     .default(10)
     .describe("Captains on each side; at most 8 where it is not merged."),
-  botsPerSide: bots.optional().describe("A total, split among the captains. Default: 25 for each."),
+  botsPerSide: z
+    .union([bots, fields({ attacker: bots.optional(), defender: bots.optional() })], {
+      error: `must be a whole number from 0 to ${bots.maxValue}, or { attacker, defender } with one for each`,
+    })
+    .optional()
+    .describe("A total for both sides, or for each, split among its captains. Default: 25 for each captain."),
+  definition: name
+    .optional()
+    .describe("The definition of each captain's squad. A captain's own choice comes first."),
   deal: oneOf(["roundRobin", "blocks"]).default("roundRobin").describe("How bots are dealt to the captains."),
   waves: list(fields({ after: tickCount.min(1), bots }), 100)
     .default([])

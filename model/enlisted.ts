@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { LIMITS } from "./limits.ts";
-import { troopName } from "./troops.ts";
+import { TROOP_CLASSES, troopName } from "./troops.ts";
 import { fields, headcount, list, name, oneOf, point, tickCount } from "./values.ts";
 import type { Vec } from "./vec.ts";
 import type { UnitView } from "./views.ts";
 
-const tier = z.int().min(1).max(9);
+export const tier = z.int().min(1).max(9);
 const metres = z.number().min(0).max(1000);
 
 const wave = fields({
@@ -29,15 +29,27 @@ export const enlistedSettings = fields({
   behindFront: metres.default(5).describe("Metres behind the front line of the spot in a field battle."),
   playerSlack: metres.default(10).describe("Metres from the spot within which a player is not teleported."),
   memberSlack: metres.default(5).describe("Metres from the player within which a member is not teleported."),
-  attempts: tickCount.min(1).default(120).describe("The most attempts to place a player, one a tick."),
+  attempts: tickCount
+    .min(1)
+    .optional()
+    .describe("The most attempts to place a player, one a tick. Default: those of two seconds."),
   fadeTicks: tickCount.min(1).default(30).describe("Ticks over which a companion who stays back fades out."),
 });
 
 export type EnlistedSettings = z.output<typeof enlistedSettings>;
 
+/** The length of the retry window, in ticks. */
+export const retryTicks = ({
+  enlisted,
+  tickRate,
+}: {
+  enlisted: EnlistedSettings;
+  tickRate: number;
+}): number => enlisted.attempts ?? 2 * tickRate;
+
 const companion = fields({
   id: name.optional().describe("Its unit's id. Generated if left out."),
-  troop: troopName.optional().describe("Default infantry."),
+  troop: troopName.optional().describe("Default: its role's in the party's definition, or infantry."),
   stayBack: z.boolean().optional().describe("It leaves the field once the spawn phase has ended."),
 });
 
@@ -55,6 +67,7 @@ export const enlistmentFields = {
   })
     .optional()
     .describe("Enlisted: what the player carries and rides."),
+  duty: oneOf(TROOP_CLASSES).optional().describe("Enlisted: the formation to serve in, whatever their gear."),
   retinue: z.int().min(0).optional().describe("Enlisted: soldiers of the player's own, from tier 7."),
   companions: list(companion, LIMITS.members).optional().describe("Enlisted: named followers."),
 };

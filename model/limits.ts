@@ -7,6 +7,8 @@ export const LIMITS = {
   coordinate: 10_000,
   /** Characters in an id or a name. */
   name: 64,
+  /** Characters in a line that the host writes to the chat or the log. */
+  message: 1_000,
   queuedOrders: 32,
   /** A peer's orders at once, and again each second of battle time. */
   peerOrders: 20,

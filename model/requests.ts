@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { behaviourChoices, behaviourInput, signalSchema } from "./behaviour.ts";
 import { hostData } from "./data.ts";
-import { enlistmentFields } from "./enlisted.ts";
+import { enlistmentFields, tier } from "./enlisted.ts";
 import { LIMITS } from "./limits.ts";
 import { memberSchema } from "./member.ts";
 import { modifierSchema } from "./modifier.ts";
@@ -16,6 +16,7 @@ import {
   formationId,
   headcount,
   list,
+  message,
   name,
   oneOf,
   point,
@@ -70,8 +71,9 @@ export const requestSchema = variants([
   fields({ type: type("recruit"), squad: name, members }).describe("Add new members, at the rear."),
   fields({ type: type("dismiss"), unit: name }).describe("Take a unit off the field; it is no casualty."),
   fields({ type: type("disband"), squad: name }).describe("Dismiss every member."),
-  fields({ type: type("transfer"), unit: name, to: name }).describe(
-    "Move a unit to another squad of its side.",
+  fields({ type: type("transfer"), unit: name, to: name }).describe("Move a unit to a squad of its side."),
+  fields({ type: type("detach"), unit: name }).describe(
+    "Take a unit out of its squad; it stays on the field.",
   ),
   fields({ type: type("merge"), into: name, from: name }).describe("Move all of one squad into another."),
   fields({ type: type("split"), squad: name, units: list(name, LIMITS.members, 1) }).describe(
@@ -161,12 +163,24 @@ export const requestSchema = variants([
     peer: name,
     side: name,
     troop: troopName.optional().describe("Captain mode: the captain's troop."),
+    definition: name
+      .optional()
+      .describe("Captain and enlisted modes: the definition of the player's own squad."),
     ...enlistmentFields,
   }).describe("A player arrives."),
+  fields({ type: type("setTier"), peer: name, tier }).describe("Promote or demote an enlisted player."),
   fields({ type: type("changeSide"), peer: name, side: name }).describe("A player changes side."),
   fields({ type: type("disconnect"), peer: name }).describe("A player's connection drops."),
   fields({ type: type("reconnect"), peer: name }).describe("A player's connection is back."),
   fields({ type: type("leave"), peer: name }).describe("A player goes for good."),
+  fields({
+    type: type("chat"),
+    message,
+    to: name.optional().describe("A peer. Default: everyone."),
+  }).describe("Write a line to the battle's chat."),
+  fields({ type: type("log"), level: oneOf(["info", "warning", "error"]), message }).describe(
+    "Write a line to the battle's log.",
+  ),
   fields({ type: type("order"), peer: name, order: orderSchema }).describe(
     "A player's order to their own squads.",
   ),

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { captainSettings } from "./captain.ts";
 import { combatFigures } from "./combat.ts";
+import { definitionSchema } from "./definition.ts";
 import { enlistedSettings } from "./enlisted.ts";
 import { LIMITS } from "./limits.ts";
-import { fields, name, oneOf, speed } from "./values.ts";
+import { fields, name, oneOf, PAST_LIMIT, speed } from "./values.ts";
 
 const metres = z.number().min(0.01).max(1000);
 const radius = z.number().min(0.25).max(5);
@@ -63,6 +64,16 @@ export const settingsFields = {
   combat: oneOf(["builtin", "external"])
     .default("external")
     .describe("External: nobody dies unless the host says."),
+  definitions: z
+    .record(name, definitionSchema.omit({ score: true }))
+    .refine(
+      (given) => Object.keys(given).length <= LIMITS.registryEntries,
+      `${PAST_LIMIT} ${LIMITS.registryEntries} entries`,
+    )
+    .optional()
+    .describe(
+      "Squad definitions by name, beside the registry's. These are saved with the battle, and have no `score`.",
+    ),
   captain: captainSettings.prefault({}).describe("Captain mode."),
   enlisted: enlistedSettings.prefault({}).describe("Enlisted mode."),
   figures: figures.prefault({}).describe("Sizes, speeds and distances."),

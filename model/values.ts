@@ -54,18 +54,21 @@ export const list = <Item extends z.ZodType>(
     z.array(item).min(least, `needs at least ${least}`).max(most, `${PAST_LIMIT} ${most}`),
   );
 
-const text = (most: number): z.ZodString =>
+const text = (most: number, limit = most): z.ZodString =>
   z
     .string()
     .min(1, "must not be empty")
-    .max(most, { error: `${PAST_LIMIT} ${LIMITS.name} characters`, abort: true })
+    .max(most, { error: `${PAST_LIMIT} ${limit} characters`, abort: true })
     .refine((value) => !isBrokenText(value), BROKEN_TEXT);
 
 /** An id or a name. */
 export const name = text(LIMITS.name);
 
 /** A formation's id: its side, a colon and its index. */
-export const formationId = text(LIMITS.name + 2);
+export const formationId = text(LIMITS.name + 2, LIMITS.name);
+
+/** A line of chat or of the log. */
+export const message = text(LIMITS.message);
 
 /** A count of members. */
 export const headcount = z.int().min(1).max(LIMITS.members, `${PAST_LIMIT} ${LIMITS.members} members`);

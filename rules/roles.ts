@@ -11,8 +11,13 @@ type RoleTerms = NonNullable<Definition["roles"]>[string];
 export const leaderRoleOf = (definition: Definition | undefined): string =>
   definition?.leader ?? ROLES.leader;
 
-export const termsOfRole = (definition: Definition | undefined, role: string): RoleTerms | undefined =>
-  definition?.roles && Object.hasOwn(definition.roles, role) ? definition.roles[role] : undefined;
+/** What a definition says of a role. A sergeant whom it does not list is treated as its leader. */
+export function termsOfRole(definition: Definition | undefined, role: string): RoleTerms | undefined {
+  const roles = definition?.roles;
+  if (!roles) return undefined;
+  const listed = role === ROLES.sergeant && !Object.hasOwn(roles, role) ? leaderRoleOf(definition) : role;
+  return Object.hasOwn(roles, listed) ? roles[listed] : undefined;
+}
 
 export const allowsRole = (definition: Definition | undefined, role: string): boolean =>
   !definition?.roles || role === ROLES.sergeant || termsOfRole(definition, role) !== undefined;
@@ -21,11 +26,11 @@ export const allowsRole = (definition: Definition | undefined, role: string): bo
 export function plainRoleOf(definition: Definition | undefined): string {
   const leader = leaderRoleOf(definition);
   const [commonest] = (definition?.members ?? [])
-    .filter(({ role }) => role !== leader)
+    .filter(({ role }) => !leads(role, leader))
     .sort((a, b) => b.count - a.count);
   if (commonest) return commonest.role;
   if (allowsRole(definition, ROLES.soldier)) return ROLES.soldier;
-  return Object.keys(definition?.roles ?? {}).find((role) => role !== leader) ?? leader;
+  return Object.keys(definition?.roles ?? {}).find((role) => !leads(role, leader)) ?? leader;
 }
 
 /** Why a squad of this kind cannot have members with these roles, if it cannot. */
@@ -36,6 +41,8 @@ export function refuseRoles(
   const roles = members.map(({ role }) => role);
   if (roles.length > LIMITS.members)
     return overLimit(`${roles.length} members are past the limit of ${LIMITS.members} in a squad`);
+  if (roles.indexOf(ROLES.sergeant) !== roles.lastIndexOf(ROLES.sergeant))
+    return overCapacity("a squad has one sergeant; give the one that it has another role first");
   if (!definition) return undefined;
   if (roles.length > definition.capacity)
     return overCapacity(

@@ -1,11 +1,19 @@
-import type { SlotRule } from "../model/definition.ts";
+import type { Definition, SlotRule } from "../model/definition.ts";
+import { ROLES } from "../model/member.ts";
 import type { Slot } from "../model/shape.ts";
 import { length, type Vec } from "../model/vec.ts";
+import { leaderRoleOf } from "./roles.ts";
 
-/** Gives slots the terms of a definition's rules, by where each lies in the shape. */
-export function applySlotRules(slots: readonly Slot[], rules: readonly SlotRule[], spacing: number): Slot[] {
+/** Gives slots the terms of a definition's rules, by where each lies in the shape. A sergeant may stand as the leader. */
+export function applySlotRules(
+  slots: readonly Slot[],
+  definition: Definition | undefined,
+  spacing: number,
+): Slot[] {
   const ruled = [...slots];
-  for (const { where, ...terms } of rules) {
+  for (const { where, ...terms } of definition?.slots ?? []) {
+    for (const field of ["roles", "preferredRoles"] as const)
+      if (terms[field]?.includes(leaderRoleOf(definition))) terms[field] = [...terms[field], ROLES.sergeant];
     for (const slot of slotsAt(where, slots, spacing / 2)) ruled[slot] = { ...ruled[slot], ...terms };
   }
   return ruled;

@@ -1,4 +1,5 @@
 import { filter, map, pipe, type OperatorFunction } from "rxjs";
+import { InputError } from "../model/input-error.ts";
 
 /** Something that waits to spawn. */
 export type Queued = {
@@ -6,7 +7,7 @@ export type Queued = {
   /** The tick from which it may spawn. In the lobby, it counts from the start. */
   due: number;
   /** A reinforcement does not hold up the end of the spawn phase. */
-  reinforcement: boolean;
+  reinforcement?: boolean;
 };
 
 /** Who spawns when: by due tick, and then in the order in which they were added. */
@@ -67,12 +68,15 @@ export class SpawnQueue<Entry extends Queued> {
   }
 }
 
-/** For each tick in which anyone is due, those who spawn in it. */
-export const spawnTicks = <Entry extends Queued>(
+/** For each tick in which anyone is due, those who spawn in it: at most `perTick`, taken off the queue. */
+export function spawnTicks<Entry extends Queued>(
   queue: SpawnQueue<Entry>,
   perTick: number,
-): OperatorFunction<number, Entry[]> =>
-  pipe(
+): OperatorFunction<number, Entry[]> {
+  if (!Number.isInteger(perTick) || perTick < 1)
+    throw new InputError("spawnTicks: perTick must be a whole number, from 1");
+  return pipe(
     filter((tick) => queue.isDue(tick)),
     map((tick) => queue.take(tick, perTick)),
   );
+}

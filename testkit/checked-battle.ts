@@ -38,13 +38,16 @@ export class Referee {
   latest = noOutput();
   private output = noOutput();
   private knownHash: string | undefined;
+  private readonly registry: Registry | undefined;
   private readonly checks: [name: string, check: Check][];
 
   constructor(
     private readonly config: RefereeConfig = {},
     invariants: readonly Invariant[] = builtIn,
   ) {
-    const registry = withDriverSpy(this.newRegistry(), (call) => this.output.driverCalls.push(call));
+    const registry = (this.registry = withDriverSpy(this.newRegistry(), (call) =>
+      this.output.driverCalls.push(call),
+    ));
     const battle = (this.battle = createBattle({ ...config, registry }));
     battle.events$.subscribe((event) => this.output.events.push(event));
     silenceErrors(battle);
@@ -92,7 +95,7 @@ export class Referee {
   }
 
   private runAndCheck(act: () => Cause): void {
-    const { battle, hash, views: before } = this;
+    const { battle, registry, hash, views: before } = this;
     let checking = NOTHING_THROWS.name;
     let fault: ReturnType<Check>;
     try {
@@ -104,7 +107,7 @@ export class Referee {
       this.output = noOutput();
       // Written out, since spreading costs more than most checks.
       // prettier-ignore
-      const now = { state, units, squads, formations, peers, events, orders, attempts, driverCalls, battle, cause, before, hash };
+      const now = { state, units, squads, formations, peers, events, orders, attempts, driverCalls, battle, registry, cause, before, hash };
       for (const [name, check] of this.checks) {
         checking = name;
         fault = check(now);

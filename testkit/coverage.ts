@@ -92,8 +92,9 @@ export class ChartCoverage {
   private gather(): void {
     for (const machine of this.running) {
       for (const [chart, { root }] of Object.entries(this.charts)) {
-        // A battle runs a copy of a behaviour, which shares only its states' configuration.
-        if (root.config !== machine.root.config) continue;
+        // A battle runs a copy of a host's machine, and `provide` makes one that shares its configuration.
+        const { source = machine } = machine as { source?: AnyStateMachine };
+        if (root.config !== source.root.config) continue;
         const { states, transitions } = partsOf(machine);
         this.note(
           chart,

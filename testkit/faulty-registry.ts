@@ -90,6 +90,12 @@ const faultyRegistry: Registry = {
     by.role === "banner" ? fail("damage") : kind === "melee" ? 2 * amount : amount,
   definitions: {
     [`${FAULTY_PREFIX}roles`]: withRoles,
+    [`${FAULTY_PREFIX}mixed`]: {
+      roles: { pike: { capacity: 2, troop: "infantry" }, bow: { capacity: 2, troop: "ranged" } },
+      members: [{ role: "pike", count: 2 }, { role: "bow" }],
+      slots: [{ where: "rear", preferredRoles: ["bow"] }],
+      behaviour: "skirmish",
+    },
     [`${FAULTY_PREFIX}driven`]: { driver: `${FAULTY_PREFIX}mover`, behaviour: "guard" },
     [`${FAULTY_PREFIX}scored`]: { score: ({ role }, { x }) => (role === "banner" ? fail("score") : x * x) },
     [`${FAULTY_PREFIX}async`]: { score: ({ role }, { x }) => (role === "soldier" ? failLater("score") : x) },

@@ -3,6 +3,7 @@ import type {
   BattleEvent,
   FormationView,
   PeerView,
+  Registry,
   Request,
   Result,
   RetryAttempt,
@@ -41,6 +42,8 @@ export type BattleOutput = {
 export type Moment = BattleViews &
   BattleOutput & {
     battle: Battle;
+    /** What it was created with. */
+    registry: Registry | undefined;
     cause: Cause;
     before: BattleViews;
     /** The battle's hash, worked out at most once. */

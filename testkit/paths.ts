@@ -1,11 +1,20 @@
-import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, StateValue } from "xstate";
+import type {
+  AnyEventObject,
+  AnyMachineSnapshot,
+  AnyStateMachine,
+  EventFromLogic,
+  InputFrom,
+  SnapshotFrom,
+  StateValue,
+} from "xstate";
 import { getShortestPaths } from "xstate/graph";
 import { InputError } from "../model/input-error.ts";
+import { samplesOf } from "./chart-samples.ts";
 
 /** The fewest events that bring a chart to a state. */
 export type ChartPath = { state: StateValue; events: AnyEventObject[] };
 
-/** How a chart is explored. */
+/** How a chart is explored. A built-in chart needs none of it: what is given takes the place of its own. */
 export type PathOptions = {
   input?: unknown;
   /** Events that carry data, or several of one type. Other types are sent bare. All have `tick: 0` unless they say. */
@@ -13,6 +22,32 @@ export type PathOptions = {
   /** The part of the context that guards read, where states alone do not decide what comes next. */
   remember?: (context: never) => unknown;
 };
+
+/** Options for the functions of `xstate/graph`. */
+export type GraphOptions<Machine extends AnyStateMachine> = {
+  input: InputFrom<Machine>;
+  events: EventFromLogic<Machine>[];
+  serializeState(snapshot: SnapshotFrom<Machine>): string;
+};
+
+/** What `getShortestPaths`, `createTestModel` and the like need to walk a chart, and to come to an end. */
+export function graphOptions<Machine extends AnyStateMachine>(
+  machine: Machine,
+  options: PathOptions = {},
+): GraphOptions<Machine> {
+  const own = samplesOf(machine) ?? {};
+  const { input = own.input, remember = own.remember } = options;
+  const events = [own.events ?? [], machine.events.map((type) => ({ type }))].reduce(
+    (given, more) => [...given, ...more.filter(({ type }) => !given.some((event) => event.type === type))],
+    options.events ?? [],
+  );
+  return {
+    input: input as InputFrom<Machine>,
+    events: events.map((event) => ({ tick: 0, ...event }) as EventFromLogic<Machine>),
+    serializeState: ({ value, context }: AnyMachineSnapshot) =>
+      JSON.stringify([value, remember?.(context as never)]),
+  };
+}
 
 /** A shortest path to each state that a chart's events can reach, found by `xstate/graph`. Others are left out. */
 export function chartPaths(machine: AnyStateMachine, options: PathOptions = {}): ChartPath[] {
@@ -27,16 +62,8 @@ export function chartPaths(machine: AnyStateMachine, options: PathOptions = {}):
   }
 }
 
-function explore(machine: AnyStateMachine, { input, events = [], remember }: PathOptions): ChartPath[] {
-  const bare = machine.events
-    .filter((type) => !events.some((event) => event.type === type))
-    .map((type) => ({ type }));
-  const paths = getShortestPaths(machine, {
-    input,
-    events: [...events, ...bare].map((event) => ({ tick: 0, ...event })),
-    serializeState: ({ value, context }: AnyMachineSnapshot) =>
-      JSON.stringify([value, remember?.(context as never)]),
-  });
+function explore(machine: AnyStateMachine, options: PathOptions): ChartPath[] {
+  const paths = getShortestPaths(machine, graphOptions(machine, options));
   // XState keeps a throw at the start in the snapshot.
   if (paths[0]?.state.status === "error") throw paths[0].state.error;
   // The first step of each is the actor's own start.

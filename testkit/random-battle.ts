@@ -111,7 +111,12 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
     ? fc.constant(undefined)
     : oneIn(4, fc.constantFrom<ListenerFault>("throw", "reject"));
   return fields({
-    settings: anySettings(mode, arena, troopIn(vocabulary.registry)),
+    settings: anySettings(
+      mode,
+      arena,
+      troopIn(vocabulary.registry),
+      Object.keys(vocabulary.registry.definitions ?? {}),
+    ),
     ground,
     listeners,
     steps,

@@ -4,6 +4,7 @@ import { builtInBehaviours, type Json, type Order, type Registry, type Request }
 import { orderSchema } from "../model/orders.ts";
 import { RELATIONS } from "../model/relation.ts";
 import type { RequestType } from "../model/requests.ts";
+import { baseMode } from "../model/settings.ts";
 import * as schemas from "../model/values.ts";
 import { fromSchema, type KnownValues } from "./from-schema.ts";
 import { ARENA } from "./maps.ts";
@@ -117,12 +118,15 @@ function orderBodies(vocabulary: Vocabulary): Pick<Bodies<Request>, "command" | 
 
 function joinBody({ mode = "open", arena = ARENA, registry }: Vocabulary): Bodies<Request>["join"] {
   const [side, troop] = [sideIn(mode), troopIn(registry)];
-  if (mode !== "enlisted") return fields({ peer: peerId, side, troop: oneIn(3, troop) });
+  const definition = oneIn(baseMode(mode) === "open" ? 40 : 2, nameIn(registry?.definitions));
+  if (mode !== "enlisted") return fields({ peer: peerId, side, troop: oneIn(3, troop), definition });
   const companion = fields({ id: oneIn(6, id), troop: oneIn(3, troop), stayBack: fc.boolean() });
   const common = {
     peer: peerId,
     side,
     at: weighted([1, fc.constant(undefined)], [4, pointIn(arena)]),
+    definition,
+    duty: oneIn(4, troopClass),
     gear: oneIn(2, fields({ ranged: fc.boolean(), mounted: fc.boolean() })),
     companions: oneIn(2, listOf(companion, 1, 3)),
   };
@@ -245,6 +249,7 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     dismiss: fields({ unit }),
     disband: fields({ squad }),
     transfer: fields({ unit, to: pick("ally", "ally", "squad") }),
+    detach: fields({ unit }),
     merge: fields({ into: squad, from: pick("ally", "ally", "squad") }),
     split: fields({ squad, units: listOf(pick("member"), 1, 2) }),
     setRole: fields({ unit, role }),
@@ -281,6 +286,9 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     addObstacle: boxAt(point),
     removeObstacle: fields({ obstacle: pick("obstacle") }),
     join: joinBody(vocabulary),
+    setTier: fields({ peer, tier: fc.constantFrom(1, 3, 6, 7, 7, 9) }),
+    chat: fields({ message: id, to: oneIn(2, peer) }),
+    log: fields({ level: fc.constantFrom("info", "warning", "error"), message: id }),
     changeSide: fields({ peer, side }),
     disconnect: fields({ peer }),
     reconnect: fields({ peer: pick("absent", "absent", "peer") }),

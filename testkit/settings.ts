@@ -9,14 +9,15 @@ type Captain = NonNullable<SettingsInput["captain"]>;
 const graceSeconds = between(0, MOST_GRACE_SECONDS);
 
 /** Seconds are few throughout, so that a small battle meets every deadline. */
-function captainSettings(arena: Box, troop: Arbitrary<string>): Arbitrary<Captain> {
+function captainSettings(arena: Box, troop: Arbitrary<string>, definitions: string[]): Arbitrary<Captain> {
   const ground = fields({ at: pointIn(arena), facing });
   const always = {
     enabled: oneIn(8, fc.constant(false)),
     mergedSide: oneIn(3, side),
     realFormationIndex: oneIn(4, fc.nat(7)),
     teamCap: between(1, 3),
-    botsPerSide: between(0, 7),
+    botsPerSide: fc.oneof(between(0, 7), fields({ attacker: between(0, 9), defender: between(0, 9) })),
+    definition: definitions.length > 0 ? oneIn(2, fc.constantFrom(...definitions)) : fc.constant(undefined),
     deal: oneIn(2, fc.constant("blocks" as const)),
     waves: oneIn(4, listOf(fields({ after: between(1, 30), bots: between(0, 4) }), 1, 2)),
     grounds: fields({ attacker: ground, defender: ground }),
@@ -54,15 +55,16 @@ export const anySettings = (
   mode: Settings["mode"],
   arena: Box,
   troop: Arbitrary<string>,
+  definitions: string[],
 ): Arbitrary<SettingsInput> =>
   fields({
     seed: oneIn(2, between(2, 999)),
     axes: oneIn(3, fc.constant("yUp" as const)),
     mode: fc.constant(mode),
     tickRate: fc.constantFrom(5, 5, 5, 8, 8, 10, 10, 10, 10, 15, 20, 30, 60),
-    movement: oneIn(8, fc.constant("external" as const)),
+    movement: oneIn(5, fc.constant("external" as const)),
     combat: oneIn(3, fc.constant("builtin" as const)),
     figures: fields({ spawnsPerTick: between(1, 6), retreatDistance: between(5, 15) }),
-    captain: mode === "captain" ? captainSettings(arena, troop) : fields({ graceSeconds }),
+    captain: mode === "captain" ? captainSettings(arena, troop, definitions) : fields({ graceSeconds }),
     enlisted: mode === "enlisted" ? enlistedSettings(troop) : fc.constant(undefined),
   });

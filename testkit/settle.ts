@@ -14,7 +14,7 @@ export const SETTLES = {
 
 /** Whether a squad's order may go on for as long as there is someone to pursue. */
 const isPursuing = (battle: Battle, { id, order }: SquadView): boolean =>
-  order !== null && battle.actor("squad", id)?.getSnapshot().hasTag("pursuing");
+  order !== null && battle.actor("squad", id)?.getSnapshot().hasTag("pursuing") === true;
 
 /** Requests that take away what could keep a battle busy for ever. Obstacles stay where they are. */
 function calmingRequests({ timeline, views }: Referee): Request[] {

@@ -1,11 +1,12 @@
 import {
   emit,
+  StateMachine,
   type AnyActorScope,
+  type AnyEventObject,
+  type AnyMachineSnapshot,
   type AnyStateMachine,
   type AnyStateNode,
-  type AnyTransitionDefinition,
   type EventObject,
-  type UnknownAction,
 } from "xstate";
 import { isPromise, NOT_ASYNC, syncResult } from "../../model/host-code.ts";
 import { InputError } from "../../model/input-error.ts";
@@ -36,7 +37,7 @@ export function readChart(value: unknown, where: string): AnyStateMachine {
     throw new InputError(
       `${where}: must be an XState 5 machine, from createMachine or setup().createMachine`,
     );
-  const copy = copies.get(machine) ?? markChart(machine, where);
+  const copy = copies.get(machine) ?? new MarkedChart(machine, where);
   copies.set(machine, copy);
   return copy;
 }
@@ -44,11 +45,6 @@ export function readChart(value: unknown, where: string): AnyStateMachine {
 export const statesOf = (node: AnyStateNode): AnyStateNode[] => [
   node,
   ...Object.values(node.states).flatMap(statesOf),
-];
-
-const transitionsOf = (node: AnyStateNode): AnyTransitionDefinition[] => [
-  ...[...node.transitions.values()].flat(),
-  ...(node.always ?? []),
 ];
 
 const mapValues = <Holder extends object>(
@@ -59,44 +55,82 @@ const mapValues = <Holder extends object>(
     Object.entries(holder).map(([name, value]) => [name, map(value as never, name)]),
   ) as Holder;
 
-function markChart(machine: AnyStateMachine, where: string): AnyStateMachine {
-  const { guards, actions } = machine.implementations;
-  const copy = machine.provide({
-    guards: mapValues(guards, (guard, name) =>
-      syncOnly(guard, `${where}: the guard ${quote(name)} is async`),
-    ),
-    actions: mapValues(actions, (action, name) => readAction(action, `${where}: the action ${quote(name)}`)),
-  });
-  copy.config = { ...copy.config, context: syncOnly(copy.config.context, `${where}: its context is async`) };
-  const { transition, getInitialSnapshot } = copy;
-  copy.transition = (snapshot, event, scope) => transition(snapshot, event, markingPromises(scope));
-  copy.getInitialSnapshot = (scope, input) => getInitialSnapshot(markingPromises(scope), input);
-  copy.options = { ...copy.options, maxIterations: MOST_STEPS };
-  for (const node of statesOf(copy.root)) markState(node, `${where}: the state ${quote(node.id)}`);
-  // XState drops a final state's output unless the machine has one too.
-  copy.root.output ??= ({ event }: { event: { output?: unknown } }) => event.output;
-  return copy;
+type Config = Record<string, unknown>;
+
+const Machine = StateMachine as unknown as new (config: Config, implementations: object) => AnyStateMachine;
+
+/** A machine built from a marked copy of a host's configuration. The host's own is left as it is. */
+class MarkedChart extends Machine {
+  constructor(
+    /** The host's machine. */
+    readonly source: AnyStateMachine,
+    where: string,
+  ) {
+    const { guards, actions } = source.implementations;
+    const context = syncOnly(source.config.context, `${where}: its context is async`);
+    const root = markState(source.root, where);
+    // XState drops a final state's output unless the machine has one too.
+    const output = root.output ?? (({ event }: { event: { output?: unknown } }) => event.output);
+    super(
+      { ...root, context, output, options: { ...source.options, maxIterations: MOST_STEPS } },
+      {
+        ...source.implementations,
+        guards: mapValues(guards, (guard, name) =>
+          syncOnly(guard, `${where}: the guard ${quote(name)} is async`),
+        ),
+        actions: mapValues(actions, (action, name) =>
+          readAction(action, `${where}: the action ${quote(name)}`),
+        ),
+      },
+    );
+    // Inspectors draw `config`, and should show the chart without its marks. XState reads only `context` of it now.
+    this.config = { ...source.config, context };
+  }
+
+  override transition(
+    snapshot: AnyMachineSnapshot,
+    event: AnyEventObject,
+    scope: AnyActorScope,
+  ): AnyMachineSnapshot {
+    return super.transition(snapshot, event, markingPromises(scope));
+  }
+
+  override getInitialSnapshot(scope: AnyActorScope, input?: unknown): AnyMachineSnapshot {
+    return super.getInitialSnapshot(markingPromises(scope), input);
+  }
 }
 
-/** `subject` opens the sentence of an error. */
-function markState(node: AnyStateNode, subject: string): void {
+const listOf = (given: unknown): unknown[] => (given === undefined ? [] : [given].flat());
+
+/** The configuration of a state and of those inside it, with marks round its entry and after its exit. */
+function markState(node: AnyStateNode, where: string): Config {
+  const subject = `${where}: the state ${quote(node.id)}`;
   if (node.after.length > 0)
     throw new InputError(`${subject} uses \`after\`, whose timer a restore would lose; ${USE_A_DEADLINE}`);
   if (node.invoke.length > 0)
     throw new InputError(
       `${subject} uses \`invoke\`, whose actor a restore would start again; ${USE_NO_CHILD}`,
     );
-  const read = (actions: readonly UnknownAction[]): UnknownAction[] =>
-    actions.map((action) => readAction(action, subject));
-  const mark = (type: Mark["type"]): UnknownAction =>
-    emit({ type, state: node.id } as EventObject) as UnknownAction;
-  node.entry = [mark("musterline.entering"), ...read(node.entry), mark("musterline.entered")];
-  node.exit = [...read(node.exit), mark("musterline.left")];
-  node.output = syncOnly(node.output, `${subject} has an async output`);
-  for (const each of transitionsOf(node)) {
-    const guard = syncOnly(each.guard, `${subject} has an async guard`);
-    Object.assign(each, { guard, actions: read(each.actions) });
-  }
+  const read = (actions: unknown): unknown[] => listOf(actions).map((action) => readAction(action, subject));
+  const mark = (type: Mark["type"]): unknown => emit({ type, state: node.id } as EventObject);
+  const readTransition = (given: unknown): unknown => {
+    if (typeof given !== "object" || given === null) return given;
+    if (Array.isArray(given)) return given.map(readTransition);
+    const { guard, actions } = given as Config;
+    return { ...given, guard: syncOnly(guard, `${subject} has an async guard`), actions: read(actions) };
+  };
+  const config = node.config as Config;
+  return {
+    ...config,
+    entry: [mark("musterline.entering"), ...read(config.entry), mark("musterline.entered")],
+    exit: [...read(config.exit), mark("musterline.left")],
+    output: syncOnly(config.output, `${subject} has an async output`),
+    on: config.on && mapValues(config.on, readTransition),
+    ...Object.fromEntries(
+      ["initial", "always", "onDone", "route"].map((key) => [key, readTransition(config[key])]),
+    ),
+    states: config.states && mapValues(node.states, (child) => markState(child, where)),
+  };
 }
 
 /** A host's own action may be async. What it gives to one of XState's may not. */

@@ -120,7 +120,9 @@ export class ActorRegistry<Machine extends AnyStateMachine> {
     if (this.effects.has(type)) throw new Error(`The effect ${type} of a ${this.kind} is wired twice`);
     this.effects.set(
       type,
-      this.runtime.queue.connect(({ id, effect }: { id: string; effect: never }) => listener(id, effect)),
+      this.runtime.queue.connect(({ id, effect }: { id: string; effect: never }) =>
+        this.runtime.acting.as(this.actor(id), () => listener(id, effect)),
+      ),
     );
   }
 

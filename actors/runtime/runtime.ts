@@ -1,4 +1,4 @@
-import type { InspectionEvent } from "xstate";
+import type { ActorRefLike, InspectionEvent } from "xstate";
 import type { UnstampedEvent } from "../../model/events.ts";
 import { schemasWith, type Schemas } from "../../model/host-orders.ts";
 import type { CheckedRegistry } from "../../model/registry.ts";
@@ -42,12 +42,27 @@ export class Ids {
   }
 }
 
+/** The actor whose effect or news is being handled, for an inspector to show as the sender of what follows. */
+export class Acting {
+  actor: ActorRefLike | undefined;
+
+  as(actor: ActorRefLike | undefined, run: () => void): void {
+    this.actor = actor;
+    try {
+      run();
+    } finally {
+      this.actor = undefined;
+    }
+  }
+}
+
 /** What a battle's actors run on. It holds no squads, units or players. */
 export type Runtime = {
   readonly settings: Settings;
   readonly registry: CheckedRegistry;
   readonly schemas: Schemas;
   readonly inspect: ((event: InspectionEvent) => void) | undefined;
+  readonly acting: Acting;
   readonly clock: Clock;
   readonly ids: Ids;
   readonly queue: EventQueue;
@@ -90,6 +105,7 @@ export function createRuntime(
     registry,
     schemas,
     inspect,
+    acting: new Acting(),
     clock,
     ids,
     queue,

@@ -1,11 +1,11 @@
 import type { Field } from "../../field/field.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
-import { notOwner, type Refusal } from "../../model/result.ts";
+import { invalid, notOwner, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { Checks } from "../feature.ts";
 import type { Squads } from "./squads.ts";
 
-/** Keeps a commanding player's own unit out of squads in which another's orders would move it. */
+/** Keeps a player's own unit in a squad and, if they command, out of those in which another's orders would move it. */
 export function ownUnitChecks(field: Field, squads: Squads): Checks {
   const refuseMove = (units: readonly string[], to: string, fix: string): Refusal | undefined => {
     const { owner } = squads.of(to).context;
@@ -18,6 +18,11 @@ export function ownUnitChecks(field: Field, squads: Squads): Checks {
     }
   };
   return {
+    detach({ unit }) {
+      const peer = recordOf(field, unit)?.peer;
+      if (peer != null)
+        return invalid(`unit ${quote(unit)} is the player ${quote(peer)}, who needs a squad in this mode`);
+    },
     transfer: ({ unit, to }) => refuseMove([unit], to, "transfer it only to a squad of their own"),
     merge: ({ from, into }) =>
       refuseMove(squads.membersOf(from), into, "split the others off, and merge those"),

@@ -8,7 +8,7 @@ import type { BehaviourChoices } from "../../model/behaviour.ts";
 import type { Json } from "../../model/data.ts";
 import type { Definition } from "../../model/definition.ts";
 import { groupBy } from "../../model/group-by.ts";
-import { withSlot, type Member } from "../../model/member.ts";
+import { ROLES, withSlot, type Member } from "../../model/member.ts";
 import type { Giver, IssuedOrder, Maker, OrderSource, Outcome } from "../../model/orders.ts";
 import { definitionNamed } from "../../model/registry.ts";
 import { formationIdOf, type TroopName } from "../../model/troops.ts";
@@ -212,8 +212,13 @@ export class Squads extends ActorRegistry<typeof squadMachine> {
 
   /** Takes units out of whichever squads they are in. They stay on the field. */
   leave(units: readonly string[]): void {
-    for (const [squad, leaving] of groupBy(units, (unit) => recordOf(this.field, unit)?.squad))
-      this.change(squad, { type: "LEFT", units: leaving });
+    const { field } = this;
+    for (const [squad, leaving] of groupBy(units, (unit) => recordOf(field, unit)?.squad)) {
+      const companions = leaving.some((unit) => recordOf(field, unit)?.role === ROLES.sergeant)
+        ? this.membersOf(squad).filter((unit) => recordOf(field, unit)?.rank === "companion")
+        : undefined;
+      this.change(squad, { type: "LEFT", units: leaving, companions });
+    }
   }
 
   setRole(squad: string, unit: string, role: string): void {

@@ -89,7 +89,7 @@ export function slotChoicesFor(
   squad?: string,
 ): SlotChoices {
   const definition = definitionNamed(registry, definitionName);
-  const slots = definition?.slots ? applySlotRules(bare, definition.slots, spacing) : bare;
+  const slots = definition?.slots ? applySlotRules(bare, definition, spacing) : bare;
   const lying = slots.map((slot, index) =>
     slot.x === offsets[2 * index] && slot.y === offsets[2 * index + 1]
       ? slot

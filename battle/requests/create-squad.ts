@@ -1,5 +1,6 @@
 import type { UnitInit } from "../../actors/spawner.ts";
 import type { LayoutDeps } from "../../actors/sub-formation/layout.ts";
+import { planSpots } from "../../actors/sub-formation/spawn-spots.ts";
 import type { Needs } from "../../actors/world.ts";
 import type { Definition } from "../../model/definition.ts";
 import { groupBy } from "../../model/group-by.ts";
@@ -17,10 +18,9 @@ import {
 } from "../../model/troops.ts";
 import { defaultMembers, refuseRoles, withRoles, type Recruit } from "../../rules/roles.ts";
 import { refuseNewcomers, refuseOwner } from "./checks.ts";
-import { planSpots } from "./spawn-spots.ts";
 
 type Deps = LayoutDeps &
-  Needs<"field" | "battle" | "squads" | "peers" | "spawner" | "settings" | "registry" | "clock">;
+  Needs<"field" | "battle" | "squads" | "peers" | "spawner" | "settings" | "registry" | "clock" | "mode">;
 
 type Spec = Checked<"createSquad">;
 
@@ -45,9 +45,13 @@ export function createSquad(deps: Deps, spec: Spec): Reply<"createSquad"> {
       `shortfall: the ground there has no room for ${shortfall} of the ${members.length} members`,
     );
 
+  const named = spec.formation === undefined ? undefined : indexOfFormation(spec.formation);
   const belonging = {
     side: spec.side,
-    formation: indexOfFormation(spec.formation ?? troopNamed(troops, troop).class),
+    formation:
+      deps.mode().formationFor?.(spec.side, spec.owner ?? null, named) ??
+      named ??
+      indexOfFormation(troopNamed(troops, troop).class),
   };
   const squad = deps.squads.create({
     ...spec,

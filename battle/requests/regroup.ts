@@ -7,7 +7,7 @@ import type { Checked, Reply } from "../../model/requests.ts";
 import { accept, invalid, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { pack } from "../../rules/offsets.ts";
-import { plainRoleOf, refuseRoles, withRoles } from "../../rules/roles.ts";
+import { allowsRole, plainRoleOf, refuseRoles, withRoles } from "../../rules/roles.ts";
 import { leads } from "../../rules/succession.ts";
 
 type Deps = LayoutDeps & Needs<"field" | "squads" | "subFormations" | "spawner">;
@@ -25,14 +25,26 @@ export function transfer({ field, squads, spawner }: Deps, units: readonly strin
   const definition = squads.definitionOf(to);
   const from = squads.get(first.squad)?.context;
   // A squad has one leader, so one who comes from another takes the plain role.
-  const members = records.map(({ id, role }) => ({
-    id,
-    role: from && leads(role, from.leaderRole) ? plainRoleOf(definition) : role,
-  }));
+  // So does one from no squad whose role this one lacks.
+  const keeps = (role: string): boolean =>
+    from ? !leads(role, from.leaderRole) : allowsRole(definition, role);
+  const members = records.map(({ id, role }) => ({ id, role: keeps(role) ? role : plainRoleOf(definition) }));
   const refusal = refuseRoles(definition, [...spawner.membersToBe(to), ...members]);
   if (refusal) return refusal;
   squads.leave(units);
   squads.join(to, members);
+  return accept();
+}
+
+/** Leaves a unit standing with no squad. It keeps its role, unless it led. */
+export function detach({ field, squads }: Deps, unit: string): Result {
+  const record = recordAt(field, rowOf(field, unit));
+  const { squad, role } = record;
+  if (squad === null) return accept();
+  const plain = plainRoleOf(squads.definitionOf(squad));
+  const hasLed = leads(role, squads.of(squad).context.leaderRole);
+  squads.leave([unit]);
+  if (hasLed) record.role = plain;
   return accept();
 }
 

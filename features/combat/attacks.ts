@@ -39,7 +39,9 @@ function strike(field: Field, fighters: Fighters, wounds: Wounds, row: number, g
   const figures = field.settings.figures.combat;
   const foe = fighters.foe[row];
   const { squad } = recordAt(field, foe);
-  const struck = group.enemies.find(({ anchor }) => anchor.id === squad);
+  const struck = group.enemies.find(({ anchor, rows }) =>
+    squad === null ? rows[0] === foe : anchor.id === squad,
+  );
   if (!struck) return;
   const record = recordAt(field, row);
   const onFront = meetsFront(group, struck);

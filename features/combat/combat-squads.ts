@@ -1,9 +1,9 @@
 import RBush, { type BBox } from "rbush";
 import type { Field } from "../../field/field.ts";
-import type { Anchor } from "../../field/movement/anchor.ts";
+import { Anchor } from "../../field/movement/anchor.ts";
 import type { Units } from "../../field/units/columns.ts";
 import { troopOf } from "../../field/units/modifiers.ts";
-import { recordAt } from "../../field/units/unit-table.ts";
+import { liveRows, poseAt, recordAt } from "../../field/units/unit-table.ts";
 import type { Troop } from "../../model/troops.ts";
 import type { CombatMode } from "../../rules/order-table.ts";
 import { REACH_SPREAD } from "./fighters.ts";
@@ -71,18 +71,38 @@ export function squaredGapTo(group: CombatSquad, x: number, y: number): number {
   return dx * dx + dy * dy;
 }
 
+const STANDS_ALONE: Stance = {
+  combatMode: "hold",
+  wall: false,
+  loose: false,
+  mayFire: true,
+  target: undefined,
+  fireTarget: undefined,
+};
+
+/** A unit with no squad fights where it stands, as a squad of one that has no flank. Its anchor is on no list. */
+function loneUnits(field: Field): CombatSquad[] {
+  return liveRows(field)
+    .filter((row) => recordAt(field, row).squad === null)
+    .map((row) => {
+      const anchor = new Anchor("", -1, recordAt(field, row).side, poseAt(field, row));
+      anchor.facesOut = true;
+      return combatSquadOf(field, anchor, [row], STANDS_ALONE);
+    });
+}
+
 /** Every squad that has members in its ranks. One with no place, such as a companion who stays back, is out of it. */
 export function listCombatSquads(field: Field, stanceOf: (anchor: Anchor) => Stance): CombatSquad[] {
   const { place } = field.units;
   const groups: CombatSquad[] = [];
-  let widest = 0;
+  let members = 0;
   for (const anchor of field.anchors.values()) {
+    members += anchor.rows.length;
     const rows = anchor.rows.filter((row) => place[row] >= 0);
-    if (rows.length === 0) continue;
-    const group = combatSquadOf(field, anchor, rows, stanceOf(anchor));
-    widest = Math.max(widest, group.radius);
-    groups.push(group);
+    if (rows.length > 0) groups.push(combatSquadOf(field, anchor, rows, stanceOf(anchor)));
   }
+  if (members < field.rows.size) for (const lone of loneUnits(field)) groups.push(lone);
+  const widest = groups.reduce((most, { radius }) => Math.max(most, radius), 0);
   const tree = new RBush<CombatSquad>(NODE_SIZE).load(groups);
   for (const group of groups) {
     const { stance, anchor, minX, minY, maxX, maxY } = group;

@@ -23,7 +23,7 @@ export function combatStep(
   for (const group of groups) pickFoes(field, fighters, group);
   for (const group of groups) {
     if (group.enemies.length > 0) attack(field, fighters, wounds, group, elapsed);
-    moveToFoes(field, fighters, group);
+    if (group.anchor.rows.length > 0) moveToFoes(field, fighters, group);
   }
   wounds.removeDead();
 }

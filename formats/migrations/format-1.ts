@@ -35,6 +35,7 @@ type State = {
   };
   actors: {
     battle: Actor<string, unknown>[];
+    peers: Actor<unknown, object>[];
     squads: Squad[];
     subFormations: Actor<string | { ready: string }, { files: number | null }>[];
   };
@@ -45,6 +46,7 @@ type State = {
     tasks: { tasks: unknown; postings: { squad: string; given: unknown }[] };
     combat?: { wounds: Float32Array };
     aiCaptains?: string[];
+    enlistments?: object[];
     retryWindows?: { attempts: number }[];
   };
 };
@@ -68,6 +70,7 @@ export function fromFormat1(saved: unknown): unknown {
   const withBehaviour = new Map(parts.behaviours.map(({ state }) => [state?.squad, state?.name]));
   const onTask = new Set(parts.tasks.postings.map(({ squad }) => squad));
   for (const squad of actors.squads) migrateSquad(squad, withBehaviour.get(squad[0]), onTask.has(squad[0]));
+  for (const [, { context }] of actors.peers) Object.assign(context, { definition: null });
   migrateParts(parts, anchors);
   field.anchors.forEach(migrateAnchor);
   addWeight(field);
@@ -153,7 +156,8 @@ function migrateParts(parts: State["parts"], anchors: ReadonlyMap<string, Anchor
   const taken = Float64Array.from(parts.combat?.wounds ?? []);
   Object.assign(parts, { squadData: [], wounds: { taken, hasRule: false, hasRuleFailed: false } });
   if (parts.aiCaptains) Object.assign(parts, { givenUp: [] });
-  if (parts.retryWindows) Object.assign(parts, { leavers: [] });
+  if (parts.retryWindows) Object.assign(parts, { leavers: [], mustered: [] });
+  for (const enlistment of parts.enlistments ?? []) Object.assign(enlistment, { gear: null });
   for (const window of parts.retryWindows ?? []) Object.assign(window, { ticks: window.attempts });
 }
 

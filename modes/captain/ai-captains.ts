@@ -105,9 +105,9 @@ export class AiCaptains {
 
   /**
    * The place that a person gave up, if an AI captain still has it. Otherwise one that nobody else gave up, of the
-   * class that they ask for, and as strong as their last or else the strongest. Nobody who is wiped out gets troops.
+   * definition or troop that they ask for, and as strong as their last or else the strongest. Nobody who is wiped out gets troops.
    */
-  private choose({ id, side, troop }: PeerContext): string | undefined {
+  private choose({ id, side, troop, definition }: PeerContext): string | undefined {
     const { squads } = this.deps;
     const last = this.givenUp.get(id);
     const open = this.on(side).filter((captain) => !this.isWipedOut(id) || this.strengthOf(captain) === null);
@@ -116,7 +116,10 @@ export class AiCaptains {
     const kept = new Set([...this.givenUp.values()].map((left) => left[side as Side]));
     const costs = open.map((captain) => {
       const strength = this.strengthOf(captain);
-      const suits = squads.ownedBy(captain).some((squad) => squads.of(squad).context.troop === troop);
+      const suits = squads
+        .ownedBy(captain)
+        .map((squad) => squads.of(squad).context)
+        .some((squad) => (definition === null ? squad.troop === troop : squad.definition === definition));
       const gap = Math.abs((last?.strength ?? LIMITS.units) - (strength ?? 0));
       return { captain, cost: [strength === null, kept.has(captain), !suits, gap].map(Number) };
     });

@@ -1,17 +1,29 @@
 import type { Needs } from "../../actors/world.ts";
+import type { UnitRecord } from "../../field/units/record.ts";
 import { recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { SIDES } from "../../model/captain.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { ROLES } from "../../model/member.ts";
+import { definitionNamed } from "../../model/registry.ts";
 import { quote } from "../../model/text.ts";
 import { FORMATIONS_PER_SIDE, idOfFormation } from "../../model/troops.ts";
-import { withRoles } from "../../rules/roles.ts";
-import { deal } from "./deal.ts";
-import { captainsOf, commonFormation, isMerged } from "./places.ts";
-import { MOST_BOTS, SQUAD_OF_BOTS } from "./spawn-plan.ts";
+import { withRoles, type Recruit } from "../../rules/roles.ts";
+import { Vacancies } from "../../rules/vacancies.ts";
+import { deal, type Receiver } from "./deal.ts";
+import { captainsOf, commonFormation, definitionFor, isMerged } from "./places.ts";
+import { SQUAD_OF_BOTS } from "./spawn-plan.ts";
 
 type Deps = Needs<
-  "field" | "battle" | "peers" | "squads" | "spawner" | "departures" | "settings" | "clock" | "log"
+  | "field"
+  | "battle"
+  | "peers"
+  | "squads"
+  | "spawner"
+  | "departures"
+  | "settings"
+  | "registry"
+  | "clock"
+  | "log"
 >;
 
 /** Deals bots to their captains: after each wave, and again when a captain leaves the side. */
@@ -25,8 +37,8 @@ export class Dealer {
     const { deps } = this;
     const bots = this.undealt.splice(0).flatMap((bot) => recordOf(deps.field, bot) ?? []);
     const bySide = groupBy(bots, ({ side, squad }) => (squad === null ? side : null));
-    for (const side of SIDES) dealSide(deps, side, bySide.get(side)?.map(({ id }) => id) ?? []);
-    // A captain's squad that has changed owner, or is not their first, is dealt nobody and must stop waiting.
+    for (const side of SIDES) dealSide(deps, side, bySide.get(side) ?? []);
+    // A captain's squad that has changed owner, or is not their own, is dealt nobody and must stop waiting.
     for (const squad of deps.squads.ids()) reinforce(deps, squad, []);
   }
 
@@ -55,39 +67,55 @@ export class Dealer {
   }
 }
 
-function dealSide(deps: Deps, side: string, bots: string[]): void {
-  const { field } = deps;
-  // In the order of the spawn plan, so that one who has since replaced an AI captain is dealt that squad's own bots.
-  const creationOrder = (captain: string): number =>
-    field.anchors.get(deps.squads.ownedBy(captain)[0])?.serial ?? field.nextSerial;
-  const captains = captainsOf(deps.peers, side).sort((a, b) => creationOrder(a) - creationOrder(b));
-  const squads = captains.map((captain) => deps.squads.get(deps.squads.ownedBy(captain)[0])?.context);
-  const held = squads.map(
-    (squad) => squad?.members.filter(({ id }) => !recordOf(field, id)?.peer).length ?? 0,
-  );
-  const receivers = deal(held, bots.length, deps.settings.captain.deal, MOST_BOTS);
-  const dealt = captains.map((): string[] => []);
-  const spare: string[] = [];
-  bots.forEach((bot, index) => (dealt[receivers[index]] ?? spare).push(bot));
+/** The squad that a captain's bots are dealt to: their oldest that has or awaits a sergeant, or else their oldest. */
+function ownSquadOf({ squads, spawner }: Deps, captain: string): string | undefined {
+  const owned = squads.ownedBy(captain);
+  const hasSergeant = (squad: string): boolean =>
+    spawner.membersToBe(squad).some(({ role }) => role === ROLES.sergeant);
+  return (owned.length > 1 ? owned.find(hasSergeant) : undefined) ?? owned.at(0);
+}
 
-  captains.forEach((captain, receiver) => {
-    const squad = squads[receiver];
-    if (squad) reinforce(deps, squad.id, dealt[receiver]);
-    else if (dealt[receiver].length > 0) formSquad(deps, side, captain, dealt[receiver]);
-    if (dealt[receiver].length > 0)
-      deps.log.info("Merge", `${dealt[receiver].length} bots are dealt to ${quote(captain)}`);
+function receiverOf(deps: Deps, captain: string, squad: string | undefined): Receiver {
+  const { field, squads, spawner, registry } = deps;
+  if (squad === undefined)
+    return {
+      held: 0,
+      vacancies: () => new Vacancies(definitionNamed(registry, definitionFor(deps, captain)), []),
+    };
+  return {
+    held: squads.membersOf(squad).filter((unit) => !recordOf(field, unit)?.peer).length,
+    vacancies: () => new Vacancies(squads.definitionOf(squad), spawner.membersToBe(squad)),
+  };
+}
+
+function dealSide(deps: Deps, side: string, bots: UnitRecord[]): void {
+  const { field, log } = deps;
+  const ageOf = (squad = ""): number => field.anchors.get(squad)?.serial ?? field.nextSerial;
+  // In the order of the spawn plan, so that one who has since replaced an AI captain is dealt that squad's own bots.
+  const captains = captainsOf(deps.peers, side)
+    .map((captain) => ({ captain, squad: ownSquadOf(deps, captain) }))
+    .sort((a, b) => ageOf(a.squad) - ageOf(b.squad));
+  const receivers = captains.map(({ captain, squad }) => receiverOf(deps, captain, squad));
+  const { hands, spare } = deal(receivers, bots, deps.settings.captain.deal);
+
+  captains.forEach(({ captain, squad }, index) => {
+    const members = hands[index].map(({ bot, role }) => ({ id: bot.id, role }));
+    if (squad !== undefined) reinforce(deps, squad, members);
+    else if (members.length > 0) formSquad(deps, side, captain, members);
+    if (members.length > 0) log.info("Merge", `${members.length} bots are dealt to ${quote(captain)}`);
   });
-  for (let first = 0; first < spare.length; first += SQUAD_OF_BOTS)
-    formSquad(deps, side, null, spare.slice(first, first + SQUAD_OF_BOTS));
-  if (spare.length > 0) deps.log.info("Merge", `${spare.length} bots of the ${side} side go to the AI`);
+  for (let first = 0; first < spare.length; first += SQUAD_OF_BOTS) {
+    const members = spare.slice(first, first + SQUAD_OF_BOTS).map(({ id }) => ({ id }));
+    formSquad(deps, side, null, withRoles(undefined, members));
+  }
+  if (spare.length > 0) log.info("Merge", `${spare.length} bots of the ${side} side go to the AI`);
 }
 
 /** Adds bots to a squad, which then waits only for those of its own who have yet to spawn. */
-function reinforce(deps: Deps, squad: string, bots: string[]): void {
+function reinforce(deps: Deps, squad: string, members: { id: string; role: string }[]): void {
   const { awaited } = deps.squads.of(squad).context;
   const toSpawn = deps.spawner.awaitedBy(squad).length;
-  if (bots.length === 0 && awaited === toSpawn) return;
-  const members = bots.map((id) => ({ id, role: ROLES.soldier }));
+  if (members.length === 0 && awaited === toSpawn) return;
   deps.squads.join(squad, members, awaited - toSpawn);
 }
 
@@ -102,9 +130,9 @@ function formationFor(deps: Deps, side: string, owner: string | null): number {
 }
 
 /** Makes a squad where some bots stand, for the AI or for a captain who has lost their own. */
-function formSquad(deps: Deps, side: string, owner: string | null, bots: string[]): void {
-  const asked = bots.map((id) => ({ id, role: owner === null ? undefined : ROLES.soldier }));
-  const { troop } = recordAt(deps.field, rowOf(deps.field, bots[0]));
+function formSquad(deps: Deps, side: string, owner: string | null, bots: Recruit[]): void {
+  const { troop } = recordAt(deps.field, rowOf(deps.field, bots[0].id ?? ""));
   const formation = formationFor(deps, side, owner);
-  deps.squads.formFrom(withRoles(undefined, asked), { side, formation, owner, troop });
+  const definition = owner === null ? null : definitionFor(deps, owner);
+  deps.squads.formFrom(bots, { side, formation, owner, troop, definition });
 }

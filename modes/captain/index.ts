@@ -127,6 +127,11 @@ export function captain(world: World): Mode {
       },
       givenUp: savedMap(ai.givenUp),
     },
+    // A squad of nobody's may stand in a formation that the host names.
+    formationFor: (side, owner, named) =>
+      isMerged(settings, side) && (owner !== null || named === undefined)
+        ? settings.captain.realFormationIndex
+        : named,
     peerView: (view) => void (view.ai = ai.ids.has(view.id)),
     ai: () => ({
       // The team AI gives no orders on a merged side that has captains.

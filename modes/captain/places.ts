@@ -11,6 +11,12 @@ export const isMerged = ({ captain }: Settings, side: string): boolean =>
 export const commonFormation = (settings: Settings, side: string): number =>
   isMerged(settings, side) ? settings.captain.realFormationIndex : 0;
 
+/** The definition of a squad that is made for a captain. */
+export const definitionFor = (
+  { settings, peers }: Needs<"settings" | "peers">,
+  captain: string,
+): string | null => peers.of(captain).context.definition ?? settings.captain.definition ?? null;
+
 /** How many captains a side may have. Where it is not merged, each needs a formation. */
 export const capOf = (settings: Settings, side: string): number =>
   isMerged(settings, side)

@@ -1,12 +1,14 @@
 import type { Needs } from "../../actors/world.ts";
 import type { Field } from "../../field/field.ts";
 import { setSteering } from "../../field/units/modifiers.ts";
-import { anchorOf, recordAt } from "../../field/units/unit-table.ts";
+import type { UnitRecord } from "../../field/units/record.ts";
+import { anchorOf, recordAt, recordOf } from "../../field/units/unit-table.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { isDelegated } from "../../rules/order-book.ts";
+import { Vacancies } from "../../rules/vacancies.ts";
 
-type Deps = Needs<"field" | "peers" | "squads" | "orders" | "views" | "log" | "publish">;
+type Deps = Needs<"field" | "peers" | "squads" | "spawner" | "orders" | "views" | "log" | "publish">;
 
 /** Puts a fallen captain into their healthiest bot. One who has none goes on seeking. */
 export function takeOver(deps: Deps, peer: string): void {
@@ -23,14 +25,25 @@ export function takeOver(deps: Deps, peer: string): void {
 
   const { id: unit } = chosen.record;
   chosen.record.peer = peer;
-  for (const { id, role } of squads.of(squad).context.members) {
-    if ((id === unit) !== (role === ROLES.sergeant))
-      squads.setRole(squad, id, id === unit ? ROLES.sergeant : ROLES.soldier);
-  }
+  makeSergeant(deps, squad, chosen.record);
   peers.send(peer, { type: "EMBODY", unit });
   peers.send(peer, { type: "TAKE_COMMAND" });
   deps.log.info("Formation", `${quote(peer)} takes over unit ${quote(unit)}`);
   deps.publish({ type: "peer.tookOver", peer, unit });
+}
+
+/** Whoever has led the squad meanwhile takes a free role, or failing that the one that the new sergeant gives up. */
+function makeSergeant({ field, squads, spawner }: Deps, squad: string, { id, role }: UnitRecord): void {
+  const former = recordOf(
+    field,
+    squads.of(squad).context.members.find((it) => it.role === ROLES.sergeant)?.id,
+  );
+  if (former?.id === id) return;
+  squads.setRole(squad, id, ROLES.sergeant);
+  if (!former) return;
+  const others = spawner.membersToBe(squad).toSpliced(squads.membersOf(squad).indexOf(former.id), 1);
+  const free = new Vacancies(squads.definitionOf(squad), others).takeAny({ troop: former.troop });
+  squads.setRole(squad, former.id, free ?? role);
 }
 
 export function stopSteering(field: Field, unit: string | null | undefined): void {

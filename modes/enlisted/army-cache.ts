@@ -3,7 +3,7 @@ import type { Field } from "../../field/field.ts";
 import type { Anchor } from "../../field/movement/anchor.ts";
 import { findPathNow } from "../../field/navigation/find-path.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
-import { positionAt, recordAt } from "../../field/units/unit-table.ts";
+import { positionAt } from "../../field/units/unit-table.ts";
 import { minBy } from "../../model/min-by.ts";
 import { advance, direction, distance, type Pose, type Vec } from "../../model/vec.ts";
 import { pathLength } from "../../rules/polyline.ts";
@@ -12,14 +12,16 @@ import {
   expectedOf,
   extentsOf,
   formationsOnField,
+  loneAllyOnField,
   type ArmyDeps,
   type FormationOnField,
 } from "./army.ts";
-import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
-import { chooseSpot, chooseTarget, commonFacing, type TargetChoice } from "./targets.ts";
+import { hasArrived, type Enlistment, type Enlistments } from "./enlistment.ts";
+import { facingOfAll, mainBody } from "./main-body.ts";
+import { chooseSpot, chooseTarget, type TargetChoice } from "./targets.ts";
 import { Teleporter, type Finder } from "./teleports.ts";
 
-type Deps = ArmyDeps & Needs<"settings">;
+type Deps = ArmyDeps & Needs<"settings" | "clock">;
 
 /** Metres of detour, and search steps, past which a spot counts as cut off from its formation. */
 const DETOUR = 8;
@@ -93,7 +95,12 @@ export class ArmyCache {
     const bodies = cached(this.bodies, side, () =>
       formationsOnField(deps, side, (record) => hasArrived(enlistments.get(this.playerOf(record) ?? ""))),
     );
-    const strengths = isLast ? bodies : cached(this.expected, side, () => expectedOf(deps, side, bodies));
+    // A reinforcement comes to an army that is there, and does not wait for squads that are delayed.
+    const until =
+      enlistment.isReinforcement && bodies.some(({ count }) => count > 0) ? deps.clock.ticks + 1 : Infinity;
+    const strengths = isLast
+      ? bodies
+      : cached(this.expected, `${until} ${side}`, () => expectedOf(deps, side, bodies, until));
     const choice = chooseTarget(strengths, own);
     if (!choice) return isLast ? this.lastResort(enlistment, radius) : undefined;
     const body = bodies[choice.formation];
@@ -102,11 +109,14 @@ export class ArmyCache {
     return { ...choice, ...cached(this.spots, key, () => this.spotIn(body, radius)) };
   }
 
-  /** With no army at all, other parties are all that there is. Everyone goes to the same one. */
+  /** With no squad of the army, there are only lone allies and other parties. Everyone goes to the same one. */
   private lastResort(
     { peer, side, formation, party }: Enlistment,
     radius: number,
   ): PlacementSpot | undefined {
+    const lone = loneAllyOnField(this.deps, side);
+    const ally = chooseTarget(lone, -1);
+    if (ally) return { ...ally, ...this.spotIn(lone[ally.formation], radius) };
     const own = new Set(party);
     const others = [...this.enlistments.values()].filter(
       (other) => other.side === side && other.peer !== peer && this.deps.field.rows.has(other.party[0]),
@@ -130,10 +140,12 @@ export class ArmyCache {
 
   private spotIn(body: FormationOnField, radius: number): SpotSearch {
     const { field, settings } = this.deps;
-    const { at, facing } = chooseSpot(settings.enlisted, extentsOf(field, body, commonFacing(body.facings)));
-    const spot = { at: groundNear(field, at, body.rows, radius), facing };
+    const main = mainBody(field, body.troops);
+    const rows = main.flatMap((squad) => squad.rows);
+    const { at, facing } = chooseSpot(settings.enlisted, extentsOf(field, rows, facingOfAll(main)));
+    const spot = { at: groundNear(field, at, rows, radius), facing };
     const find =
       settings.enlisted.kind === "siege" ? () => spot.at : this.teleporter.finder(spot, radius, "allRound");
-    return { spot, find, lacksArmy: body.rows.every((row) => isOfParty(recordAt(field, row))) };
+    return { spot, find, lacksArmy: main.every(({ soldiers }) => soldiers === 0) };
   }
 }

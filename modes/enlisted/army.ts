@@ -1,23 +1,20 @@
 import type { Needs } from "../../actors/world.ts";
 import type { Field } from "../../field/field.ts";
-import type { Anchor } from "../../field/movement/anchor.ts";
+import { facingOf, type Anchor } from "../../field/movement/anchor.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
-import { meanPosition, positionAt, recordAt } from "../../field/units/unit-table.ts";
+import { facingAt, meanPosition, positionAt, recordAt, rowOf } from "../../field/units/unit-table.ts";
 import type { Member } from "../../model/member.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
 import { isOfParty } from "./enlistment.ts";
+import type { Contingent } from "./main-body.ts";
 import { staysBack } from "./stay-backs.ts";
 import type { Strength, TroopExtents } from "./targets.ts";
 
 export type ArmyDeps = Needs<"field" | "squads" | "spawner">;
 
-/** Those of one formation who are on the field. */
-export type FormationOnField = Strength & {
-  rows: number[];
-  /** Each squad's facing, times its numbers. Its members' own will not do, since those of a circle face every way. */
-  facings: Vec[];
-};
+/** Those of one formation who are on the field, by squad. */
+export type FormationOnField = Strength & { troops: Contingent[] };
 
 const byFormation = <Value>(make: () => Value): Value[] => Array.from({ length: FORMATIONS_PER_SIDE }, make);
 
@@ -33,7 +30,7 @@ export function armySquads({ field, spawner, squads }: ArmyDeps, side: string): 
   );
 }
 
-// Reading 10,000 records is most of the work. A list of members never changes, and nobody gains a rank.
+// Reading 10,000 records is most of the work. A list of members never changes, and nobody gains a rank in it.
 const plainLists = new WeakSet<readonly Member[]>();
 
 /** Whether a squad holds no lord and nobody of a party. */
@@ -46,36 +43,62 @@ function hasNoRanks({ field }: ArmyDeps, members: readonly Member[], rows: reado
   return isPlain;
 }
 
+/** Whether the mode itself has sent a squad marching up to the army, as it does a wave. */
+const isComingUp = ({ squads }: ArmyDeps, squad: string): boolean =>
+  squads.of(squad).context.orders.current?.source === "ai" && squads.controlOf(squad) !== "delegated";
+
+const noFormations = (): FormationOnField[] => byFormation(() => ({ count: 0, hasLord: false, troops: [] }));
+
 /** A side's formations as they stand. Of those in a party, only the ones whom `counts` accepts are in them. */
 export function formationsOnField(
   deps: ArmyDeps,
   side: string,
   counts: (record: UnitRecord) => boolean,
 ): FormationOnField[] {
-  const bodies = byFormation((): FormationOnField => ({ count: 0, hasLord: false, rows: [], facings: [] }));
+  const bodies = noFormations();
   for (const anchor of deps.field.anchors.values()) {
     if (anchor.side !== side) continue;
     const { formation, members } = deps.squads.of(anchor.id).context;
     const body = bodies[formation];
-    const before = body.count;
     const isPlain = hasNoRanks(deps, members, anchor.rows);
-    for (const row of anchor.rows) {
+    let soldiers = 0;
+    const rows = anchor.rows.filter((row) => {
       const record = isPlain ? undefined : recordAt(deps.field, row);
-      if (record && isOfParty(record) && (!counts(record) || staysBack(deps.squads, record))) continue;
-      body.rows.push(row);
-      body.count++;
+      if (record && isOfParty(record)) return counts(record) && !staysBack(deps.squads, record);
+      soldiers++;
       body.hasLord ||= record?.rank === "lord";
-    }
-    const count = body.count - before;
-    if (count > 0) body.facings.push({ x: anchor.facingX * count, y: anchor.facingY * count });
+      return true;
+    });
+    if (rows.length === 0) continue;
+    body.count += rows.length;
+    body.troops.push({ rows, soldiers, facing: facingOf(anchor), isComingUp: isComingUp(deps, anchor.id) });
   }
   return bodies;
 }
 
-/** The same formations once the army has spawned. */
-export function expectedOf({ spawner }: ArmyDeps, side: string, bodies: readonly Strength[]): Strength[] {
+/** The lord, or else one other of the army, who stands with no squad, as a formation of one. */
+export function loneAllyOnField({ field }: ArmyDeps, side: string): FormationOnField[] {
+  const bodies = noFormations();
+  const lone = field.records.flatMap((record) =>
+    record?.side === side && record.squad === null && !isOfParty(record) ? [record] : [],
+  );
+  const ally = lone.find(({ rank }) => rank === "lord") ?? lone.at(0);
+  if (!ally) return bodies;
+  const row = rowOf(field, ally.id);
+  const troops = [{ rows: [row], soldiers: 1, facing: facingAt(field, row), isComingUp: false }];
+  return bodies.with(ally.formation, { count: 1, hasLord: ally.rank === "lord", troops });
+}
+
+/** The same formations once those of the army who are due by the tick `until` have spawned. */
+export function expectedOf(
+  { spawner }: ArmyDeps,
+  side: string,
+  bodies: readonly Strength[],
+  until: number,
+): Strength[] {
   const strengths = bodies.map(({ count, hasLord }) => ({ count, hasLord }));
-  for (const { record } of spawner.queue.entries) {
+  for (const { record, due } of spawner.queue.entries) {
+    if (due > until) break;
     if (record.side !== side || isOfParty(record)) continue;
     strengths[record.formation].count++;
     strengths[record.formation].hasLord ||= record.rank === "lord";
@@ -84,7 +107,7 @@ export function expectedOf({ spawner }: ArmyDeps, side: string, bodies: readonly
 }
 
 /** The mean of a body's positions, and the position that is furthest along `facing`. */
-export function extentsOf(field: Field, { rows }: FormationOnField, facing: Vec): TroopExtents {
+export function extentsOf(field: Field, rows: readonly number[], facing: Vec): TroopExtents {
   const { x, y } = field.units;
   let [foremost] = rows;
   for (const row of rows)

@@ -7,14 +7,16 @@ import type { Vec } from "../../model/vec.ts";
 export type Enlistment = {
   readonly peer: string;
   readonly side: string;
-  readonly tier: number;
+  tier: number;
+  /** Null in a snapshot from before it was kept. */
+  readonly gear: { ranged: boolean; mounted: boolean } | null;
   /** The index of the formation that they were assigned to. */
   readonly formation: number;
   /** Where they asked to spawn. */
   readonly at: Vec | null;
   readonly isReinforcement: boolean;
   /** Units, the player's own first. */
-  readonly party: readonly string[];
+  party: readonly string[];
   /** Null until their retry window has ended. */
   placement: Placement | null;
   /** Set once another player has been brought to them since there was no army. */

@@ -3,28 +3,32 @@ import type { Needs } from "../../actors/world.ts";
 import { setPose } from "../../field/movement/slots.ts";
 import { bodyOf } from "../../field/units/modifiers.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
-import type { Ownership } from "../../machines/squad-setup.ts";
 import { assertDefined } from "../../model/assert.ts";
-import { groupBy } from "../../model/group-by.ts";
 import { ROLES } from "../../model/member.ts";
+import { definitionNamed } from "../../model/registry.ts";
 import type { Checked } from "../../model/requests.ts";
 import { quote } from "../../model/text.ts";
-import {
-  idOfFormation,
-  indexOfFormation,
-  troopNamed,
-  type TroopClass,
-  type TroopName,
-} from "../../model/troops.ts";
+import { idOfFormation, indexOfFormation, type TroopClass, type TroopName } from "../../model/troops.ts";
 import type { Pose } from "../../model/vec.ts";
+import { termsOfRole, withRole, type Recruit } from "../../rules/roles.ts";
 import { clusterBehind } from "./arcs.ts";
-import { isAfterSpawnPhase, type Enlistment, type Enlistments } from "./enlistment.ts";
+import type { Enlistment, Enlistments } from "./enlistment.ts";
 import { reclaimParty, type Leaver, type PartyMember } from "./leavers.ts";
+import { formByTroop, formSquad, type PartyUnit } from "./party-squads.ts";
 import { groundBehind } from "./rear.ts";
-import { classOf, commands } from "./rules.ts";
+import { classOf, commands, followersOf, withPlaces, type Follower } from "./rules.ts";
 
 type Deps = Needs<
-  "field" | "battle" | "peers" | "squads" | "spawner" | "departures" | "settings" | "log" | "publish"
+  | "field"
+  | "battle"
+  | "peers"
+  | "squads"
+  | "spawner"
+  | "departures"
+  | "settings"
+  | "registry"
+  | "log"
+  | "publish"
 >;
 
 const CLASS_NAMES: Record<TroopClass, string> = {
@@ -39,62 +43,60 @@ const CLEARANCE = 0.25;
 
 const ORIGIN: Pose = { at: { x: 0, y: 0 }, facing: { x: 0, y: 1 } };
 
-/** The party that a request asks for, the player first. */
-function partyOf(
-  { peer, gear, retinue = 0, companions = [] }: Checked<"join">,
-  own: TroopClass,
-  assigned: TroopClass,
-): PartyMember[] {
-  return [
-    { peer, troop: own, mounted: gear?.mounted ?? false },
-    ...Array.from({ length: retinue }, () => ({ rank: "retinue" as const, troop: assigned })),
-    ...companions.map(({ troop = "infantry", ...given }) => ({
-      ...given,
-      troop,
-      rank: "companion" as const,
-    })),
-  ];
+export function announceClass(
+  { publish }: Needs<"publish">,
+  peer: string,
+  detected: TroopClass | undefined,
+): void {
+  if (detected) publish({ type: "chat", to: peer, message: `Your class is ${CLASS_NAMES[detected]}.` });
 }
 
 /**
- * Creates a party's squads, and returns its spawns, which have no places yet. A commander's party is one squad, with
- * those `kept` on the field. A soldier waits alone, and their companions by class, until each can join the army.
+ * Creates a party's squads, and returns its spawns, which have no places yet, and those who are `kept` on the field. A
+ * commander's party is one squad. A soldier waits alone, and their companions by troop, until each can join the army.
  */
 function createParty(
   deps: Deps,
-  { peer, side, tier = 1 }: Checked<"join">,
+  join: Checked<"join">,
   assigned: TroopClass,
-  members: PartyMember[],
-  kept: string[],
-): Spawn[] {
-  const { squads, spawner } = deps;
-  const leads = commands(deps.settings.enlisted, tier);
-  const owner = leads ? peer : null;
-  const initFor = (troop: TroopName): Ownership & { troop: TroopName } => ({
-    side,
-    formation: indexOfFormation(troopNamed(deps.field.troops, troop).class),
-    owner,
-    troop,
-  });
-  const groupOf = (member: PartyMember): string =>
-    leads || member.peer !== undefined ? "player" : `troop ${member.troop}`;
-  const byGroup = new Map<string, string>();
-  const survivors = leads ? kept.map((id) => ({ id, role: ROLES.soldier })) : [];
-  if (survivors.length > 0)
-    byGroup.set("player", squads.formFrom(survivors, initFor(assigned), members.length));
-  for (const [group, { length: awaited, 0: first }] of groupBy(members, groupOf)) {
-    const init = initFor(group === "player" ? assigned : first.troop);
-    if (!byGroup.has(group)) byGroup.set(group, squads.create({ ...init, pose: ORIGIN, awaited }));
-  }
-  const reserved = new Set(members.map(({ id }) => id));
-  return members.map((member) => {
-    const squad = assertDefined(byGroup.get(groupOf(member)), "a party's squad");
-    const { rank, stayBack = false } = member;
-    const role = leads && !rank ? ROLES.sergeant : ROLES.soldier;
-    const { formation } = squads.of(squad).context;
-    const unit = { ...member, side, formation, role, tags: rank && [rank] };
-    return spawner.plan(unit, { ...ORIGIN, squad, stayBack }, reserved);
-  });
+  leaver: Leaver | undefined,
+): { spawns: Spawn[]; kept: string[] } {
+  const { peer, side, tier = 1, gear } = join;
+  const { enlisted } = deps.settings;
+  const leads = commands(enlisted, tier);
+  const definition = leads ? definitionNamed(deps.registry, join.definition) : undefined;
+  const rolesFor = <Member extends Follower>(followers: Member[]): (Member & { role: string })[] =>
+    withPlaces(enlisted, tier, definition, followers);
+  const { kept, toSpawn } = leaver
+    ? reclaimParty(deps, leaver, side, rolesFor)
+    : { kept: [], toSpawn: rolesFor<PartyMember>(followersOf(join)) };
+
+  const formation = indexOfFormation(assigned);
+  const troop = definition?.troop ?? assigned;
+  const reserved = new Set(toSpawn.map(({ id }) => id));
+  const plan = (
+    member: Recruit & Partial<PartyMember>,
+    usual: TroopName,
+  ): Required<PartyUnit> & { role: string } => {
+    const { role, rank, stayBack = false } = member;
+    const unit = withRole(definition, member, role);
+    const init = { ...unit, side, formation, troop: unit.troop ?? usual, rank, tags: rank && [rank] };
+    const spawn = deps.spawner.plan(init, { ...ORIGIN, squad: null, stayBack }, reserved);
+    return { record: spawn.record, spawn, role };
+  };
+  const role = leads ? ROLES.sergeant : ROLES.soldier;
+  const mounted = termsOfRole(definition, role)?.troop ? gear?.mounted : (gear?.mounted ?? false);
+  const player = leaver?.fallen ? [] : [plan({ peer, role, mounted }, classOf(enlisted, join) ?? "infantry")];
+  const followers = toSpawn.map((member) => plan(member, member.rank === "retinue" ? troop : "infantry"));
+
+  const own = leads ? [...kept, ...player, ...followers] : player;
+  const init = { formation, troop, owner: leads ? peer : null, definition: leads ? join.definition : null };
+  if (own.length > 0) formSquad(deps, own, init);
+  if (!leads) formByTroop(deps, followers);
+  return {
+    spawns: [...player, ...followers].map(({ spawn }) => spawn),
+    kept: kept.map(({ record }) => record.id),
+  };
 }
 
 /** Has a party spawn round its player. Parties that were given one point stand behind those `ahead` of them. */
@@ -129,29 +131,27 @@ export function enlist(
   enlistments: Enlistments,
   join: Checked<"join">,
   leaver: Leaver | undefined,
+  isReinforcement: boolean,
 ): void {
-  const { peer, side, tier = 1, at = null } = join;
+  const { peer, side, tier = 1, at = null, definition } = join;
   const { enlisted } = deps.settings;
   const detected = classOf(enlisted, join);
-  const own = detected ?? "infantry";
-  const assigned = enlisted.formationByGear ? own : "infantry";
-  deps.peers.add({ peer, side, troop: detected });
-  const [player, ...asked] = partyOf(join, own, assigned);
-  const { kept, toSpawn } = leaver ? reclaimParty(deps, leaver, side, tier) : { kept: [], toSpawn: asked };
+  const assigned = join.duty ?? (enlisted.formationByGear ? detected : undefined) ?? "infantry";
+  deps.peers.add({ peer, side, troop: detected, definition });
   const fallen = leaver?.fallen;
-  const spawns = createParty(deps, join, assigned, fallen ? toSpawn : [player, ...toSpawn], kept);
+  const { spawns, kept } = createParty(deps, join, assigned, leaver);
   for (const type of fallen ? (["ADMIT", "TAKE_COMMAND", "FELL"] as const) : (["ADMIT"] as const))
     deps.peers.send(peer, { type });
 
   const formation = indexOfFormation(assigned);
-  const isReinforcement = isAfterSpawnPhase(deps.battle);
+  const gear = { ranged: join.gear?.ranged ?? false, mounted: join.gear?.mounted ?? false };
   const party = [...(fallen ? [fallen.unit] : []), ...spawns.map(({ id }) => id), ...kept];
   const placement = fallen?.placement ?? null;
-  const enlistment = { peer, side, tier, formation, at, isReinforcement, party, placement };
+  const enlistment = { peer, side, tier, gear, formation, at, isReinforcement, party, placement };
   enlistments.set(peer, enlistment);
   const terms = `at tier ${tier} in formation ${quote(idOfFormation(side, formation))}`;
   deps.log.info("Formation", `${quote(peer)} enlists ${terms}, with a party of ${party.length}`);
-  if (detected) deps.publish({ type: "chat", to: peer, message: `Your class is ${CLASS_NAMES[detected]}.` });
+  announceClass(deps, peer, detected);
 
   if (spawns.length === 0) return;
   const home =

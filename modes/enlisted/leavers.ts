@@ -3,19 +3,14 @@ import type { UnitRecord } from "../../field/units/record.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import type { MemberSpec } from "../../model/member.ts";
-import type { TroopName } from "../../model/troops.ts";
 import { hasArrived, type Enlistment } from "./enlistment.ts";
-import { refuseRetinue } from "./rules.ts";
+import type { Follower } from "./rules.ts";
 import { staysBack } from "./stay-backs.ts";
 
-type Deps = Needs<"field" | "settings" | "squads" | "spawner" | "departures">;
+type Deps = Needs<"field" | "squads" | "spawner" | "departures">;
 
-/** One of a party who is yet to spawn. The player has no rank. */
-export type PartyMember = Pick<MemberSpec, "id" | "peer" | "mounted" | "data"> & {
-  troop: TroopName;
-  rank?: "retinue" | "companion";
-  stayBack?: boolean;
-};
+/** A follower who is yet to spawn. */
+export type PartyMember = Follower & Pick<MemberSpec, "id" | "data"> & { stayBack?: boolean };
 
 /** What a player left behind, and gets back in place of a new party if they join again. */
 export type Leaver = {
@@ -26,7 +21,7 @@ export type Leaver = {
   fallen?: { unit: string; placement: Placement | null };
 };
 
-const rankOf = ({ tags }: UnitRecord): "retinue" | "companion" =>
+export const rankOf = ({ tags }: UnitRecord): "retinue" | "companion" =>
   tags.includes("companion") ? "companion" : "retinue";
 
 /** Those of a leaver's party who have yet to spawn do not. A retinue that reached the army is the army's now. */
@@ -66,19 +61,16 @@ export function releaseParty(
 }
 
 /**
- * The survivors of a party, as far as the player's tier allows, and those who never spawned. For another side, the
- * survivors leave the field and spawn again.
+ * The survivors of a party, and those who never spawned, as far as `rolesFor` has places for them. For another side,
+ * the survivors leave the field and spawn again.
  */
 export function reclaimParty(
   deps: Deps,
   leaver: Leaver,
   side: string,
-  tier: number,
-): { kept: string[]; toSpawn: PartyMember[] } {
-  const { field, squads, spawner, settings } = deps;
-  let retinue = 0;
-  const isAllowed = (rank: PartyMember["rank"]): boolean =>
-    rank === "companion" || !refuseRetinue(settings.enlisted, tier, ++retinue);
+  rolesFor: <Member extends Follower>(followers: Member[]) => (Member & { role: string })[],
+): { kept: { record: UnitRecord; role: string }[]; toSpawn: (PartyMember & { role: string })[] } {
+  const { field, squads, spawner } = deps;
   const isUnclaimed = (record: UnitRecord): boolean =>
     record.side === leaver.side &&
     record.peer === null &&
@@ -86,26 +78,26 @@ export function reclaimParty(
     !staysBack(squads, record);
   const survivors = leaver.onField
     .flatMap((id) => recordOf(field, id) ?? [])
-    .filter((record) => isUnclaimed(record) && isAllowed(rankOf(record)));
+    .filter(isUnclaimed)
+    .map((record) => ({
+      id: record.id,
+      troop: record.troop,
+      data: record.data,
+      rank: rankOf(record),
+      record,
+    }));
   const unspawned = leaver.unspawned
-    .filter(({ id = "", rank }) => !spawner.isTaken(id) && isAllowed(rank))
+    .filter(({ id = "" }) => !spawner.isTaken(id))
     .slice(0, Math.max(0, spawner.room - 1));
-  const ids = survivors.map(({ id }) => id);
+  const taken = rolesFor<PartyMember & { record?: UnitRecord }>([...survivors, ...unspawned]);
+  const kept = taken.flatMap(({ record, role }) => (record ? [{ record, role }] : []));
   if (side === leaver.side) {
-    for (const record of survivors) record.rank = rankOf(record);
-    return { kept: ids, toSpawn: unspawned };
+    for (const { record } of kept) record.rank = rankOf(record);
+    return { kept, toSpawn: taken.filter(({ record }) => !record) };
   }
-  deps.departures.removeUnits(ids, "dismissed");
-  return {
-    kept: [],
-    toSpawn: [
-      ...survivors.map((record) => ({
-        id: record.id,
-        troop: record.troop,
-        data: record.data,
-        rank: rankOf(record),
-      })),
-      ...unspawned,
-    ],
-  };
+  deps.departures.removeUnits(
+    kept.map(({ record }) => record.id),
+    "dismissed",
+  );
+  return { kept: [], toSpawn: taken };
 }

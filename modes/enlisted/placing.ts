@@ -1,20 +1,21 @@
 import type { Spawn } from "../../actors/news.ts";
 import type { Needs } from "../../actors/world.ts";
-import { centreOf, facingOf } from "../../field/movement/anchor.ts";
+import { facingOf } from "../../field/movement/anchor.ts";
 import { anchorOf, poseAt, positionAt, recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { quote } from "../../model/text.ts";
 import { idOfFormation } from "../../model/troops.ts";
-import { distance, type Vec } from "../../model/vec.ts";
+import { distance } from "../../model/vec.ts";
 import { ArmyCache, type PlacementSpot } from "./army-cache.ts";
 import type { ArmyDeps } from "./army.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { formWhereTheyStand, gather } from "./party.ts";
-import { catchUp, isLatecomerSquad, joinNearestSquad } from "./ranks.ts";
+import { catchUp, isLatecomerSquad, joinNearestSquad, regroupSurvivors } from "./ranks.ts";
 import { commands } from "./rules.ts";
 
-export type PlacingDeps = ArmyDeps & Needs<"settings" | "log" | "peers" | "orders" | "subFormations">;
+export type PlacingDeps = ArmyDeps &
+  Needs<"settings" | "log" | "peers" | "clock" | "orders" | "movement" | "subFormations">;
 
 type Ending = Omit<Placement, "attempts">;
 
@@ -88,30 +89,25 @@ function takePlace(deps: PlacingDeps, armies: ArmyCache, enlistment: Enlistment,
 
 /** Sends those of a soldier's party who are on the field, and have yet to reach the ranks, to those of their class. */
 function sendToRanks(deps: PlacingDeps, armies: ArmyCache, units: readonly string[]): void {
-  for (const squad of new Set(units.flatMap((unit) => recordOf(deps.field, unit)?.squad ?? [])))
-    moveLateSquad(deps, armies, squad, centreOf(anchorOf(deps.field, squad)));
+  for (const squad of new Set(units.flatMap((unit) => recordOf(deps.field, unit)?.squad ?? []))) {
+    if (!isLatecomerSquad(deps, squad)) continue;
+    const { side, formation } = deps.squads.of(squad).context;
+    catchUp(deps, squad, armies.ranksOf(side, formation));
+  }
 }
 
-/** If a squad has yet to reach the army, sends it on from `at` to the army's squads of its class. */
-export function moveLateSquad(deps: PlacingDeps, armies: ArmyCache, squad: string, at: Vec): void {
+/** Keeps soldiers and their companions who are in no squad of the army marching with it, until one has room. */
+export function keepInRanks(deps: PlacingDeps, enlistments: Enlistments): void {
+  const armies = new ArmyCache(deps, enlistments);
+  for (const { tier, placement, party } of enlistments.values())
+    if (placement !== null && !commands(deps.settings.enlisted, tier)) sendToRanks(deps, armies, party);
+}
+
+/** Sees to the players and companions of a squad that has lost members, if they are all that is left of it. */
+export function checkSurvivors(deps: PlacingDeps, enlistments: Enlistments, squad: string): void {
   if (!isLatecomerSquad(deps, squad)) return;
   const { side, formation } = deps.squads.of(squad).context;
-  catchUp(deps, squad, at, armies.ranksOf(side, formation));
-}
-
-/** Once one of the army's squads has formed, sends for the soldiers and companions who had no ranks to join. */
-export function callLateSquads(deps: PlacingDeps, enlistments: Enlistments, squad: string): void {
-  const { field } = deps;
-  const context = deps.squads.get(squad)?.context;
-  if (context?.owner !== null) return;
-  if (anchorOf(field, squad).rows.every((row) => isOfParty(recordAt(field, row)))) return;
-  const units = [...enlistments.values()]
-    .filter(
-      ({ side, tier, placement }) =>
-        side === context.side && placement !== null && !commands(deps.settings.enlisted, tier),
-    )
-    .flatMap(({ party }) => party.filter((unit) => recordOf(field, unit)?.formation === context.formation));
-  sendToRanks(deps, new ArmyCache(deps, enlistments), units);
+  if (new ArmyCache(deps, enlistments).ranksOf(side, formation).length > 0) regroupSurvivors(deps, squad);
 }
 
 /** Brings those who spawn after their player was placed to the player, and has a party stand as it has spawned. */

@@ -4,31 +4,30 @@ import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts"
 import { minBy } from "../../model/min-by.ts";
 import { quote } from "../../model/text.ts";
 import { advance, distance, type Vec } from "../../model/vec.ts";
-import { plainRoleOf, refuseRoles } from "../../rules/roles.ts";
+import { Vacancies } from "../../rules/vacancies.ts";
+import { formSquad } from "./party-squads.ts";
 
-type Deps = Needs<"field" | "log" | "squads" | "peers" | "orders">;
+type Deps = Needs<"field" | "log" | "squads" | "spawner" | "peers" | "orders" | "movement">;
 
 /** Metres from the rear of a squad within which latecomers join it. From further off they would slow its march. */
 const JOIN_DISTANCE = 15;
 
-/** The role in which a squad can take one more, if it can. */
-function freeRoleIn(deps: Deps, squad: string): string | undefined {
-  const { members, awaited } = deps.squads.of(squad).context;
-  const definition = deps.squads.definitionOf(squad);
-  const role = plainRoleOf(definition);
-  return refuseRoles(definition, [...members, ...Array.from({ length: awaited + 1 }, () => ({ role }))])
-    ? undefined
-    : role;
-}
+/** Metres by which the place to fall in must move, plus this share of the way, before latecomers set off for it anew. */
+const DRIFT = 2;
+const DRIFT_SHARE = 0.15;
 
 /** Moves a unit to the nearest of some squads that has room. Returns whether it is in one of them now. */
 export function joinNearestSquad(deps: Deps, row: number, squads: readonly Anchor[]): boolean {
-  const { id, squad: from } = recordAt(deps.field, row);
+  const { id, troop, squad: from } = recordAt(deps.field, row);
   if (squads.some((squad) => squad.id === from)) return true;
   const at = positionAt(deps.field, row);
   for (let left = squads; left.length > 0;) {
     const nearest = minBy(left, (squad) => distance(squad, at));
-    const role = freeRoleIn(deps, nearest.id);
+    const vacancies = new Vacancies(
+      deps.squads.definitionOf(nearest.id),
+      deps.spawner.membersToBe(nearest.id),
+    );
+    const role = vacancies.takeAny({ troop });
     if (role !== undefined) {
       deps.squads.leave([id]);
       deps.squads.join(nearest.id, [{ id, role }]);
@@ -48,13 +47,32 @@ export const isLatecomerSquad = ({ field, squads, peers }: Deps, squad: string):
     return rank === "companion" || (peer !== null && peers.is(peer, "inRanks"));
   });
 
-/** Has a squad of latecomers, which has come as far as `at`, join the nearest of `ranks` or march up to it. */
-export function catchUp(deps: Deps, squad: string, at: Vec, ranks: readonly Anchor[]): void {
-  const rows = deps.squads.rowsNeedingSlots(squad);
+/** Has a squad of latecomers join the nearest of `ranks` that has room, or else march behind the nearest. */
+export function catchUp(deps: Deps, squad: string, ranks: readonly Anchor[]): void {
+  const { field, squads } = deps;
+  const rows = squads.rowsNeedingSlots(squad);
   if (ranks.length === 0 || rows.length === 0) return;
+  const at = centreOf(anchorOf(field, squad));
+  const near = ranks.filter((rank) => distance(at, rearOf(rank)) <= JOIN_DISTANCE + rank.extent.halfWidth);
+  if (rows.filter((row) => !joinNearestSquad(deps, row, near)).length === 0) return;
+
   const nearest = minBy(ranks, (rank) => distance(rank, at));
-  const facing = facingOf(nearest);
-  const to = advance(centreOf(nearest), facing, -nearest.extent.rear - JOIN_DISTANCE / 3);
-  if (distance(at, to) <= JOIN_DISTANCE) for (const row of rows) joinNearestSquad(deps, row, ranks);
-  else deps.orders.give([squad], { type: "move", to, facing }, "ai");
+  const to = rearOf(nearest);
+  // The last march counts even if it was blocked, or it would be tried for ever.
+  const last = squads.of(squad).context.orders.current ?? deps.movement.lastMoves.get(squad)?.issued;
+  const goal = last?.source === "ai" && last.order.type === "move" ? last.order.to : at;
+  if (distance(goal, to) > DRIFT + DRIFT_SHARE * distance(at, to))
+    deps.orders.give([squad], { type: "move", to, facing: facingOf(nearest) }, "ai");
+}
+
+const rearOf = (squad: Anchor): Vec =>
+  advance(centreOf(squad), facingOf(squad), -squad.extent.rear - JOIN_DISTANCE / 3);
+
+/** Once a squad has lost its last soldier, its players and companions leave its orders and its behaviour behind. */
+export function regroupSurvivors(deps: Deps, squad: string): void {
+  const { field, squads } = deps;
+  const { formation, troop, awaited } = squads.of(squad).context;
+  if (awaited > 0 || squads.controlOf(squad) === "free") return;
+  const survivors = squads.rowsNeedingSlots(squad).map((row) => ({ record: recordAt(field, row) }));
+  if (survivors.length > 0) formSquad(deps, survivors, { formation, troop, owner: null });
 }

@@ -1,6 +1,6 @@
 import type { Needs } from "../../actors/world.ts";
 import { assertDefined } from "../../model/assert.ts";
-import type { Placement } from "../../model/enlisted.ts";
+import { retryTicks, type Placement } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
 import type { Channel } from "../../streams/event-queue.ts";
 import {
@@ -46,7 +46,7 @@ export class RetryWindows {
   ) {
     const { queue, settings } = deps;
     const terms: RetryOptions = {
-      ticks: settings.enlisted.attempts,
+      ticks: retryTicks(settings),
       isOpen: (window) => this.windows.get(window.peer) === window,
       hasTime: () => enlistments.size <= FEW_PLAYERS || this.work < WORK_PER_TICK,
     };
@@ -81,7 +81,7 @@ export class RetryWindows {
   explain(peer: string): string {
     const placement = this.enlistments.get(peer)?.placement;
     if (placement) return `${describe(peer, placement)}.`;
-    const made = `${this.windows.get(peer)?.attempts ?? 0} of ${this.deps.settings.enlisted.attempts} attempts made`;
+    const made = `${this.windows.get(peer)?.attempts ?? 0} of ${retryTicks(this.deps.settings)} attempts made`;
     return `${quote(peer)} waits for a formation to finish spawning: ${made}.`;
   }
 

@@ -1,14 +1,19 @@
+import type { Definition } from "../../model/definition.ts";
 import type { EnlistedSettings } from "../../model/enlisted.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Checked } from "../../model/requests.ts";
 import { invalid, overCapacity, overLimit, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { TroopClass } from "../../model/troops.ts";
+import { Vacancies } from "../../rules/vacancies.ts";
 
 type Join = Checked<"join">;
 
 /** A player's class, or undefined below the tier at which it is told from their gear. */
-export function classOf({ classTier }: EnlistedSettings, { tier = 1, gear }: Join): TroopClass | undefined {
+export function classOf(
+  { classTier }: EnlistedSettings,
+  { tier = 1, gear }: Pick<Join, "tier" | "gear">,
+): TroopClass | undefined {
   if (tier < classTier) return undefined;
   if (gear?.mounted) return gear.ranged ? "horseArcher" : "cavalry";
   return gear?.ranged ? "ranged" : "infantry";
@@ -16,15 +21,45 @@ export function classOf({ classTier }: EnlistedSettings, { tier = 1, gear }: Joi
 
 export const commands = ({ commandTier }: EnlistedSettings, tier: number): boolean => tier >= commandTier;
 
+export const retinueCap = ({ commandTier, retinueCaps }: EnlistedSettings, tier: number): number =>
+  tier < commandTier ? 0 : retinueCaps[Math.min(tier - commandTier, retinueCaps.length - 1)];
+
 /** Why a player of this tier cannot have so large a retinue, if they cannot. */
 export function refuseRetinue(settings: EnlistedSettings, tier: number, size: number): Refusal | undefined {
-  const { commandTier, retinueCaps } = settings;
-  const cap = commands(settings, tier)
-    ? retinueCaps[Math.min(tier - commandTier, retinueCaps.length - 1)]
-    : 0;
+  const cap = retinueCap(settings, tier);
   if (size <= cap) return undefined;
-  const hint = commands(settings, tier) ? "" : `; a retinue comes with tier ${commandTier}`;
+  const hint = commands(settings, tier) ? "" : `; a retinue comes with tier ${settings.commandTier}`;
   return overCapacity(`a retinue of ${size} is above the cap of ${cap} at tier ${tier}${hint}`);
+}
+
+/** One of a party besides the player. A troop that is left open is their role's. */
+export type Follower = { rank: "retinue" | "companion"; troop?: string };
+
+/** The followers that a request asks for. */
+export const followersOf = ({ retinue = 0, companions = [] }: Join): Follower[] => [
+  ...Array.from({ length: retinue }, () => ({ rank: "retinue" as const })),
+  ...companions.map((given) => ({ ...given, rank: "companion" as const })),
+];
+
+/** The followers whom the tier and the definition have places for, each with a role. Companions are served first. */
+export function withPlaces<Member extends Follower>(
+  settings: EnlistedSettings,
+  tier: number,
+  definition: Definition | undefined,
+  followers: readonly Member[],
+): (Member & { role: string })[] {
+  const vacancies = Vacancies.underSergeant(commands(settings, tier) ? definition : undefined);
+  const companions = followers.map(({ rank, troop }) =>
+    rank === "companion" ? vacancies.takeAny({ role: rank, troop }) : undefined,
+  );
+  let room = retinueCap(settings, tier);
+  return followers.flatMap((follower, index) => {
+    const { rank, troop } = follower;
+    const role = rank === "retinue" && room > 0 ? vacancies.take({ role: rank, troop }) : companions[index];
+    if (role === undefined) return [];
+    if (rank === "retinue") room--;
+    return [{ ...follower, role }];
+  });
 }
 
 /** The player, their retinue and their companions. */
@@ -34,6 +69,7 @@ export const partySize = ({ retinue = 0, companions = [] }: Join): number => 1 +
 export function refuseParty(
   settings: EnlistedSettings,
   join: Join,
+  definition: Definition | undefined,
   isTaken: (unit: string) => boolean,
 ): Refusal | undefined {
   if (join.troop !== undefined)
@@ -46,6 +82,13 @@ export function refuseParty(
     ids.add(id);
   }
   const refusal = refuseRetinue(settings, join.tier ?? 1, join.retinue ?? 0);
-  if (refusal || partySize(join) <= LIMITS.members) return refusal;
-  return overLimit(`a party of ${partySize(join)} is past the limit of ${LIMITS.members} in a squad`);
+  if (refusal) return refusal;
+  const size = partySize(join);
+  if (size > LIMITS.members)
+    return overLimit(`a party of ${size} is past the limit of ${LIMITS.members} in a squad`);
+  const most = 1 + Vacancies.underSergeant(definition).room;
+  if (size > most && commands(settings, join.tier ?? 1))
+    return overCapacity(
+      `a party of ${size} is more than the ${most} that the definition ${quote(join.definition ?? "")} holds`,
+    );
 }

@@ -37,6 +37,7 @@ export function stayBackChecks(field: Field, squads: Squads): Checks {
     kill: ofUnit,
     dismiss: ofUnit,
     transfer: ofUnit,
+    detach: ofUnit,
     split: ({ units }) => refuseMove(units),
     merge: ({ from }) => refuseMove(squads.membersOf(from)),
     disband: ({ squad }) => refuseMove(squads.membersOf(squad)),

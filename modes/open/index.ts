@@ -1,12 +1,18 @@
 import type { Mode } from "../../actors/feature.ts";
 import type { World } from "../../actors/world.ts";
-import { accept } from "../../model/result.ts";
+import type { Checked } from "../../model/requests.ts";
+import { accept, invalid, type Refusal } from "../../model/result.ts";
 import { refuseEnlistment } from "../../rules/enlistment-fields.ts";
+
+const refuseDefinition = ({ definition }: Checked<"join">): Refusal | undefined =>
+  definition === undefined
+    ? undefined
+    : invalid("definition: in this mode a player gets no squad by joining; give it to createSquad");
 
 /** No lobby and no cap: everyone who joins is admitted, and the host makes the squads. */
 export function open({ peers, departures }: World): Mode {
   return {
-    checks: [{ join: refuseEnlistment }],
+    checks: [{ join: refuseEnlistment }, { join: refuseDefinition }],
     handlers: {
       join(request) {
         peers.add(request);

@@ -31,6 +31,7 @@ const LIMIT_MEANINGS: Record<keyof typeof LIMITS, string> = {
   peers: "Peers in a battle, with spectators",
   coordinate: "Metres from the origin, on each axis",
   name: "Characters in an id or a name",
+  message: "Characters in a line that the host writes to the chat or the log",
   queuedOrders: "Queued orders for a squad",
   peerOrders: "A peer's orders at once, and again each second of battle time",
   modifiers: "Modifiers on one squad, and on one unit",

@@ -5,14 +5,19 @@ import type { Invariant } from "../invariant.ts";
 
 export const oneOwnerABot: Invariant = {
   name: "one-owner-a-bot",
-  about: "Except while its wave is spawning, every unit is in a squad: a captain's, or the AI's.",
+  about:
+    "Except while its wave is spawning, every unit that was not detached is in a squad: a captain's, or the AI's.",
   watch() {
     let lastSpawn = -1;
-    return ({ battle, state, events, units }) => {
+    const detached = new Set<string>();
+    return ({ battle, state, cause, events, units }) => {
+      if (cause.type === "request" && cause.result.ok && cause.request.type === "detach")
+        detached.add(cause.request.unit);
+      for (const id of detached) if (units.get(id)?.squad !== null) detached.delete(id);
       if (events.some(({ type }) => type === "unit.spawned")) lastSpawn = battle.ticks;
       if (state === "spawning" || lastSpawn === battle.ticks) return;
       for (const { id, squad } of units.values())
-        if (squad === null) return `unit ${quote(id)} has been dealt to nobody`;
+        if (squad === null && !detached.has(id)) return `unit ${quote(id)} has been dealt to nobody`;
     };
   },
 };

@@ -1,4 +1,5 @@
 import type { BattleEvent } from "../../index.ts";
+import { retryTicks } from "../../model/enlisted.ts";
 import { quote } from "../../model/text.ts";
 import type { Invariant, Moment } from "../invariant.ts";
 
@@ -12,7 +13,7 @@ export const onePlacement: Invariant = {
     /** Attempts so far, by the peer whose window is open. */
     const windows = new Map<string, number>();
     return ({ battle, events, attempts, units, peers }) => {
-      const { mode, enlisted } = battle.settings;
+      const { mode } = battle.settings;
       if (mode !== "enlisted") return;
       for (const event of events) {
         if (event.type !== "unit.spawned") continue;
@@ -23,7 +24,7 @@ export const onePlacement: Invariant = {
         windows.set(peer, 0);
       }
       for (const { peer, attempt } of attempts) {
-        if (attempt - 1 !== windows.get(peer) || attempt > enlisted.attempts)
+        if (attempt - 1 !== windows.get(peer) || attempt > retryTicks(battle.settings))
           return `attempt ${attempt} to place ${quote(peer)} is out of turn, or past the limit`;
         windows.set(peer, attempt);
       }

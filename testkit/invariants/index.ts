@@ -7,6 +7,7 @@ import { hitsExplainWounds, onlyEnemiesFight } from "./combat.ts";
 import { noCompanionCaptain, onePlacement, stayBacks } from "./enlisted.ts";
 import { noOrderLeaks, oneEndingAnOrder } from "./orders.ts";
 import { noErrorLogged, refusalChangesNothing, restoreAgrees } from "./reliability.ts";
+import { keepsToDefinition, oneSergeant } from "./roles.ts";
 import {
   eventsAgree,
   mirrorsAgree,
@@ -25,6 +26,8 @@ export const invariants: readonly Invariant[] = [
   noErrorLogged,
   oneSquadAUnit,
   oneUnitASlot,
+  keepsToDefinition,
+  oneSergeant,
   mirrorsAgree,
   eventsAgree,
   oneActivation,

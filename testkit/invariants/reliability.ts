@@ -8,7 +8,8 @@ import { silenceErrors } from "../silence-errors.ts";
 export const noErrorLogged: Invariant = {
   name: "no-error-logged",
   about: "Nothing is logged as an error, as a throw from the host's driver, score, shape or behaviour is.",
-  check({ events }) {
+  check({ cause, events }) {
+    if (cause.type === "request" && cause.request.type === "log") return;
     for (const event of events)
       if (event.type === "log" && event.level === "error" && !event.message.includes(FAULTY_PREFIX))
         return event.message;

@@ -1,21 +1,20 @@
-import { layShape, slotChoicesFor, type LayoutDeps } from "../../actors/sub-formation/layout.ts";
-import type { Needs } from "../../actors/world.ts";
 import { project } from "../../field/movement/projection.ts";
 import type { Definition } from "../../model/definition.ts";
-import type { Checked } from "../../model/requests.ts";
 import { toGround, toOffset, type Pose, type Vec } from "../../model/vec.ts";
 import { offsetAt, pack } from "../../rules/offsets.ts";
 import { rearPlaces } from "../../rules/reconcile.ts";
 import { termsOfRole, type Recruit } from "../../rules/roles.ts";
-import { firstShape } from "../../rules/shape-choice.ts";
+import { firstShape, type ShapeInit } from "../../rules/shape-choice.ts";
 import { assignAfresh, hasSlotPreferences } from "../../rules/slot-choice.ts";
+import type { Needs } from "../world.ts";
+import { layShape, slotChoicesFor, type LayoutDeps } from "./layout.ts";
 
 type Deps = LayoutDeps & Needs<"field">;
 
 /** Where each member appears: where it was asked to, or else on the slot that it will hold. */
 export function planSpots(
   deps: Deps,
-  spec: Checked<"createSquad">,
+  spec: ShapeInit & { definition?: string },
   definition: Definition | undefined,
   members: Recruit[],
   pose: Pose,
