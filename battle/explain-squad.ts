@@ -3,6 +3,7 @@ import type { Field } from "../field/field.ts";
 import { stoppingSpeed, type Anchor, type March } from "../field/movement/anchor.ts";
 import { endsBesideGoal } from "../field/movement/route.ts";
 import { slotsOf } from "../field/movement/slots.ts";
+import { metresToGo } from "../field/movement/trail.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
 import { assertDefined } from "../model/assert.ts";
 import { handed } from "../model/axes.ts";
@@ -98,10 +99,21 @@ export function explainLastMove({ squads, movement }: Deps, squad: string): stri
   const { current, hostOrder } = squads.of(squad).context.orders;
   if (!last || current || hostOrder) return [];
   const by = last.by === undefined ? "" : `, since squad ${quote(last.by)} stood in the way`;
-  return [`Last order: at tick ${last.tick}, ${formatOrder(last.issued)}, ${ENDINGS[last.ending]}${by}.`];
+  const isGone = last.issued.order.type === "follow" && last.ending === "done";
+  const ending = isGone ? "ended, since that unit is gone" : ENDINGS[last.ending];
+  return [`Last order: at tick ${last.tick}, ${formatOrder(last.issued)}, ${ending}${by}.`];
 }
 
 function stageOf({ field, squads, subFormations }: Deps, anchor: Anchor): string {
+  const { following, route } = anchor;
+  if (following && route?.ordered.gait === "giveWay")
+    return `it backs out to open ground, to let ${quote(following.unit)} by`;
+  if (following && anchor.march?.corridor && anchor.march.waited === 0) {
+    const metres = formatNumber(
+      metresToGo(anchor.march, anchor.march.corridor, following.at) - anchor.extent.front,
+    );
+    return `its front rank is ${metres} m behind ${quote(following.unit)}, and goes at ${formatNumber(anchor.speed)} m/s`;
+  }
   switch (subFormations.marchOf(anchor.id)) {
     case "halted":
       return squads.of(anchor.id).hasTag("followsCaptain")

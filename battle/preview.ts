@@ -15,6 +15,7 @@ import { toGround, type Vec } from "../model/vec.ts";
 import type { Preview } from "../model/views.ts";
 import { pack, unpack } from "../rules/offsets.ts";
 import { endsMovement, ruleOf, wantedFacing } from "../rules/order-table.ts";
+import { pathLength, stretchOf } from "../rules/polyline.ts";
 import { addressees, type OrderDeps } from "./requests/orders.ts";
 
 type Deps = OrderDeps & Actors & LayoutDeps & Needs<"requests" | "features">;
@@ -74,6 +75,7 @@ function previewSquad(deps: Deps, squad: string, given: Order, groupTarget?: Gro
   let pose = poseOf(anchor);
   if (destination) {
     path = pathTo(destination.to);
+    if (destination.behind) path = stretchOf(path, 0, pathLength(path) - destination.behind);
     pose = endOf(anchor, path, destination.facing);
     if (destination.gait === "march" && !claims.isFree(anchor, pose)) {
       path = pathTo(claims.beside(ground, anchor, pose));

@@ -18,8 +18,11 @@ export const handed = <Offset extends Vec>(axes: Axes, offset: Offset): Offset =
 export const NO_Z =
   "the ground is (x, y), so a point has no z; give { x: v.x, y: v.z } where y is up, as in three.js, or { x: v.x, y: v.y } where z is up";
 
+export const hasZ = (value: unknown): boolean =>
+  (value as { z?: unknown } | null | undefined)?.z !== undefined;
+
 /** Returns a host's point, or throws if it has a `z`. `name` says which point it is. */
 export function withoutZ(point: Vec, name: string): Vec {
-  if ((point as { z?: unknown }).z !== undefined) throw new InputError(`${name}.z: ${NO_Z}`);
+  if (hasZ(point)) throw new InputError(`${name}.z: ${NO_Z}`);
   return point;
 }

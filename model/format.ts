@@ -12,6 +12,7 @@ const GIVERS = { explicit: "the host", behaviour: "its behaviour", task: "its ta
 /** What an order says to do, such as `move to (0, 40)`. */
 export function formatAction({ order, groupTarget }: IssuedOrder): string {
   if (order.type === "move") return `move to ${formatPoint(groupTarget?.to ?? order.to)}`;
+  if (order.type === "follow" && order.unit !== undefined) return `follow ${quote(order.unit)}`;
   return isHostOrder(order) ? quote(order.type) : order.type;
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { hasZ, NO_Z } from "./axes.ts";
 import { LIMITS } from "./limits.ts";
 import { facing, fields, formationId, headcount, list, name, point, speed, variants } from "./values.ts";
 import type { Vec } from "./vec.ts";
@@ -24,9 +25,21 @@ export const orderSchema = variants([
     speed: speed.optional().describe("Metres a second, if slower than the squad's pace."),
     ...addressing,
   }).describe("March to a point."),
-  fields({ type: z.literal("follow"), ...addressing }).describe(
-    "Keep behind the captain: the owner's own unit, or else the squad's leader.",
-  ),
+  fields({
+    type: z.literal("follow"),
+    unit: name
+      .optional()
+      .describe(
+        "Any unit. The order is done when that is gone. Default: the owner's own unit, or else the squad's leader.",
+      ),
+    distance: z
+      .number()
+      .min(0)
+      .max(1000)
+      .optional()
+      .describe("Metres from the unit to the front rank. Default: `figures.followGap`."),
+    ...addressing,
+  }).describe("Keep behind a unit."),
   fields({ type: z.literal("charge"), target, ...addressing }).describe(
     "Run at the target, or at the nearest enemy until none is left.",
   ),
@@ -45,7 +58,9 @@ export const orderSchema = variants([
   fields({
     type: z.literal("face"),
     facing: z
-      .union([facing, z.literal("enemy")], { error: 'must be a vector that is not zero, or "enemy"' })
+      .union([facing, z.literal("enemy")], {
+        error: ({ input }) => (hasZ(input) ? NO_Z : 'must be a vector that is not zero, or "enemy"'),
+      })
       .describe('A direction, or "enemy".'),
     ...addressing,
   }).describe("Pivot about the centre. On the march, it sets the facing on arrival."),
@@ -113,8 +128,13 @@ export type Destination = {
   facing: Vec | null;
   /** The most, in metres a second. */
   speed: number;
-  /** Only a `march` makes room for allies. A `backStep` keeps its facing, and a `run` breaks the shape's pace. */
-  gait: "march" | "backStep" | "pursue" | "run";
+  /**
+   * Only a `march` makes room for allies. A `backStep` keeps its facing, and a `run` breaks the shape's pace. A `follow`
+   * keeps `behind` a goal that moves, and `giveWay` is a follower's back step out of its captain's way.
+   */
+  gait: "march" | "backStep" | "pursue" | "run" | "follow" | "giveWay";
+  /** Metres along its path that the squad's centre stays short of `to`. */
+  behind?: number;
 };
 
 /** The enemy squad that an order names, if it names one. */

@@ -1,13 +1,16 @@
-import type { Destination } from "../model/orders.ts";
+import type { Destination, Order } from "../model/orders.ts";
 import type { Figures } from "../model/settings.ts";
 import type { Troop } from "../model/troops.ts";
-import { advance, direction, distance, type Pose, type Vec } from "../model/vec.ts";
+import { advance, type Pose, type Vec } from "../model/vec.ts";
 import type { Control } from "./control.ts";
 import type { Extent } from "./offsets.ts";
 import type { ShapeChoice } from "./shape-choice.ts";
 
 /** The way to an enemy squad's members, the metres along it to the first of them, and the radius of the widest. */
 export type EnemyAhead = { facing: Vec; metres: number; radius: number };
+
+/** A unit that is followed, the metres that the squad's centre keeps behind it, and whether it is nearer than that now. */
+export type Captain = Pose & { behind: number; isAmongThem: boolean };
 
 /** A squad, as an order sees it. */
 export type OrderedSquad = {
@@ -28,26 +31,24 @@ export type OrderedSquad = {
   towardEnemy(): Vec;
   /** Its target, or the nearest enemy squad. */
   enemyAhead(target?: string): EnemyAhead | undefined;
-  /** Where the unit that it follows stands. */
-  captain(): Pose | undefined;
+  /** The unit that an order has it follow, unless that is gone. */
+  captain(order: Order & { type: "follow" }): Captain | undefined;
 };
 
 /** Metres left between the bodies of a front rank and of the enemy. */
 const BODY_GAP = 0.2;
 
-export function behindCaptain(squad: OrderedSquad): Destination | undefined {
-  const captain = squad.captain();
+/** If the captain stands inside the squad, it steps back behind them. Otherwise it heads for them. */
+export function behindCaptain(
+  squad: OrderedSquad,
+  order: Order & { type: "follow" },
+): Destination | undefined {
+  const captain = squad.captain(order);
   if (!captain) return undefined;
-  const behind = squad.figures.followGap + squad.extent.front;
-  // If the captain stands inside the squad, it steps back behind them. Otherwise it heads for them.
-  const isAmongThem = distance(squad.centre, captain.at) < behind;
-  const facing = isAmongThem ? captain.facing : direction(squad.centre, captain.at, captain.facing);
-  return {
-    to: advance(captain.at, facing, -behind),
-    facing,
-    speed: Infinity,
-    gait: isAmongThem ? "backStep" : "run",
-  };
+  const { at, facing, behind, isAmongThem } = captain;
+  return isAmongThem
+    ? { to: advance(at, facing, -behind), facing, speed: Infinity, gait: "backStep" }
+    : { to: at, facing: null, speed: Infinity, gait: "follow", behind };
 }
 
 /** `wanted` is the metres to leave between the front rank's centres and the enemy's, if their bodies allow it. */

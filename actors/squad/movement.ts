@@ -1,9 +1,10 @@
-import { isRiding, setSteering } from "../../field/units/modifiers.ts";
-import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
+import { keepUp, stopFollowing, watchCaptain } from "../../field/movement/following.ts";
+import { setSteering } from "../../field/units/modifiers.ts";
+import { anchorOf, recordAt } from "../../field/units/unit-table.ts";
 import type { OrderEnd } from "../../machines/squad-setup.ts";
 import { assertDefined } from "../../model/assert.ts";
 import type { Blockage } from "../../model/events.ts";
-import type { IssuedOrder, Outcome } from "../../model/orders.ts";
+import type { IssuedOrder, Order, Outcome } from "../../model/orders.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { isMovement, ruleOf, wantedFacing } from "../../rules/order-table.ts";
 import type { Clock } from "../runtime/runtime.ts";
@@ -29,12 +30,17 @@ export type LastMove = {
 
 /** Carries out the orders that squads begin, and keeps those who pursue aimed at their goals. */
 export class Movement {
-  /** What each pursuer last set off for: where its captain stood, or where it was to meet the enemy. */
+  /** What each pursuer last set off for: its captain, or the place to meet the enemy. */
   readonly pursued = new Map<string, Vec>();
   /** For `explain`. */
   readonly lastMoves = new Map<string, LastMove>();
 
   constructor(private readonly deps: Actors & { clock: Clock }) {}
+
+  /** Ticks between looks. */
+  private get interval(): number {
+    return Math.max(1, this.deps.clock.ticksIn(CHECK_SECONDS));
+  }
 
   begin(id: string, issued: IssuedOrder): void {
     const { squads } = this.deps;
@@ -54,15 +60,17 @@ export class Movement {
     const snapshot = squads.of(id);
     const { current, standing } = snapshot.context.orders;
     const { order, groupTarget } = assertDefined(current, "an order");
+    if (order.type === "follow" && snapshot.hasTag("followsCaptain")) {
+      if (!lastAim) stopFollowing(this.deps.field, anchorOf(this.deps.field, id));
+      if (!this.mustSetOff(id, order)) return;
+    }
     const squad = orderedSquad(this.deps, id);
     const destination = squads.movementOf(id)?.destination(squad, order, groupTarget);
     if (!destination) return squads.send(id, { type: "FINISHED", outcome: "done" });
     if (snapshot.hasTag("pursuing")) {
-      const { at, slack } = snapshot.hasTag("followsCaptain")
-        ? this.holdCaptain(id, assertDefined(captainOf(this.deps, id), "a captain"))
-        : { at: destination.to, slack: DRIFT + DRIFT_SHARE * distance(squad.centre, destination.to) };
-      if (lastAim && distance(lastAim, at) <= slack) return;
-      this.pursued.set(id, at);
+      const slack = DRIFT + DRIFT_SHARE * distance(squad.centre, destination.to);
+      if (lastAim && order.type !== "follow" && distance(lastAim, destination.to) <= slack) return;
+      this.pursued.set(id, destination.to);
     } else {
       // A march that was held keeps a facing that it was given on the way.
       for (const { order: later } of standing)
@@ -73,7 +81,7 @@ export class Movement {
 
   pursueDue(): void {
     const { clock, field } = this.deps;
-    const interval = Math.max(1, clock.ticksIn(CHECK_SECONDS));
+    const { interval } = this;
     for (const [id, lastAim] of this.pursued)
       if ((clock.ticks + Math.floor(anchorOf(field, id).serial / SQUADS_PER_TICK)) % interval === 0)
         this.aim(id, lastAim);
@@ -83,20 +91,35 @@ export class Movement {
     if (!isMovement(issued.order)) return;
     const { squads, clock } = this.deps;
     if (!squads.of(id).hasTag("pursuing")) this.pursued.delete(id);
-    if (issued.order.type === "follow") this.holdOnly(id, undefined);
+    if (issued.order.type === "follow") {
+      this.holdOnly(id, undefined);
+      stopFollowing(this.deps.field, anchorOf(this.deps.field, id));
+    }
     const ending = outcome !== "blocked" ? outcome : march === "noPath" ? march : "stuck";
     this.lastMoves.set(id, { issued, tick: clock.ticks, ending, ...(by !== undefined && { by }) });
   }
 
-  /** Takes a squad's captain off its slot, which would otherwise move away from the captain for ever. */
-  private holdCaptain(id: string, captain: number): { at: Vec; slack: number } {
-    const { field } = this.deps;
-    const { followSlack, mountedFollowSlack } = field.settings.figures;
+  /** Has a squad look at its captain, and keep up or give way. Returns whether it must go afresh where its order leads. */
+  private mustSetOff(id: string, { unit, distance: gap }: Order & { type: "follow" }): boolean {
+    const { field, subFormations } = this.deps;
+    const anchor = anchorOf(field, id);
+    const captain = captainOf(this.deps, id, unit);
+    if (captain === undefined) return true;
+    // The slot of a captain who is a member would move away from them for ever.
     this.holdOnly(id, captain);
-    return {
-      at: positionAt(field, captain),
-      slack: isRiding(recordAt(field, captain)) ? mountedFollowSlack : followSlack,
-    };
+    const isNew = anchor.following?.unit !== recordAt(field, captain).id;
+    const following = watchCaptain(
+      field,
+      anchor,
+      captain,
+      gap ?? field.settings.figures.followGap,
+      this.interval / field.settings.tickRate,
+    );
+    const move = isNew ? "setOff" : keepUp(field, anchor, following);
+    if (move === "setOff") following.leftAt = following.at;
+    else if (move === "halt") subFormations.halt(id);
+    else if (move !== "goOn") subFormations.send(id, { type: "GO", destination: move });
+    return move === "setOff";
   }
 
   /** Has one row of a squad stay where it is, unless its player steers it, and lets the others go. */

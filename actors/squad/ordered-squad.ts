@@ -1,8 +1,9 @@
 import type { Field } from "../../field/field.ts";
 import { centreOf, facingOf } from "../../field/movement/anchor.ts";
 import { enemyAhead, nearestEnemySquad } from "../../field/movement/enemies.ts";
+import { captainFor } from "../../field/movement/following.ts";
 import { setMounted } from "../../field/units/mounts.ts";
-import { anchorOf, poseAt } from "../../field/units/unit-table.ts";
+import { anchorOf } from "../../field/units/unit-table.ts";
 import { formationIdOf, troopNamed } from "../../model/troops.ts";
 import { direction } from "../../model/vec.ts";
 import type { OrderedSquad } from "../../rules/destinations.ts";
@@ -44,9 +45,9 @@ export function orderedSquad(
     control: squads.controlOf(id),
     towardEnemy: () => direction(anchor, nearestEnemySquad(field, anchor) ?? anchor, facingOf(anchor)),
     enemyAhead: (target) => enemyAhead(field, anchor, target),
-    captain() {
-      const row = captainOf(deps, id);
-      return row === undefined ? undefined : poseAt(field, row);
+    captain({ unit, distance = field.settings.figures.followGap }) {
+      const row = captainOf(deps, id, unit);
+      return row === undefined ? undefined : captainFor(field, anchor, row, distance);
     },
     halt: () => subFormations.halt(id),
     face: (facing) => subFormations.send(id, { type: "FACE", facing }),
@@ -57,10 +58,15 @@ export function orderedSquad(
   };
 }
 
-/** The row of the unit that a squad follows: its owner's, or its formation's captain, or its own leader. */
-export function captainOf({ squads, peers, formations, field }: Actors, squad: string): number | undefined {
+/** The row of the unit that a squad follows: the one named, or else its owner's, or its formation's captain, or its own leader. */
+export function captainOf(
+  { squads, peers, formations, field }: Actors,
+  squad: string,
+  named?: string,
+): number | undefined {
   const { context } = squads.of(squad);
   const unit =
+    named ??
     peers.get(context.owner)?.context.unit ??
     formations.get(formationIdOf(context))?.context.captain ??
     (context.members.find((member) => leads(member.role, context.leaderRole)) ?? context.members[0])?.id;

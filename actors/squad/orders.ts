@@ -21,7 +21,7 @@ import { endsMovement, isMovement, ruleOf } from "../../rules/order-table.ts";
 import { routeOrders, type Dispatch } from "../../streams/orders.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { orderedSquad, type Actors } from "./ordered-squad.ts";
-import { refuseTarget } from "./targets.ts";
+import { refuseCaptain, refuseTarget } from "./targets.ts";
 
 /** Accepts orders for squads, and carries them to the squads' charts. */
 export class Orders {
@@ -71,6 +71,8 @@ export class Orders {
       !order.queue && endsMovement(order) ? queue.filter((issued) => !isMovement(issued.order)) : queue;
     if (waits && kept.length >= LIMITS.queuedOrders)
       return overLimit(`squad ${quote(squad)} is at the limit of ${LIMITS.queuedOrders} queued orders`);
+    if (order.type === "follow" && order.unit !== undefined)
+      return refuseCaptain(this.deps.field, squad, order.unit);
     const target = targetOf(order);
     if (target !== undefined) return refuseTarget(this.deps.field, snapshot.context.side, target);
     if (order.type === "shape")

@@ -65,6 +65,24 @@ export type Arrival = {
   stood: number;
 };
 
+/** What a squad knows of the unit that it follows, its captain, as of its last look. */
+export type Following = {
+  unit: string;
+  /** Metres wanted between the captain and the front rank. */
+  gap: number;
+  at: Vec;
+  velocity: Vec;
+  /** The spot that the captain has kept to, and for how many seconds. */
+  spot: Vec;
+  stood: number;
+  /** Where the captain was when the squad last set off or was keeping up. */
+  leftAt: Vec;
+  /** How far the squad is from the captain, which gives it its place among other followers. */
+  metres: number;
+  /** The unit vector along which the captain comes, while the squad opens its files for them. */
+  way: Vec | null;
+};
+
 const NO_SLOTS = new Float64Array(0);
 
 /** A sub-formation on the field: a point that follows a path, with slots as offsets from it. */
@@ -93,6 +111,7 @@ export class Anchor {
   arrival: Arrival | null = null;
   /** It outlasts a march, so that a new order does not buy a new turn. */
   turn: Turn | null = null;
+  following: Following | null = null;
 
   /** The slots as the shape laid them out, then any places where members without a slot trail. */
   layout: Offsets = NO_SLOTS;

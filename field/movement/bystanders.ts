@@ -20,13 +20,19 @@ const MOST_KNOWN = 24;
 /** Tests of a leg against a footprint that are worth a search step. */
 const TESTS_PER_STEP = 8;
 
-type Filter = (other: Anchor) => boolean;
+/** Whether one squad follows behind another: the one that its captain is in, or a nearer follower of theirs. */
+const keepsBehind = ({ rows }: Field, { following }: Anchor, other: Anchor): boolean =>
+  following !== null &&
+  (other.following?.unit === following.unit
+    ? other.following.metres < following.metres
+    : other.rows.includes(rows.get(following.unit) ?? -1));
 
 /** Those who stand on some ground. One unit alone is stepped round by whoever meets it. */
-const standingOn = ({ claims }: Field, anchor: Anchor, print: Footprint): Claim[] =>
-  claims
+const standingOn = (field: Field, anchor: Anchor, print: Footprint): Claim[] =>
+  field.claims
     .on(anchor, print)
     .filter(({ anchor: { route, arrival, rows } }) => rows.length > 1 && (!route || arrival))
+    .filter((claim) => !keepsBehind(field, anchor, claim.anchor))
     // The order in which they are found depends on a past that a restored battle does not share.
     .sort(
       (a, b) =>
@@ -47,21 +53,15 @@ export function inTheWay(field: Field, anchor: Anchor, path: readonly Vec[], hal
 
 export const halfWidthOf = ({ layout, radius }: Anchor): number => extentOf(layout).halfWidth + radius;
 
-/** Bends a path round those who stand within `halfWidth` of it, and for whom `counts` holds. */
-export function bypass(
-  field: Field,
-  anchor: Anchor,
-  path: Vec[],
-  halfWidth: number,
-  counts: Filter = () => true,
-): Bypass {
+/** Bends a path round those who stand within `halfWidth` of it. */
+export function bypass(field: Field, anchor: Anchor, path: Vec[], halfWidth: number): Bypass {
   const known = new Set(inTheWay(field, anchor, path, halfWidth));
   if (known.size === 0) return { path, bystanders: [], steps: 0 };
   const full = halfWidthOf(anchor) + BERTH;
   const least = anchor.radius + BERTH / 2;
   // A squad that is in among another, or is sent there, cannot keep out of it.
-  const canAvoid = ({ anchor: other, claim }: Claim): boolean =>
-    counts(other) && [path[0], path[path.length - 1]].every((end) => gapAlong(claim, end, end) > 0);
+  const canAvoid = ({ claim }: Claim): boolean =>
+    [path[0], path[path.length - 1]].every((end) => gapAlong(claim, end, end) > 0);
   for (const near of known) {
     if (!canAvoid(near)) continue;
     const { halfWidth, halfDepth } = near.claim;

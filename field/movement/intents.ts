@@ -5,6 +5,7 @@ import { FAR } from "../navigation/ground.ts";
 import { MoveOverride, type Units } from "../units/columns.ts";
 import { isYetToFallIn, SQUAD_ACCELERATION, stoppingSpeed, type Anchor, type March } from "./anchor.ts";
 import { Lane, type Corridor } from "./corridor.ts";
+import { openFilesFor } from "./giving-way.ts";
 import { partForTrees, treesBeside } from "./parting.ts";
 import { hasGivenUp, Stalled } from "./progress.ts";
 import { applyWeight } from "./weight.ts";
@@ -23,6 +24,7 @@ export function aim(field: Field, anchor: Anchor): boolean {
   const marching = march !== null;
   if (marching && march.corridor) aimAlongCorridor(field, anchor, march, march.corridor);
   else aimAtSlots(field, anchor);
+  if (anchor.following?.way) openFilesFor(field, anchor, anchor.following.unit, anchor.following.way);
   if (anchor.facesOut && !marching) faceOutward(field.units, anchor);
   const adjusted = field.adjustments.size > 0 && adjust(field, anchor, shiftIntent);
   keepInWorld(field.units, anchor);

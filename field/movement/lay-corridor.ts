@@ -29,12 +29,13 @@ export function cutTurns(field: Field, anchor: Anchor, path: Vec[]): Vec[] {
   return straighten(path, (from, to) => walls.isClear(from.x, from.y, to.x, to.y, anchor.radius));
 }
 
-/** A squad's corridor along a path: clear of walls and of bystanders, and with the trees that stand in it. */
+/** A squad's corridor along a path: clear of walls and of bystanders, and with the trees that stand in it. It runs on `overrun` metres more than the squad needs. */
 export function layCorridor(
   field: Field,
   anchor: Anchor,
   path: Vec[],
   bystanders: readonly Bystander[],
+  overrun = 0,
 ): Corridor {
   const prints = bystanders.flatMap(({ print, isWall }) => (isWall ? print : []));
   const walls = wallsFor(field, anchor);
@@ -44,6 +45,7 @@ export function layCorridor(
     return least;
   };
   const extent = extentOf(anchor.layout);
+  extent.front += overrun;
   const corridor = buildCorridor(prints.length > 0 ? { clearance } : walls, path, extent, anchor.radius);
   // A lane may lie to one side of the middle line by half the squad's width.
   if (!field.ground.isOpen) corridor.trees = treesAlong(walls, corridor, 2 * extent.halfWidth + WIDEST_TREE);

@@ -16,10 +16,11 @@ import {
 import { Lane, trackAlong } from "./corridor.ts";
 import { layCorridor } from "./lay-corridor.ts";
 import { findNarrows } from "./narrows.ts";
-import { setPace } from "./pace.ts";
+import { reportRoom, setPace } from "./pace.ts";
 import { endOf, endsBesideGoal, goesStraight, keepsFacing } from "./route.ts";
 import { wake } from "./sleep.ts";
 import { sendToSlots, setPose, standAt, turnTo } from "./slots.ts";
+import { keepStation } from "./trail.ts";
 
 /** Seconds of braking across its new course that members make up by themselves. */
 const LEAST_SKID = 0.25;
@@ -107,7 +108,8 @@ export function startMarch(field: Field, anchor: Anchor): void {
     const corridor = (march.corridor = layCorridor(field, anchor, route.path, route.bystanders));
     march.along = Math.max(corridor.start, extent.rear);
     march.end = corridor.goal;
-    march.narrows = findNarrows(corridor, extent.halfWidth, anchor.radius);
+    // Followers keep up with their captain, and take no turn.
+    if (!anchor.following) march.narrows = findNarrows(corridor, extent.halfWidth, anchor.radius);
     lane.at(corridor, march.along);
     const heading = { x: lane.headingX, y: lane.headingY };
     setTravel(anchor, heading);
@@ -119,6 +121,12 @@ export function startMarch(field: Field, anchor: Anchor): void {
   setOffsets(anchor, anchor.layout);
   sendToSlots(field, anchor);
   setPace(field, anchor, march);
+  const { following } = anchor;
+  if (!following || !march.corridor) return;
+  keepStation(field, anchor, march, following, route.ordered.behind ?? 0);
+  // One that sets off inside a narrows takes its order from where its members stand, since they cannot pass each other.
+  reportRoom(field, anchor, march, march.corridor);
+  field.reports.push({ type: "turned", squad: anchor.id });
 }
 
 /** Lays an anchor's slots at its goal, and starts to wait for its members. */

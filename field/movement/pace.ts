@@ -66,7 +66,7 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   }
   anchor.isPaceStale = false;
   const { ordered } = assertDefined(anchor.route, "a route");
-  const share = ordered.gait === "run" ? RUN : anchor.paceShare;
+  const share = anchor.following ? 1 : ordered.gait === "run" ? RUN : anchor.paceShare;
   march.pace = Math.min(ordered.speed, (slowest < Infinity ? slowest : settings.figures.footSpeed) * share);
   const ease = (lag: number): number => clamp(1 - (lag - SLACK) / STRETCH, 0, 1);
   const forMainBody = ease(totalLag / Math.max(1, counted));

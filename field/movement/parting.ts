@@ -35,11 +35,12 @@ export function treesBeside(
 
 /**
  * Moves a member's place on a lane aside from a box that it would pass too near. The nearest files move most, so
- * they close up and do not cross.
+ * they close up and do not cross. `ramp` and `mostKept` are as their constants above.
  */
 export function partFor(
   box: Omit<Tree, "along">,
   ramp: number,
+  mostKept: number,
   { units }: Field,
   anchor: Anchor,
   row: number,
@@ -58,7 +59,7 @@ export function partFor(
   const isHeadOn = Math.abs(across) < halfWidth;
   const leaning = isHeadOn ? (units.x[row] - box.x) * headingY - (units.y[row] - box.y) * headingX : across;
   const side = leaning < -0.01 ? -1 : 1;
-  const kept = ramp < RAMP ? 0 : Math.min(MOST_KEPT, (2 * anchor.radius + MARGIN) / anchor.spacing);
+  const kept = Math.min(mostKept, (2 * anchor.radius + MARGIN) / anchor.spacing);
   const aside = halfWidth + kept * Math.max(0, side * across) - side * across;
   if (aside <= 0) return;
   const share = clamp(1 - past, 0, 1);
@@ -75,10 +76,11 @@ export function partForTrees(
   row: number,
   lane: Lane,
 ): void {
-  for (let index = 0; index < trees.length; index++) partFor(trees[index], RAMP, field, anchor, row, lane);
+  for (let index = 0; index < trees.length; index++)
+    partFor(trees[index], RAMP, MOST_KEPT, field, anchor, row, lane);
   // Parting for a tree ahead may have led toward one that is nearer.
   for (let index = 0; index < trees.length; index++)
-    partFor(trees[index], LAST_RAMP, field, anchor, row, lane);
+    partFor(trees[index], LAST_RAMP, 0, field, anchor, row, lane);
   if (field.ground.clearance(lane.x, lane.y) > 0) return;
   const spot = field.ground.nearestSpot({ x: lane.x, y: lane.y }, field.units.radius[row]);
   if (spot) [lane.x, lane.y] = [spot.x, spot.y];

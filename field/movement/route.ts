@@ -73,13 +73,16 @@ export function takePath(
 const isShortMove = ({ layout }: Anchor, path: Vec[]): boolean =>
   pathLength(path) < Math.max(SHORT_MOVE, Math.min(2 * extentOf(layout).halfWidth, 30));
 
-const goesRound = ({ bystanders }: Route): boolean => bystanders.some(({ isWall }) => isWall);
+const stepsBack = ({ gait }: Destination): boolean => gait === "backStep" || gait === "giveWay";
+
+const needsCorridor = ({ ordered, bystanders }: Route): boolean =>
+  ordered.gait === "follow" || bystanders.some(({ isWall }) => isWall);
 
 export const keepsFacing = (anchor: Anchor, route: Route): boolean =>
-  route.ordered.gait === "backStep" || (isShortMove(anchor, route.path) && !goesRound(route));
+  stepsBack(route.ordered) || (isShortMove(anchor, route.path) && !needsCorridor(route));
 
 export const goesStraight = (field: Field, anchor: Anchor, route: Route): boolean =>
-  !goesRound(route) && hasClearStraightPath(field, anchor, route.path);
+  !needsCorridor(route) && hasClearStraightPath(field, anchor, route.path);
 
 /** Metres to either side of a path that a squad covers. On a short move it has the `facing` that it will end with. */
 function sweptBy(anchor: Anchor, path: Vec[], facing: Vec): number {
@@ -93,11 +96,11 @@ function sweptBy(anchor: Anchor, path: Vec[], facing: Vec): number {
 export const planPast = (
   field: Field,
   anchor: Anchor,
-  { gait }: Destination,
+  ordered: Destination,
   path: Vec[],
   facing: Vec,
 ): Bypass =>
-  gait === "backStep"
+  stepsBack(ordered)
     ? { path, bystanders: [], steps: 0 }
     : bypass(field, anchor, path, sweptBy(anchor, path, facing));
 
@@ -105,7 +108,8 @@ export const planPast = (
 export function checkBystanders(field: Field, anchor: Anchor, { corridor, along, end, pace }: March): void {
   const { ordered, path, facing, bystanders } = assertDefined(anchor.route, "a route");
   const start = corridor?.start ?? 0;
-  if (ordered.gait === "backStep" || end <= start) return;
+  // A follower looks for itself, each time that its captain moves.
+  if (stepsBack(ordered) || ordered.gait === "follow" || end <= start) return;
   const swept = sweptBy(anchor, path, facing ?? facingOf(anchor));
   const come = (pathLength(path) * (along - start)) / (end - start);
   const ahead = stretchOf(path, come, come + anchor.extent.front + 2 * swept + pace * WARNING_SECONDS);
