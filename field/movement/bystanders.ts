@@ -3,6 +3,7 @@ import { gapAlong, type Footprint } from "../../rules/footprint.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import { wayRound, type Passage } from "../../rules/way-round.ts";
 import type { Field } from "../field.ts";
+import { MoveOverride } from "../units/columns.ts";
 import { facingOf, type Anchor, type Bystander } from "./anchor.ts";
 import type { Claim } from "./claims.ts";
 import { wallsFor } from "./lay-corridor.ts";
@@ -27,12 +28,22 @@ const keepsBehind = ({ rows }: Field, { following }: Anchor, other: Anchor): boo
     ? other.following.metres < following.metres
     : other.rows.includes(rows.get(following.unit) ?? -1));
 
-/** Those who stand on some ground. One unit alone is stepped round by whoever meets it. */
+/** Whether a squad stands in its shape. One unit alone is stepped round by whoever meets it, and a melee has no shape. */
+const standsInShape = ({ units }: Field, { route, arrival, rows }: Anchor): boolean =>
+  (!route || arrival !== null) &&
+  rows.length > 1 &&
+  rows.every((row) => units.override[row] !== MoveOverride.fighting);
+
+/** Whether there is any squad that others might have to go round. */
+export function isAnyoneStanding({ awake, anchors }: Field): boolean {
+  for (const anchor of awake) if (anchor.march === null) return true;
+  return awake.size < anchors.size;
+}
+
 const standingOn = (field: Field, anchor: Anchor, print: Footprint): Claim[] =>
   field.claims
     .on(anchor, print)
-    .filter(({ anchor: { route, arrival, rows } }) => rows.length > 1 && (!route || arrival))
-    .filter((claim) => !keepsBehind(field, anchor, claim.anchor))
+    .filter(({ anchor: other }) => standsInShape(field, other) && !keepsBehind(field, anchor, other))
     // The order in which they are found depends on a past that a restored battle does not share.
     .sort(
       (a, b) =>

@@ -4,6 +4,7 @@ import { mountUp } from "../units/mounts.ts";
 import { anchorOf } from "../units/unit-table.ts";
 import type { Anchor } from "./anchor.ts";
 import { checkArrival, checkBlocked } from "./arrival.ts";
+import { isAnyoneStanding } from "./bystanders.ts";
 import type { Lattices } from "./claims.ts";
 import { resolveCollisions } from "./collisions.ts";
 import { CONTACT_STEPS, updateContacts } from "./contacts.ts";
@@ -54,11 +55,13 @@ export function reviewSquads(field: Field, tick: number): void {
   const { tickRate } = field.settings;
   const interval = Math.ceil(REVIEW_SECONDS * tickRate);
   if (tick % interval === 0) reviewTurns(field, tick, interval / tickRate);
+  let mayBeBarred: boolean | undefined;
   for (const anchor of field.awake) {
     if ((tick + anchor.serial) % interval === 0) review(field, anchor, interval / tickRate);
     const { march } = anchor;
     if (march === null) continue;
-    if ((tick + anchor.serial) % tickRate === 0) checkBystanders(field, anchor, march);
+    if ((tick + anchor.serial) % tickRate === 0 && (mayBeBarred ??= isAnyoneStanding(field)))
+      checkBystanders(field, anchor, march);
     checkEnd(field, anchor, march);
   }
 }
