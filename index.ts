@@ -14,6 +14,7 @@ export { assignSlots } from "./rules/assign-slots.ts";
 export type { BattleState } from "./actors/battle.ts";
 export type { Accepted } from "./actors/runtime/outbox.ts";
 export type { Battle, Target } from "./battle/battle.ts";
+export type { BattleOf, OrderOf } from "./battle/typed-battle.ts";
 export type { Bulk, Roster, UnitArrays } from "./battle/bulk.ts";
 export type { BattleQueries, ModeEvent } from "./battle/reading.ts";
 export type { ReadonlyActorRef } from "./battle/readonly-actor.ts";

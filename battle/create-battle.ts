@@ -12,12 +12,14 @@ import {
   BUILT_IN_MODES,
   missingMode,
   settingsFields,
+  type BuiltInMode,
   type Settings,
   type SettingsInput,
 } from "../model/settings.ts";
 import { suggest } from "../model/spelling.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { BROKEN_TEXT, isBrokenText, quote } from "../model/text.ts";
+import type { TroopClass } from "../model/troops.ts";
 import { fields } from "../model/values.ts";
 import type { Battle } from "./battle.ts";
 import { createFacade } from "./facade.ts";
@@ -27,6 +29,7 @@ import { RequestPath } from "./request-path.ts";
 import { checkSettingsTroops } from "./requests/troop-names.ts";
 import { openSnapshot, restoreWorld } from "./saved-battle.ts";
 import { sourceOf, withSender } from "./senders.ts";
+import type { AnyOrders, BattleOf, NamedSettings, Names, Offering, WithRegistry } from "./typed-battle.ts";
 
 /** What a battle is given that is not plain data, and so is not in its snapshots. */
 export type BattleOptions = {
@@ -66,6 +69,16 @@ const optionsSchema = fields(optionFields);
 const configSchema = fields({ ...settingsFields, ...optionFields });
 
 /** Starts a battle. A wrong configuration throws an error that names the field and the fix. */
+export function createBattle<
+  Troop extends string = never,
+  Orders extends AnyOrders = Record<never, never>,
+  Mode extends string = never,
+  GivenMode extends Offering<BuiltInMode | Mode> = never,
+  GivenTroop extends Offering<TroopClass | Troop> = never,
+>(
+  config?: WithRegistry<Omit<BattleConfig, "mode" | "captain">, Names<Troop, Orders, Mode>> &
+    NamedSettings<GivenMode, NoInfer<Mode>, GivenTroop, NoInfer<Troop>>,
+): BattleOf<Names<Troop, Orders>>;
 export function createBattle(config: BattleConfig = {}): Battle {
   const { terrain, registry, inspect, ...settings } = readOrThrow(configSchema, config, "config");
   const fault = missingMode(config);
@@ -77,6 +90,10 @@ export function createBattle(config: BattleConfig = {}): Battle {
 }
 
 /** Goes on from a snapshot exactly as the original does. `options` carries what a snapshot cannot. */
+export function restoreBattle<Troop extends string = never, Orders extends AnyOrders = Record<never, never>>(
+  snapshot: Uint8Array,
+  options?: WithRegistry<BattleOptions, Names<Troop, Orders>>,
+): BattleOf<Names<Troop, Orders>>;
 export function restoreBattle(snapshot: Uint8Array, options: BattleOptions = {}): Battle {
   const checked = readOrThrow(optionsSchema, options, "options");
   const saved = openSnapshot(snapshot, checked.terrain);

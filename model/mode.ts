@@ -16,8 +16,13 @@ export const modeEffectsWith = (
 ): z.ZodDiscriminatedUnion<readonly [RequestEffect, typeof deadlineEffect], "type"> =>
   variants([fields({ type: z.literal("request"), request }), deadlineEffect]);
 
-/** What a host's mode emits. A deadline from a state's `entry` ends with that state. */
-export type ModeEffect = { type: "request"; request: Request } | z.input<typeof deadlineEffect>;
+/** What a host's mode emits. A deadline from a state's `entry` ends with that state. `Own` is the host's orders that it gives. */
+export type ModeEffect<Own extends { type: string } = never> =
+  | {
+      type: "request";
+      request: Request | { type: "command"; squad?: string; formation?: string; order: Own };
+    }
+  | z.input<typeof deadlineEffect>;
 
 /** What a mode is told besides the battle's events. */
 export type ModeNews =

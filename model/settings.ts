@@ -40,6 +40,8 @@ const figures = fields({
 
 export const BUILT_IN_MODES = ["open", "captain", "enlisted"] as const;
 
+export type BuiltInMode = (typeof BUILT_IN_MODES)[number];
+
 /** A built-in mode, or one in the registry. */
 export type ModeName = (typeof BUILT_IN_MODES)[number] | (string & {});
 
