@@ -1,5 +1,5 @@
 import type { Destination } from "../../model/orders.ts";
-import { advance, direction, distance, dot, length, subtract, type Vec } from "../../model/vec.ts";
+import { advance, clamp, direction, distance, dot, length, subtract } from "../../model/vec.ts";
 import type { Captain } from "../../rules/destinations.ts";
 import { reachAlong } from "../../rules/footprint.ts";
 import type { Field } from "../field.ts";
@@ -18,6 +18,9 @@ export type FollowerMove = "goOn" | "setOff" | "halt" | Destination;
 /** Metres between the bodies of a captain and a front rank at the least, and of two squads that follow in turn. */
 const LEAST_GAP = 0.4;
 const SQUAD_GAP = 2;
+
+/** Metres behind their slots up to which the stragglers of a squad ahead are waited for. */
+const LONGEST_TAIL = 4;
 
 /** Metres within which a captain counts as standing on one spot. */
 const SPOT = 0.15;
@@ -88,6 +91,7 @@ function metresBehind(field: Field, anchor: Anchor, row: number, gap: number): n
   const at = positionAt(field, row);
   const { id: unit } = recordAt(field, row);
   const own = anchorAt(field, row);
+  const back = direction(at, anchor, facingOf(anchor));
   let taken = field.units.radius[row] + LEAST_GAP;
   if (
     own &&
@@ -96,7 +100,6 @@ function metresBehind(field: Field, anchor: Anchor, row: number, gap: number): n
     field.units.override[row] === MoveOverride.none
   ) {
     const print = footprintAt(own, poseOf(own));
-    const back = direction(at, anchor, facingOf(anchor));
     taken = Math.max(taken, dot(subtract(print.at, at), back) + reachAlong(print, back) + SQUAD_GAP);
   }
   const metres = anchor.following?.unit === unit ? anchor.following.metres : distance(anchor, at);
@@ -110,10 +113,12 @@ function metresBehind(field: Field, anchor: Anchor, row: number, gap: number): n
     )
       ahead.push([other, following]);
   }
-  for (const [{ extent, radius }, following] of ahead.sort((a, b) => a[1].metres - b[1].metres)) {
+  for (const [{ extent, radius, rows }, following] of ahead.sort((a, b) => a[1].metres - b[1].metres)) {
     // One that is to keep further off than this squad is only ahead of it for now.
     if (following.gap > Math.max(gap, taken) + anchor.extent.front + anchor.extent.rear + SQUAD_GAP) continue;
-    taken = Math.max(following.gap, taken + radius) + extent.front + extent.rear + radius + SQUAD_GAP;
+    const rear = Math.max(following.gap, taken + radius) + extent.front + extent.rear;
+    const last = Math.max(...rows.map((member) => dot(subtract(positionAt(field, member), at), back)));
+    taken = clamp(last, rear, rear + LONGEST_TAIL) + radius + SQUAD_GAP;
   }
   return Math.max(gap, taken + anchor.radius) + anchor.extent.front;
 }

@@ -55,16 +55,19 @@ export function letCaptainBy(
   const ahead = anchor.rows.filter(
     (member) => member !== row && dot(direction(at, positionAt(field, member), way), way) > 0.5,
   );
+  // Those who back out before the captain need the squads behind them to do the same.
+  const isPressed =
+    ahead.length > 0 &&
+    [...field.awake].some(
+      (other) => other.following?.unit === following.unit && other.route?.ordered.gait === "giveWay",
+    );
   const barsTheWay = (member: number): boolean => {
     const { x, y } = positionAt(field, member);
     const bodies = units.radius[row] + units.radius[member];
     const width =
       ground.reach(x, y, way.y, -way.x, 3 * bodies) + ground.reach(x, y, -way.y, way.x, 3 * bodies);
-    return (
-      distance(at, { x, y }) < bodies + TOO_NEAR &&
-      width < 3 * bodies &&
-      ground.isClear(at.x, at.y, x, y, 0.1)
-    );
+    const isNear = distance(at, { x, y }) < bodies + TOO_NEAR && ground.isClear(at.x, at.y, x, y, 0.1);
+    return width < 3 * bodies && (isNear || isPressed);
   };
   if (!ahead.some(barsTheWay)) return undefined;
   const last = positionAt(
@@ -78,8 +81,13 @@ export function letCaptainBy(
   return { to, facing: direction(to, last, facingOf(anchor)), speed: Infinity, gait: "giveWay" };
 }
 
-/** The nearest spot with room for a squad, or else the roomiest, that lies on the far side of its last member from its captain. */
-function openGroundBeyond({ ground }: Field, anchor: Anchor, last: Vec, captain: Vec): Vec | undefined {
+/** The nearest free spot with room for a squad, or else the roomiest, that lies on the far side of its last member from its captain. */
+function openGroundBeyond(
+  { ground, claims }: Field,
+  anchor: Anchor,
+  last: Vec,
+  captain: Vec,
+): Vec | undefined {
   const wanted = Math.min(MOST_ROOM, reachOf(anchor) + 1);
   let best: Vec | undefined;
   let most = 4 * anchor.radius;
@@ -87,7 +95,9 @@ function openGroundBeyond({ ground }: Field, anchor: Anchor, last: Vec, captain:
   for (const spot of ground.spotsAround(last, anchor.radius, 1)) {
     if (tries-- === 0 || most >= wanted) break;
     const room = ground.clearance(spot.x, spot.y);
-    if (room > most + 0.1 && distance(spot, captain) > distance(spot, last)) [best, most] = [spot, room];
+    if (room <= most + 0.1 || distance(spot, captain) <= distance(spot, last)) continue;
+    if (claims.isFree(anchor, { at: spot, facing: direction(spot, last, facingOf(anchor)) }))
+      [best, most] = [spot, room];
   }
   return best;
 }

@@ -42,6 +42,11 @@ describe("a watched battle", () => {
     expect(printed.mock.calls).toEqual([[expect.stringContaining("out of arrows")]]);
   });
 
+  test("tells its page which way y grows", async () => {
+    const client = await connectedClient((await startInspector(createBattle({ axes: "yUp" }))).url);
+    expect(client.shown.setting.axes).toBe("yUp");
+  });
+
   test("is shown without its ground if the host's terrain throws", async () => {
     const printed = silenced();
     const terrain = { id: "broken", isWalkable: fail, findPath: fail };

@@ -179,6 +179,21 @@ describe("followers let their captain by", () => {
     },
   );
 
+  test("two squads back out together, each to its own ground", () => {
+    const { battle, follow, steer, run, where } = party({
+      terrain: drawn(straight),
+      from: at(0.5, -8),
+      size: 5,
+    });
+    ok(battle.createSquad({ id: "b", side: "red", at: at(0, -20), size: 5 }));
+    for (const squad of ["a", "b"]) follow({}, squad);
+    steer(at(0.5, 19.5));
+    run(18);
+    steer(at(0.5, -25));
+    expect(tickUntil(battle, () => where().y < -1, 30)).toBeLessThan(7);
+    expect(gap(battle.squad("a").centre, battle.squad("b").centre)).toBeGreaterThan(0.8);
+  });
+
   test("a shield wall opens its files in the open, and then falls in again", () => {
     const { battle, follow, steer, run, where, nearest } = party({ size: 24, spec: { shape: "shieldWall" } });
     follow();

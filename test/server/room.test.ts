@@ -163,7 +163,7 @@ describe("a room", () => {
     });
     const officer = await room.join({ side: "crown", auth: "officer" });
     const recruit = await room.join({ side: "crown" });
-    expect(officer.sides).toEqual(["crown", "rebels"]);
+    expect([officer.sides, officer.axes]).toEqual([["crown", "rebels"], "yDown"]);
     await commanding(officer);
     await until(() => selfOf(recruit).state === "inRanks" && troopsOf(officer).length === 6);
     ok(await officer.order({ type: "advance" }));

@@ -11,7 +11,7 @@ import { styled } from "./styled.ts";
 
 const ORDER_TEXT = new Map([
   ["move", "Marching"],
-  ["follow", "Following you"],
+  ["follow", "Following"],
   ["charge", "Charging"],
   ["advance", "Advancing"],
   ["fallBack", "Falling back"],
