@@ -82,7 +82,8 @@ export function readGrid(rows: readonly string[], options: GridOptions = {}): Gr
     cellSize,
     origin: { x: origin.x, y: origin.y },
     heights: copied,
-    step,
+    // JSON has no Infinity, and a host may store what `toGrid` gives.
+    step: step === Infinity ? Number.MAX_VALUE : step,
     notes: Object.freeze([...notes]),
   };
 }

@@ -71,6 +71,7 @@ export async function runScenario(source: string, options: RunOptions): Promise<
   const title = [source, scenario.description.trim().replace(/\s+/g, " ")].filter(Boolean).join(": ");
   print(
     formatSummary(title, report, [
+      ...(ownTerrain ? [] : (scenario.terrain?.notes ?? [])).map((note): [string, string] => ["Map", note]),
       ["Stopped", `${ENDINGS[ending]}${unmet}${left}`],
       ["Recorded", options.record ?? ""],
     ]),

@@ -52,9 +52,10 @@ test("a terrain with cliffs, or with none, is the same from its grid and in a re
   const ramp = meshTerrain({ positions: [0, 0, 0, 0, 0, 9, 9, 9, 9, 9, 9, 0], indices: [0, 1, 2, 0, 2, 3] });
   for (const terrain of [grid(cliff), grid(cliff, { step: Infinity }), grid(cliff, { step: 3 }), ramp]) {
     const { rows, ...rest } = terrain.toGrid();
+    const stored = JSON.parse(JSON.stringify({ ...rest, heights: [...rest.heights] }));
     const bytes = [];
     record(createBattle({ terrain }), { write: (piece) => bytes.push(...piece) })();
     const replayed = new Replay(readRecording(Uint8Array.from(bytes))).battle.terrain;
-    expect([gridTerrain(rows, rest).id, replayed.id]).toEqual([terrain.id, terrain.id]);
+    expect([gridTerrain(rows, stored).id, replayed.id]).toEqual([terrain.id, terrain.id]);
   }
 });

@@ -167,3 +167,15 @@ test.each([
 ])("meshTerrain refuses a wrong mesh with its cause (%#)", (mesh, cause) => {
   expect(() => meshTerrain(mesh)).toThrow(cause);
 });
+
+test("a mesh that is too large to sample at once has no seam", async () => {
+  // A short wall lies on the edge of every row, at the left and further in by turns.
+  const walls = Array.from({ length: 399 }, (_, row) =>
+    moved(wall(0, 0, 5), (_, y, z) => [z + 10 * (row % 2), y, (row + 1) / 2]),
+  ).join("");
+  const ground = slab(0, 0, 200, 200);
+  const [once, banded] = [ground, ground.repeat(40)].map((text, n) =>
+    load(`${n}.obj`, text + walls, { cellSize: 0.5 }),
+  );
+  expect((await banded).id).toBe((await once).id);
+});
