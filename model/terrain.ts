@@ -22,5 +22,8 @@ export interface Terrain {
 /** A rectangle whose sides run along the axes. */
 export type Box = { min: Vec; max: Vec };
 
+/** A box or, with `points`, a simple polygon and the box that holds it. */
+export type Outline = Box & { points?: Vec[] };
+
 /** Ground that is blocked for a while, such as a closed gate. */
-export type Obstacle = Box & { id: string };
+export type Obstacle = Outline & { id: string };

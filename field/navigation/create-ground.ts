@@ -5,10 +5,12 @@ import { gridWalls } from "./grid-terrain.ts";
 import { LEAST_RADIUS, MOST_RADIUS, type Clearing, type Ground, type Search } from "./ground.ts";
 import { HostTerrain } from "./host-terrain.ts";
 import { searchPath } from "./path-search.ts";
+import { Slowness } from "./slowness.ts";
 import { nearestSpot, spotsAround } from "./spots.ts";
 import { steppedSearch } from "./stepped-search.ts";
 import { PLAIN } from "./wall-source.ts";
 import { Walls } from "./walls.ts";
+import { Ways } from "./ways.ts";
 
 /** Metres a slide, for a disc that walks out of a wall that has closed on it. */
 const ESCAPE_STEP = 0.2;
@@ -30,13 +32,19 @@ const searchable = (radius: number): number => clamp(radius, LEAST_RADIUS, MOST_
 class WalledGround implements Ground {
   isOpen: boolean;
   readonly bounds: Box | undefined;
+  readonly speedAt: Ground["speedAt"];
   private walls: Walls;
+  private readonly walled: Walls;
+  private readonly ways: Ways;
 
   constructor(
     private readonly bare: Walls,
     readonly heightAt?: Ground["heightAt"],
   ) {
     this.walls = bare;
+    this.walled = new Walls(bare.source, bare);
+    this.ways = new Ways(bare);
+    this.speedAt = bare.source.speeds?.at;
     this.bounds = bare.source.bounds;
     this.isOpen = bare.source === PLAIN;
   }
@@ -44,12 +52,8 @@ class WalledGround implements Ground {
   setObstacles(obstacles: readonly Obstacle[]): void {
     const { bare } = this;
     this.isOpen = bare.source === PLAIN && obstacles.length === 0;
-    if (obstacles.length === 0) {
-      this.walls = bare;
-      return;
-    }
-    if (this.walls === bare) this.walls = new Walls(bare.source, bare);
-    this.walls.setObstacles(obstacles);
+    this.walls = obstacles.length === 0 ? bare : this.walled;
+    this.ways.setWalls(this.walls, this.walled.setObstacles(obstacles));
   }
 
   isWalkable(x: number, y: number): boolean {
@@ -99,11 +103,44 @@ class WalledGround implements Ground {
     };
   }
 
-  search(from: Vec, to: Vec, radius: number): Search {
+  costAlong(a: Vec, b: Vec, halfWidth: number): number {
+    const { speeds, square } = this.bare.source;
+    return speeds ? new Slowness(speeds, square, halfWidth).along(a, b) : distance(a, b);
+  }
+
+  prepare(radii: Iterable<number>): void {
+    for (const radius of radii) this.ways.regions(searchable(radius));
+  }
+
+  canReach(from: Vec, to: Vec, radius: number): boolean {
+    return this.isOpen || this.ways.canReach(from, to, searchable(radius));
+  }
+
+  nearestReachable(from: Vec, to: Vec, radius: number): Vec {
+    return this.ways.nearestReachable(from, to, searchable(radius));
+  }
+
+  walkingDistance(from: Vec, to: Vec, radius: number): number {
+    return this.isOpen ? distance(from, to) : this.ways.walkingDistance(from, to, searchable(radius));
+  }
+
+  roughPath(from: Vec, to: Vec, radius: number): Vec[] {
+    return this.ways.roughPath(from, to, searchable(radius));
+  }
+
+  search(from: Vec, to: Vec, radius: number, halfWidth?: number): Search {
     const { walls } = this;
-    // Copied now, since the work begins at the first `advance`.
-    const request = [walls, { x: from.x, y: from.y }, { x: to.x, y: to.y }, searchable(radius)] as const;
     const { source } = walls;
+    const regions = source.areaLimit < Infinity ? undefined : this.ways.regions(searchable(radius));
+    const options = { regions, halfWidth, inLegs: halfWidth !== undefined };
+    // Copied now, since the work begins at the first `advance`.
+    const request = [
+      walls,
+      { x: from.x, y: from.y },
+      { x: to.x, y: to.y },
+      searchable(radius),
+      options,
+    ] as const;
     return steppedSearch(
       source instanceof HostTerrain ? source.searchPath(...request) : searchPath(...request),
     );

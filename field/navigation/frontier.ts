@@ -3,6 +3,7 @@ import type { Vec } from "../../model/vec.ts";
 import { ACROSS, DOWN } from "./disc.ts";
 import { pairKey } from "./patch-cache.ts";
 import { SHIFT, SIDE, squareIndex, SQUARES } from "./patch.ts";
+import type { Slowness } from "./slowness.ts";
 import type { Square, Waypoints } from "./waypoints.ts";
 
 /** A path may be this many times the shortest. The slack stops A* from filling open ground with near ties. */
@@ -24,8 +25,21 @@ type Page = {
   /** Where its squares' costs and marks are. */
   costs: Float32Array;
   marks: Uint8Array;
+  /** 0 until it is known. Undefined where ground has no speeds. */
+  slowness: Float32Array | undefined;
+  isBarred: boolean;
   neighbours: (Page | undefined)[];
 };
+
+/** `within` holds the keys of the only patches that a frontier may enter. */
+export type FrontierRules = { slowness?: Slowness; within?: ReadonlySet<number> };
+
+/** Search steps that a patch is worth, and a square beside a wall: what they cost when nothing is known of them yet. */
+const STEPS_PER_PATCH = 24;
+const MOST_STEPS_PER_PATCH = 200;
+const STEPS_BESIDE_WALL = 2;
+
+const NO_LINKS = new Int16Array(SQUARES);
 
 /** Spreads over waypoints from some seeds: evenly, or as A* once it is aimed. */
 export class Frontier {
@@ -34,6 +48,8 @@ export class Frontier {
   row = 0;
   /** Its distance from the seeds along the links, in squares. */
   cost = 0;
+  /** Search steps that its work so far is worth. */
+  steps = 0;
   private readonly queue = new FlatQueue<number>();
   private readonly pages: Page[] = [];
   private readonly pageAt = new Map<number, Page>();
@@ -44,6 +60,7 @@ export class Frontier {
   constructor(
     private readonly waypoints: Waypoints,
     seeds: readonly (Square & { metres?: number })[],
+    private readonly rules: FrontierRules = {},
   ) {
     for (const { column, row, metres = 0 } of seeds) {
       this.offer(this.page(column, row), column, row, metres / waypoints.walls.square, SEED);
@@ -54,7 +71,7 @@ export class Frontier {
   aim(at: Vec): number {
     this.aimColumn = this.waypoints.walls.columnOf(at.x);
     this.aimRow = this.waypoints.walls.rowOf(at.y);
-    this.heuristicWeight = HEURISTIC_WEIGHT;
+    this.heuristicWeight = HEURISTIC_WEIGHT * (this.rules.slowness?.least ?? 1);
     const waiting = this.queue.ids.slice(0, this.queue.length);
     this.queue.clear();
     for (const id of waiting) {
@@ -76,15 +93,17 @@ export class Frontier {
       const column = (this.column = page.column + (index & (SIDE - 1)));
       const row = (this.row = page.row + (index >> SHIFT));
       const cost = (this.cost = page.costs[index]);
-      if (page.links[index] < 0) page.links[index] = this.waypoints.linksOf(column, row);
-      const links = page.links[index];
+      const links = page.links[index] < 0 ? this.waypoints.links(column, row) : page.links[index];
+      this.steps += links === 0xff && !page.slowness ? 1 : STEPS_BESIDE_WALL;
       for (let way = 0; way < 8; way++) {
         if ((links & (1 << way)) === 0) continue;
         const c = column + ACROSS[way];
         const r = row + DOWN[way];
         const side = ((c - page.column) >> SHIFT) + 3 * ((r - page.row) >> SHIFT) + 4;
         const next = side === 4 ? page : (page.neighbours[side] ??= this.page(c, r));
-        this.offer(next, c, r, cost + (way < 4 ? 1 : Math.SQRT2), way);
+        if (next.isBarred) continue;
+        const slowness = next.slowness ? this.slownessAt(next.slowness, c, r) : 1;
+        this.offer(next, c, r, cost + (way < 4 ? 1 : Math.SQRT2) * slowness, way);
       }
       return true;
     }
@@ -117,6 +136,15 @@ export class Frontier {
     this.queue.push(page.first + index, cost + this.estimate(column, row));
   }
 
+  private slownessAt(known: Float32Array, column: number, row: number): number {
+    const index = squareIndex(column, row);
+    if (known[index] === 0) {
+      const { x, y } = this.waypoints.middle(column, row);
+      known[index] = this.rules.slowness?.at(x, y) ?? 1;
+    }
+    return known[index];
+  }
+
   private estimate(column: number, row: number): number {
     const across = Math.abs(column - this.aimColumn);
     const down = Math.abs(row - this.aimRow);
@@ -127,14 +155,22 @@ export class Frontier {
     const key = pairKey(column >> SHIFT, row >> SHIFT);
     let page = this.pageAt.get(key);
     if (!page) {
+      const { slowness, within } = this.rules;
+      const isBarred = within?.has(key) === false;
       const costs = new Float32Array(SQUARES + SQUARES / 4);
+      if (!isBarred) {
+        const { boxes } = this.waypoints.walls.patchOf(column, row);
+        this.steps += Math.min(MOST_STEPS_PER_PATCH, STEPS_PER_PATCH + boxes.length);
+      }
       page = {
         first: this.pages.length * SQUARES,
         column: column & -SIDE,
         row: row & -SIDE,
-        links: this.waypoints.known(column, row).links,
+        links: isBarred ? NO_LINKS : this.waypoints.known(column, row).links,
         costs,
         marks: new Uint8Array(costs.buffer, SQUARES * 4),
+        slowness: slowness && new Float32Array(SQUARES),
+        isBarred,
         neighbours: new Array<Page | undefined>(9).fill(undefined),
       };
       this.pages.push(page);

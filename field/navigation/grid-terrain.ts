@@ -6,6 +6,7 @@ import type { Box, Terrain } from "../../model/terrain.ts";
 import { advance, clamp, direction, distance, type Vec } from "../../model/vec.ts";
 import { readGrid, rowsOf, type Grid, type GridOptions } from "./grid.ts";
 import { LEAST_RADIUS, MOST_RADIUS } from "./ground.ts";
+import { wholeSquareJoins } from "./joins.ts";
 import { SIDE } from "./patch.ts";
 import { searchPath } from "./path-search.ts";
 import { speedsOf } from "./speeds.ts";
@@ -107,16 +108,19 @@ function wallSourceOf({
   const isWall = (column: number, row: number): boolean =>
     kindOf(Math.floor(column / split), Math.floor(row / split)) === 0;
   const side = SIDE * gathered;
+  const square = (cellSize * gathered) / split;
   return {
     origin,
-    square: (cellSize * gathered) / split,
+    square,
     bounds: { min: origin, max: { x: origin.x + width * cellSize, y: origin.y + height * cellSize } },
     visitLimit: 2 * LIMITS.gridSide * LIMITS.gridSide,
+    areaLimit: Infinity,
     isWalkable: (x, y) => isInWorld(x, y) && kindAt(x, y) !== 0,
     speeds: used.every((speed) => speed === 1)
       ? undefined
       : { at: (x, y) => kinds[kindAt(x, y)].speed, fastestAround: () => fastest },
     boxesIn: (column, row) => boxWalls(origin, cellSize / split, column * side, row * side, side, isWall),
+    quickJoins: (radius) => (gathered === 1 ? wholeSquareJoins(isWall, radius / square) : undefined),
   };
 }
 

@@ -38,8 +38,28 @@ export interface Ground {
   spotsAround(from: Vec, radius: number, gap: number): Iterable<Vec>;
   /** The same ground less the trees that bodies of this radius can pass on every side. With null, it keeps them. */
   clearing(radius: number | null): Clearing;
-  /** Begins a search. Several may be under way at once. */
-  search(from: Vec, to: Vec, radius: number): Search;
+  /** The share of their speed at which units cross the ground. Undefined where that is 1 everywhere. Allocates nothing. */
+  readonly speedAt?: (x: number, y: number) => number;
+  /** What a straight line takes a squad of this half-width, as the metres that it would cover at full speed. */
+  costAlong(a: Vec, b: Vec, halfWidth: number): number;
+  /** Labels the terrain for bodies of these radii now, so that no tick has to. Battles on one terrain share the work. */
+  prepare(radii: Iterable<number>): void;
+  /**
+   * Whether a disc can walk from one point to another, or to beside it if it is near a wall. It takes no search. On
+   * ground with no known end, two areas that are both very large are taken to be joined.
+   */
+  canReach(from: Vec, to: Vec, radius: number): boolean;
+  /** `to` if a disc can reach it, and otherwise the nearest point that it can. */
+  nearestReachable(from: Vec, to: Vec, radius: number): Vec;
+  /** About how far a disc has to walk: closely for a short way, and to within some 10 m a turn for a long one. Infinity where it cannot get there. */
+  walkingDistance(from: Vec, to: Vec, radius: number): number;
+  /** A quick sketch of the way to the nearest point that can be reached. Only its ends are exact: it may cut walls. */
+  roughPath(from: Vec, to: Vec, radius: number): Vec[];
+  /**
+   * Begins a search for the quickest way. Several may be under way at once. A squad gives its `halfWidth`: its path
+   * keeps that far from slow ground where it can and, if it is long, is found a leg at a time.
+   */
+  search(from: Vec, to: Vec, radius: number, halfWidth?: number): Search;
 }
 
 /** Ground from which trees have been taken out. A tree is any small wall that stands by itself. */
@@ -59,4 +79,9 @@ export interface Search {
 }
 
 /** Both ends included. Where the goal cannot be reached, the path ends as near to it as a disc can get. */
-export type FoundPath = { points: Vec[]; reached: boolean };
+export type FoundPath = {
+  points: Vec[];
+  reached: boolean;
+  /** Where `points` is only the first leg: a sketch of the rest, whose last point is exact. */
+  beyond?: Vec[];
+};

@@ -1,6 +1,7 @@
 import { LIMITS } from "../../model/limits.ts";
 import type { Box } from "../../model/terrain.ts";
 import type { Vec } from "../../model/vec.ts";
+import type { Joins } from "./joins.ts";
 
 /** The shares of their speed at which units cross the ground. */
 export type GroundSpeeds = {
@@ -18,6 +19,8 @@ export interface WallSource {
   readonly bounds: Box | undefined;
   /** How many squares a search may visit before it settles for the nearest. It ends searches of endless ground. */
   readonly visitLimit: number;
+  /** How many regions an area may have and still be told from others. Infinity where all can be labelled beforehand. */
+  readonly areaLimit: number;
   isWalkable(x: number, y: number): boolean;
   /** Undefined where all ground is crossed at full speed. */
   readonly speeds?: GroundSpeeds;
@@ -25,6 +28,8 @@ export interface WallSource {
   faultNear?(at: Vec): string | undefined;
   /** Left, top, right and bottom of each box of wall in a patch. */
   boxesIn(column: number, row: number): readonly number[];
+  /** A quicker way to each patch's joins than through its boxes, if there is one for this radius. */
+  quickJoins?(radius: number): ((column: number, row: number) => Joins) | undefined;
 }
 
 /** False for NaN too. */
@@ -37,6 +42,7 @@ export const PLAIN: WallSource = {
   square: 1,
   bounds: undefined,
   visitLimit: 2_000_000,
+  areaLimit: 1024,
   isWalkable: isInWorld,
   boxesIn: () => [],
 };

@@ -1,10 +1,11 @@
 import { LIMITS } from "../../model/limits.ts";
-import type { Box } from "../../model/terrain.ts";
+import type { Box, Outline } from "../../model/terrain.ts";
 import { clamp, type Vec } from "../../model/vec.ts";
 import { FAR } from "./ground.ts";
 import { PatchCache } from "./patch-cache.ts";
 import { SHIFT, shortlist, SIDE, squaredGap, squareIndex, type Shortlists } from "./patch.ts";
 import { findTrees } from "./trees.ts";
+import { coverPolygon } from "./polygon.ts";
 import { isInWorld, type WallSource } from "./wall-source.ts";
 
 /** A patch's walls, and what has been worked out from them. */
@@ -47,8 +48,15 @@ const BEYOND_THE_WORLD = [
   box(-2 * EDGE, EDGE, 2 * EDGE, 2 * EDGE),
 ];
 
-const compareBoxes = (a: Box, b: Box): number =>
-  a.min.x - b.min.x || a.min.y - b.min.y || a.max.x - b.max.x || a.max.y - b.max.y;
+const compareOutlines = (a: Outline, b: Outline): number =>
+  a.min.x - b.min.x ||
+  a.min.y - b.min.y ||
+  a.max.x - b.max.x ||
+  a.max.y - b.max.y ||
+  comparePoints(a.points, b.points);
+
+const comparePoints = (a: readonly Vec[] = [], b: readonly Vec[] = []): number =>
+  a.length - b.length || (a.map(({ x, y }, at) => x - b[at].x || y - b[at].y).find(Boolean) ?? 0);
 
 /** Exact distances to the walls of a source and to obstacles, worked out patch by patch as they are asked for. */
 export class Walls {
@@ -59,7 +67,7 @@ export class Walls {
   private readonly table = new Array<Patch | undefined>(TABLE * TABLE).fill(undefined);
   private readonly patches = new PatchCache(CAPACITY, (column, row) => this.makePatch(column, row));
   private readonly boxCache: PatchCache<readonly number[]>;
-  private obstacles: readonly Box[] = [];
+  private obstacles: readonly Outline[] = [];
   /** By the metres of ground that a tree has round it. */
   private readonly clearings = new Map<number, Walls>();
 
@@ -81,17 +89,19 @@ export class Walls {
       new PatchCache(CAPACITY, (column, row) => source.boxesIn(column, row));
   }
 
-  setObstacles(obstacles: readonly Box[]): void {
+  /** Returns those that have come or gone. */
+  setObstacles(obstacles: readonly Outline[]): Outline[] {
     // Sorted, so that ties between boxes do not depend on the order in which they came.
-    const next = obstacles.map(({ min, max }) => box(min.x, min.y, max.x, max.y)).sort(compareBoxes);
+    const next = obstacles.toSorted(compareOutlines);
     const changed = differences(this.obstacles, next);
-    if (changed.length === 0) return;
+    if (changed.length === 0) return changed;
     this.obstacles = next;
     // A patch's waypoints depend on its neighbours' walls, so the neighbours go too.
     const range = FAR + SIDE * this.square;
     this.patches.forget(({ column, row }) => changed.some((one) => this.isNear(one, column, row, range)));
     this.table.fill(undefined);
     for (const clearing of this.clearings.values()) clearing.setObstacles(next);
+    return changed;
   }
 
   /** The same walls less the trees that have `gap` metres of ground all round them. It serves only for distances. */
@@ -203,7 +213,19 @@ export class Walls {
     return most;
   }
 
-  private isNear({ min, max }: Box, column: number, row: number, range: number): boolean {
+  /** The boxes that cover obstacles within some metres of a patch. */
+  obstaclesNear(column: number, row: number, range: number): Box[] {
+    const size = SIDE * this.square;
+    const x = this.left + column * size;
+    const y = this.top + row * size;
+    const window = box(x - range, y - range, x + size + range, y + size + range);
+    return this.obstacles
+      .filter((one) => this.isNear(one, column, row, range))
+      .flatMap((one) => (one.points ? coverPolygon(one.points, window) : one));
+  }
+
+  /** Whether a box comes within some metres of a patch, along both axes. */
+  isNear({ min, max }: Box, column: number, row: number, range: number): boolean {
     const size = SIDE * this.square;
     const x = this.left + column * size;
     const y = this.top + row * size;
@@ -212,7 +234,7 @@ export class Walls {
 
   private makePatch(column: number, row: number): Patch {
     const isNear = (one: Box): boolean => this.isNear(one, column, row, FAR);
-    const obstacles = this.obstacles.filter(isNear);
+    const obstacles = this.obstaclesNear(column, row, FAR);
     if (this.bare && obstacles.length === 0) return this.bare.patchOf(column << SHIFT, row << SHIFT);
     const size = SIDE * this.square;
     const all: number[] = [];
@@ -237,13 +259,13 @@ export class Walls {
   }
 }
 
-/** The boxes that are in only one of two sorted lists. */
-function differences(before: readonly Box[], after: readonly Box[]): Box[] {
-  const changed: Box[] = [];
+/** The obstacles that are in only one of two sorted lists. */
+function differences(before: readonly Outline[], after: readonly Outline[]): Outline[] {
+  const changed: Outline[] = [];
   let b = 0;
   let a = 0;
   while (b < before.length && a < after.length) {
-    const order = compareBoxes(before[b], after[a]);
+    const order = compareOutlines(before[b], after[a]);
     if (order !== 0) changed.push(order < 0 ? before[b] : after[a]);
     if (order <= 0) b++;
     if (order >= 0) a++;

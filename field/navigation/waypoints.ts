@@ -57,8 +57,15 @@ export class Waypoints {
     return point;
   }
 
-  /** Works out a bit for each neighbour that can be walked to from a square's waypoint. */
-  linksOf(column: number, row: number): number {
+  /** A bit for each neighbour that can be walked to from a square's waypoint. */
+  links(column: number, row: number): number {
+    const { links } = this.known(column, row);
+    const square = squareIndex(column, row);
+    if (links[square] < 0) links[square] = this.findLinks(column, row);
+    return links[square];
+  }
+
+  private findLinks(column: number, row: number): number {
     const { x, y } = this.middle(column, row);
     if (this.walls.clearance(x, y) >= this.radius + LEAST_ROOM + this.walls.square * Math.SQRT2) return 0xff;
     const owner = this.ownerOf(column, row);
