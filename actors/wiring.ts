@@ -141,6 +141,7 @@ function handleNews({ formations, peers, field }: World, news: News): void {
 
 function handleReport({ squads, subFormations, publish }: World, report: FieldReport): void {
   if (report.type === "teleported") return publish({ ...report, type: "unit.teleported" });
+  if (report.type === "rerouted") return publish({ ...report, type: "squad.rerouted" });
   const { squad } = report;
   if (!subFormations.get(squad)) return;
   if (report.type === "roomAhead") subFormations.fitWidth(squad, report.width);

@@ -51,6 +51,9 @@ export type FeatureModule = {
 export function createWorld(runtime: Runtime, terrain: Terrain | undefined): World {
   const { settings, registry, log } = runtime;
   const ground = createGround(terrain, (fault) => log.error("The terrain failed", fault));
+  ground.prepare(
+    [...registry.troops.values()].flatMap(({ onFoot, riding }) => [onFoot.radius, riding.radius]),
+  );
   const field = new Field(ground, settings, registry.troops);
   const features: Feature[] = [];
   const peers = new Peers(runtime);

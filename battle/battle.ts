@@ -112,7 +112,7 @@ export interface Battle {
   /** Ends a task. */
   cancelTask(task: string): Result;
   /** Blocks a rectangle of ground. */
-  addObstacle(obstacle: Box & { id?: string }): Result<{ obstacle: string }>;
+  addObstacle(obstacle: (Box | { points: readonly Vec[] }) & { id?: string }): Result<{ obstacle: string }>;
   /** Clears it again. */
   removeObstacle(obstacle: string): Result;
 

@@ -1,13 +1,13 @@
 import { orderedSquad, type Actors } from "../actors/squad/ordered-squad.ts";
 import { layoutNeedsOf, layShape, type LayoutDeps } from "../actors/sub-formation/layout.ts";
 import type { Needs } from "../actors/world.ts";
-import { centreOf, poseOf } from "../field/movement/anchor.ts";
+import { centreOf, halfWidthOf, poseOf } from "../field/movement/anchor.ts";
 import { cutTurns } from "../field/movement/lay-corridor.ts";
+import { firstLeg } from "../field/movement/legs.ts";
 import { project } from "../field/movement/projection.ts";
-import { endOf, planPast } from "../field/movement/route.ts";
+import { endOf, hasClearStraightPath, planPast } from "../field/movement/route.ts";
 import { findPathNow } from "../field/navigation/find-path.ts";
 import { anchorOf } from "../field/units/unit-table.ts";
-import { assertDefined } from "../model/assert.ts";
 import { isHostOrder, type GroupTarget, type Order } from "../model/orders.ts";
 import type { Checked } from "../model/requests.ts";
 import type { Result } from "../model/result.ts";
@@ -20,6 +20,14 @@ import { addressees, type OrderDeps } from "./requests/orders.ts";
 
 type Deps = OrderDeps & Actors & LayoutDeps & Needs<"requests" | "features">;
 
+/** Search steps for one preview, however many squads it is for. It is apart from the tick's, which it must not change. */
+const PREVIEW_STEPS = 12_000;
+
+/** The squads of one preview whose ways are sketched, once the steps have run out. The rest get only their ends. */
+const SKETCHES = 8;
+
+type Budget = { steps: number; sketches: number };
+
 /** Where a command or an order would leave each of its squads. Nothing changes. */
 export function preview(deps: Deps, request: Checked<"command" | "order">): Result<{ squads: Preview[] }> {
   const addressed = deps.requests.check(request) ?? addressees(deps, request);
@@ -30,9 +38,12 @@ export function preview(deps: Deps, request: Checked<"command" | "order">): Resu
     if (refusal) return refusal;
   }
   const targets = deps.orders.groupTargets(addressed.squads, order);
+  const budget = { steps: PREVIEW_STEPS, sketches: SKETCHES };
   return {
     ok: true,
-    squads: addressed.squads.map((squad, index) => previewSquad(deps, squad, order, targets?.[index])),
+    squads: addressed.squads.map((squad, index) =>
+      previewSquad(deps, squad, order, budget, targets?.[index]),
+    ),
   };
 }
 
@@ -43,7 +54,13 @@ function stepsOf(deps: Deps, squad: string, order: Order): Order[] {
   return [order, ...parts.filter((part) => !part.queue && !deps.orders.refuse(squad, part))];
 }
 
-function previewSquad(deps: Deps, squad: string, given: Order, groupTarget?: GroupTarget): Preview {
+function previewSquad(
+  deps: Deps,
+  squad: string,
+  given: Order,
+  budget: Budget,
+  groupTarget?: GroupTarget,
+): Preview {
   const { ground, claims } = deps.field;
   const steps = stepsOf(deps, squad, given);
   const order = steps.findLast(endsMovement) ?? given;
@@ -61,30 +78,52 @@ function previewSquad(deps: Deps, squad: string, given: Order, groupTarget?: Gro
   );
   const anchor = { ...real, layout: pack(slots), spacing, radius };
 
-  const pathTo = (to: Vec): Vec[] =>
-    cutTurns(
-      deps.field,
-      anchor,
-      assertDefined(findPathNow(ground, centreOf(anchor), to, radius), "a path").points,
+  const wayTo = (to: Vec): { leg: Vec[]; rest: Vec[] } => {
+    const from = centreOf(anchor);
+    const found = findPathNow(
+      ground,
+      from,
+      to,
+      radius,
+      ground.isOpen ? Infinity : budget,
+      halfWidthOf(anchor),
     );
+    if (found) {
+      const points = cutTurns(deps.field, anchor, found.points);
+      return firstLeg(points, found, hasClearStraightPath(deps.field, anchor, points));
+    }
+    const rest =
+      budget.sketches-- > 0
+        ? ground.roughPath(from, to, radius).slice(1)
+        : [ground.nearestReachable(from, to, radius)];
+    return { leg: [from], rest };
+  };
   const destination =
     rule.state === undefined
       ? !endsMovement(order) && real.route?.ordered
       : rule.destination(orderedSquad(deps, squad, anchor), order, groupTarget);
   let path: Vec[] = [];
+  let exactPoints = 0;
   let pose = poseOf(anchor);
   if (destination) {
-    path = pathTo(destination.to);
-    if (destination.behind) path = stretchOf(path, 0, pathLength(path) - destination.behind);
-    pose = endOf(anchor, path, destination.facing);
-    if (destination.gait === "march" && !claims.isFree(anchor, pose)) {
-      path = pathTo(claims.beside(ground, anchor, pose));
-      pose = endOf(anchor, path, pose.facing);
+    let way = wayTo(destination.to);
+    if (destination.behind) {
+      const part = way.rest.length > 0 ? "rest" : "leg";
+      const points = [...(part === "rest" ? way.leg.slice(-1) : []), ...way[part]];
+      way[part] = stretchOf(points, 0, pathLength(points) - destination.behind);
     }
-    path = planPast(deps.field, anchor, destination, path, pose.facing).path;
+    pose = endOf(anchor, [...way.leg, ...way.rest], destination.facing);
+    if (destination.gait === "march" && !claims.isFree(anchor, pose)) {
+      way = wayTo(claims.beside(ground, anchor, pose));
+      pose = endOf(anchor, [...way.leg, ...way.rest], pose.facing);
+    }
+    const leg =
+      way.leg.length > 1 ? planPast(deps.field, anchor, destination, way.leg, pose.facing).path : way.leg;
+    path = [...leg, ...way.rest];
+    exactPoints = leg.length;
   }
   for (const step of steps.slice(steps.indexOf(order)))
     if (step.type === "face") pose.facing = wantedFacing(now, step);
   const onGround = unpack(project(ground, pose, anchor).offsets).map((offset) => toGround(pose, offset));
-  return structuredClone({ squad, centre: pose.at, facing: pose.facing, slots: onGround, path });
+  return structuredClone({ squad, centre: pose.at, facing: pose.facing, slots: onGround, path, exactPoints });
 }

@@ -21,6 +21,7 @@ export type FieldReport =
   | { type: "blocked" | "mustWait" | "mayGo"; squad: string }
   /** Metres of width that a squad in a corridor has, from its rear to just ahead of it. */
   | { type: "roomAhead"; squad: string; width: number }
+  | { type: "rerouted"; squad: string; obstacle: string }
   | { type: "teleported"; unit: string; from: Vec; to: Vec };
 
 /** Each side's squads, by where their centres are. */
@@ -66,6 +67,8 @@ export class Field {
   readonly detours = new Map<number, DetourPath>();
 
   readonly obstacles = new Map<string, Obstacle>();
+  /** By row: the speed of the ground for which its speed limit was last worked out. It only saves work. */
+  readonly groundSpeeds: number[] = [];
   readonly modifiers = new Modifiers();
   readonly adjustments = new Map<number, Adjustment>();
   readonly reports: FieldReport[] = [];

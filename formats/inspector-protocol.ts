@@ -1,7 +1,7 @@
 import type { StateValue } from "xstate";
 import type { Axes } from "../model/axes.ts";
 import type { ActorKind, BattleEvent, RetryAttempt, RoutedOrder, Transition } from "../model/events.ts";
-import type { Box } from "../model/terrain.ts";
+import type { Box, Outline } from "../model/terrain.ts";
 import type { Vec } from "../model/vec.ts";
 import type { Chart } from "./charts/describe.ts";
 import type { GroundPicture } from "./ground-picture.ts";
@@ -58,7 +58,7 @@ export type Picture = {
   organisation: Organisation;
   actors: ActorSummary[];
   paths: { squad: string; points: Vec[] }[];
-  obstacles: Box[];
+  obstacles: Outline[];
   flags: { at: Vec; radius: number; owner: string | null }[];
   /** The phase, and in a match its round and score. */
   headline: string;

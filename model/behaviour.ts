@@ -83,7 +83,12 @@ export const behaviourEffectSchema = variants([
   deadlineEffect,
   fields({
     type: z.literal("watch"),
-    within: z.number().gt(0).max(30_000).describe("Metres to an enemy squad's centre."),
+    within: z
+      .number()
+      .gt(0)
+      .max(30_000)
+      .describe("Metres to an enemy squad's centre: to walk, or to shoot if that is in range."),
+    squad: name.optional().describe("The only enemy to watch for. Default: any."),
     at: point.optional().describe("Where to measure from. Default: the squad's own centre."),
   }).describe("Be told when an enemy comes near, and when none is left."),
   fields({ type: z.literal("takeControl") }).describe("Have the squad refuse everyone else's orders."),

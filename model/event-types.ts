@@ -6,6 +6,10 @@ export const EVENTS: Record<BattleEvent["type"], string> = {
   "squad.arrived": "A move has ended with the members on their slots.",
   "squad.blocked":
     "A move has ended short: `noPath` if no way leads there, `stuck` if most members cannot get on.",
+  "squad.rerouted":
+    "An obstacle has made a squad on the march plan again, or its going has opened a quicker way.",
+  "obstacle.added": "Ground has been blocked.",
+  "obstacle.removed": "Ground has been cleared.",
   "squad.disbanded": "A squad has no members left.",
   "order.ended": "Once for each order and squad: `done`, `blocked`, `replaced` or `dropped`.",
   "order.refused": "A peer's order was refused.",

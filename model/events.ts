@@ -21,6 +21,8 @@ export type UnstampedEvent =
   | { type: "squad.disbanded"; squad: string; last: SquadView }
   /** `by` is the squad that stood in the way, if one did. */
   | { type: "squad.blocked"; squad: string; reason: Blockage; by?: string }
+  | { type: "squad.rerouted"; squad: string; obstacle: string }
+  | { type: "obstacle.added" | "obstacle.removed"; obstacle: string }
   | { type: "order.ended"; order: string; squad: string; outcome: Outcome }
   | { type: "order.refused"; peer: string; reason: string; message: string }
   | { type: "unit.spawned"; unit: string }

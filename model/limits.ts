@@ -24,6 +24,8 @@ export const LIMITS = {
   modeRequests: 10_000,
   modeRounds: 100,
   obstacles: 1_000,
+  /** Corners of one obstacle. */
+  polygonPoints: 256,
   tasks: 1_000,
   /** In each part of the registry, such as `troops`. */
   registryEntries: 256,

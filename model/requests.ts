@@ -154,9 +154,18 @@ export const requestSchema = variants([
     "Give a task to the squads that suit it best.",
   ),
   fields({ type: type("cancelTask"), task: name }).describe("End a task."),
-  fields({ type: type("addObstacle"), id: name.optional(), min: point, max: point }).describe(
-    "Block a rectangle of ground.",
-  ),
+  fields({
+    type: type("addObstacle"),
+    id: name.optional(),
+    min: point.optional(),
+    max: point.optional(),
+    points: z
+      .array(point)
+      .min(3)
+      .max(LIMITS.polygonPoints)
+      .optional()
+      .describe("A simple polygon's corners, in order, in place of `min` and `max`."),
+  }).describe("Block a rectangle or a polygon of ground."),
   fields({ type: type("removeObstacle"), obstacle: name }).describe("Clear it again."),
   fields({
     type: type("join"),

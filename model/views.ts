@@ -138,4 +138,12 @@ export type Query = {
 };
 
 /** Where an order would leave one squad. */
-export type Preview = { squad: string; centre: Vec; facing: Vec; slots: Vec[]; path: Vec[] };
+export type Preview = {
+  squad: string;
+  centre: Vec;
+  facing: Vec;
+  slots: Vec[];
+  path: Vec[];
+  /** How many of the first points of `path` can be walked as they are. The rest are a sketch, but for the last. */
+  exactPoints: number;
+};

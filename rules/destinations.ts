@@ -7,7 +7,13 @@ import type { Extent } from "./offsets.ts";
 import type { ShapeChoice } from "./shape-choice.ts";
 
 /** The way to an enemy squad's members, the metres along it to the first of them, and the radius of the widest. */
-export type EnemyAhead = { facing: Vec; metres: number; radius: number };
+export type EnemyAhead = {
+  facing: Vec;
+  metres: number;
+  radius: number;
+  /** Where it is, if there is a wall in between and a way round that. */
+  behindWall?: Vec;
+};
 
 /** A unit that is followed, the metres that the squad's centre keeps behind it, and whether it is nearer than that now. */
 export type Captain = Pose & { behind: number; isAmongThem: boolean };
@@ -29,10 +35,14 @@ export type OrderedSquad = {
   readonly control: Control;
   /** The unit vector toward the nearest enemy squad, or its own facing if there is none. */
   towardEnemy(): Vec;
-  /** Its target, or the nearest enemy squad. */
+  /** The place, up to some metres off, that takes it furthest from that squad. */
+  awayFromEnemy(metres: number): Vec;
+  /** Its target, or the enemy squad that it chooses. */
   enemyAhead(target?: string): EnemyAhead | undefined;
   /** The unit that an order has it follow, unless that is gone. */
   captain(order: Order & { type: "follow" }): Captain | undefined;
+  /** Whether nothing but trees is in its way for some metres along a unit vector. */
+  canWalkAhead(way: Vec, metres: number): boolean;
 };
 
 /** Metres left between the bodies of a front rank and of the enemy. */
@@ -61,6 +71,9 @@ export function upToEnemy(
   const enemy = squad.enemyAhead(target);
   if (!enemy) return undefined;
   const { facing, metres } = enemy;
+  const shootsOver = gait === "pursue" && squad.troop.missile;
+  if (enemy.behindWall && !(shootsOver && squad.canWalkAhead(facing, metres - wanted - squad.extent.front)))
+    return { to: enemy.behindWall, facing: null, speed: Infinity, gait };
   const gap = Math.max(wanted, squad.radius + enemy.radius + BODY_GAP);
   return {
     to: advance(squad.centre, facing, Math.max(0, metres - gap - squad.extent.front)),
@@ -74,7 +87,7 @@ export function upToEnemy(
 export function awayFromEnemy(squad: OrderedSquad, metres: number, gait: Destination["gait"]): Destination {
   const toward = squad.towardEnemy();
   return {
-    to: advance(squad.centre, toward, -metres),
+    to: squad.awayFromEnemy(metres),
     facing: gait === "backStep" ? toward : null,
     speed: Infinity,
     gait,

@@ -22,10 +22,10 @@ export function stretchOf(path: readonly Vec[], from: number, to: number): Vec[]
 }
 
 /** The same line less each turn that can be cut off. */
-export function straighten(path: readonly Vec[], isClear: (from: Vec, to: Vec) => boolean): Vec[] {
+export function straighten(path: readonly Vec[], canCut: (from: Vec, to: Vec, turn: Vec) => boolean): Vec[] {
   const kept = [path[0]];
   for (let turn = 1; turn < path.length - 1; turn++)
-    if (!isClear(kept[kept.length - 1], path[turn + 1])) kept.push(path[turn]);
+    if (!canCut(kept[kept.length - 1], path[turn + 1], path[turn])) kept.push(path[turn]);
   return [...kept, path[path.length - 1]];
 }
 

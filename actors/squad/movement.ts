@@ -51,7 +51,13 @@ export class Movement {
     if (squads.of(id).context.orders.current !== issued) return;
     const shape = rule.shape?.(squad, issued.order) ?? squad.shape;
     if (squad.hasGaps || shape.files !== squad.shape.files) squad.reshape(shape);
+    anchorOf(this.deps.field, id).quarry = null;
     this.aim(id);
+  }
+
+  /** Has pursuers who stand short of their goals try again, as when a gate has opened. */
+  retry(): void {
+    for (const id of this.pursued.keys()) if (this.deps.subFormations.marchOf(id) === "halted") this.aim(id);
   }
 
   /** Sends a squad to where its movement leads as things stand. With `lastAim`, only if that has changed enough. */

@@ -1,11 +1,12 @@
 import type { Field } from "../../field/field.ts";
 import { centreOf, facingOf } from "../../field/movement/anchor.ts";
-import { enemyAhead, nearestEnemySquad } from "../../field/movement/enemies.ts";
+import { enemyAhead, enemyToHeed } from "../../field/movement/enemies.ts";
 import { captainFor } from "../../field/movement/following.ts";
+import { isPlainWay, placeAwayFrom } from "../../field/navigation/places.ts";
 import { setMounted } from "../../field/units/mounts.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
 import { formationIdOf, troopNamed } from "../../model/troops.ts";
-import { direction } from "../../model/vec.ts";
+import { advance, direction, distance } from "../../model/vec.ts";
 import type { OrderedSquad } from "../../rules/destinations.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import type { SquadControls } from "../../rules/order-table.ts";
@@ -32,22 +33,39 @@ export function orderedSquad(
 ): OrderedSquad & SquadControls {
   const { field, squads, subFormations } = deps;
   const subFormation = subFormations.of(id);
+  const troop = troopNamed(field.troops, squads.of(id).context.troop);
+  const range = troop.missile?.range ?? 0;
+  const extent = extentOf(anchor.layout);
   return {
     figures: field.settings.figures,
-    troop: troopNamed(field.troops, squads.of(id).context.troop),
+    troop,
     centre: centreOf(anchor),
     facing: facingOf(anchor),
-    extent: extentOf(anchor.layout),
+    extent,
     radius: anchor.radius,
     finalFacing: anchor.route ? anchor.route.ordered.facing : facingOf(anchor),
     shape: subFormation.context,
     hasGaps: anchor.laidOutFor === 0 && !subFormation.hasTag("reshaping"),
     control: squads.controlOf(id),
-    towardEnemy: () => direction(anchor, nearestEnemySquad(field, anchor) ?? anchor, facingOf(anchor)),
-    enemyAhead: (target) => enemyAhead(field, anchor, target),
-    captain({ unit, distance = field.settings.figures.followGap }) {
+    towardEnemy: () => direction(anchor, enemyToHeed(field, anchor, range) ?? anchor, facingOf(anchor)),
+    enemyAhead: (target) => enemyAhead(field, anchor, range, target),
+    awayFromEnemy(metres) {
+      const enemy = enemyToHeed(field, anchor, range);
+      const threat = enemy && distance(enemy, anchor) > 1e-6 ? enemy : advance(anchor, facingOf(anchor), 1);
+      return placeAwayFrom(
+        field.ground,
+        centreOf(anchor),
+        threat,
+        metres,
+        anchor.radius,
+        extent.front + anchor.radius,
+      );
+    },
+    canWalkAhead: (way, metres) =>
+      metres <= 0 || isPlainWay(field.ground, anchor, advance(anchor, way, metres), anchor.radius),
+    captain({ unit, distance: gap = field.settings.figures.followGap }) {
       const row = captainOf(deps, id, unit);
-      return row === undefined ? undefined : captainFor(field, anchor, row, distance);
+      return row === undefined ? undefined : captainFor(field, anchor, row, gap);
     },
     halt: () => subFormations.halt(id),
     face: (facing) => subFormations.send(id, { type: "FACE", facing }),

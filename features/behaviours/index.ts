@@ -25,7 +25,7 @@ export const behaviours: FeatureModule = {
   start(world) {
     const all = new Behaviours(world);
     return {
-      systems: { "behaviours.watch": () => checkWatches(world.field, all.all()) },
+      systems: { "behaviours.watch": () => checkWatches(world, all.all()) },
       checks: [
         { createSquad: (spec) => refuseChoices(listChoices(spec.behaviour), world.registry.behaviours) },
       ],

@@ -12,7 +12,14 @@ type Deps = Needs<"field" | "clock" | "requests">;
 export type Effect = z.output<typeof behaviourEffectSchema>;
 export type CheckedEffect = Emitted<Effect>;
 
-export type Watch = { type: "watch"; state: string | null; within: number; at?: Vec; isNear: boolean };
+export type Watch = {
+  type: "watch";
+  state: string | null;
+  within: number;
+  at?: Vec;
+  squad?: string;
+  isNear: boolean;
+};
 
 type ScopedModifier = {
   type: "modifier";

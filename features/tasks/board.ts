@@ -8,7 +8,7 @@ import type { OpenTask, TaskRelease } from "../../model/task.ts";
 import { quote } from "../../model/text.ts";
 import { troopNamed } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
-import { rankCandidates, suits } from "./candidates.ts";
+import { metresToGoal, rankCandidates, suits } from "./candidates.ts";
 
 type Deps = Needs<"field" | "squads" | "orders" | "publish" | "log">;
 
@@ -31,6 +31,8 @@ export class TaskBoard {
     }
     for (const { squad } of assignments.values())
       if (!suits(deps, squad, this.taskOf(squad))) this.release(squad, "lost");
+    for (const { squad, issued } of assignments.values())
+      if (issued && !this.canAttack(squad, this.taskOf(squad))) this.block(squad);
     const assigned = new Map<string, number>();
     const count = (task: string, by: number): unknown => assigned.set(task, (assigned.get(task) ?? 0) + by);
     for (const { task } of assignments.values()) count(task, 1);
@@ -59,6 +61,12 @@ export class TaskBoard {
     this.deps.publish({ type: "task.released", task: assignment.task, squad, reason });
   }
 
+  /** Takes a squad off a task that it cannot get to. It is not chosen for it again, unless a way to an attack's target opens. */
+  block(squad: string): void {
+    this.taskOf(squad).barred.push(squad);
+    this.release(squad, "blocked");
+  }
+
   end(task: string, outcome: "done" | "cancelled"): void {
     for (const assignment of this.assignments.values())
       if (assignment.task === task) this.release(assignment.squad, "ended");
@@ -70,10 +78,16 @@ export class TaskBoard {
     return goal.type === "hold" ? goal.at : centreOf(anchorOf(this.deps.field, goal.squad));
   }
 
+  private canAttack(squad: string, task: OpenTask): boolean {
+    return task.goal.type !== "attack" || metresToGoal(this.deps, squad, task, this.goalOf(task)) < Infinity;
+  }
+
   private choose(task: OpenTask, wanted: number): string[] {
     const { deps } = this;
     if (wanted === 0) return [];
-    task.barred = task.barred.filter((squad) => deps.squads.get(squad));
+    task.barred = task.barred.filter(
+      (squad) => deps.squads.get(squad) && (task.goal.type === "hold" || !this.canAttack(squad, task)),
+    );
     const taskOf = (squad: string): OpenTask | undefined =>
       this.assignments.has(squad) ? this.taskOf(squad) : undefined;
     const { ranked, whyNoMore: reason } = rankCandidates(deps, task, this.goalOf(task), taskOf);

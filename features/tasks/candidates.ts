@@ -1,8 +1,10 @@
 import type { Needs } from "../../actors/world.ts";
+import { metresTo } from "../../field/movement/enemies.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
 import type { SquadContext } from "../../machines/squad-setup.ts";
 import type { CheckedTask, OpenTask } from "../../model/task.ts";
 import { quote } from "../../model/text.ts";
+import { troopNamed } from "../../model/troops.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { mayCommand } from "../../rules/control.ts";
 
@@ -52,6 +54,20 @@ export function suits(deps: Deps, squad: string, task: CheckedTask): boolean {
   return context !== undefined && kindTests(deps, task).every((test) => test.passes(context));
 }
 
+/** Metres that a squad has to a goal `at` a point, on foot or for an attack by shooting. Infinity if it cannot get there. */
+export function metresToGoal({ field, squads }: Deps, squad: string, { goal }: CheckedTask, at: Vec): number {
+  const anchor = anchorOf(field, squad);
+  if (goal.type === "attack") {
+    const range = troopNamed(field.troops, squads.of(squad).context.troop).missile?.range ?? 0;
+    return metresTo(field, anchor, anchor, at, range);
+  }
+  // A goal in a wall means the nearest ground.
+  const end = field.ground.isWalkable(at.x, at.y)
+    ? at
+    : field.ground.nearestReachable(anchor, at, anchor.radius);
+  return field.ground.walkingDistance(anchor, end, anchor.radius) + distance(end, at);
+}
+
 /**
  * The squads that could take a task whose goal lies `at` a point, the best first, and why there are no more: what
  * stopped the squad that passed the most tests.
@@ -67,10 +83,17 @@ export function rankCandidates(
     filter: { within = Infinity },
     score,
   } = task;
-  const metresOf = (squad: string): number => distance(anchorOf(field, squad), at);
+  const straightOf = (squad: string): number => distance(anchorOf(field, squad), at);
+  const tooFar = `is more than ${within} m from the goal`;
+  let walk = 0;
+  const measure = (squad: string): number => {
+    walk = metresToGoal(deps, squad, task, at);
+    return walk < Infinity ? walk : straightOf(squad);
+  };
+  let metres = 0;
   const tests: Test[] = [
     ...kindTests(deps, task),
-    { passes: ({ id }) => metresOf(id) <= within, otherwise: `is more than ${within} m from the goal` },
+    { passes: ({ id }) => straightOf(id) <= within, otherwise: tooFar },
     { passes: ({ id }) => !task.barred.includes(id), otherwise: "could not get there" },
     { passes: ({ id }) => !squads.of(id).hasTag("deferring"), otherwise: "has yet to take its slots" },
     {
@@ -81,8 +104,10 @@ export function rankCandidates(
       passes: ({ id }) => mayCommand(squads.controlOf(id), "task"),
       otherwise: "is under another's command: ordered, stopped, delegated or taken over by a behaviour",
     },
+    // Last, since it costs the most.
+    { passes: ({ id }) => (metres = measure(id)) <= within, otherwise: tooFar },
   ];
-  const candidates: { squad: string; cost: number }[] = [];
+  const candidates: { squad: string; isCutOff: boolean; cost: number }[] = [];
   let [furthest, whyNoMore] = [task.squads ? -1 : 0, `the side ${quote(task.side)} has no squad left for it`];
   for (const squad of new Set(task.squads ?? field.anchors.keys())) {
     const context = squads.get(squad)?.context;
@@ -94,8 +119,14 @@ export function rankCandidates(
     const ofTags = score.tags.reduce((sum, it) => sum + (squads.hasTag(squad, it.tag) ? it.cost : 0), 0);
     candidates.push({
       squad,
-      cost: score.distance * metresOf(squad) + score.members * context.members.length + ofTags,
+      isCutOff: walk === Infinity,
+      cost: score.distance * metres + score.members * context.members.length + ofTags,
     });
   }
-  return { ranked: candidates.sort((a, b) => a.cost - b.cost).map(({ squad }) => squad), whyNoMore };
+  return {
+    ranked: candidates
+      .sort((a, b) => Number(a.isCutOff) - Number(b.isCutOff) || a.cost - b.cost)
+      .map(({ squad }) => squad),
+    whyNoMore,
+  };
 }

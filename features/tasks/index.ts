@@ -58,8 +58,7 @@ export const tasks: FeatureModule = {
           const assignment = assignments.get(squad);
           if (assignment?.issued?.id !== issued.id) return;
           if (outcome === "blocked") {
-            board.taskOf(squad).barred.push(squad);
-            board.release(squad, "blocked");
+            board.block(squad);
             askForReview();
           } else if (outcome !== "done" || board.taskOf(squad).goal.type === "attack")
             assignment.issued = null;

@@ -1,5 +1,7 @@
 import type { Needs } from "../../actors/world.ts";
-import { centreOf, facingOf, type Anchor } from "../../field/movement/anchor.ts";
+import { facingOf, type Anchor } from "../../field/movement/anchor.ts";
+import { chooseQuarry, metresTo } from "../../field/movement/enemies.ts";
+import { anchorOf } from "../../field/units/unit-table.ts";
 import type { Order } from "../../model/orders.ts";
 import { troopNamed } from "../../model/troops.ts";
 import { tactics, type AiSquad, type Situation } from "./tactics.ts";
@@ -20,10 +22,17 @@ export function takeAiSnapshot(deps: Deps): AiSnapshot {
   const troops = new Map<string, AiSquad>();
   for (const anchor of field.anchors.values())
     if (anchor.rows.length > 0 && anchor.slotCount > 0) troops.set(anchor.id, aiSquadOf(deps, anchor));
-  const situation = {
+  const situation: Situation = {
     troops: [...troops.values()],
     flags: deps.battle.context.contest.flags.filter(({ at }) => field.ground.isWalkable(at.x, at.y)),
-    areEnemies: (a: string, b: string) => field.relations.areEnemies(a, b),
+    enemyOf({ id, range }) {
+      const anchor = anchorOf(field, id);
+      const quarry = chooseQuarry(field, anchor, range);
+      const enemy = quarry && troops.get(quarry.id);
+      return enemy && { enemy, gap: metresTo(field, anchor, anchor, enemy, range) };
+    },
+    walk: (troop, to) => field.ground.walkingDistance(troop, to, anchorOf(field, troop.id).radius),
+    takers: new Map(),
     mayCharge: settings.combat === "builtin",
   };
   return { situation, troops };
@@ -39,7 +48,9 @@ function aiSquadOf(deps: Deps, anchor: Anchor): AiSquad {
     side: anchor.side,
     rides: mounted,
     range: missile?.range ?? 0,
-    at: centreOf(anchor),
+    id: anchor.id,
+    x: anchor.x,
+    y: anchor.y,
     facing: facingOf(anchor),
     shape,
     wallShape: [shape, ...allowed].find((name) => shapes.get(name)?.stance === "wall"),

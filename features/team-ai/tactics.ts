@@ -1,13 +1,14 @@
 import type { Order } from "../../model/orders.ts";
 import { advance, direction, distance, dot, type Vec } from "../../model/vec.ts";
+import { nearestBy } from "../../rules/nearest.ts";
 
 /** A squad, as far as tactics need to know it. `order` is the movement in force. */
-export type AiSquad = {
+export type AiSquad = Vec & {
   side: string;
   rides: boolean;
   /** Metres that it shoots, or 0. */
   range: number;
-  at: Vec;
+  id: string;
   facing: Vec;
   shape: string;
   /** A shape that it may take to brace. */
@@ -18,7 +19,12 @@ export type AiSquad = {
 export type Situation = {
   troops: readonly AiSquad[];
   flags: readonly { at: Vec; owner: string | null }[];
-  areEnemies(a: string, b: string): boolean;
+  /** The enemy that a squad has chosen, and the metres that it has to walk or shoot: Infinity if it can do neither. */
+  enemyOf(troop: AiSquad): { enemy: AiSquad; gap: number } | undefined;
+  /** Metres that a squad has to walk to a point: Infinity if it cannot. */
+  walk: (troop: AiSquad, to: Vec) => number;
+  /** The squad of a side that goes for a flag. It is remembered, since every squad asks. */
+  takers: Map<Vec, Map<string, AiSquad | undefined>>;
   /** False where the host runs combat, so that troops stop short and do not press into the enemy. */
   mayCharge: boolean;
 };
@@ -40,29 +46,24 @@ const ON_FLAG = 3;
 /** The cosine of the angle off its facing at which a standing squad turns to the enemy. */
 const FLANKED = 0.7;
 
-function nearest<Thing extends { at: Vec }>(
-  things: readonly Thing[],
+function nearest<Thing extends Vec>(
+  things: Thing[],
   at: Vec,
-  counts: (thing: Thing) => boolean,
+  metresTo: (thing: Thing) => number,
 ): Thing | undefined {
-  let best: Thing | undefined;
-  let least = Infinity;
-  for (const thing of things) {
-    const gap = distance(thing.at, at);
-    if (gap < least && counts(thing)) [best, least] = [thing, gap];
-  }
-  return best;
+  things.sort((a, b) => distance(a, at) - distance(b, at));
+  return nearestBy(things, at, metresTo)?.thing;
 }
 
 /** The orders that a squad needs now, besides those that it has. */
 export function tactics(troop: AiSquad, situation: Situation): Order[] {
-  const enemy = nearest(situation.troops, troop.at, ({ side }) => situation.areEnemies(side, troop.side));
-  if (!enemy) return [];
-  const gap = distance(troop.at, enemy.at);
+  const chosen = situation.enemyOf(troop);
+  if (!chosen) return [];
+  const { enemy, gap } = chosen;
   const flag = gap > THREAT ? flagFor(troop, situation) : undefined;
   if (flag) return [...inShape(troop, marchingShape(troop)), ...takeFlag(troop, flag)];
   if (!situation.mayCharge && gap < CHARGE && !troop.order) return faceEnemy(troop, enemy);
-  if (troop.range > 0) return skirmish(troop, enemy);
+  if (troop.range > 0) return skirmish(troop, enemy, gap);
   if (!situation.mayCharge) return doing(troop, "advance");
   if (troop.rides) return [...inShape(troop, marchingShape(troop)), ...doing(troop, "charge")];
   if (enemy.rides && enemy.range === 0 && gap < BRACE)
@@ -73,25 +74,43 @@ export function tactics(troop: AiSquad, situation: Situation): Order[] {
 }
 
 /** A flag that the side lacks, and to which this is its nearest squad. Those that shoot go only if no others are left. */
-function flagFor(troop: AiSquad, { flags, troops }: Situation): Vec | undefined {
-  const isOurs = ({ side }: AiSquad): boolean => side === troop.side;
-  const goesTo = (at: Vec): AiSquad | undefined =>
-    nearest(troops, at, (other) => isOurs(other) && other.range === 0) ?? nearest(troops, at, isOurs);
-  return nearest(flags, troop.at, ({ at, owner }) => owner !== troop.side && goesTo(at) === troop)?.at;
+function flagFor(troop: AiSquad, situation: Situation): Vec | undefined {
+  const flags = situation.flags.filter(
+    ({ at, owner }) => owner !== troop.side && takerOf(at, troop.side, situation) === troop,
+  );
+  return nearest(
+    flags.map(({ at }) => at),
+    troop,
+    (at) => situation.walk(troop, at),
+  );
 }
 
-function takeFlag({ at, order }: AiSquad, flag: Vec): Order[] {
+function takerOf(flag: Vec, side: string, { troops, walk, takers }: Situation): AiSquad | undefined {
+  const bySide = takers.get(flag) ?? new Map<string, AiSquad | undefined>();
+  takers.set(flag, bySide);
+  if (!bySide.has(side)) {
+    const ours = troops.filter((troop) => troop.side === side);
+    const nearestOf = (some: AiSquad[]): AiSquad | undefined =>
+      nearest(some, flag, (troop) => walk(troop, flag));
+    bySide.set(side, nearestOf(ours.filter(({ range }) => range === 0)) ?? nearestOf(ours));
+  }
+  return bySide.get(side);
+}
+
+function takeFlag(troop: AiSquad, flag: Vec): Order[] {
+  const { order } = troop;
   const isOnItsWay = order?.type === "move" && distance(order.to, flag) === 0;
-  return isOnItsWay || (!order && distance(at, flag) < ON_FLAG) ? [] : [{ type: "move", to: flag }];
+  return isOnItsWay || (!order && distance(troop, flag) < ON_FLAG) ? [] : [{ type: "move", to: flag }];
 }
 
-function skirmish(troop: AiSquad, enemy: AiSquad): Order[] {
+function skirmish(troop: AiSquad, enemy: AiSquad, way: number): Order[] {
   const { range } = troop;
-  const gap = distance(troop.at, enemy.at);
-  if (gap > 1.5 * range) return doing(troop, "advance");
+  const gap = distance(troop, enemy);
+  // With a wall in the way, an advance finds where to shoot from.
+  if (gap > 1.5 * range || way > gap) return doing(troop, "advance");
   if (gap > IN_RANGE * range) {
-    const facing = direction(troop.at, enemy.at, troop.facing);
-    const to = advance(enemy.at, facing, -CLOSE_RANGE * range);
+    const facing = direction(troop, enemy, troop.facing);
+    const to = advance(enemy, facing, -CLOSE_RANGE * range);
     return troop.order?.type === "move" ? [] : [{ type: "move", to, facing }];
   }
   if (troop.rides && !enemy.rides && gap < THREAT) return doing(troop, "fallBack");
@@ -106,5 +125,7 @@ const inShape = (troop: AiSquad, shape: string): Order[] =>
 const doing = (troop: AiSquad, type: "advance" | "charge" | "fallBack"): Order[] =>
   troop.order?.type === type ? [] : [{ type }];
 
-const faceEnemy = ({ at, facing }: AiSquad, enemy: AiSquad): Order[] =>
-  dot(facing, direction(at, enemy.at, facing)) < FLANKED ? [{ type: "face", facing: "enemy" }] : [];
+const faceEnemy = (troop: AiSquad, enemy: AiSquad): Order[] =>
+  dot(troop.facing, direction(troop, enemy, troop.facing)) < FLANKED
+    ? [{ type: "face", facing: "enemy" }]
+    : [];

@@ -1,5 +1,6 @@
 import type { Destination } from "../../model/orders.ts";
 import type { SlotTerms } from "../../model/shape.ts";
+import type { Obstacle } from "../../model/terrain.ts";
 import type { Pose, Vec } from "../../model/vec.ts";
 import type { Footprint } from "../../rules/footprint.ts";
 import { extentOf, type Extent, type Offsets } from "../../rules/offsets.ts";
@@ -18,6 +19,10 @@ export type Route = {
   /** Whether the path ends short of what was ordered. */
   fallsShort: boolean;
   bystanders: Bystander[];
+  /** Where `path` is only a leg: a sketch of the rest, and the metres before its end at which the next is searched for. */
+  beyond?: { points: Vec[]; lead: number };
+  /** Obstacles whose going has caused this search. */
+  cleared?: Obstacle[];
 };
 
 /** A squad that stood near a route when it was planned, and is no enemy. `isWall` is false if the route must cross it. */
@@ -113,6 +118,9 @@ export class Anchor {
   turn: Turn | null = null;
   following: Following | null = null;
 
+  /** The enemy squad that it chose for an order with no target. */
+  quarry: string | null = null;
+
   /** The slots as the shape laid them out, then any places where members without a slot trail. */
   layout: Offsets = NO_SLOTS;
   slotCount = 0;
@@ -190,6 +198,9 @@ export const isYetToFallIn = (
   place: number,
 ): boolean =>
   offsets[2 * place + 1] < layout[2 * place + 1] && along > march.along + offsets[2 * place + 1] + FALLING_IN;
+
+/** Metres from its middle line to the outside of its flanks. */
+export const halfWidthOf = ({ layout, radius }: Anchor): number => extentOf(layout).halfWidth + radius;
 
 export const centreOf = (anchor: Anchor): Vec => ({ x: anchor.x, y: anchor.y });
 export const facingOf = (anchor: Anchor): Vec => ({ x: anchor.facingX, y: anchor.facingY });

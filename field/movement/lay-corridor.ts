@@ -6,7 +6,7 @@ import { straighten } from "../../rules/polyline.ts";
 import type { Field } from "../field.ts";
 import type { Clearing } from "../navigation/ground.ts";
 import { WIDEST_TREE } from "../navigation/trees.ts";
-import type { Anchor, Bystander } from "./anchor.ts";
+import { halfWidthOf, type Anchor, type Bystander } from "./anchor.ts";
 import { buildCorridor, Lane, type Corridor, type Tree } from "./corridor.ts";
 
 /** Metres between the places along a corridor at which trees are looked for. */
@@ -26,7 +26,14 @@ export function wallsFor({ ground }: Field, { layout, radius }: Anchor): Clearin
 export function cutTurns(field: Field, anchor: Anchor, path: Vec[]): Vec[] {
   if (path.length <= 2) return path;
   const walls = wallsFor(field, anchor);
-  return straighten(path, (from, to) => walls.isClear(from.x, from.y, to.x, to.y, anchor.radius));
+  const { ground } = field;
+  const cost = (from: Vec, to: Vec): number => ground.costAlong(from, to, halfWidthOf(anchor));
+  return straighten(
+    path,
+    (from, to, turn) =>
+      walls.isClear(from.x, from.y, to.x, to.y, anchor.radius) &&
+      (!ground.speedAt || cost(from, to) <= cost(from, turn) + cost(turn, to)),
+  );
 }
 
 /** A squad's corridor along a path: clear of walls and of bystanders, and with the trees that stand in it. It runs on `overrun` metres more than the squad needs. */

@@ -16,6 +16,7 @@ import {
 import { Lane, trackAlong } from "./corridor.ts";
 import { layCorridor } from "./lay-corridor.ts";
 import { findNarrows } from "./narrows.ts";
+import { askForPath, goesFurther, marchesOn } from "./legs.ts";
 import { reportRoom, setPace } from "./pace.ts";
 import { endOf, endsBesideGoal, goesStraight, keepsFacing } from "./route.ts";
 import { wake } from "./sleep.ts";
@@ -30,18 +31,25 @@ const SHIFTING_SHARE = 0.35;
 
 const lane = new Lane();
 
-/** Ends an anchor's march, and asks for a path to a new goal. */
+/** Asks for a path to a new goal. Meanwhile the anchor marches on, or else its march ends. */
 export function startSearch(field: Field, anchor: Anchor, ordered: Destination): void {
   const { to, facing } = ordered;
   const hadCorridor = anchor.march?.corridor != null;
+  const old = anchor.route;
   anchor.route = { ordered, wanted: null, to, facing, path: [], fallsShort: false, bystanders: [] };
-  anchor.march = anchor.arrival = null;
-  const hasSkidded = skidToward(field, anchor, to);
-  if (hadCorridor) standAndReform(field, anchor, poseOf(anchor));
-  else if (hasSkidded) standAt(field, anchor, poseOf(anchor));
+  if (old?.cleared && distance(old.ordered.to, to) === 0) anchor.route.cleared = old.cleared;
+  if (old && marchesOn(field, anchor, old.ordered, ordered)) {
+    anchor.route.path = old.path;
+    anchor.route.bystanders = old.bystanders;
+  } else {
+    anchor.march = anchor.arrival = null;
+    const hasSkidded = skidToward(field, anchor, to);
+    if (hadCorridor) standAndReform(field, anchor, poseOf(anchor));
+    else if (hasSkidded) standAt(field, anchor, poseOf(anchor));
+  }
   for (const row of anchor.rows) field.units.stalled[row] = 0;
   field.claims.set(anchor, null);
-  field.squadSearches.ask(anchor.id, centreOf(anchor), to, anchor.radius);
+  askForPath(field, anchor, to);
   wake(field, anchor);
 }
 
@@ -84,7 +92,7 @@ function setTravel(anchor: Anchor, travel: Vec): void {
 /** Sets an anchor moving along the path that has been found. */
 export function startMarch(field: Field, anchor: Anchor): void {
   const route = assertDefined(anchor.route, "a route");
-  const end = endOf(anchor, route.path, route.facing);
+  const end = endOf(anchor, route.path, route.beyond ? null : route.facing);
   const march: March = (anchor.march = {
     corridor: null,
     along: 0,
@@ -166,13 +174,14 @@ export function pathAhead(anchor: Anchor): Vec[] {
   const { march, route } = anchor;
   if (!march || !route) return [];
   const { corridor } = march;
-  if (!corridor) return [centreOf(anchor), { ...route.to }];
+  const rest = [route.path[route.path.length - 1], ...(route.beyond?.points ?? [])].map((at) => ({ ...at }));
+  if (!corridor) return [centreOf(anchor), ...rest];
   const points: Vec[] = [];
   for (let along = march.along; along < corridor.goal; along += 2) {
     lane.at(corridor, along);
     points.push({ x: lane.x, y: lane.y });
   }
-  return [...points, { ...route.to }];
+  return [...points, ...rest];
 }
 
 /** Moves a marching anchor on by one step. */
@@ -210,7 +219,9 @@ export function advanceAnchor({ seconds }: Field, anchor: Anchor, march: March):
 }
 
 /** Reports that an anchor, or the head of its column, is at the end of its way. */
-export function checkEnd(field: Field, anchor: Anchor, { corridor, along, end }: March): void {
+export function checkEnd(field: Field, anchor: Anchor, march: March): void {
+  const { corridor, along, end } = march;
+  if (goesFurther(field, anchor, march)) return;
   if (along < end && !(corridor && along + anchor.extent.front > corridor.length)) return;
   const route = assertDefined(anchor.route, "a route");
   const facing = route.facing ?? facingOf(anchor);

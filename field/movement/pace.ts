@@ -4,6 +4,7 @@ import { extentOf } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
 import { brakingDistance, isYetToFallIn, SQUAD_ACCELERATION, type Anchor, type March } from "./anchor.ts";
+import { plainSpeedLimit } from "../units/modifiers.ts";
 import { leastWidth, speedForBends, type Corridor } from "./corridor.ts";
 import { isHeld, isLost, LONGEST_WAIT, Stalled } from "./progress.ts";
 import { tightGap } from "./slots.ts";
@@ -30,7 +31,9 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   const { units, settings } = field;
   const { x, y, intentX, intentY, speedLimit, override, place, stalled, along } = units;
   const { acceleration, turnRate, strideX, strideY } = units;
+  const { speedAt } = field.ground;
   let slowest = Infinity;
+  let slowestOnPlain = Infinity;
   let leastAcceleration = Infinity;
   let leastTurn = Infinity;
   let totalStride = 0;
@@ -41,6 +44,7 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
     const row = anchor.rows[member];
     if (override[row] === MoveOverride.sent || override[row] === MoveOverride.held) continue;
     if (speedLimit[row] < slowest) slowest = speedLimit[row];
+    if (speedAt) slowestOnPlain = Math.min(slowestOnPlain, plainSpeedLimit(field, row));
     if (acceleration[row] < leastAcceleration) leastAcceleration = acceleration[row];
     if (turnRate[row] < leastTurn) leastTurn = turnRate[row];
     if (place[row] < 0 || isLost(field, row)) continue;
@@ -67,7 +71,11 @@ export function setPace(field: Field, anchor: Anchor, march: March, seconds = 0)
   anchor.isPaceStale = false;
   const { ordered } = assertDefined(anchor.route, "a route");
   const share = anchor.following ? 1 : ordered.gait === "run" ? RUN : anchor.paceShare;
-  march.pace = Math.min(ordered.speed, (slowest < Infinity ? slowest : settings.figures.footSpeed) * share);
+  // The ground under its centre sets the pace, as far as those who are on slower ground can keep up.
+  const top = speedAt
+    ? Math.min(slowestOnPlain * speedAt(anchor.x, anchor.y), slowest * Math.max(1, RUN / share))
+    : slowest;
+  march.pace = Math.min(ordered.speed, (top < Infinity ? top : settings.figures.footSpeed) * share);
   const ease = (lag: number): number => clamp(1 - (lag - SLACK) / STRETCH, 0, 1);
   const forMainBody = ease(totalLag / Math.max(1, counted));
   march.waited = forMainBody > 0.2 ? 0 : march.waited + seconds;

@@ -11,6 +11,8 @@ import { centreOf, facingOf, type Anchor, type March, type Route } from "./ancho
 import { BERTH, bypass, inTheWay, type Bypass } from "./bystanders.ts";
 import { footprintAt, type Claim, type Lattices } from "./claims.ts";
 import { cutTurns } from "./lay-corridor.ts";
+import { askForPath, firstLeg, isSearching, joinPath, restOfRoute } from "./legs.ts";
+import { reportShortcuts } from "./shortcuts.ts";
 import { reachOf } from "./projection.ts";
 import { isSharpTurn } from "./slots.ts";
 
@@ -32,25 +34,34 @@ export function endOf(anchor: Anchor, path: Vec[], facing: Vec | null): Pose {
   return { at, facing: facing ?? direction(from, at, facingOf(anchor)) };
 }
 
-/** Takes the result of an anchor's search. Returns the search steps that setting out will be worth. */
+/** Takes the result of an anchor's search for `goal`. Returns the search steps that setting out will be worth. */
 export function takePath(
   field: Field,
   anchor: Anchor,
   route: Route,
   found: FoundPath,
+  goal: Vec,
   lattices: Lattices,
 ): number {
   const { ground, claims } = field;
-  const points = cutTurns(field, anchor, found.points);
-  const end = endOf(anchor, points, route.facing);
+  const joined = joinPath(field, anchor, found.points);
+  if (!joined) {
+    askForPath(field, anchor, route.to);
+    return 0;
+  }
+  const whole = cutTurns(field, anchor, joined);
+  const isStraight = hasClearStraightPath(field, anchor, whole);
+  const { leg: points, rest } = firstLeg(whole, found, isStraight);
+  const beyond = restOfRoute(anchor, rest, distance(goal, route.to) > 0 ? route.to : undefined);
+  const end = endOf(anchor, [...points, ...(beyond?.points ?? [])], route.facing);
   route.facing = end.facing;
   if (route.wanted === null) {
     route.fallsShort = !found.reached;
     route.wanted = end.at;
-    if (route.ordered.gait === "march" && !claims.isFree(anchor, end)) {
+    if (route.ordered.gait === "march" && !beyond && !claims.isFree(anchor, end)) {
       route.to = claims.beside(ground, anchor, end, lattices);
       claims.set(anchor, footprintAt(anchor, { at: route.to, facing: end.facing }));
-      field.squadSearches.ask(anchor.id, centreOf(anchor), route.to, anchor.radius);
+      askForPath(field, anchor, route.to);
       return 0;
     }
   }
@@ -58,6 +69,8 @@ export function takePath(
   const { path, bystanders, steps } = planPast(field, anchor, route.ordered, points, end.facing);
   route.path = path;
   route.bystanders = bystanders;
+  if (beyond) route.beyond = beyond;
+  reportShortcuts(field, anchor, route);
   if (route.ordered.gait === "march") claims.set(anchor, footprintAt(anchor, end));
   field.reports.push({ type: "pathFound", squad: anchor.id });
 
@@ -109,7 +122,7 @@ export function checkBystanders(field: Field, anchor: Anchor, { corridor, along,
   const { ordered, path, facing, bystanders } = assertDefined(anchor.route, "a route");
   const start = corridor?.start ?? 0;
   // A follower looks for itself, each time that its captain moves.
-  if (stepsBack(ordered) || ordered.gait === "follow" || end <= start) return;
+  if (stepsBack(ordered) || ordered.gait === "follow" || end <= start || isSearching(field, anchor)) return;
   const swept = sweptBy(anchor, path, facing ?? facingOf(anchor));
   const come = (pathLength(path) * (along - start)) / (end - start);
   const ahead = stretchOf(path, come, come + anchor.extent.front + 2 * swept + pace * WARNING_SECONDS);
@@ -151,6 +164,9 @@ function keepsClearance(ground: Ground, from: Vec, to: Vec, reach: number): bool
 export function checkStraightPath(field: Field, anchor: Anchor): void {
   const { march, route } = anchor;
   const isStraight = route && march && !march.corridor && march.end > 0;
-  if (isStraight && !hasClearStraightPath(field, anchor, [centreOf(anchor), route.to]))
+  if (
+    isStraight &&
+    !hasClearStraightPath(field, anchor, [centreOf(anchor), route.path[route.path.length - 1]])
+  )
     field.reports.push({ type: "routeOutdated", squad: anchor.id });
 }

@@ -9,6 +9,7 @@ import type { Lattices } from "./claims.ts";
 import { resolveCollisions } from "./collisions.ts";
 import { CONTACT_STEPS, updateContacts } from "./contacts.ts";
 import { findDetours, takeDetour } from "./detours.ts";
+import { applyGroundSpeeds } from "./ground-speed.ts";
 import { acceptShortfalls } from "./host-movers.ts";
 import { aim } from "./intents.ts";
 import { advanceAnchor, checkEnd } from "./march.ts";
@@ -38,9 +39,9 @@ export function searchPaths(field: Field): void {
   if (field.squadSearches.jobs.size > 0) {
     const budget = Math.ceil((SQUAD_SEARCH_STEPS + field.anchors.size * STEPS_FOR_EACH_SQUAD) / tickRate);
     const lattices: Lattices = new Map();
-    field.squadSearches.work(budget, (squad, path) => {
+    field.squadSearches.work(budget, (squad, path, { to }) => {
       const anchor = anchorOf(field, squad);
-      return takePath(field, anchor, assertDefined(anchor.route, "a route"), path, lattices);
+      return takePath(field, anchor, assertDefined(anchor.route, "a route"), path, to, lattices);
     });
   }
   if (field.memberSearches.jobs.size > 0) {
@@ -85,6 +86,8 @@ function review(field: Field, anchor: Anchor, seconds: number): void {
 export function move(field: Field): void {
   if (field.awake.size === 0) return;
   field.squadsBySide = null;
+  if (field.ground.speedAt)
+    for (const anchor of field.awake) applyGroundSpeeds(field, anchor, field.ground.speedAt);
   let aimed: Anchor[] = [];
   for (let count = 0; count < field.stepsPerTick; count++) aimed = step(field);
   for (const anchor of aimed) {

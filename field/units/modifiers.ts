@@ -26,15 +26,34 @@ export function bodyOf(field: Field, record: UnitRecord): Body {
   return topSpeed === body.topSpeed ? body : { ...body, topSpeed };
 }
 
+/** A unit's top speed with its modifiers, on ground that gives this share of it. */
+export function speedLimitOn(field: Field, row: number, groundSpeed: number): number {
+  const record = recordAt(field, row);
+  let speedShare = groundSpeed;
+  let maxSpeed: number = SPEEDS.most;
+  for (const { modifier } of modifiersOf(field, record)) {
+    speedShare *= modifier.speedShare ?? 1;
+    maxSpeed = modifier.maxSpeed ?? maxSpeed;
+  }
+  return clamp(bodyOf(field, record).topSpeed * speedShare, SPEEDS.least, maxSpeed);
+}
+
+/** A unit's speed limit as it would be on plain ground. */
+export const plainSpeedLimit = (field: Field, row: number): number =>
+  field.ground.speedAt ? speedLimitOn(field, row, 1) : field.units.speedLimit[row];
+
+export function setSpeedLimit(field: Field, row: number): void {
+  const { units, ground } = field;
+  if (ground.speedAt) field.groundSpeeds[row] = ground.speedAt(units.x[row], units.y[row]);
+  units.speedLimit[row] = speedLimitOn(field, row, field.groundSpeeds[row] ?? 1);
+}
+
 /** Works a unit's size, speed and override out again from its record and its modifiers. */
 export function refresh(field: Field, row: number): void {
   const { units } = field;
   const record = recordAt(field, row);
   const sum: Modifier = {};
-  let speedShare = 1;
   for (const { modifier } of modifiersOf(field, record)) {
-    speedShare *= modifier.speedShare ?? 1;
-    sum.maxSpeed = modifier.maxSpeed ?? sum.maxSpeed;
     sum.offset = modifier.offset ?? sum.offset;
     sum.facing = modifier.facing ?? sum.facing;
     sum.hold = modifier.hold ?? sum.hold;
@@ -44,7 +63,7 @@ export function refresh(field: Field, row: number): void {
   units.radius[row] = body.radius;
   units.acceleration[row] = body.acceleration;
   units.turnRate[row] = (body.turnRate * Math.PI) / 180;
-  units.speedLimit[row] = clamp(body.topSpeed * speedShare, SPEEDS.least, sum.maxSpeed ?? SPEEDS.most);
+  setSpeedLimit(field, row);
   const offset = sum.offset && handed(field.settings.axes, sum.offset);
   if (offset || sum.facing) field.adjustments.set(row, { offset, facing: sum.facing });
   else field.adjustments.delete(row);

@@ -41,6 +41,7 @@ const LIMIT_MEANINGS: Record<keyof typeof LIMITS, string> = {
   modeRequests: "Requests from a host's mode after one tick or request",
   modeRounds: "Times in a row that a mode may answer the events of its own requests",
   obstacles: "Obstacles in a battle",
+  polygonPoints: "Corners of one obstacle",
   tasks: "Tasks in a battle",
   registryEntries: "Entries in each part of the registry, such as `troops`",
   relations: "Pairs of sides that are allies or neutrals",

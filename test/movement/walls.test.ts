@@ -263,7 +263,7 @@ it("a search on a large maze is spread over ticks, and goes on after a restore",
   const { battle } = watched({ terrain });
   battle.createSquad({ id: "s", side: "red", at: { x: 0, y: -100 }, size: 9 });
   battle.command(S, { type: "move", to: { x: 0, y: 100 } });
-  battle.tick(3);
+  battle.tick(1);
   expect(battle.squad("s").path).toEqual([]);
   const copy = restoreBattle(battle.snapshot(), { terrain });
   const ticks = 60 * tickUntil(battle, () => battle.squad("s").path.length > 0, 10);

@@ -63,7 +63,7 @@ describe("a task", () => {
     expect(tasks.map(workers)).toEqual([["large"], ["bows"], ["near"]]);
   });
 
-  it("passes over a squad that cannot get there, and does not try it again", () => {
+  it("passes over a squad that cannot get there, and tries it only once when no other is left", () => {
     const { battle, assign, workers, of } = army();
     for (const [left, low, right, high] of [
       [-6, -4, 6, -3],
@@ -73,9 +73,12 @@ describe("a task", () => {
     ])
       ok(battle.addObstacle({ min: at(left, low), max: at(right, high) }));
     const task = assign(hold());
+    battle.tick(1);
+    expect(workers(task)).toEqual(["bows"]);
+    const lastResort = assign({ ...hold(), squads: ["near"] });
     battle.tick(1800);
     expect(of("task.released")).toMatchObject([{ squad: "near", reason: "blocked" }]);
-    expect(workers(task)).toEqual(["bows"]);
+    expect(workers(lastResort)).toEqual([]);
   });
 
   it("to attack goes past a nearer enemy to one that moves, and ends when that is gone", () => {

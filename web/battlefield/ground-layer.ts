@@ -1,6 +1,7 @@
 import { groundCells, HEIGHT_STEPS, WALL, type GroundPicture } from "../../formats/ground-picture.ts";
-import type { Box } from "../../model/terrain.ts";
+import type { Outline } from "../../model/terrain.ts";
 import { clamp } from "../../model/vec.ts";
+import { cornersOf } from "../../rules/outline.ts";
 import type { Camera } from "./camera.ts";
 
 const GROUND = [23, 31, 38];
@@ -18,7 +19,7 @@ export class GroundLayer {
   private picture: GroundPicture | null = null;
   private image: HTMLCanvasElement | null = null;
 
-  draw(picture: GroundPicture | null, obstacles: readonly Box[], camera: Camera, density: number): void {
+  draw(picture: GroundPicture | null, obstacles: readonly Outline[], camera: Camera, density: number): void {
     if (picture !== this.picture) this.image = picture && paintCells(picture);
     this.picture = picture;
     this.canvas.width = Math.round(camera.width * density);
@@ -39,12 +40,13 @@ export class GroundLayer {
     drawGrid(context, camera);
     context.fillStyle = "#4a3a22";
     context.strokeStyle = "#d9a44a";
-    for (const { min, max } of obstacles) {
-      const { x, y } = camera.toScreen(min);
-      const far = camera.toScreen(max);
-      const rectangle = [x, y, far.x - x, far.y - y] as const;
-      context.fillRect(...rectangle);
-      context.strokeRect(...rectangle);
+    for (const obstacle of obstacles) {
+      context.beginPath();
+      for (const { x, y } of cornersOf(obstacle).map((corner) => camera.toScreen(corner)))
+        context.lineTo(x, y);
+      context.closePath();
+      context.fill();
+      context.stroke();
     }
   }
 }

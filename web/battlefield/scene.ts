@@ -1,6 +1,6 @@
 import type { GroundPicture } from "../../formats/ground-picture.ts";
 import type { Axes } from "../../model/axes.ts";
-import type { Box } from "../../model/terrain.ts";
+import type { Outline } from "../../model/terrain.ts";
 import type { Vec } from "../../model/vec.ts";
 
 /** The bits of a unit's `marks`. */
@@ -40,7 +40,7 @@ export type BattlefieldScene = {
   axes: Axes;
   /** Null for an endless plain. */
   ground: GroundPicture | null;
-  obstacles: readonly Box[];
+  obstacles: readonly Outline[];
   /** `colour` is the owner's, or `NEUTRAL`. */
   flags: readonly { at: Vec; radius: number; colour: number }[];
   /** Ground that is further than `metres` from all of these points is dark. Null for no fog. */

@@ -1,4 +1,4 @@
-import { assign, emit, setup } from "xstate";
+import { assertEvent, assign, emit, setup } from "xstate";
 import * as z from "zod";
 import type { BehaviourEffect, BehaviourEvent } from "../../../model/behaviour.ts";
 import { readOrThrow } from "../../../model/problems.ts";
@@ -28,13 +28,20 @@ export const guard = setup({
       type: "command" as const,
       order: { type: "move" as const, to: context.at ?? event.view.centre, facing: context.facing },
     })),
-    attack: emit(({ event }) => ({
-      type: "command" as const,
-      order:
-        event.view.missileRange !== null
-          ? { type: "face" as const, facing: "enemy" as const }
-          : { type: "charge" as const },
-    })),
+    attack: emit(({ event }) => {
+      assertEvent(event, "enemy.near");
+      return {
+        type: "command" as const,
+        order:
+          event.view.missileRange !== null
+            ? { type: "face" as const, facing: "enemy" as const }
+            : { type: "charge" as const, target: event.enemy.squad },
+      };
+    }),
+    watchIntruder: emit(({ context, event }) => {
+      assertEvent(event, "enemy.near");
+      return { type: "watch" as const, at: context.at, within: context.radius, squad: event.enemy.squad };
+    }),
   },
   guards: { isOwn: ({ event }) => "own" in event && event.own },
 }).createMachine({
@@ -56,7 +63,11 @@ export const guard = setup({
           },
         },
         standing: { on: { "behaviour.resumed": "returning" } },
-        engaging: { entry: "attack", on: { "enemy.gone": "returning" } },
+        engaging: {
+          entry: ["watchIntruder", "attack"],
+          // The watch on the post begins again, and so reports any other intruder.
+          on: { "enemy.near": {}, "enemy.gone": { target: "#guard.onDuty", reenter: true } },
+        },
       },
     },
   },
