@@ -151,6 +151,8 @@ function checkNames(
     ...actors.map(({ context }) => context),
   ])
     assertRegistered("troop", holder?.troop ?? null, registry.troops);
+  for (const peer of peers.ids())
+    assertRegistered("definition", peers.of(peer).context.definition, registry.definitions);
   for (const squad of squads.ids()) {
     const { definition, orders } = squads.of(squad).context;
     const shapes = unfinished(orders).flatMap(({ order }) => (order.type === "shape" ? [order.shape] : []));

@@ -10,7 +10,7 @@ import type { Vec } from "./vec.ts";
 import type { PeerView, SquadView, UnitView } from "./views.ts";
 
 export type LogLevel = "info" | "warning" | "error";
-export type LogChannel = "Spawn" | "Formation" | "Merge" | "Error";
+export type LogChannel = "Spawn" | "Formation" | "Merge" | "Host" | "Error";
 
 /** Why a move could not be finished: no way leads there, or most of the members cannot get on. */
 export type Blockage = "noPath" | "stuck";

@@ -38,6 +38,7 @@ function* simpler(value: unknown, key = ""): Generator<unknown> {
 // prettier-ignore
 const NEEDED = new Set([
   "settings", "steps", "request", "ticks", "restore", "type", "kind", "walls", "min", "max", "tickRate", "botsPerSide",
+  "attacker", "defender",
 ]);
 
 /**

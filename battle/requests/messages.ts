@@ -12,7 +12,7 @@ export const messageHandlers = ({ peers, log, publish }: Needs<"peers" | "log" |
   },
   log({ level, message }) {
     if (level === "error") log.error(message);
-    else log[level]("Host" as never, message);
+    else log[level]("Host", message);
     return accept();
   },
 });

@@ -35,6 +35,7 @@ export function stayBackChecks(field: Field, squads: Squads): Checks {
   const ofUnit = ({ unit }: { unit: string }): Refusal | undefined => refuseMove([unit]);
   return {
     kill: ofUnit,
+    damage: ofUnit,
     dismiss: ofUnit,
     transfer: ofUnit,
     detach: ofUnit,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { createBattle } from "../../index.ts";
+import { createBattle, restoreBattle } from "../../index.ts";
 import { expectRestores, gap, membersOf, ok, tickUntil } from "../battles.ts";
 import { begun, botsOf, lobby, names, reach, squadOf, wait, wipeOut } from "./matches.ts";
 
@@ -83,6 +83,8 @@ describe("a captain's definition", () => {
     const { battle } = lobby({ attackers: ["ann"], definition: "pikes", botsPerSide: 40, config });
     ok(battle.join({ peer: "bo", side: "attacker", definition: "guards" }));
     expectRestores(battle, 1, config);
+    const lacking = { registry: { definitions: { pikes: {} } } };
+    expect(() => restoreBattle(battle.snapshot(), lacking)).toThrow(/"guards"/);
     ok(battle.start());
     reach(battle, "fighting");
     expect(squadOf(battle, "bo")).toMatchObject({ troop: "cavalry", shape: "wedge", behaviour: "guard" });

@@ -33,6 +33,8 @@ describe.each([1, 7])("a companion who stays back, at tier %i", (tier) => {
     battle.tick(2);
     for (const result of [
       battle.kill("shy"),
+      battle.damage("shy", 4),
+      battle.detach("shy"),
       battle.dismiss("shy"),
       battle.disband(battle.unit("shy").squad),
     ])
