@@ -1,8 +1,8 @@
+import { GROUND_SPEEDS } from "../../model/ground-speeds.ts";
 import { InputError } from "../../model/input-error.ts";
 import { quote } from "../../model/text.ts";
 
-/** The shares of a unit's speed that ground may give. */
-export const GROUND_SPEEDS = { least: 0.05, most: 4 } as const;
+export { GROUND_SPEEDS };
 
 /** A cell is one byte, which must also stand for wall and for plain ground. */
 const MOST_KINDS = 250;

@@ -1,3 +1,4 @@
+import { GROUND_SPEEDS } from "../../../model/ground-speeds.ts";
 import { InputError } from "../../../model/input-error.ts";
 import { quote } from "../../../model/text.ts";
 import { CELL_CHARACTERS } from "../grid-map.ts";
@@ -7,7 +8,6 @@ import { numberOf } from "./properties.ts";
 import type { Properties } from "./schema.ts";
 import type { Fill } from "./strokes.ts";
 
-const [LEAST, MOST] = [0.05, 4];
 /** The first two are for plain ground and wall. */
 const FIRST_VALUE = 2;
 
@@ -34,7 +34,10 @@ export function chooseSpeeds(
     });
   });
   const isGround = ({ piece, speed }: { piece: Piece; speed: number }): boolean =>
-    speed >= LEAST && speed <= MOST && !piece.object?.polyline && !piece.object?.gid;
+    speed >= GROUND_SPEEDS.least &&
+    speed <= GROUND_SPEEDS.most &&
+    !piece.object?.polyline &&
+    !piece.object?.gid;
   const ground = given.filter(isGround);
   const others = [...new Set(ground.map(({ speed }) => speed))]
     .filter((speed) => speed !== 1)
