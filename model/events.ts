@@ -67,7 +67,19 @@ export type Transition = {
 export type SpawnTick = { tick: number; units: string[] };
 
 /** An order as it reaches one squad. */
-export type RoutedOrder = { tick: number; id: string; squad: string; peer: string | null; order: Order };
+export type RoutedOrder = {
+  tick: number;
+  id: string;
+  squad: string;
+  peer: string | null;
+  order: Order;
+  /** Left out if it comes from a peer, the host or its mode. "controller" is a machine that has taken control. */
+  source?: "controller" | "behaviour" | "task" | "ai";
+  /** The behaviour that gave it. */
+  behaviour?: string;
+  /** The id of the host's order whose machine gave it. */
+  partOf?: string;
+};
 
 /** One attempt to place an enlisted player. */
 export type RetryAttempt = { tick: number; peer: string; attempt: number };

@@ -40,7 +40,7 @@ export function anyChurn(join: Arbitrary<Request & { type: "join" }>): Arbitrary
 
 /** One squad for which the host, its owner, a task, a behaviour and the team AI all compete. */
 export function anyChangesOfCommand(
-  { assignTask, setBehaviour, setOwner }: ReturnType<typeof requestArbitraries>,
+  { assignTask, setBehaviour, addBehaviour, signal, setOwner }: ReturnType<typeof requestArbitraries>,
   move: Arbitrary<Order>,
 ): Arbitrary<BurstStep[]> {
   const order = weighted<Order>(
@@ -54,9 +54,32 @@ export function anyChangesOfCommand(
       [5, order.map((it) => ({ type: "command", squad, order: it }))],
       [2, order.map((it) => ({ type: "order", peer: pickOf("owner", nth), order: it }))],
       [3, assignTask.map(({ type, task: { side, goal } }) => ({ type, task: { side, goal, count: 3 } }))],
+      [2, fc.oneof(addBehaviour, signal).map((it) => ({ ...it, squad }))],
       [1, fc.oneof(setBehaviour, setOwner).map((it) => ({ ...it, squad }))],
     );
     return listOf(weighted<BurstStep>([3, fields({ request })], [1, fields({ ticks: between(1, 8) })]), 3, 8);
+  };
+  return fc.oneof(...[0, 1, 2].map(ofSquad));
+}
+
+/** One squad that is given morale, routs in the middle of its orders, is given more, and may rally. */
+export function anyRout({ command, signal }: ReturnType<typeof requestArbitraries>): Arbitrary<BurstStep[]> {
+  const ofSquad = (nth: number): Arbitrary<BurstStep[]> => {
+    const squad = pickOf("squad", nth);
+    const send = (type: string): BurstStep => ({ request: { type: "signal", squad, event: { type } } });
+    const meddling = listOf(
+      weighted<BurstStep>(
+        [3, command.map(({ type, order }) => ({ request: { type, squad, order } }))],
+        [1, signal.map((it) => ({ request: { ...it, squad } }))],
+        [1, fields({ seconds: between(1, 3) })],
+      ),
+      0,
+      3,
+    );
+    const start: BurstStep = { request: { type: "addBehaviour", squad, behaviour: "morale" } };
+    return fc
+      .tuple(meddling, meddling, fc.constantFrom([], [send("morale.rally"), { seconds: 3 }]))
+      .map(([before, during, after]) => [start, ...before, send("morale.rout"), ...during, ...after]);
   };
   return fc.oneof(...[0, 1, 2].map(ofSquad));
 }

@@ -1,3 +1,4 @@
+import { toObserver, type InspectionEvent } from "xstate";
 import {
   createBattle,
   InputError,
@@ -11,6 +12,7 @@ import {
   type Result,
 } from "../index.ts";
 import { quote } from "../model/text.ts";
+import { innerRequestIn, missedOutput } from "./inner-requests.ts";
 import { invariants as builtIn, NOTHING_THROWS } from "./invariants/index.ts";
 import { viewsOf, Violation } from "./invariant.ts";
 import type { Cause, Check, DriverCall, Invariant, BattleOutput, BattleViews } from "./invariant.ts";
@@ -22,7 +24,13 @@ export type RefereeConfig = Omit<BattleConfig, "registry"> & { registry?: Regist
 /** A request that was made, and its answer. */
 export type Entry = { tick: number; request: Request; result?: Result };
 
-const noOutput = (): BattleOutput => ({ events: [], orders: [], attempts: [], driverCalls: [] });
+const noOutput = (): BattleOutput => ({
+  events: [],
+  orders: [],
+  attempts: [],
+  driverCalls: [],
+  innerRequests: [],
+});
 
 /** Runs one battle, checks every invariant after each request and tick, and throws a `Violation` at the first fault. */
 export class Referee {
@@ -48,7 +56,14 @@ export class Referee {
     const registry = (this.registry = withDriverSpy(this.newRegistry(), (call) =>
       this.output.driverCalls.push(call),
     ));
-    const battle = (this.battle = createBattle({ ...config, registry }));
+    const observer = toObserver(config.inspect);
+    const inspect = (event: InspectionEvent): unknown => {
+      const request = innerRequestIn(event);
+      if (request) this.output.innerRequests.push(request);
+      return observer.next?.(event);
+    };
+    const battle = (this.battle = createBattle({ ...config, registry, inspect }));
+    Object.assign(this.output, missedOutput(battle));
     battle.events$.subscribe((event) => this.output.events.push(event));
     silenceErrors(battle);
     battle.orders$.subscribe((order) => this.output.orders.push(order));
@@ -103,11 +118,11 @@ export class Referee {
       this.knownHash = undefined;
       if (cause.type !== "stop") this.views = viewsOf(battle);
       const { state, units, squads, formations, peers } = this.views;
-      const { events, orders, attempts, driverCalls } = (this.latest = this.output);
+      const { events, orders, attempts, driverCalls, innerRequests } = (this.latest = this.output);
       this.output = noOutput();
       // Written out, since spreading costs more than most checks.
       // prettier-ignore
-      const now = { state, units, squads, formations, peers, events, orders, attempts, driverCalls, battle, registry, cause, before, hash };
+      const now = { state, units, squads, formations, peers, events, orders, attempts, driverCalls, innerRequests, battle, registry, cause, before, hash };
       for (const [name, check] of this.checks) {
         checking = name;
         fault = check(now);

@@ -1,6 +1,6 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, InspectionEvent } from "xstate";
 import { describeChart, statesIn, type ChartTransition } from "../formats/charts/describe.ts";
-import { builtInBehaviours, InputError } from "../index.ts";
+import { builtInBehaviours, InputError, type Registry } from "../index.ts";
 import * as machines from "../machines/index.ts";
 import { quote } from "../model/text.ts";
 
@@ -15,6 +15,16 @@ export const builtInCharts: Readonly<Record<string, AnyStateMachine>> = Object.f
   ...Object.values(machines).map((machine) => [machine.id, machine]),
   ...builtInBehaviours,
 ]);
+
+/** A registry's charts, by name. Those of orders and modes begin with "order" and "mode". */
+export const chartsOf = ({ behaviours, orders = {}, modes = {} }: Registry = {}): Record<
+  string,
+  AnyStateMachine
+> => ({
+  ...behaviours,
+  ...Object.fromEntries(Object.entries(orders).map(([name, { behaviour }]) => [`order ${name}`, behaviour])),
+  ...Object.fromEntries(Object.entries(modes).map(([name, chart]) => [`mode ${name}`, chart])),
+});
 
 const nodesIn = (node: AnyStateNode): AnyStateNode[] => [
   node,
@@ -142,3 +152,16 @@ export const describeCoverage = (reports: readonly ChartReport[]): string =>
       ];
     })
     .join("\n");
+
+/** A sentence for each of the host's charts that has a state which no battle reached. */
+export const describeUnreached = (reports: readonly ChartReport[]): string[] =>
+  reports
+    .filter(({ builtIn, states }) => !builtIn && states.missed.length > 0)
+    .map(({ chart, states: { missed, reached } }) => {
+      const what = `the state${missed.length > 1 ? "s" : ""} ${missed.map(quote).join(", ")} of ${quote(chart)}`;
+      const fix =
+        reached.length === 0
+          ? "It never started: if it needs input or fields, give them in `inputs`."
+          : "Give more `seeds`, or an `opening`, `inputs` or `signals` that lead there.";
+      return `No battle reached ${what}, so nothing was checked there. ${fix}`;
+    });

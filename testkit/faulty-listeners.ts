@@ -1,6 +1,6 @@
 import { filter, merge, type Observable } from "rxjs";
 import type { Battle } from "../index.ts";
-import { fail, failLater } from "./faulty-registry.ts";
+import { fail, failLater } from "./faults.ts";
 
 /** How the host's listeners fail. */
 export type ListenerFault = "throw" | "reject";

@@ -1,20 +1,7 @@
-import { emit, setup } from "xstate";
 import type { Driver, Registry, SquadDefinition } from "../index.ts";
-import type { BehaviourEffect, BehaviourEvent } from "../model/behaviour.ts";
+import { fail, failLater, FAULTY_PREFIX } from "./faults.ts";
+import { behaviours, modes, orders } from "./faulty-machines.ts";
 import { stepOf } from "./mover.ts";
-import { rejected } from "./rejections.ts";
-
-/** The start of every name in this registry, and of every error that its code throws. */
-export const FAULTY_PREFIX = "faulty-";
-
-const errorIn = (what: string): Error => new Error(`${FAULTY_PREFIX}${what} throws on purpose`);
-
-export function fail(what: string): never {
-  throw errorIn(what);
-}
-
-/** What an async function that throws returns. Its type lets it stand where a promise is a mistake. */
-export const failLater = (what: string): never => rejected(errorIn(what)) as never;
 
 const mover: Driver = {
   apply: (units, { seconds }) =>
@@ -37,25 +24,6 @@ const asyncMover: Driver = {
     failsIn("apply", step.squad) && step.tick % 7 === 0 ? failLater("apply") : mover.apply(units, step),
   release: (_, squad) => (failsIn("release", squad) ? failLater("release") : undefined),
 };
-
-const restless = setup({
-  types: { events: {} as BehaviourEvent<"BORED">, emitted: {} as BehaviourEffect },
-  actions: {
-    slowDown: emit({ type: "addModifier", modifier: { speedShare: 0.5 } }),
-    stepBack: emit({ type: "command", order: { type: "fallBack" } }),
-    wait: emit({ type: "deadline", event: "BORED", seconds: 1 }),
-    fail: () => fail("behaviour"),
-    failLater: () => failLater("action"),
-  },
-}).createMachine({
-  id: `${FAULTY_PREFIX}restless`,
-  initial: "waiting",
-  on: { "members.changed": { actions: "fail" } },
-  states: {
-    waiting: { entry: "wait", on: { BORED: "backing" } },
-    backing: { entry: ["slowDown", "failLater", "stepBack", "wait"], on: { BORED: "waiting" } },
-  },
-});
 
 const withRoles: SquadDefinition = {
   capacity: 6,
@@ -97,6 +65,9 @@ const faultyRegistry: Registry = {
       behaviour: "skirmish",
     },
     [`${FAULTY_PREFIX}driven`]: { driver: `${FAULTY_PREFIX}mover`, behaviour: "guard" },
+    [`${FAULTY_PREFIX}rabble`]: {
+      behaviour: ["guard", { name: "morale", input: { level: 0.4, recovery: 0.25 } }],
+    },
     [`${FAULTY_PREFIX}scored`]: { score: ({ role }, { x }) => (role === "banner" ? fail("score") : x * x) },
     [`${FAULTY_PREFIX}async`]: { score: ({ role }, { x }) => (role === "soldier" ? failLater("score") : x) },
   },
@@ -114,7 +85,10 @@ const faultyRegistry: Registry = {
     [`${FAULTY_PREFIX}thrower`]: thrower,
     [`${FAULTY_PREFIX}async`]: asyncMover,
   },
-  behaviours: { [`${FAULTY_PREFIX}restless`]: restless },
+  behaviours,
+  orders,
+  modes,
 };
 
+export { failLater };
 export default faultyRegistry;

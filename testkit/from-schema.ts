@@ -33,6 +33,7 @@ export function fromSchema(schema: z.core.$ZodType, known: KnownValues, field = 
   if (match) return match[1];
   if (schema instanceof z.ZodBoolean) return fc.boolean();
   if (schema instanceof z.ZodNumber) return numbersOf(schema);
+  if (schema instanceof z.ZodString) return fc.constantFrom("a", "north");
   if (schema instanceof z.ZodLiteral) return fc.constantFrom(...schema.values);
   if (schema instanceof z.ZodEnum) return fc.constantFrom(...schema.options);
   if (schema instanceof z.ZodUnion) return fc.oneof(...schema.options.map(inner));

@@ -30,14 +30,17 @@ export const mostlyNamed = <Usual>(
 export function hostSquad({ registry, inputs = {} }: Vocabulary): Arbitrary<object> {
   const none = fc.constant(undefined);
   const shapes = hostNames(registry, "shapes");
-  // `createSquad` gives no input, so those that take one are left to `setBehaviour`.
-  const behaviours = hostNames(registry, "behaviours").filter((name) => !Object.hasOwn(inputs, name));
+  const behaviours = hostNames(registry, "behaviours").map((name): Arbitrary<unknown> =>
+    Object.hasOwn(inputs, name)
+      ? fields({ name: fc.constant(name), input: inputs[name] })
+      : fc.constant(name),
+  );
   const squadOf = (name?: string, definition: SquadDefinition = {}): Arbitrary<object> =>
     fields({
       definition: fc.constant(name),
       size: definition.members ? none : between(1, Math.min(8, definition.capacity ?? 8)),
       shape: mostlyNamed(definition.shapes ?? shapes, none),
-      behaviour: definition.behaviour ? none : mostlyNamed(behaviours, none),
+      behaviour: definition.behaviour ? none : mostly(behaviours, none),
       driver: definition.driver ? none : mostlyNamed(hostNames(registry, "drivers"), none),
     });
   return mostly(

@@ -35,6 +35,7 @@ const POOLS = {
   squad: ({ views }) => views.squads.keys(),
   ally: ({ views }, last) =>
     [...views.squads.values()].filter((it) => it !== last && it.side === last?.side).map(({ id }) => id),
+  behaviour: (_, last) => last?.behaviours ?? [],
   pastSquad: returnedIds("squad"),
   formation: ({ views }, last) => (last ? [last.formation] : views.formations.keys()),
   peer: ({ views }) => views.peers.keys(),

@@ -1,5 +1,12 @@
 export { battleCommands, type BattleCommand } from "./commands.ts";
-export { builtInCharts, ChartCoverage, describeCoverage, type ChartReport, type Reach } from "./coverage.ts";
+export {
+  builtInCharts,
+  ChartCoverage,
+  chartsOf,
+  describeCoverage,
+  type ChartReport,
+  type Reach,
+} from "./coverage.ts";
 export { invariants } from "./invariants/index.ts";
 export { Violation } from "./invariant.ts";
 export { MotionMeter, type Motion } from "./motion.ts";

@@ -36,6 +36,8 @@ export type BattleOutput = {
   orders: RoutedOrder[];
   attempts: RetryAttempt[];
   driverCalls: DriverCall[];
+  /** What a host's mode has asked for, and the signals that behaviours have sent to other squads. */
+  innerRequests: Request[];
 };
 
 /** A battle after one request or one tick. */

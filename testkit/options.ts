@@ -1,8 +1,6 @@
 import * as z from "zod";
 import { requestSchema, type RequestType } from "../model/requests.ts";
-import { fields, oneOf, point } from "../model/values.ts";
-
-export const MODES = ["open", "captain", "enlisted"] as const;
+import { fields, name, oneOf, point } from "../model/values.ts";
 
 const REQUEST_TYPES: RequestType[] = requestSchema.options.map((option) => option.shape.type.value);
 
@@ -12,6 +10,11 @@ const invariant = z.custom(
     return typeof name === "string" && typeof (check ?? watch) === "function";
   },
   { error: "must be { name, check } or { name, watch }" },
+);
+
+const arbitrary = z.custom(
+  (value) => typeof Object(value).generate === "function",
+  "must be a fast-check arbitrary",
 );
 
 /** The battle checks the registry, the terrain, the settings and the opening itself. */
@@ -27,17 +30,14 @@ export const optionsSchema = fields({
   arena: fields({ min: point, max: point })
     .refine(({ min, max }) => max.x - min.x >= 1 && max.y - min.y >= 1, "must be at least 1 m each way")
     .optional(),
-  inputs: z
-    .record(
-      z.string(),
-      z.custom((value) => typeof Object(value).generate === "function", "must be a fast-check arbitrary"),
-    )
-    .optional(),
+  inputs: z.record(z.string(), arbitrary).optional(),
+  signals: arbitrary.optional(),
 });
 
 export const vocabularySchema = fields({
-  mode: oneOf(MODES).optional(),
+  mode: name.optional(),
   registry: optionsSchema.shape.registry,
   arena: optionsSchema.shape.arena,
   inputs: optionsSchema.shape.inputs,
+  signals: optionsSchema.shape.signals,
 });

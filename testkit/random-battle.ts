@@ -1,12 +1,12 @@
 import fc, { type Arbitrary } from "fast-check";
 import type { Request, Settings, SettingsInput, Terrain } from "../index.ts";
 import type { RequestType } from "../model/requests.ts";
-import { anyChangesOfCommand, anyChurn } from "./bursts.ts";
+import { baseMode, BUILT_IN_MODES } from "../model/settings.ts";
+import { anyChangesOfCommand, anyChurn, anyRout } from "./bursts.ts";
 import type { ListenerFault } from "./faulty-listeners.ts";
 import { anyMap, arenaOf, type SmallMap } from "./maps.ts";
-import { hasEntries, hostNames } from "./host-registry.ts";
+import { hasEntries, hostNames, mostly } from "./host-registry.ts";
 import type { Invariant } from "./invariant.ts";
-import { MODES } from "./options.ts";
 import type { RefereeConfig } from "./checked-battle.ts";
 import { anyRequest, malformed, orderArbitraries, requestArbitraries } from "./requests.ts";
 import { anySettings } from "./settings.ts";
@@ -28,7 +28,7 @@ export type Trial = {
 };
 
 /** The host's part in every trial. */
-export type TrialOptions = Pick<Vocabulary, "arena" | "inputs"> & {
+export type TrialOptions = Pick<Vocabulary, "arena" | "inputs" | "signals"> & {
   /** Default: the test kit's own, which has code of every kind that throws or rejects. */
   registry?: RefereeConfig["registry"];
   /** Default: one made for each trial; null is always the open plain. */
@@ -67,11 +67,18 @@ function anyStep(vocabulary: Vocabulary, types?: readonly RequestType[]): Arbitr
 }
 
 function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Trial> {
-  const { registry = faultyRegistry, terrain, arena = arenaOf(terrain ?? undefined), inputs } = options;
+  const {
+    registry = faultyRegistry,
+    terrain,
+    arena = arenaOf(terrain ?? undefined),
+    inputs,
+    signals,
+  } = options;
   const vocabulary = {
     mode,
     arena,
     inputs,
+    signals,
     registry: typeof registry === "function" ? registry() : registry,
   };
   const byType = requestArbitraries(vocabulary);
@@ -79,6 +86,7 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
   const step = weighted<GeneratedStep | GeneratedStep[]>(
     [40, anyStep(vocabulary, options.requests)],
     [options.requests ? 0 : 1, anyChurn(join)],
+    [options.requests ? 0 : 1, anyRout(byType)],
     [options.requests ? 0 : 1, anyChangesOfCommand(byType, orderArbitraries(vocabulary).move)],
   );
   const openingSteps = (
@@ -87,14 +95,11 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
     most: number,
   ): Arbitrary<TrialStep[]> => (options.opening ? fc.constant([]) : listOf(arbitrary.map(once), least, most));
   const [fewest, most] = hasEntries(vocabulary.registry) ? [2, 4] : mode === "captain" ? [0, 1] : [1, 4];
-  // Only `setBehaviour` can start a behaviour with an input.
-  const takesInput = hostNames(vocabulary.registry, "behaviours").some((name) => inputs?.[name]);
   const steps = fc.tuple(
     openingSteps(join, mode === "open" ? 0 : 1, mode === "captain" ? 6 : 3),
     openingSteps(createSquad, fewest, most),
-    takesInput ? openingSteps(setBehaviour, 2, 4) : fc.constant([]),
     listOf(step, 0, 3),
-    fc.constant(mode === "open" ? [] : [once({ type: "start" })]),
+    fc.constant(baseMode(mode) === "open" ? [] : [once({ type: "start" })]),
     listOf(step, 5, 40),
     // Behaviours and matches need a stretch in which nothing interrupts them.
     weighted<GeneratedStep[]>(
@@ -133,6 +138,11 @@ function anyTrialIn(mode: Settings["mode"], options: TrialOptions): Arbitrary<Tr
 
 /** Small battles in every mode, or in that of `settings`, with faults of every kind. */
 export function anyTrial(options: TrialOptions = {}): Arbitrary<Trial> {
-  const modes = options.settings?.mode ? [options.settings.mode] : MODES;
-  return fc.oneof(...modes.map((mode) => anyTrialIn(mode as Settings["mode"], options)));
+  const { registry = faultyRegistry, settings } = options;
+  if (settings?.mode) return anyTrialIn(settings.mode, options);
+  const own = typeof registry === "function" ? registry() : registry;
+  const trialsIn = (modes: readonly string[]): Arbitrary<Trial>[] =>
+    modes.map((mode) => anyTrialIn(mode, options));
+  const all = fc.oneof(...trialsIn([...BUILT_IN_MODES, ...Object.keys(own.modes ?? {})]));
+  return mostly(trialsIn(hostNames(own, "modes")), all);
 }

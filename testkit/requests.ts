@@ -1,11 +1,12 @@
 import fc, { type Arbitrary } from "fast-check";
 import type * as z from "zod";
-import { builtInBehaviours, type Json, type Order, type Registry, type Request } from "../index.ts";
+import type { Json, Order, Registry, Request } from "../index.ts";
 import { orderSchema } from "../model/orders.ts";
 import { RELATIONS } from "../model/relation.ts";
 import type { RequestType } from "../model/requests.ts";
 import { baseMode } from "../model/settings.ts";
 import * as schemas from "../model/values.ts";
+import { anyBehaviour, anySignal, hostOrders } from "./behaviour-requests.ts";
 import { fromSchema, type KnownValues } from "./from-schema.ts";
 import { ARENA } from "./maps.ts";
 import { hasEntries, hostNames, hostSquad, mostly, mostlyNamed } from "./host-registry.ts";
@@ -70,11 +71,19 @@ const shapeIn = (registry?: Registry): Arbitrary<string> =>
     fc.constantFrom(...SHAPES, ...Object.keys(registry?.shapes ?? {})),
   );
 
-/** An arbitrary for each type of order, made from its schema. */
+/** An arbitrary for each type of order, the host's included, made from its schema. */
 export function orderArbitraries(vocabulary: Vocabulary = {}): ByType<Order> {
   checkVocabulary(vocabulary);
-  const { registry, arena = ARENA } = vocabulary;
-  const known: KnownValues = {
+  const known = knownValues(vocabulary);
+  const builtIn = orderSchema.options.map((option: z.ZodObject) => [
+    (option.shape.type as z.ZodLiteral<string>).value,
+    fromSchema(option.omit({ queue: true, squads: true, formation: true }), known),
+  ]);
+  return Object.fromEntries([...builtIn, ...hostOrders(vocabulary, known)]) as ByType<Order>;
+}
+
+function knownValues({ registry, arena = ARENA }: Vocabulary): KnownValues {
+  return {
     bySchema: [
       [schemas.point, pointIn(arena)],
       [schemas.facing, facing],
@@ -83,18 +92,17 @@ export function orderArbitraries(vocabulary: Vocabulary = {}): ByType<Order> {
     ],
     byField: { shape: shapeIn(registry), unit, squad, peer, target: squad },
   };
-  return Object.fromEntries(
-    orderSchema.options.map((option: z.ZodObject) => [
-      (option.shape.type as z.ZodLiteral<string>).value,
-      fromSchema(option.omit({ queue: true, squads: true, formation: true }), known),
-    ]),
-  ) as ByType<Order>;
 }
 
 function orderBodies(vocabulary: Vocabulary): Pick<Bodies<Request>, "command" | "order"> {
   const byType = orderArbitraries(vocabulary);
   const { steer, ...forSquads } = byType;
-  const anyOrder = weighted<Order>([2, byType.move], [5, fc.oneof(...Object.values(forSquads))]);
+  const own = hostNames(vocabulary.registry, "orders").map((name) => byType[name as Order["type"]]);
+  const anyOrder = weighted<Order>(
+    [2, byType.move],
+    [5, fc.oneof(...Object.values(forSquads))],
+    ...own.map((order): [number, Arbitrary<Order>] => [1, order]),
+  );
   const queue = oneIn(4, fc.constant(true));
   const addressed = (address: Arbitrary<object>): Arbitrary<Order> =>
     fc.tuple(anyOrder, address).map(([order, more]) => ({ ...order, ...more }));
@@ -136,41 +144,14 @@ function joinBody({ mode = "open", arena = ARENA, registry }: Vocabulary): Bodie
   );
 }
 
-function behaviourBody({ registry, arena = ARENA, inputs }: Vocabulary): Bodies<Request>["setBehaviour"] {
-  const point = pointIn(arena);
-  const known = new Map<string, Arbitrary<unknown>>([
-    ["guard", fields({ at: oneIn(2, point), radius: between(3, 15) })],
-    [
-      "patrol",
-      fields({
-        points: oneIn(
-          2,
-          fc.oneof(
-            listOf(point, 2, 3),
-            point.map((it) => [it, it]),
-          ),
-        ),
-        pause: between(0, 1),
-      }),
-    ],
-    ["skirmish", fields({ near: between(3, 7), far: between(8, 14), sight: between(14, 40) })],
-  ]);
-  for (const name of Object.keys(registry?.behaviours ?? {})) known.set(name, fc.constant(undefined));
-  for (const [name, input] of Object.entries(inputs ?? {})) known.set(name, input);
-  const start = (name: string | null): Arbitrary<object> =>
-    name === null
-      ? fields({ squad, behaviour: fc.constant(null) })
-      : fields({ squad, behaviour: fc.constant(name), input: known.get(name) ?? fc.constant(undefined) });
-  return mostly(
-    hostNames(registry, "behaviours").map(start),
-    fc.oneof(...[null, ...known.keys()].map(start)),
-  ) as Bodies<Request>["setBehaviour"];
-}
-
 /** An arbitrary for each type of request. Ids in them are picks, such as `?squad:2`, which `aim` fills in. */
 export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request> {
   checkVocabulary(vocabulary);
-  const { registry, arena = ARENA, mode = "open", inputs = {} } = vocabulary;
+  const { registry, arena = ARENA, mode = "open" } = vocabulary;
+  const behaviour = anyBehaviour(vocabulary);
+  const started = fc
+    .tuple(squad, behaviour)
+    .map(([to, { name, input }]) => ({ squad: to, behaviour: name, ...(input !== undefined && { input }) }));
   const point = pointIn(arena);
   const [side, troop] = [sideIn(mode), troopIn(registry)];
   const role = mostlyNamed(
@@ -187,7 +168,7 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     data: oneIn(8, data),
     topSpeed: oneIn(5, speed),
     mounted: oneIn(8, fc.boolean()),
-    peer: oneIn(mode === "open" ? 5 : 40, peer),
+    peer: oneIn(baseMode(mode) === "open" ? 5 : 40, peer),
   });
   const newSquad = {
     id: oneIn(5, id),
@@ -204,9 +185,7 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     owner: oneIn(mode === "enlisted" ? 20 : 4, peer),
     lord: oneIn(6, fc.constant(true)),
     delay: oneIn(5, between(1, 20)),
-    behaviour: oneIn(10, nameIn(registry?.behaviours, builtInBehaviours.keys())).map((name) =>
-      name !== undefined && Object.hasOwn(inputs, name) ? undefined : name,
-    ),
+    behaviour: oneIn(8, fc.oneof(behaviour, listOf(behaviour, 1, 3))),
     driver: oneIn(8, nameIn(registry?.drivers)),
   };
   const { facing: faces, files: abreast, owner } = newSquad;
@@ -255,10 +234,16 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     setRole: fields({ unit, role }),
     setOwner: fields({ squad, owner: orNull(peer) }),
     setDriver: fields({ squad, driver: orNull(nameIn(registry?.drivers).map((name) => name ?? null)) }),
-    setBehaviour: behaviourBody(vocabulary),
-    addBehaviour: fields({ squad, behaviour: fc.constant("guard") }),
-    removeBehaviour: fields({ squad, behaviour: fc.constant("guard") }),
-    signal: fields({ squad, event: fc.constant({ type: "HORN" }) }),
+    setBehaviour: weighted<{ squad: string; behaviour: string | null }>(
+      [6, started],
+      [1, fields({ squad, behaviour: fc.constant(null) })],
+    ),
+    addBehaviour: started,
+    removeBehaviour: fields({
+      squad,
+      behaviour: weighted([4, pick("behaviour")], [1, behaviour.map(({ name }) => name)]),
+    }),
+    signal: fields({ squad, event: anySignal(vocabulary) }),
     appoint: fields({ unit: orNull(unit), formation: pick("formation") }),
     kill: fields({ unit, by: oneIn(3, unit) }),
     damage: fields({ unit, amount: fc.constantFrom(0.3, 0.5, 1, 4, 0, -0.4), by: oneIn(2, unit) }),
@@ -306,6 +291,8 @@ const WEIGHTS: Partial<Record<RequestType, number>> = {
   setRelation: 2,
   createSquad: 2,
   setBehaviour: 3,
+  addBehaviour: 2,
+  signal: 3,
   join: 2,
 };
 

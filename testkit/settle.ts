@@ -1,4 +1,5 @@
 import type { Battle, Request, SquadView } from "../index.ts";
+import { isHostOrder } from "../model/orders.ts";
 import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
 import { Violation, type BattleViews } from "./invariant.ts";
@@ -12,9 +13,10 @@ export const SETTLES = {
   about: "Once the faults stop, every spawn, placement, fade and march ends, and those at rest stand still.",
 };
 
-/** Whether a squad's order may go on for as long as there is someone to pursue. */
-const isPursuing = (battle: Battle, { id, order }: SquadView): boolean =>
-  order !== null && battle.actor("squad", id)?.getSnapshot().hasTag("pursuing") === true;
+/** Whether a squad's order may go on for as long as there is someone to pursue, or as its own machine likes. */
+const isEndless = (battle: Battle, { id, order }: SquadView): boolean =>
+  order !== null &&
+  (isHostOrder(order) || battle.actor("squad", id)?.getSnapshot().hasTag("pursuing") === true);
 
 /** Requests that take away what could keep a battle busy for ever. Obstacles stay where they are. */
 function calmingRequests({ timeline, views }: Referee): Request[] {
@@ -58,7 +60,7 @@ export function settle(referee: Referee, tick: () => void): void {
   // A whole second, since a unit that jitters stands still now and then.
   for (let calm = 0; calm < battle.settings.tickRate;) {
     for (const squad of referee.views.squads.values())
-      if (!led.has(squad.id) && isPursuing(battle, squad))
+      if (!led.has(squad.id) && squad.controlledBy === undefined && isEndless(battle, squad))
         referee.request({ type: "command", squad: squad.id, order: { type: "stop" } });
     tick();
     for (const { squad } of referee.latest.orders) led.add(squad);

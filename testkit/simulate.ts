@@ -1,7 +1,8 @@
 import fc, { type Arbitrary } from "fast-check";
 import { createBattle } from "../index.ts";
 import { readOrThrow } from "../model/problems.ts";
-import { builtInCharts, ChartCoverage, type ChartReport } from "./coverage.ts";
+import { builtInCharts, ChartCoverage, chartsOf, describeUnreached, type ChartReport } from "./coverage.ts";
+import faultyRegistry from "./faulty-registry.ts";
 import { optionsSchema } from "./options.ts";
 import { playTrial } from "./play.ts";
 import { scenarioOf } from "./scenario.ts";
@@ -23,11 +24,18 @@ export type Failure = { seed: number; invariant: string; message: string };
 export type ShrunkFailure = Failure & { scenario: string; trial: Trial; cause?: unknown };
 
 /** What a simulation found. It ends at its first failure. */
-export type Report = { battles: number; ticks: number; coverage: ChartReport[]; failure?: ShrunkFailure };
+export type Report = {
+  battles: number;
+  ticks: number;
+  coverage: ChartReport[];
+  /** A sentence for each of the host's charts with a state that was never reached. */
+  unreached: string[];
+  failure?: ShrunkFailure;
+};
 
 /** Plays battles by their seeds, and counts what they reach. */
 export class Simulator {
-  /** Of the behaviours in the host's registry, and then of the built-in charts. */
+  /** Of the charts in the host's registry, and then of the built-in charts. */
   readonly coverage: ChartCoverage;
   ticks = 0;
   private readonly trials: Arbitrary<Trial>;
@@ -37,9 +45,13 @@ export class Simulator {
     const { registry } = options;
     const own = typeof registry === "function" ? registry() : registry;
     // A registry or settings that are wrong are refused here, in the battle's own words.
-    createBattle({ ...options.settings, registry: own, terrain: options.terrain ?? undefined }).stop();
+    createBattle({
+      ...options.settings,
+      registry: own ?? faultyRegistry,
+      terrain: options.terrain ?? undefined,
+    }).stop();
     // The host's come first, and take the place of built-in ones of the same name.
-    this.coverage = new ChartCoverage({ ...own?.behaviours, ...builtInCharts, ...own?.behaviours });
+    this.coverage = new ChartCoverage({ ...chartsOf(own), ...builtInCharts, ...chartsOf(own) });
     this.trials = anyTrial(options);
   }
 
@@ -71,14 +83,24 @@ export function simulate(options: SimulateOptions = {}): Report {
   let battles = 0;
   let failure: Failure | undefined;
   while (battles < seeds && !failure) failure = simulator.play(first + battles++);
-  const { ticks, coverage } = simulator;
-  return { battles, ticks, coverage: coverage.report(), failure: failure && simulator.shrink(failure) };
+  const coverage = simulator.coverage.report();
+  const unreached = describeUnreached(coverage);
+  return {
+    battles,
+    ticks: simulator.ticks,
+    coverage,
+    unreached,
+    failure: failure && simulator.shrink(failure),
+  };
 }
 
-/** `simulate` for a test: a failure is thrown, with its seed and its shrunk scenario. */
+/** `simulate` for a test: a failure is thrown, with its seed and its shrunk scenario. A state of the host's that was never reached is a printed warning. */
 export function checkBattles(options: SimulateOptions = {}): Report {
   const report = simulate(options);
-  if (!report.failure) return report;
+  if (!report.failure) {
+    for (const sentence of report.unreached) console.warn(`[Musterline] ${sentence}`);
+    return report;
+  }
   const { seed, message, scenario, cause } = report.failure;
   throw new Error(`Seed ${seed} broke ${message}\n\n${scenario}`, cause === undefined ? {} : { cause });
 }

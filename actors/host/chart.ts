@@ -27,16 +27,22 @@ export type Mark =
 /** Copying a machine costs more than the rest of a battle's start, and no copy is changed afterwards. */
 const copies = new WeakMap<AnyStateMachine, AnyStateMachine>();
 
-/**
- * A copy of a host's machine that cannot loop for ever or wait for a promise, and that says which state each of its
- * effects comes from. Throws an error that names `where` unless a snapshot can hold the machine.
- */
-export function readChart(value: unknown, where: string): AnyStateMachine {
+/** Checks that an entry of the registry is a machine that a snapshot can hold. An error names `where`. */
+export function checkChart(value: unknown, where: string): AnyStateMachine {
   const machine = value as AnyStateMachine | null | undefined;
   if (typeof machine?.provide !== "function" || !machine.root)
     throw new InputError(
       `${where}: must be an XState 5 machine, from createMachine or setup().createMachine`,
     );
+  marked(machine, where);
+  return machine;
+}
+
+/**
+ * The copy of a machine that a battle runs. It cannot loop for ever or wait for a promise, and says which state each
+ * of its effects comes from.
+ */
+export function marked(machine: AnyStateMachine, where = machine.id): AnyStateMachine {
   const copy = copies.get(machine) ?? new MarkedChart(machine, where);
   copies.set(machine, copy);
   return copy;

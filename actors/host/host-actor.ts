@@ -14,7 +14,7 @@ import { LIMITS } from "../../model/limits.ts";
 import { readOrThrow } from "../../model/problems.ts";
 import { printable, quote } from "../../model/text.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import { MOST_STEPS, readChart, USE_A_DEADLINE, USE_NO_CHILD, type Mark } from "./chart.ts";
+import { marked, MOST_STEPS, USE_A_DEADLINE, USE_NO_CHILD, type Mark } from "./chart.ts";
 import { labelOf, type HostName } from "./faults.ts";
 import { needPlainData } from "./plain-data.ts";
 
@@ -29,12 +29,6 @@ export type SavedMachine = { snapshot: Snapshot<unknown>; deadlines: Deadline[] 
 
 /** Which machine, and what it may emit. */
 export type HostSpec<Effect> = HostName & { chart: AnyStateMachine; effects: z.ZodType<Effect> };
-
-/** Checks an entry of the registry, which keeps the host's own machine. Its copy is looked up when it is run. */
-export function checkChart(value: unknown, where: string): AnyStateMachine {
-  readChart(value, where);
-  return value as AnyStateMachine;
-}
 
 // Catches the delays that are made while the chart runs, which no look at it beforehand can find.
 const noTimers = {
@@ -59,7 +53,7 @@ export class HostActor<Effect extends { type: string }> {
     private readonly runtime: Pick<Runtime, "outbox" | "inspect" | "clock" | "log">,
     from: { input: unknown } | Pick<SavedMachine, "snapshot">,
   ) {
-    this.actor = createActor(readChart(spec.chart, spec.name), {
+    this.actor = createActor(marked(spec.chart), {
       ...from,
       id: `${spec.kind}:${spec.id}`,
       inspect: runtime.inspect,

@@ -15,6 +15,7 @@ import { refuseShape } from "../../model/registry.ts";
 import { invalid, overLimit, wrongState, type Refusal, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { Pose } from "../../model/vec.ts";
+import { isMadeBy } from "../../rules/control.ts";
 import { keepPlaces } from "../../rules/group.ts";
 import { sameAs, unfinished } from "../../rules/order-book.ts";
 import { endsMovement, isMovement, ruleOf } from "../../rules/order-table.ts";
@@ -103,11 +104,22 @@ export class Orders {
   }
 
   /** Shows an order on `orders$`. No peer gave the parts of a host's order. */
-  show(squad: string, { id, peer: giver, order, partOf }: IssuedOrder): void {
+  show(squad: string, issued: IssuedOrder): void {
     const { outbox, clock } = this.runtime;
-    const peer = partOf === undefined ? giver : null;
-    if (outbox.orders.isHeard())
-      outbox.orders.post({ tick: clock.ticks, id, squad, peer, order: copyOrder(order) });
+    if (!outbox.orders.isHeard()) return;
+    const { id, peer, order, behaviour, partOf } = issued;
+    const { controller } = this.deps.squads.of(squad).context;
+    const source = controller && isMadeBy(controller, issued) ? "controller" : issued.source;
+    outbox.orders.post({
+      tick: clock.ticks,
+      id,
+      squad,
+      peer: partOf === undefined ? peer : null,
+      order: copyOrder(order),
+      ...(source !== "explicit" && { source }),
+      ...(behaviour !== undefined && { behaviour }),
+      ...(partOf !== undefined && { partOf }),
+    });
   }
 
   /** The order in force that `order` would only repeat. */

@@ -1,5 +1,5 @@
 import { createActor, type AnyStateMachine } from "xstate";
-import { readChart } from "../../actors/host/chart.ts";
+import { marked } from "../../actors/host/chart.ts";
 import { needPlainData } from "../../actors/host/plain-data.ts";
 import type { BehaviourChoice } from "../../model/behaviour.ts";
 import { InputError } from "../../model/input-error.ts";
@@ -30,6 +30,6 @@ function refuseInput(chart: AnyStateMachine, input: unknown): Refusal | undefine
     return invalid((cause as Error).message);
   }
   // An actor that is never started runs none of its own actions.
-  const { error } = createActor(readChart(chart, chart.id), { input: structuredClone(input) }).getSnapshot();
+  const { error } = createActor(marked(chart), { input: structuredClone(input) }).getSnapshot();
   return error instanceof InputError ? invalid(printable(error.message)) : undefined;
 }

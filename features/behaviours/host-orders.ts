@@ -1,7 +1,6 @@
 import { initialTransition, transition, type ExecutableActionObject } from "xstate";
 import * as z from "zod";
-import { readChart } from "../../actors/host/chart.ts";
-import { checkChart } from "../../actors/host/host-actor.ts";
+import { checkChart, marked } from "../../actors/host/chart.ts";
 import type { Needs } from "../../actors/world.ts";
 import { assertDefined } from "../../model/assert.ts";
 import { readFields, type FieldsSchema, type OrderDefinition } from "../../model/host-orders.ts";
@@ -48,10 +47,7 @@ export function firstOrders(
   squad: string,
   order: Order,
 ): Order[] {
-  const behaviour = readChart(
-    assertDefined(deps.registry.orders.get(order.type), "an order").behaviour,
-    order.type,
-  );
+  const behaviour = marked(assertDefined(deps.registry.orders.get(order.type), "an order").behaviour);
   const started = { type: "behaviour.started", tick: deps.clock.ticks, view: deps.views.squad(squad) };
   try {
     const [snapshot, atStart] = initialTransition(behaviour, orderInput(deps.registry, order));

@@ -1,4 +1,4 @@
-import { checkChart } from "../../actors/host/host-actor.ts";
+import { checkChart } from "../../actors/host/chart.ts";
 import type { FeatureModule } from "../../actors/world.ts";
 import { InputError } from "../../model/input-error.ts";
 import { isHostMode } from "../../model/settings.ts";

@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import { InputError } from "../../model/input-error.ts";
 import { printable } from "../../model/text.ts";
 import { describeCoverage, Simulator, type Failure } from "../../testkit/index.ts";
-import { FAULTY_PREFIX } from "../../testkit/faulty-registry.ts";
+import { FAULTY_PREFIX } from "../../testkit/faults.ts";
 import { writeUnderFreeName } from "../node/output-file.ts";
 import { CheckFailed } from "./exit-status.ts";
 import { showProgress } from "./progress.ts";

@@ -5,7 +5,7 @@ import type { SimulateOptions } from "../../testkit/index.ts";
 import { importSetup } from "./setup.ts";
 
 /** Options that count only within `simulation`. Not `settings` or `seed`, which a game may export for itself. */
-const MISPLACED = ["invariants", "opening", "requests", "inputs", "arena"] as const;
+const MISPLACED = ["invariants", "opening", "requests", "inputs", "signals", "arena"] as const;
 
 /** The options in the `--setup` module: its registry, its terrain, and what it exports as `simulation`. */
 export async function simulationIn(setup?: string): Promise<SimulateOptions> {

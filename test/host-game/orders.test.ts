@@ -245,7 +245,7 @@ describe("a faulty order", () => {
     const { battle, errors } = owned({
       orders: { brace: { behaviour, fields: { "~standard": { validate } } } },
     });
-    for (const _ of [1, 2])
+    for (let tries = 0; tries < 2; tries++)
       expectRefused(
         battle,
         "invalid",

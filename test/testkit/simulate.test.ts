@@ -93,6 +93,9 @@ describe("a slice of seeds, with no violation,", () => {
       /shape "faulty-async".* a promise/,
       /score.* a promise/,
       /in an async action/,
+      /schema of the order "faulty-brace"/,
+      /order "faulty-\w+" of squad/,
+      /mode "faulty-hill" failed/,
       /handler of unit.died/,
       /subscriber to requests\$/,
       /subscriber to a combined stream/,
@@ -114,7 +117,18 @@ it("plays every mode, kind of terrain and kind of movement, and has every type o
       .add(trial.ground?.kind ?? "plain");
     for (const { request, result } of timeline) seen.add(result.ok ? request.type : result.reason);
   }
-  const wanted = ["open", "captain", "enlisted", "builtin", "external", "plain", "grid", "heights", "host"];
+  const wanted = [
+    "open",
+    "captain",
+    "enlisted",
+    "faulty-hill",
+    "builtin",
+    "external",
+    "plain",
+    "grid",
+    "heights",
+    "host",
+  ];
   const refusals = ["invalid", "unknown", "notOwner", "noAuthority", "wrongState", "sharedFormation"];
   const types = requestSchema.options.map((option) => option.shape.type.value);
   expect([...wanted, ...refusals, ...types].filter((word) => !seen.has(word))).toEqual([]);

@@ -61,6 +61,10 @@ export const oneEndingARound: Invariant = {
           return `round ${event.round} began out of turn`;
         if (event.type === "round.ended" && (event.round !== began || event.round !== ++ended))
           return `round ${event.round} ended twice, or before it began`;
+        if (event.type === "mode.ended") {
+          if (isOver) return "the mode ended twice";
+          isOver = true;
+        }
         if (event.type !== "match.ended") continue;
         if (isOver || began !== ended) return "the match ended twice, or in the middle of a round";
         isOver = true;

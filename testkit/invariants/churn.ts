@@ -2,9 +2,9 @@ import type { PeerView } from "../../index.ts";
 import { quote } from "../../model/text.ts";
 import type { BattleViews, Invariant, Moment } from "../invariant.ts";
 
-/** The peers who have just joined, left, changed side, dropped or come back. A new round clears the field anyway. */
-function churnedPeers({ cause, events }: Moment): string[] {
-  if (events.some(({ type }) => type === "round.began")) return [];
+/** The peers who have just joined, left, changed side, dropped or come back. A new round clears the field anyway, and a host's mode may do as it likes. */
+function churnedPeers({ cause, events, innerRequests }: Moment): string[] {
+  if (innerRequests.length > 0 || events.some(({ type }) => type === "round.began")) return [];
   if (cause.type === "tick") return events.flatMap((event) => (event.type === "peer.left" ? event.peer : []));
   if (cause.type !== "request" || !cause.result.ok) return [];
   const { request } = cause;

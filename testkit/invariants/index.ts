@@ -4,6 +4,7 @@ import { bodiesKeepApart, nobodyShakes, weightLimits } from "./bodies.ts";
 import { oneEndingARound, oneOwnerABot, teamCap } from "./captain.ts";
 import { churnKeepsTroops, noRefill } from "./churn.ts";
 import { hitsExplainWounds, onlyEnemiesFight } from "./combat.ts";
+import { controlHolds } from "./control.ts";
 import { noCompanionCaptain, onePlacement, stayBacks } from "./enlisted.ts";
 import { noOrderLeaks, oneEndingAnOrder } from "./orders.ts";
 import { noErrorLogged, refusalChangesNothing, restoreAgrees } from "./reliability.ts";
@@ -35,6 +36,7 @@ export const invariants: readonly Invariant[] = [
   noOrderLeaks,
   oneEndingAnOrder,
   stopHolds,
+  controlHolds,
   churnKeepsTroops,
   noRefill,
   oneOwnerABot,

@@ -2,12 +2,13 @@ import { dequal } from "dequal";
 import { describeDifference } from "../../formats/recording/difference.ts";
 import type { Battle, BattleEvent } from "../../index.ts";
 import type { Invariant, Moment } from "../invariant.ts";
-import { FAULTY_PREFIX } from "../faulty-registry.ts";
+import { FAULTY_PREFIX } from "../faults.ts";
 import { silenceErrors } from "../silence-errors.ts";
 
 export const noErrorLogged: Invariant = {
   name: "no-error-logged",
-  about: "Nothing is logged as an error, as a throw from the host's driver, score, shape or behaviour is.",
+  about:
+    "Nothing is logged as an error, as a throw from the host's driver, score, shape, behaviour, order or mode is.",
   check({ cause, events }) {
     if (cause.type === "request" && cause.request.type === "log") return;
     for (const event of events)

@@ -9,19 +9,21 @@ const leavesStopInForce = (order: Order): boolean =>
   order.type === "delegate" ? !order.on : ["shape", "face", "fire", "mount", "steer"].includes(order.type);
 
 /** Follows the explicit orders that reach squads. Returns a fault if another's order reaches a stopped one. */
-function noteOrders(stops: Map<string, Stop>, { cause, orders, events }: Moment): string | undefined {
-  const accepted = cause.type === "request" && cause.result.ok ? cause : undefined;
-  const commanded = (accepted?.result as { order?: string } | undefined)?.order;
-  const request = accepted?.request;
-  if ((request?.type === "setBehaviour" || request?.type === "addBehaviour") && request.behaviour !== null)
-    stops.delete(request.squad);
-  // A stop that only repeats the one in force reaches no squad, but the host's outlasts any player's.
-  if (request?.type === "command" && request.order.type === "stop") {
-    const stop = stops.get(request.squad ?? "");
+function noteOrders(stops: Map<string, Stop>, now: Moment): string | undefined {
+  const { cause, orders, events, innerRequests } = now;
+  const accepted = cause.type === "request" && cause.result.ok ? [cause.request] : [];
+  for (const request of [...accepted, ...innerRequests]) {
+    if ((request.type === "setBehaviour" || request.type === "addBehaviour") && request.behaviour !== null)
+      stops.delete(request.squad);
+    // A stop that only repeats the one in force reaches no squad, but the host's outlasts any player's.
+    const stop =
+      request.type === "command" && request.order?.type === "stop" && stops.get(request.squad ?? "");
     if (stop) stop.peer = null;
   }
-  for (const { id, squad, peer, order } of orders) {
-    if (peer === null && id !== commanded) {
+  for (const { id, squad, peer, order, source, partOf } of orders) {
+    if (source === "controller") {
+      if (!leavesStopInForce(order)) stops.delete(squad);
+    } else if (source !== undefined || partOf !== undefined) {
       if (stops.get(squad)?.isDone) return `squad ${quote(squad)} was given a ${order.type} after a stop`;
     } else if (order.type === "stop") stops.set(squad, { order: id, peer, isDone: false });
     else if (!leavesStopInForce(order)) stops.delete(squad);
@@ -42,7 +44,7 @@ function activityOf({ order, path, task }: SquadView): string | undefined {
 export const stopHolds: Invariant = {
   name: "stop-holds",
   about:
-    "An explicit stop holds until an explicit movement, delegation, a new behaviour or its giver's loss of the squad.",
+    "An explicit stop holds until an explicit movement, delegation, a new behaviour, a takeover by one, or its giver's loss of the squad.",
   watch() {
     const stops = new Map<string, Stop>();
     const forgetLost = ({ squads, before }: Moment): void => {

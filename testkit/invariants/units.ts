@@ -30,8 +30,10 @@ export const finiteNumbers: Invariant = {
 };
 
 /** Whether the built-in walker moves a unit. The positions that a host gives are not checked. */
-export const isWalked = ({ battle, squads }: Moment, { squad }: UnitView): boolean =>
-  battle.settings.movement === "builtin" && (squad === null || squads.get(squad)?.driver === undefined);
+export const isWalked = ({ battle, squads, innerRequests }: Moment, { squad }: UnitView): boolean =>
+  !innerRequests.some(({ type }) => type === "setPosition" || type === "setPositions") &&
+  battle.settings.movement === "builtin" &&
+  (squad === null || squads.get(squad)?.driver === undefined);
 
 const isInside = ({ min, max }: Box, { x, y }: Vec): boolean =>
   x > min.x && x < max.x && y > min.y && y < max.y;
@@ -43,7 +45,7 @@ export const nobodyInAWall: Invariant = {
     let obstacles: Box[] = [];
     return (now) => {
       const { battle, units, before, cause } = now;
-      if (cause.type === "request") obstacles = battle.obstacles();
+      if (cause.type === "request" || now.innerRequests.length > 0) obstacles = battle.obstacles();
       const isFree = (at: Vec): boolean =>
         battle.terrain?.isWalkable(at) !== false && !obstacles.some((box) => isInside(box, at));
       for (const unit of units.values()) {
