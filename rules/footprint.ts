@@ -45,6 +45,14 @@ export function gapAlong({ at, facing, halfWidth, halfDepth }: Footprint, from: 
   return Math.max(beside, beyond, spanX + spanY > 1e-6 ? pastCorner / (spanX + spanY) : -Infinity);
 }
 
+/** The corners, in order round it, of a footprint that has grown by some metres on every side. */
+export const cornersAround = (print: Footprint, margin: number): Vec[] =>
+  [1, -1].flatMap((across) =>
+    [across, -across].map((ahead) =>
+      toGround(print, { x: across * (print.halfWidth + margin), y: ahead * (print.halfDepth + margin) }),
+    ),
+  );
+
 /** Cells of a lattice, ring by ring from the origin, to the sides before behind, and never ahead. */
 export function* sideBySide(): Generator<Vec, never> {
   for (let ring = 1; ; ring++) {

@@ -1,5 +1,5 @@
-import { distance, toGround, type Vec } from "../model/vec.ts";
-import { gapAlong, type Footprint } from "./footprint.ts";
+import { distance, type Vec } from "../model/vec.ts";
+import { cornersAround, gapAlong, type Footprint } from "./footprint.ts";
 import { pathLength, stretchOf } from "./polyline.ts";
 
 /** What a way round some footprints must keep to. Lengths are metres from the middle of the squad that takes it. */
@@ -9,6 +9,8 @@ export type Passage = {
   least: number;
   clearance(at: Vec): number;
   isClear(from: Vec, to: Vec): boolean;
+  /** The length of a line, made longer where the ground is slow. */
+  costAlong(from: Vec, to: Vec): number;
 };
 
 /** Metres that a squad would rather walk than narrow to one file, and than pass between another's files. */
@@ -34,14 +36,18 @@ export function wayRound(path: Vec[], prints: Footprint[], passage: Passage): Wa
 }
 
 /** A* over the path's turns and the footprints' corners. */
-function search(path: Vec[], prints: Footprint[], { full, least, clearance, isClear }: Passage): Way {
+function search(
+  path: Vec[],
+  prints: Footprint[],
+  { full, least, clearance, isClear, costAlong }: Passage,
+): Way {
   const [start, goal] = [path[0], path[path.length - 1]];
   // No more room is asked for than the ends have.
   const wanted = prints.map((print) =>
     Math.min(full, gapAlong(print, start, start), gapAlong(print, goal, goal)),
   );
   const corners = prints.flatMap((print, index) =>
-    [...new Set([wanted[index], least])].flatMap((margin) => cornersOf(print, margin + 0.01)),
+    [...new Set([wanted[index], least])].flatMap((margin) => cornersAround(print, margin + 0.01)),
   );
   const stride = pathLength(path) / (JUNCTIONS + 1);
   const junctions = Array.from(
@@ -75,7 +81,7 @@ function search(path: Vec[], prints: Footprint[], { full, least, clearance, isCl
     let next = end;
     let best = Infinity;
     for (const node of open) {
-      let cost = costs[at] + distance(nodes[at], nodes[node]) + tolls[node];
+      let cost = costs[at] + costAlong(nodes[at], nodes[node]) + tolls[node];
       if (cost < costs[node]) cost += costOf(nodes[at], nodes[node]);
       const isOnPath = node === at + 1 && node <= end;
       if (cost < costs[node] && (isOnPath || isClear(nodes[at], nodes[node])))
@@ -89,10 +95,3 @@ function search(path: Vec[], prints: Footprint[], { full, least, clearance, isCl
   for (let at = end; at !== 0; at = previous[at]) points.unshift(nodes[previous[at]]);
   return { points, tests };
 }
-
-const cornersOf = (print: Footprint, margin: number): Vec[] =>
-  [1, -1].flatMap((across) =>
-    [1, -1].map((ahead) =>
-      toGround(print, { x: across * (print.halfWidth + margin), y: ahead * (print.halfDepth + margin) }),
-    ),
-  );

@@ -1,10 +1,11 @@
 import { direction, distance, mean, type Vec } from "../../model/vec.ts";
-import { gapAlong, type Footprint } from "../../rules/footprint.ts";
-import { extentOf } from "../../rules/offsets.ts";
+import { cornersAround, gapAlong, type Footprint } from "../../rules/footprint.ts";
+import { boxAround } from "../../rules/outline.ts";
 import { wayRound, type Passage } from "../../rules/way-round.ts";
 import type { Field } from "../field.ts";
+import { finishSearch } from "../navigation/find-path.ts";
 import { MoveOverride } from "../units/columns.ts";
-import { facingOf, type Anchor, type Bystander } from "./anchor.ts";
+import { facingOf, halfWidthOf, type Anchor, type Bystander } from "./anchor.ts";
 import type { Claim } from "./claims.ts";
 import { wallsFor } from "./lay-corridor.ts";
 
@@ -17,6 +18,12 @@ export const BERTH = 1;
 /** The most bystanders that one plan goes round, and the most that it knows of, with their neighbours. */
 const MOST_IN_THE_WAY = 8;
 const MOST_KNOWN = 24;
+
+/** The most times that a way is planned again for those whom it newly meets. */
+const ROUNDS = 3;
+
+/** Search steps for another way among walls: enough for a gate some 60 m off. */
+const FAR_STEPS = 16_000;
 
 /** Tests of a leg against a footprint that are worth a search step. */
 const TESTS_PER_STEP = 8;
@@ -62,40 +69,92 @@ export function inTheWay(field: Field, anchor: Anchor, path: readonly Vec[], hal
   return [...found].slice(0, MOST_IN_THE_WAY);
 }
 
-export const halfWidthOf = ({ layout, radius }: Anchor): number => extentOf(layout).halfWidth + radius;
-
-/** Bends a path round those who stand within `halfWidth` of it. */
-export function bypass(field: Field, anchor: Anchor, path: Vec[], halfWidth: number): Bypass {
-  const known = new Set(inTheWay(field, anchor, path, halfWidth));
-  if (known.size === 0) return { path, bystanders: [], steps: 0 };
-  const full = halfWidthOf(anchor) + BERTH;
-  const least = anchor.radius + BERTH / 2;
+/**
+ * Bends a path round those who stand within `halfWidth` of it. One that `looksFar` takes another way among the walls, if
+ * there is no getting round them on this one.
+ */
+export function bypass(
+  field: Field,
+  anchor: Anchor,
+  path: Vec[],
+  halfWidth: number,
+  looksFar = false,
+): Bypass {
+  let newcomers = inTheWay(field, anchor, path, halfWidth);
+  if (newcomers.length === 0) return { path, bystanders: [], steps: 0 };
+  const passage = passageFor(field, anchor);
   // A squad that is in among another, or is sent there, cannot keep out of it.
-  const canAvoid = ({ claim }: Claim): boolean =>
-    [path[0], path[path.length - 1]].every((end) => gapAlong(claim, end, end) > 0);
-  for (const near of known) {
-    if (!canAvoid(near)) continue;
-    const { halfWidth, halfDepth } = near.claim;
-    const round = { ...near.claim, halfWidth: halfWidth + 2 * full, halfDepth: halfDepth + 2 * full };
-    for (const next of standingOn(field, anchor, round)) if (known.size < MOST_KNOWN) known.add(next);
+  const canAvoid = (print: Footprint): boolean =>
+    [path[0], path[path.length - 1]].every((end) => gapAlong(print, end, end) > 0);
+  const known = new Set<Claim>();
+  const budget = { steps: looksFar ? FAR_STEPS : 0 };
+  let steps = budget.steps;
+  let [base, points, avoided]: [Vec[], Vec[], Footprint[]] = [path, path, []];
+  // A way round some may lead into others.
+  for (let round = 0; round < ROUNDS && newcomers.length > 0; round++) {
+    addWithNeighbours(field, anchor, known, newcomers, 2 * passage.full);
+    const prints = [...known].map(({ claim }) => claim).filter(canAvoid);
+    let way = wayRound(base, prints, passage);
+    const other = way.avoided.length < prints.length && pathAvoiding(field, anchor, path, prints, budget);
+    steps += way.tests / TESTS_PER_STEP;
+    if (other) way = wayRound((base = other), prints, passage);
+    ({ points, avoided } = way);
+    newcomers = inTheWay(field, anchor, points, passage.full - BERTH).filter((claim) => !known.has(claim));
   }
-
-  const walls = wallsFor(field, anchor);
-  const passage: Passage = {
-    full,
-    least,
-    clearance: ({ x, y }) => walls.clearance(x, y),
-    isClear: (from, to) => field.ground.isOpen || walls.isClear(from.x, from.y, to.x, to.y, anchor.radius),
-  };
-  const { points, avoided, tests } = wayRound(
-    path,
-    [...known].filter(canAvoid).map(({ claim }) => claim),
-    passage,
-  );
-  const bystanders = [...known].map(({ anchor: { id }, claim }) => ({
+  const bystanders = [...known, ...newcomers].map(({ anchor: { id }, claim }) => ({
     squad: id,
     print: claim,
     isWall: avoided.includes(claim),
   }));
-  return { path: points, bystanders, steps: Math.ceil(tests / TESTS_PER_STEP) };
+  return { path: points, bystanders, steps: Math.ceil(steps - budget.steps) };
+}
+
+function passageFor(field: Field, anchor: Anchor): Passage {
+  const { ground } = field;
+  const walls = wallsFor(field, anchor);
+  const halfWidth = halfWidthOf(anchor);
+  return {
+    full: halfWidth + BERTH,
+    least: anchor.radius + BERTH / 2,
+    clearance: ({ x, y }) => walls.clearance(x, y),
+    isClear: (from, to) => ground.isOpen || walls.isClear(from.x, from.y, to.x, to.y, anchor.radius),
+    costAlong: (from, to) => ground.costAlong(from, to, halfWidth),
+  };
+}
+
+/** Adds squads to a set, and then those who stand within some metres of them, and of those in turn. */
+function addWithNeighbours(
+  field: Field,
+  anchor: Anchor,
+  known: Set<Claim>,
+  added: Claim[],
+  within: number,
+): void {
+  const queue = [...added];
+  for (const claim of added) known.add(claim);
+  for (const { claim } of queue) {
+    const round = { ...claim, halfWidth: claim.halfWidth + within, halfDepth: claim.halfDepth + within };
+    for (const next of known.size < MOST_KNOWN ? standingOn(field, anchor, round) : []) {
+      if (known.has(next) || known.size >= MOST_KNOWN) continue;
+      known.add(next);
+      queue.push(next);
+    }
+  }
+}
+
+/** Another path between the same ends, with some footprints as walls, if a short search finds one. */
+function pathAvoiding(
+  { ground }: Field,
+  { radius }: Anchor,
+  path: Vec[],
+  prints: Footprint[],
+  budget: { steps: number },
+): Vec[] | undefined {
+  if (ground.isOpen || budget.steps <= 0) return undefined;
+  const outlines = prints
+    .map((print) => cornersAround(print, BERTH / 2))
+    .map((points) => ({ ...boxAround(points), points }));
+  const search = ground.searchAvoiding(path[0], path[path.length - 1], radius, outlines);
+  const found = finishSearch(search, budget);
+  return found?.reached ? found.points : undefined;
 }

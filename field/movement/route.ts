@@ -1,13 +1,13 @@
 import { assertDefined } from "../../model/assert.ts";
 import type { Destination } from "../../model/orders.ts";
 import { direction, distance, type Pose, type Vec } from "../../model/vec.ts";
-import { reachAlong } from "../../rules/footprint.ts";
+import { overlap, reachAlong } from "../../rules/footprint.ts";
 import { extentOf } from "../../rules/offsets.ts";
 import { pathLength, stretchOf } from "../../rules/polyline.ts";
 import type { Field } from "../field.ts";
 import { MOST_RADIUS, type FoundPath, type Ground } from "../navigation/ground.ts";
 import { isInWorld } from "../navigation/wall-source.ts";
-import { centreOf, facingOf, type Anchor, type March, type Route } from "./anchor.ts";
+import { centreOf, facingOf, poseOf, type Anchor, type March, type Route } from "./anchor.ts";
 import { BERTH, bypass, inTheWay, type Bypass } from "./bystanders.ts";
 import { footprintAt, type Claim, type Lattices } from "./claims.ts";
 import { cutTurns } from "./lay-corridor.ts";
@@ -115,7 +115,7 @@ export const planPast = (
 ): Bypass =>
   stepsBack(ordered)
     ? { path, bystanders: [], steps: 0 }
-    : bypass(field, anchor, path, sweptBy(anchor, path, facing));
+    : bypass(field, anchor, path, sweptBy(anchor, path, facing), ordered.gait === "march");
 
 /** Reports a march on whose path, a little way ahead, someone has come to stand since it was planned. */
 export function checkBystanders(field: Field, anchor: Anchor, { corridor, along, end, pace }: March): void {
@@ -127,6 +127,8 @@ export function checkBystanders(field: Field, anchor: Anchor, { corridor, along,
   const come = (pathLength(path) * (along - start)) / (end - start);
   const ahead = stretchOf(path, come, come + anchor.extent.front + 2 * swept + pace * WARNING_SECONDS);
   const isKnown = ({ anchor: { id }, claim }: Claim): boolean =>
+    // It is too late to go round one who has halted in among its own members.
+    overlap(claim, footprintAt(anchor, poseOf(anchor))) ||
     bystanders.some(({ squad, print }) => squad === id && distance(print.at, claim.at) < BERTH);
   if (!inTheWay(field, anchor, ahead, swept).every(isKnown))
     field.reports.push({ type: "routeOutdated", squad: anchor.id });

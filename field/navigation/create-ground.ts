@@ -1,4 +1,4 @@
-import type { Box, Obstacle, Terrain } from "../../model/terrain.ts";
+import type { Box, Obstacle, Outline, Terrain } from "../../model/terrain.ts";
 import { clamp, distance, type Vec } from "../../model/vec.ts";
 import { isClear, slide } from "./disc.ts";
 import { gridWalls } from "./grid-terrain.ts";
@@ -34,6 +34,7 @@ class WalledGround implements Ground {
   readonly bounds: Box | undefined;
   readonly speedAt: Ground["speedAt"];
   private walls: Walls;
+  private obstacles: readonly Obstacle[] = [];
   private readonly walled: Walls;
   private readonly ways: Ways;
 
@@ -51,6 +52,7 @@ class WalledGround implements Ground {
 
   setObstacles(obstacles: readonly Obstacle[]): void {
     const { bare } = this;
+    this.obstacles = obstacles;
     this.isOpen = bare.source === PLAIN && obstacles.length === 0;
     this.walls = obstacles.length === 0 ? bare : this.walled;
     this.ways.setWalls(this.walls, this.walled.setObstacles(obstacles));
@@ -126,6 +128,12 @@ class WalledGround implements Ground {
 
   roughPath(from: Vec, to: Vec, radius: number): Vec[] {
     return this.ways.roughPath(from, to, searchable(radius));
+  }
+
+  searchAvoiding(from: Vec, to: Vec, radius: number, blocked: readonly Outline[]): Search {
+    const walls = new Walls(this.bare.source, this.bare);
+    walls.setObstacles([...this.obstacles, ...blocked]);
+    return steppedSearch(searchPath(walls, { ...from }, { ...to }, searchable(radius)));
   }
 
   search(from: Vec, to: Vec, radius: number, halfWidth?: number): Search {

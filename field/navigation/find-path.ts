@@ -1,5 +1,5 @@
 import type { Vec } from "../../model/vec.ts";
-import type { FoundPath, Ground } from "./ground.ts";
+import type { FoundPath, Ground, Search } from "./ground.ts";
 
 /** Searches at once, and takes what it uses from a budget. Undefined if the steps were too few. */
 export function findPathNow(
@@ -11,8 +11,12 @@ export function findPathNow(
   halfWidth?: number,
 ): FoundPath | undefined {
   const shared = typeof budget === "number" ? { steps: budget } : budget;
-  const search = ground.search(from, to, radius, halfWidth);
-  shared.steps -= search.advance(shared.steps);
+  return finishSearch(ground.search(from, to, radius, halfWidth), shared);
+}
+
+/** The same for a search that has been begun. */
+export function finishSearch(search: Search, budget: { steps: number }): FoundPath | undefined {
+  budget.steps -= search.advance(budget.steps);
   const { found } = search;
   search.release();
   return found;

@@ -1,4 +1,4 @@
-import type { Box, Obstacle } from "../../model/terrain.ts";
+import type { Box, Obstacle, Outline } from "../../model/terrain.ts";
 import type { Vec } from "../../model/vec.ts";
 
 /** Metres. `clearance` reports no more than this. */
@@ -60,6 +60,8 @@ export interface Ground {
    * keeps that far from slow ground where it can and, if it is long, is found a leg at a time.
    */
   search(from: Vec, to: Vec, radius: number, halfWidth?: number): Search;
+  /** Begins a search in which some more ground is blocked. Nothing guides it, so it suits only a short way. */
+  searchAvoiding(from: Vec, to: Vec, radius: number, blocked: readonly Outline[]): Search;
 }
 
 /** Ground from which trees have been taken out. A tree is any small wall that stands by itself. */

@@ -70,6 +70,19 @@ describe("a squad that is sent through an ally who stands", () => {
     },
   );
 
+  test("finds one way through a camp of them, and keeps to it", () => {
+    const metres = fc.integer({ min: -15, max: 15 });
+    const ally = fc.record({ at: fc.record({ x: metres, y: metres }), size: fc.integer({ min: 2, max: 9 }) });
+    const property = fc.property(fc.array(ally, { minLength: 6, maxLength: 6 }), (allies) => {
+      const { battle, cross } = scene({ size: 8 }, allies);
+      battle.tick(50);
+      let plans = 0;
+      battle.transitions$.subscribe(({ event }) => (plans += Number(event === "GO")));
+      expect([cross().nearest > 0.8, plans]).toEqual([true, 1]);
+    });
+    fc.assert(property, { seed: 1, numRuns: 8 });
+  });
+
   test("goes round one who halts in its way after it has set out", () => {
     const { battle, cross } = scene({ size: 12 }, [{ at: { x: -15, y: 10 }, size: 12 }]);
     ok(battle.command({ squad: "b0" }, { type: "move", to: { x: 0, y: 10 } }));
@@ -86,6 +99,14 @@ describe("a squad that is sent through an ally who stands", () => {
         if (Math.abs(y) < 0.5) expect(Math.abs(x)).toBeLessThan(3);
     });
     expect(narrowed).toBe(true);
+  });
+
+  test.each([0, 30])("takes another gate where an ally fills the nearest, at %i°", (degrees) => {
+    const terrain = drawn(({ x, y }) => Math.abs(y) < 1 && Math.abs(x) > 3 && Math.abs(x - 30) > 3, {
+      degrees,
+    });
+    const ally = { size: 8, files: 4, facing: turned({ x: 0, y: 1 }, degrees) };
+    expect(scene({ size: 12 }, [ally], { terrain, degrees }).cross().nearest).toBeGreaterThan(1.2);
   });
 
   test("passes between the files of one who fills a street, and leaves them standing", () => {
