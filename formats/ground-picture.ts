@@ -1,9 +1,9 @@
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import { InputError } from "../model/input-error.ts";
 import type { Box, Terrain } from "../model/terrain.ts";
-import type { Vec } from "../model/vec.ts";
+import { clamp, type Vec } from "../model/vec.ts";
 
-/** A terrain as a grid of samples: plain JSON, under 400 kB whatever the terrain. */
+/** A terrain as a grid of samples: plain JSON, under 400 kB whatever the terrain, or twice that with speeds. */
 export type GroundPicture = {
   /** The least corner of the first cell. */
   origin: Vec;
@@ -17,12 +17,16 @@ export type GroundPicture = {
   relief: number;
   /** Packed. `groundCells` reads it. */
   cells: string;
+  /** Packed, where ground has speeds. `groundSpeeds` reads it. */
+  speeds?: string;
 };
 
 /** A cell that cannot be walked on. */
 export const WALL = 0;
 /** Steps of height from the lowest ground, which is 1, to the highest. */
 export const HEIGHT_STEPS = 254;
+/** Steps of speed up to that of plain ground. */
+export const FULL_SPEED = 20;
 
 const MAX_CELLS = 512 * 512;
 /** Every WebGL device takes a texture this wide. */
@@ -49,13 +53,31 @@ export function groundPicture(terrain: Terrain | undefined, around: Box): Ground
       : 1 + Math.round(((heights[cell] - low) / (relief || 1)) * HEIGHT_STEPS),
   );
   const enclosed = terrain.bounds !== undefined;
-  if (!enclosed && relief === 0 && !cells.includes(WALL)) return null;
-  return { ...grid, enclosed, relief, cells: btoa(strFromU8(deflateSync(cells), true)) };
+  const speeds =
+    terrain.speedAt &&
+    cells.map((level, cell) =>
+      level === WALL
+        ? 0
+        : clamp(Math.round((terrain.speedAt?.(middleOf(grid, cell)) || 1) * FULL_SPEED), 1, 255),
+    );
+  if (!enclosed && relief === 0 && !speeds && !cells.includes(WALL)) return null;
+  return { ...grid, enclosed, relief, cells: pack(cells), ...(speeds && { speeds: pack(speeds) }) };
 }
 
 /** One byte a cell, row by row: `WALL`, or 1 plus the cell's steps of height. */
-export const groundCells = (picture: GroundPicture): Uint8Array =>
-  inflateSync(strToU8(atob(picture.cells), true));
+export const groundCells = (picture: GroundPicture): Uint8Array => unpack(picture.cells);
+
+/** One byte a cell, in which `FULL_SPEED` is plain ground. Undefined where there is no other. */
+export const groundSpeeds = ({ speeds }: GroundPicture): Uint8Array | undefined =>
+  speeds === undefined ? undefined : unpack(speeds);
+
+const pack = (bytes: Uint8Array): string => btoa(strFromU8(deflateSync(bytes), true));
+const unpack = (text: string): Uint8Array => inflateSync(strToU8(atob(text), true));
+
+const middleOf = ({ origin, cellSize, columns }: Grid, cell: number): Vec => ({
+  x: origin.x + ((cell % columns) + 0.5) * cellSize,
+  y: origin.y + (Math.floor(cell / columns) + 0.5) * cellSize,
+});
 
 /** Cells are a power of two wide and aligned to the origin, so that their edges fall on a grid map's own. */
 function gridOver({ min, max }: Box): Grid {
@@ -73,12 +95,9 @@ function gridOver({ min, max }: Box): Grid {
 }
 
 /** NaN marks a wall. */
-function sampleHeights(terrain: Terrain, { origin, cellSize, columns, rows }: Grid): Float32Array {
-  return new Float32Array(columns * rows).map((_, cell) => {
-    const at = {
-      x: origin.x + ((cell % columns) + 0.5) * cellSize,
-      y: origin.y + (Math.floor(cell / columns) + 0.5) * cellSize,
-    };
+function sampleHeights(terrain: Terrain, grid: Grid): Float32Array {
+  return new Float32Array(grid.columns * grid.rows).map((_, cell) => {
+    const at = middleOf(grid, cell);
     return terrain.isWalkable(at) ? terrain.heightAt?.(at) || 0 : NaN;
   });
 }

@@ -7,8 +7,8 @@ const SIDE = 32;
 
 export const ARENA: Box = { min: { x: 0, y: 0 }, max: { x: SIDE, y: SIDE } };
 
-/** A small map. A `host` terrain has only the members that it must. */
-export type SmallMap = { kind: "grid" | "heights" | "host"; walls: Box[] };
+/** A small map. A `host` terrain has only the members that it must, and `speeds` has a marsh and a road. */
+export type SmallMap = { kind: "grid" | "heights" | "speeds" | "host"; walls: Box[] };
 
 const box = (x: number, y: number, width: number, height: number): Box => ({
   min: { x, y },
@@ -35,14 +35,22 @@ export const anyMap: Arbitrary<SmallMap | undefined> = weighted<SmallMap | undef
   [
     2,
     fields({
-      kind: fc.constantFrom("grid", "grid", "grid", "grid", "heights", "heights", "host"),
+      kind: fc.constantFrom("grid", "grid", "grid", "speeds", "speeds", "heights", "host"),
       walls: fc.tuple(fc.oneof(gate, gate, ring, fc.constant([])), rocks).map((parts) => parts.flat()),
     }),
   ],
 );
 
-export function rowsOf({ walls }: SmallMap): string[] {
-  const cells = Array.from({ length: SIDE }, () => Array<string>(SIDE).fill("."));
+/** The ground of a `speeds` map. */
+export const SPEEDS = { "~": 0.4, "=": 1.5 };
+
+const groundAt = (x: number, y: number): string =>
+  x >= 20 && x < 24 ? "=" : Math.abs(x - 12) + Math.abs(y - 16) < 9 ? "~" : ".";
+
+export function rowsOf({ kind, walls }: SmallMap): string[] {
+  const cells = Array.from({ length: SIDE }, (_, y) =>
+    Array.from({ length: SIDE }, (_, x) => (kind === "speeds" ? groundAt(x, y) : ".")),
+  );
   for (const { min, max } of walls) for (const row of cells.slice(min.y, max.y)) row.fill("#", min.x, max.x);
   return cells.map((row) => row.join(""));
 }
@@ -53,7 +61,10 @@ const HILLS = Float32Array.from(
 );
 
 export function terrainOf(ground: SmallMap): Terrain {
-  const grid = gridTerrain(rowsOf(ground), ground.kind === "heights" ? { heights: HILLS } : {});
+  const grid = gridTerrain(rowsOf(ground), {
+    ...(ground.kind === "heights" && { heights: HILLS }),
+    ...(ground.kind === "speeds" && { speeds: SPEEDS }),
+  });
   return ground.kind === "host"
     ? { id: `host-${grid.id}`, isWalkable: grid.isWalkable, findPath: grid.findPath }
     : grid;

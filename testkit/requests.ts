@@ -14,6 +14,7 @@ import { pickOf, shiftOf, type PickKind } from "./id-picks.ts";
 import {
   between,
   boxAt,
+  polygonAt,
   facing,
   fields,
   listOf,
@@ -268,7 +269,7 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
       }),
     }),
     cancelTask: fields({ task: pick("task") }),
-    addObstacle: boxAt(point),
+    addObstacle: fc.oneof(boxAt(point), polygonAt(point)),
     removeObstacle: fields({ obstacle: pick("obstacle") }),
     join: joinBody(vocabulary),
     setTier: fields({ peer, tier: fc.constantFrom(1, 3, 6, 7, 7, 9) }),

@@ -1,5 +1,5 @@
 import { writeScenario, type ScenarioData } from "../formats/scenario/index.ts";
-import { rowsOf } from "./maps.ts";
+import { rowsOf, SPEEDS } from "./maps.ts";
 import type { Played } from "./play.ts";
 import type { Trial, TrialOptions } from "./random-battle.ts";
 
@@ -21,7 +21,9 @@ export function scenarioOf(
   return writeScenario({
     description: notes.filter(Boolean).join(". "),
     settings: { ...settings, ...options.settings },
-    ...(ground && { map: { rows: `${rowsOf(ground).join("\n")}\n` } }),
+    ...(ground && {
+      map: { rows: `${rowsOf(ground).join("\n")}\n`, ...(ground.kind === "speeds" && { speeds: SPEEDS }) },
+    }),
     timeline: timeline.map(({ tick, request, result }) => ({
       tick,
       request,

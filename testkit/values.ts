@@ -52,6 +52,18 @@ export const boxAt = (corner: Arbitrary<Vec>): Arbitrary<Box> =>
     max: { x: min.x + (isUpright ? thin : long), y: min.y + (isUpright ? long : thin) },
   }));
 
+/** A triangle, or an arrowhead with a hollow, at any angle. */
+export const polygonAt = (corner: Arbitrary<Vec>): Arbitrary<{ points: Vec[] }> =>
+  fc
+    .tuple(corner, between(-8, 8), between(-8, 8), between(1, 4), fc.boolean())
+    .map(([at, x, y, flare, isHollow]) => {
+      const place = (ahead: number, aside: number): Vec => ({
+        x: at.x + ahead * x + (aside * flare * y) / 4,
+        y: at.y + ahead * y - (aside * flare * x) / 4,
+      });
+      return { points: [place(0, -1), place(1, 0), place(0, 1), ...(isHollow ? [place(0.5, 0)] : [])] };
+    });
+
 export const side = fc.constantFrom(...SIDES);
 /** Outside Captain mode there is a third side too. */
 export const sideIn = (mode: Settings["mode"]): Arbitrary<string> =>

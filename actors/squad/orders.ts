@@ -1,4 +1,6 @@
 import { poseOf } from "../../field/movement/anchor.ts";
+import { placeToward } from "../../field/navigation/places.ts";
+import { plainSpeedLimit } from "../../field/units/modifiers.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
 import { LIMITS } from "../../model/limits.ts";
 import {
@@ -14,8 +16,8 @@ import {
 import { refuseShape } from "../../model/registry.ts";
 import { invalid, overLimit, wrongState, type Refusal, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
-import type { Pose } from "../../model/vec.ts";
 import { isMadeBy } from "../../rules/control.ts";
+import { distance, type Pose } from "../../model/vec.ts";
 import { keepPlaces } from "../../rules/group.ts";
 import { sameAs, unfinished } from "../../rules/order-book.ts";
 import { endsMovement, isMovement, ruleOf } from "../../rules/order-table.ts";
@@ -87,7 +89,7 @@ export class Orders {
     let speed = order.speed ?? Infinity;
     const poses = squads.map((squad): Pose => {
       const anchor = anchorOf(field, squad);
-      for (const row of anchor.rows) speed = Math.min(speed, field.units.speedLimit[row] * anchor.paceShare);
+      for (const row of anchor.rows) speed = Math.min(speed, plainSpeedLimit(field, row) * anchor.paceShare);
       const pose = poseOf(anchor);
       const last =
         order.queue &&
@@ -100,7 +102,18 @@ export class Orders {
         facing: last.groupTarget?.facing ?? last.order.facing ?? pose.facing,
       };
     });
-    return keepPlaces(poses, order.to, order.facing).map(({ at, facing }) => ({ to: at, facing, speed }));
+    const { ground } = field;
+    const middle = ground.isOpen
+      ? order.to
+      : ground.nearestReachable(poses[0].at, order.to, anchorOf(field, squads[0]).radius);
+    // A goal that nobody can reach stays as it is, so that the move ends blocked.
+    const isCutOff = distance(middle, order.to) > 0 && ground.isWalkable(order.to.x, order.to.y);
+    return keepPlaces(poses, isCutOff ? order.to : middle, order.facing).map(({ at, facing }, index) => {
+      const { radius, extent } = anchorOf(field, squads[index]);
+      // No squad's place lies across a wall from the goal.
+      const to = placeToward(ground, isCutOff ? order.to : middle, at, radius, extent.front + radius + 0.5);
+      return { to, facing, speed };
+    });
   }
 
   /** Shows an order on `orders$`. No peer gave the parts of a host's order. */

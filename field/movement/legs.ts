@@ -3,10 +3,8 @@ import { advance, direction, distance, dot, type Vec } from "../../model/vec.ts"
 import { pathLength, stretchOf } from "../../rules/polyline.ts";
 import type { Field } from "../field.ts";
 import type { FoundPath } from "../navigation/ground.ts";
+import { LEG } from "../navigation/path-search.ts";
 import { centreOf, halfWidthOf, type Anchor, type March, type Route } from "./anchor.ts";
-
-/** Metres of corridor that are built at a time. A path up to half as long again is not cut. */
-const LEG = 200;
 
 /** Metres before the end of a leg at which the next is searched for, besides the squad's own depth. */
 const LEAD = 50;

@@ -13,8 +13,8 @@ import type { Work } from "./stepped-search.ts";
 import type { Walls } from "./walls.ts";
 import { Waypoints } from "./waypoints.ts";
 
-/** Squares of a long path that are worked out at a time. A path up to half as long again is not cut. */
-const LEG = 200;
+/** Squares of a long path that are worked out at a time, and metres of it that get a corridor. A path up to half as long again is not cut. */
+export const LEG = 150;
 
 /** Squares that are tried before regions are, for a goal within a leg. Regions tell less of slow ground than of walls. */
 const DIRECT_VISITS = 2500;

@@ -33,6 +33,10 @@ type Area = { version: number; regions: Region[] };
 /** Patches held at once on ground that has no end. */
 const CAPACITY = 32_768;
 
+/** In an area of so many regions, the nearest to a point is first looked for within these patches of it. */
+const MANY_REGIONS = 2000;
+const CLOSE = 8;
+
 /** Squares from an obstacle, beyond the disc's radius, within which it can change a square's joins. */
 const INFLUENCE = 3;
 
@@ -108,7 +112,7 @@ export class Regions {
     const { walls, waypoints } = this;
     const start = this.regionAt(from);
     if (!start) return undefined;
-    const { regions } = this.areaOf(start);
+    const regions = this.nearestOf(this.areaOf(start), to);
     const size = SIDE * walls.square;
     // Of places equally near, this prefers the one on the start's side.
     const nudge = 0.05 / (distance(from, to) || 1);
@@ -138,6 +142,21 @@ export class Regions {
   neighboursOf(region: Region): readonly Region[] {
     if (!region.patch.isLinked) this.link(region.patch);
     return region.neighbours;
+  }
+
+  /** Regions of an area among which is the nearest to a point. If any is close to it, the rest need not be looked at. */
+  private nearestOf(area: Area, at: Vec): Region[] {
+    const { walls } = this;
+    if (area.regions.length < MANY_REGIONS) return area.regions;
+    const [column, row] = [walls.columnOf(at.x) >> SHIFT, walls.rowOf(at.y) >> SHIFT];
+    const close: Region[] = [];
+    for (let down = -CLOSE; down <= CLOSE; down++)
+      for (let across = -CLOSE; across <= CLOSE; across++)
+        for (const region of this.patches.get(pairKey(column + across, row + down))?.regions ?? [])
+          if (this.areaOf(region) === area) close.push(region);
+    return close.some((region) => distance(region, at) < (CLOSE * SIDE - 2) * walls.square)
+      ? close
+      : area.regions;
   }
 
   private regionOf(column: number, row: number): Region | undefined {

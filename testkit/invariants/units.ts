@@ -1,7 +1,8 @@
-import type { Box, UnitView, Vec } from "../../index.ts";
+import type { Obstacle, UnitView, Vec } from "../../index.ts";
 import { quote } from "../../model/text.ts";
 import { distance, length } from "../../model/vec.ts";
 import { formatPoint } from "../../model/format.ts";
+import { isWithin } from "../../rules/outline.ts";
 import type { Invariant, Moment } from "../invariant.ts";
 
 const isPoint = ({ x, y }: Vec): boolean => Number.isFinite(x + y);
@@ -35,19 +36,16 @@ export const isWalked = ({ battle, squads, innerRequests }: Moment, { squad }: U
   battle.settings.movement === "builtin" &&
   (squad === null || squads.get(squad)?.driver === undefined);
 
-const isInside = ({ min, max }: Box, { x, y }: Vec): boolean =>
-  x > min.x && x < max.x && y > min.y && y < max.y;
-
 export const nobodyInAWall: Invariant = {
   name: "nobody-in-a-wall",
   about: "No unit that the walker moves comes to be in a wall or an obstacle.",
   watch() {
-    let obstacles: Box[] = [];
+    let obstacles: Obstacle[] = [];
     return (now) => {
       const { battle, units, before, cause } = now;
       if (cause.type === "request" || now.innerRequests.length > 0) obstacles = battle.obstacles();
       const isFree = (at: Vec): boolean =>
-        battle.terrain?.isWalkable(at) !== false && !obstacles.some((box) => isInside(box, at));
+        battle.terrain?.isWalkable(at) !== false && !obstacles.some((obstacle) => isWithin(obstacle, at, 0));
       for (const unit of units.values()) {
         if (isFree(unit.position) || !isWalked(now, unit)) continue;
         const was = before.units.get(unit.id);

@@ -1,10 +1,19 @@
-import { groundCells, HEIGHT_STEPS, WALL, type GroundPicture } from "../../formats/ground-picture.ts";
+import {
+  FULL_SPEED,
+  groundCells,
+  groundSpeeds,
+  HEIGHT_STEPS,
+  WALL,
+  type GroundPicture,
+} from "../../formats/ground-picture.ts";
 import type { Outline } from "../../model/terrain.ts";
 import { clamp } from "../../model/vec.ts";
 import { cornersOf } from "../../rules/outline.ts";
 import type { Camera } from "./camera.ts";
 
 const GROUND = [23, 31, 38];
+const SLOWEST = [20, 62, 58];
+const FASTEST = [78, 72, 62];
 const WALL_FACE = [10, 13, 18];
 const WALL_EDGE = [66, 80, 94];
 /** The least pixels between the grid's finest lines. */
@@ -67,10 +76,17 @@ function drawGrid(context: CanvasRenderingContext2D, camera: Camera): void {
   }
 }
 
+/** Slow ground is green, and fast ground the colour of dust. */
+function tintFor(speed: number): number[] {
+  const share = Math.sqrt(Math.min(1, Math.abs(speed - 1)));
+  return GROUND.map((plain, channel) => plain + ((speed < 1 ? SLOWEST : FASTEST)[channel] - plain) * share);
+}
+
 /** A pixel a cell: walls dark with a pale edge, and ground lighter where it is high or faces the top left. */
 function paintCells(picture: GroundPicture): HTMLCanvasElement {
   const { columns, rows, relief, cellSize } = picture;
   const cells = groundCells(picture);
+  const speeds = groundSpeeds(picture);
   const image = new ImageData(columns, rows);
   const slopePerStep = relief / HEIGHT_STEPS / (2 * cellSize);
   cells.forEach((level, cell) => {
@@ -84,6 +100,7 @@ function paintCells(picture: GroundPicture): HTMLCanvasElement {
     if (level === WALL) {
       colour = left || right || above || below ? WALL_EDGE : WALL_FACE;
     } else {
+      if (speeds) colour = tintFor(speeds[cell] / FULL_SPEED);
       const rise = (right || level) - (left || level) + (below || level) - (above || level);
       light += (0.7 * (level - 1)) / HEIGHT_STEPS + clamp(rise * slopePerStep * 0.6, -0.3, 0.4);
     }
