@@ -1,7 +1,14 @@
 import { centreOf, facingOf } from "../field/movement/anchor.ts";
 import { pathAhead } from "../field/movement/march.ts";
 import { bodyOf, isRiding, modifiersOf } from "../field/units/modifiers.ts";
-import { anchorAt, anchorOf, facingAt, positionAt, recordAt } from "../field/units/unit-table.ts";
+import {
+  anchorAt,
+  anchorOf,
+  facingAt,
+  intendedFacingAt,
+  positionAt,
+  recordAt,
+} from "../field/units/unit-table.ts";
 import { copyOrder } from "../model/orders.ts";
 import type { CheckedRegistry } from "../model/registry.ts";
 import { formationIdOf, troopNamed } from "../model/troops.ts";
@@ -28,7 +35,7 @@ export class Views {
     const intent: IntentView = {
       position: { x: units.intentX[row], y: units.intentY[row] },
       speed: Math.min(units.intentSpeed[row], units.speedLimit[row]),
-      facing: facingAt(field, row),
+      facing: intendedFacingAt(field, row),
       shouldMove: units.shouldMove[row] === 1,
     };
     if (units.detouring[row]) intent.via = { x: units.viaX[row], y: units.viaY[row] };

@@ -16,8 +16,8 @@ import type {
 } from "../model/events.ts";
 import type { HostOrderView } from "../model/host-orders.ts";
 import type { MemberSpec } from "../model/member.ts";
-import type { Modifier, ModifierView } from "../model/modifier.ts";
 import type { ModeView } from "../model/mode.ts";
+import type { Modifier, ModifierView } from "../model/modifier.ts";
 import type { Order } from "../model/orders.ts";
 import type { Relation, SidePair } from "../model/relation.ts";
 import type { JoinSpec, Reply, Request, SquadSpec } from "../model/requests.ts";
@@ -97,8 +97,8 @@ export interface Battle {
   setRelation(a: string, b: string, relation: Relation): Result;
   /** Replaces the host's own data on a squad or a unit. */
   setData(target: Subject, data: Json): Result;
-  /** Reports where a unit stands. */
-  setPosition(unit: string, at: Vec): Result;
+  /** Reports where a unit stands, and which way it faces. */
+  setPosition(unit: string, at: Vec, facing?: Vec): Result;
   /** The host's order to a squad, or to a formation that holds no captain's squad. */
   command(target: Target, order: Order): Result<{ order: string }>;
   /** Where a command, or a peer's order, would leave each squad. Nothing changes. */

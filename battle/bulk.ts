@@ -1,6 +1,6 @@
 import type { Needs } from "../actors/world.ts";
 import type { Field } from "../field/field.ts";
-import type { Positions } from "../field/units/positions.ts";
+import type { Positions } from "../model/driver.ts";
 import { wrongState, type Result } from "../model/result.ts";
 import { trackChanges } from "./changed-rows.ts";
 import type { RequestPath } from "./request-path.ts";
@@ -22,7 +22,7 @@ export type UnitArrays = {
   readonly version: number;
   readonly x: Float64Array;
   readonly y: Float64Array;
-  /** The unit vector that the unit faces, or should face. */
+  /** The facing of its intent. `peek` has the one that a host's mover reported instead, if there is one. */
   readonly facingX: Float64Array;
   readonly facingY: Float64Array;
   readonly radius: Float64Array;
@@ -37,6 +37,11 @@ export type UnitArrays = {
   readonly viaX: Float64Array;
   readonly viaY: Float64Array;
 };
+
+type Vectors = { x: ArrayLike<number>; y: ArrayLike<number> };
+
+/** Facings have a name of their own, so that what `read` gave can be written back without reporting any. */
+type Report = Vectors & { facing?: Vectors };
 
 /** Every unit at once, with no allocation for each. */
 export type Bulk = {
@@ -59,7 +64,7 @@ export type Bulk = {
    * Reports every position, but for rows that have a new unit, or whose unit was teleported, since the last `read`.
    * With a `version`, such as that of `read`, it is refused if the roster has changed.
    */
-  write(positions: { x: ArrayLike<number>; y: ArrayLike<number>; version?: number }): Result;
+  write(positions: Report & { version?: number }): Result;
 };
 
 type Columns = Omit<UnitArrays, "rows" | "version">;
@@ -108,14 +113,20 @@ function buildRoster({ records, rosterVersion: version }: Field): Roster {
 /** The positions to write, with each stale row's own in the place of the host's. Those of the wrong length are left to be refused. */
 function withoutStaleRows(
   { staleRows, units, records }: Field,
-  { x, y }: Positions,
+  { x, y, facing }: Report,
   rowsRead: number,
 ): Positions {
+  const [facingX, facingY] = [facing?.x, facing?.y];
   const fits = x?.length === y?.length && (x?.length === rowsRead || x?.length === records.length);
-  if (!staleRows?.size || !fits) return { x, y };
-  const merge = (given: ArrayLike<number>, own: Float64Array): number[] =>
-    records.map((_, row) => (staleRows.has(row) ? own[row] : given[row]));
-  return { x: merge(x, units.x), y: merge(y, units.y) };
+  if (!staleRows?.size || !fits) return { x, y, facingX, facingY };
+  const merge = (given: ArrayLike<number>, own?: Float64Array): number[] =>
+    records.map((_, row) => (staleRows.has(row) ? (own?.[row] ?? 0) : given[row]));
+  return {
+    x: merge(x, units.x),
+    y: merge(y, units.y),
+    facingX: facingX && merge(facingX),
+    facingY: facingY && merge(facingY),
+  };
 }
 
 export function createBulk({ field, features }: Needs<"field" | "features">, path: RequestPath): Bulk {
@@ -133,7 +144,11 @@ export function createBulk({ field, features }: Needs<"field" | "features">, pat
       (field.staleRows ??= new Set()).clear();
       return read();
     },
-    peek,
+    peek() {
+      const units = peek();
+      for (const [row, { x, y }] of field.reportedFacings) [units.facingX[row], units.facingY[row]] = [x, y];
+      return units;
+    },
     trackChanges: () => trackChanges(field),
     health() {
       if (health.length !== field.records.length) health = new Float64Array(field.records.length);

@@ -57,7 +57,7 @@ export function createFacade(world: World, path: RequestPath): Battle {
     damage: (unit, amount, by) => ask("damage", { unit, amount, by }),
     setRelation: (a, b, relation) => ask("setRelation", { a, b, relation }),
     setData: (target, data) => ask("setData", target, { data }),
-    setPosition: (unit, at) => ask("setPosition", { unit, at }),
+    setPosition: (unit, at, facing) => ask("setPosition", { unit, at, facing }),
     command: (target, order) => ask("command", target, { order }),
     preview: (target, order) =>
       path.work(() => {

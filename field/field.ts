@@ -66,6 +66,9 @@ export class Field {
   readonly memberSearches: PathQueue<number>;
   readonly detours = new Map<number, DetourPath>();
 
+  /** By row: the facings that a host's mover has reported. */
+  readonly reportedFacings = new Map<number, Vec>();
+
   readonly obstacles = new Map<string, Obstacle>();
   /** By row: the speed of the ground for which its speed limit was last worked out. It only saves work. */
   readonly groundSpeeds: number[] = [];

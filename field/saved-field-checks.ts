@@ -55,7 +55,7 @@ export function checkSavedField(saved: SavedField): void {
   const areFree = freeRows.every((row) => records[row] === null);
   need(areFree && new Set(freeRows).size + living.length === records.length, "the free rows are wrong");
   need(pairs instanceof Int32Array && pairs.every(isHeld), "a contact names no unit");
-  for (const byRow of [saved.memberSearches, saved.detours, saved.adjustments])
+  for (const byRow of [saved.memberSearches, saved.detours, saved.adjustments, saved.reportedFacings])
     need(
       byRow.every(([row]) => isHeld(row)),
       "a path or a modifier belongs to no unit",

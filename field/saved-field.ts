@@ -1,5 +1,6 @@
 import type { SidePair } from "../model/relation.ts";
 import type { Obstacle } from "../model/terrain.ts";
+import type { Vec } from "../model/vec.ts";
 import type { DetourPath, Field } from "./field.ts";
 import { Anchor, poseOf } from "./movement/anchor.ts";
 import type { PathQueue } from "./navigation/path-queue.ts";
@@ -23,6 +24,7 @@ export type SavedField = {
   squadSearches: Jobs<string>;
   memberSearches: Jobs<number>;
   detours: [number, DetourPath][];
+  reportedFacings: [number, Vec][];
   obstacles: Obstacle[];
   relations: SidePair[];
   modifiers: AppliedModifier[];
@@ -45,6 +47,7 @@ export function saveField(field: Field): SavedField {
     squadSearches: [...field.squadSearches.jobs],
     memberSearches: [...field.memberSearches.jobs],
     detours: [...field.detours],
+    reportedFacings: [...field.reportedFacings],
     obstacles: [...field.obstacles.values()],
     relations: field.relations.list(),
     modifiers: [...field.modifiers.byId.values()],
@@ -82,6 +85,7 @@ export function restoreField(field: Field, saved: SavedField): void {
   for (const [row, job] of saved.memberSearches) field.memberSearches.jobs.set(row, job);
   for (const [row, way] of saved.detours) field.detours.set(row, way);
   for (const { a, b, relation } of saved.relations) field.relations.set(a, b, relation);
+  for (const [row, facing] of saved.reportedFacings) field.reportedFacings.set(row, facing);
   for (const applied of saved.modifiers) field.modifiers.add(applied);
   for (const [row, adjustment] of saved.adjustments) field.adjustments.set(row, adjustment);
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { UnstampedEvent } from "./events.ts";
 import { hostData, type Json } from "./data.ts";
+import type { UnstampedEvent } from "./events.ts";
 import { LIMITS } from "./limits.ts";
 import { modifierSchema } from "./modifier.ts";
 import { orderSchema } from "./orders.ts";
@@ -99,8 +99,9 @@ export const behaviourEffectSchema = variants([
   }).describe("Send an event to a squad's behaviours."),
 ]);
 
-/** What a behaviour emits. A modifier, deadline, watch or control from a state's `entry` ends with that state. */
-export type BehaviourEffect = z.input<typeof behaviourEffectSchema>;
+/** What a behaviour emits. A modifier, deadline, watch or control from a state's `entry` ends with that state. `Own` is the host's orders that it gives. */
+export type BehaviourEffect<Own extends { type: string } = never> =
+  z.input<typeof behaviourEffectSchema> | (Own extends unknown ? { type: "command"; order: Own } : never);
 
 /** The nearest enemy squad that a watch has seen. `distance` is in metres. */
 export type Sighting = { squad: string; centre: Vec; distance: number; members: number };

@@ -125,11 +125,17 @@ export const requestSchema = variants([
   fields({ type: type("setData"), squad: name.optional(), unit: name.optional(), data: hostData }).describe(
     "Replace the host's own data on a squad or a unit.",
   ),
-  fields({ type: type("setPosition"), unit: name, at: point }).describe("Report where a unit stands."),
+  fields({ type: type("setPosition"), unit: name, at: point, facing: facing.optional() }).describe(
+    "Report where a unit stands, and which way it faces.",
+  ),
   fields({
     type: type("setPositions"),
     x: numbers,
     y: numbers,
+    facingX: numbers
+      .optional()
+      .describe("With `facingY`: which way each faces. A zero vector reports no facing."),
+    facingY: numbers.optional(),
     rows: numbers.optional().describe("The rows that x and y are for. Default: every row, in order."),
   }).describe("Report where many units stand, by row."),
   fields({

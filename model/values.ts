@@ -85,7 +85,7 @@ const vector = (part: z.ZodNumber): z.ZodType<Vec, Vec> =>
 /** A point on the ground. */
 export const point = vector(coordinate);
 
-function normalise({ x, y }: Vec): Vec {
+export function normalise({ x, y }: Vec): Vec {
   // A unit vector is left alone, so that reading a request twice gives the same bits.
   if (Math.abs(x * x + y * y - 1) < 1e-12) return { x, y };
   const larger = Math.max(Math.abs(x), Math.abs(y));

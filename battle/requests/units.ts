@@ -1,6 +1,7 @@
 import type { Handlers } from "../../actors/feature.ts";
 import type { Departure } from "../../actors/news.ts";
 import type { Needs } from "../../actors/world.ts";
+import { reportFacing } from "../../field/units/facings.ts";
 import { reportPosition, setPositions } from "../../field/units/positions.ts";
 import { recordAt, recordOf, rowOf } from "../../field/units/unit-table.ts";
 import { accept, invalid, noAuthority, noSuch, type Result } from "../../model/result.ts";
@@ -22,7 +23,8 @@ export function unitHandlers({
   return {
     kill: ({ unit, by }) => remove(unit, "died", by),
     dismiss: ({ unit }) => remove(unit, "dismissed"),
-    setPosition({ unit, at }) {
+    setPosition({ unit, at, facing }) {
+      reportFacing(field, rowOf(field, unit), facing);
       reportPosition(field, rowOf(field, unit), at);
       field.staleRows?.add(rowOf(field, unit));
       return accept();

@@ -1,3 +1,5 @@
+import { dequal } from "dequal";
+import { facing as facingSchema } from "../../model/values.ts";
 import type { Needs } from "../../actors/world.ts";
 import { isCoordinate } from "../../field/units/positions.ts";
 import { anchorOf, positionAt, recordAt } from "../../field/units/unit-table.ts";
@@ -5,6 +7,7 @@ import { withoutZ } from "../../model/axes.ts";
 import type { DrivenTo, DrivenUnit, Driver } from "../../model/driver.ts";
 import { readSync } from "../../model/host-code.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { readOrThrow } from "../../model/problems.ts";
 import { quote } from "../../model/text.ts";
 
 type Deps = Needs<"field" | "views" | "clock" | "log">;
@@ -13,7 +16,7 @@ type Deps = Needs<"field" | "views" | "clock" | "log">;
 const QUIET_SECONDS = 60;
 
 /** What drivers have written in one tick. */
-export type Moves = { rows: number[]; x: number[]; y: number[] };
+export type Moves = Record<"rows" | "x" | "y" | "facingX" | "facingY", number[]>;
 
 /** A driver at work on one squad. Only its name is saved, so a replay with the driver off has the same hash. */
 export class DrivenSquad {
@@ -63,13 +66,20 @@ export class DrivenSquad {
     // In a list, so that a promise is left for the next line to refuse.
     const [returned] = this.tryDriver("threw in apply", () => [this.driver.apply(units, step)]) ?? [];
     const reported = this.tryDriver("returned a bad value from apply", () => readSync(returned, readMoves));
-    for (const { unit, at } of reported ?? []) {
+    for (const { unit, at, facing } of reported ?? []) {
       // A mover that reports late may speak of a unit that it has since released.
       const row = this.acquired.has(unit) ? field.rows.get(unit) : undefined;
-      if (row === undefined || (field.units.x[row] === at.x && field.units.y[row] === at.y)) continue;
+      if (row === undefined) continue;
+      const isAsItWas =
+        field.units.x[row] === at.x &&
+        field.units.y[row] === at.y &&
+        dequal(facing, field.reportedFacings.get(row));
+      if (isAsItWas) continue;
       moves.rows.push(row);
       moves.x.push(at.x);
       moves.y.push(at.y);
+      moves.facingX.push(facing?.x ?? 0);
+      moves.facingY.push(facing?.y ?? 0);
     }
   }
 
@@ -94,7 +104,11 @@ function readMoves(returned: unknown): DrivenTo[] {
     if (move?.at) withoutZ(move.at, `move ${index}: at`);
     const at = { x: move?.at?.x as number, y: move?.at?.y as number };
     if (typeof move?.unit === "string" && isCoordinate(at.x) && isCoordinate(at.y))
-      return { unit: move.unit, at };
+      return {
+        unit: move.unit,
+        at,
+        facing: move.facing && readOrThrow(facingSchema, move.facing, `move ${index}: facing`),
+      };
     throw new Error(`move ${index} must be { unit, at }, with x and y within ±${LIMITS.coordinate} m`);
   });
 }

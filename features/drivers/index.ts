@@ -33,11 +33,13 @@ export const drivers: FeatureModule = {
     // What drivers write is one request, made after all else in the tick, which a replay makes again.
     const apply = (): void => {
       if (driven.size === 0) return;
-      const moves: Moves = { rows: [], x: [], y: [] };
+      const moves: Moves = { rows: [], x: [], y: [], facingX: [], facingY: [] };
       for (const squad of driven.values()) squad.apply(moves);
       if (moves.rows.length === 0) return;
-      setPositions(field, moves);
-      outbox.noteAccepted({ type: "setPositions", ...moves });
+      const { rows, x, y, facingX, facingY } = moves;
+      const positions = facingX.some(Boolean) || facingY.some(Boolean) ? moves : { rows, x, y };
+      setPositions(field, positions);
+      outbox.noteAccepted({ type: "setPositions", ...positions });
     };
     return {
       systems: { "drivers.apply": apply },

@@ -40,6 +40,7 @@ export function removeAnchor(field: Field, anchor: Anchor): void {
 /** Gives a squad to a host's driver, or back to the battle's default mover. */
 export function setDriven(field: Field, anchor: Anchor, isDriven: boolean): void {
   anchor.walks = !isDriven && field.settings.movement === "builtin";
+  for (const row of anchor.rows) field.reportedFacings.delete(row);
   if (isDriven) for (const row of anchor.rows) stopDead(field.units, row);
   wake(field, anchor);
 }
@@ -92,6 +93,7 @@ function release(field: Field, row: number): string {
   units.place[row] = -1;
   units.shouldMove[row] = units.intentSpeed[row] = units.stepX[row] = units.stepY[row] = 0;
   stopDead(units, row);
+  field.reportedFacings.delete(row);
   clearDetour(field, row);
   refresh(field, row);
   return record.id;

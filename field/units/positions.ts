@@ -1,22 +1,22 @@
+import type { Positions } from "../../model/driver.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { accept, invalid, overLimit, refuse, type Refusal, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import type { Pose, Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "./columns.ts";
+import { refuseFacings, reportFacings } from "./facings.ts";
 import { refresh } from "./modifiers.ts";
 import { putAt, recordAt, teleport } from "./unit-table.ts";
-
-/** Where units stand: one pair for each of `rows`, or without it for every row. */
-export type Positions = { x: ArrayLike<number>; y: ArrayLike<number>; rows?: ArrayLike<number> };
 
 export const isCoordinate = (value: unknown): boolean =>
   typeof value === "number" && Math.abs(value) <= LIMITS.coordinate;
 
 /** Puts units where the host's mover says that they are, or refuses them all. */
 export function setPositions(field: Field, positions: Positions): Result {
-  const refusal = refusePositions(field, positions);
+  const refusal = refusePositions(field, positions) ?? refuseFacings(positions);
   if (refusal) return refusal;
+  reportFacings(field, positions);
   const { x, y, rows } = positions;
   const mindsWalls = field.settings.movement === "builtin" && !field.ground.isOpen;
   if (!rows && !mindsWalls && moveSquads(field, x, y) === field.rows.size) return accept();
@@ -84,6 +84,7 @@ export function placeAt(field: Field, row: number, { at, facing }: Pose): void {
   const { units } = field;
   const record = recordAt(field, row);
   teleport(field, row, at);
+  field.reportedFacings.delete(row);
   units.intentX[row] = at.x;
   units.intentY[row] = at.y;
   units.facingX[row] = facing.x;

@@ -10,7 +10,11 @@ import type { UnitRecord } from "./record.ts";
 export const rowOf = (field: Field, unit: string): number => assertDefined(field.rows.get(unit), "a unit");
 export const recordAt = (field: Field, row: number): UnitRecord => assertDefined(field.records[row], "a row");
 export const positionAt = ({ units }: Field, row: number): Vec => ({ x: units.x[row], y: units.y[row] });
-export const facingAt = ({ units }: Field, row: number): Vec => ({
+export const facingAt = (field: Field, row: number): Vec => {
+  const reported = field.reportedFacings.get(row);
+  return reported ? { ...reported } : intendedFacingAt(field, row);
+};
+export const intendedFacingAt = ({ units }: Field, row: number): Vec => ({
   x: units.facingX[row],
   y: units.facingY[row],
 });
@@ -61,6 +65,7 @@ export function removeRow(field: Field, row: number): void {
   field.freeRows.push(row);
   clearDetour(field, row);
   field.adjustments.delete(row);
+  field.reportedFacings.delete(row);
   for (const column of COLUMNS) field.units[column][row] = 0;
   field.contacts.stepsLeft = 0;
   field.unitGrid = null;

@@ -78,7 +78,7 @@ export function fromFormat1(saved: unknown): unknown {
   bringNear(field.units.intentX, field.units.intentY);
   rename(field.units, "errand", "override");
   rename(field, "ways", "detours");
-  Object.assign(field, { relations: [] });
+  Object.assign(field, { relations: [], reportedFacings: [] });
   return saved;
 }
 

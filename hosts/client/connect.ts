@@ -36,8 +36,8 @@ export type ConnectOptions = {
   retrySeconds?: number;
 };
 
-/** A player's or spectator's end of a room. It reconnects by itself. */
-export interface BattleClient {
+/** A player's or spectator's end of a room. It reconnects by itself. `Given` is the orders that it may send. */
+export interface BattleClient<Given extends { type: string } = Order> {
   /** The id that the room gave this player. */
   readonly peer: string;
   /** Keep it to come back after a reload. */
@@ -61,9 +61,9 @@ export interface BattleClient {
   /** The connection's present state, then each change. */
   readonly link$: Observable<Link>;
   /** Orders this player's own squads. */
-  order(order: Order): Promise<Result<{ order: string }>>;
+  order(order: Given): Promise<Result<{ order: string }>>;
   /** Where an order would leave them. Nothing changes. */
-  preview(order: Order): Promise<Result<{ squads: Preview[] }>>;
+  preview(order: Given): Promise<Result<{ squads: Preview[] }>>;
   /** Joins a side, changes side, or with null spectates. */
   enter(side: string | null, choices?: { troop?: TroopName; name?: string }): Promise<Result>;
   /** Sends JSON to the host's `onMessage`. */
@@ -75,7 +75,10 @@ export interface BattleClient {
 }
 
 /** Joins a battle on a Colyseus server. It resolves once the mirror shows the battle, or throws the server's reason. */
-export async function connect(url: string, options: ConnectOptions = {}): Promise<BattleClient> {
+export async function connect<Given extends { type: string } = Order>(
+  url: string,
+  options: ConnectOptions = {},
+): Promise<BattleClient<Given>> {
   if (!/^(http|ws)s?:\/\//i.test(url) || !URL.canParse(url))
     throw new InputError(
       `connect(url): ${quote(String(url))} is not a full address; give one such as http://127.0.0.1:2567`,
