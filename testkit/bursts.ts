@@ -70,6 +70,7 @@ export function anyRout({ command, signal }: ReturnType<typeof requestArbitrarie
     const meddling = listOf(
       weighted<BurstStep>(
         [3, command.map(({ type, order }) => ({ request: { type, squad, order } }))],
+        [2, fc.constant({ request: { type: "kill", unit: pickOf("unit", nth) } })],
         [1, signal.map((it) => ({ request: { ...it, squad } }))],
         [1, fields({ seconds: between(1, 3) })],
       ),

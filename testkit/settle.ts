@@ -13,10 +13,15 @@ export const SETTLES = {
   about: "Once the faults stop, every spawn, placement, fade and march ends, and those at rest stand still.",
 };
 
-/** Whether a squad's order may go on for as long as there is someone to pursue, or as its own machine likes. */
-const isEndless = (battle: Battle, { id, order }: SquadView): boolean =>
-  order !== null &&
-  (isHostOrder(order) || battle.actor("squad", id)?.getSnapshot().hasTag("pursuing") === true);
+/** Seconds that a host's order, which need never end, is given to end by itself. */
+const HOST_ORDER_SECONDS = 20;
+
+/** Whether a squad's order may go on for ever, as a pursuit does, once the faults have stopped for `seconds`. */
+function isEndless(battle: Battle, { id, order }: SquadView, seconds: number): boolean {
+  if (order === null) return false;
+  if (isHostOrder(order)) return seconds >= HOST_ORDER_SECONDS;
+  return battle.actor("squad", id)?.getSnapshot().hasTag("pursuing") === true;
+}
 
 /** Requests that take away what could keep a battle busy for ever. Obstacles stay where they are. */
 function calmingRequests({ timeline, views }: Referee): Request[] {
@@ -55,15 +60,17 @@ function unfinished(
 export function settle(referee: Referee, tick: () => void): void {
   const { battle } = referee;
   for (const request of calmingRequests(referee)) referee.request(request);
-  let progress = battle.ticks;
+  const began = battle.ticks;
+  let progress = began;
   const led = new Set<string>();
   // A whole second, since a unit that jitters stands still now and then.
   for (let calm = 0; calm < battle.settings.tickRate;) {
+    const seconds = (battle.ticks - began) / battle.settings.tickRate;
     for (const squad of referee.views.squads.values())
-      if (!led.has(squad.id) && squad.controlledBy === undefined && isEndless(battle, squad))
+      if (!led.has(squad.id) && squad.controlledBy === undefined && isEndless(battle, squad, seconds))
         referee.request({ type: "command", squad: squad.id, order: { type: "stop" } });
     tick();
-    for (const { squad } of referee.latest.orders) led.add(squad);
+    for (const { squad, partOf } of referee.latest.orders) if (partOf === undefined) led.add(squad);
     if (referee.latest.events.some((it) => it.type === "order.ended" && !led.has(it.squad)))
       progress = battle.ticks;
     const waited = (battle.ticks - progress) / battle.settings.tickRate;

@@ -4,6 +4,7 @@ import { createActor, createMachine } from "xstate";
 import * as z from "zod";
 import { createBattle } from "../../index.ts";
 import { formationMachine, peerMachine } from "../../machines/index.ts";
+import { schemasWith } from "../../model/host-orders.ts";
 import { requestSchema } from "../../model/requests.ts";
 import { headcount, list, point } from "../../model/values.ts";
 import { fromSchema } from "../../testkit/from-schema.ts";
@@ -24,9 +25,14 @@ it.each(["open", "captain", "enlisted"])(
   "generates well-formed requests of every type in %s mode",
   (mode) => {
     const referee = new Referee({ mode });
+    // The fields of one order are wrong on purpose, so only the names are known here.
+    const anyFields = { fields: z.unknown() };
+    const { request: schema } = schemasWith(
+      new Map(Object.keys(faultyRegistry.orders).map((name) => [name, anyFields])),
+    );
     for (const [type, arbitrary] of Object.entries(requestArbitraries({ mode, registry: faultyRegistry }))) {
       for (const request of fc.sample(arbitrary, { seed: 1, numRuns: 30 }))
-        expect(requestSchema.parse(aim(request, referee)).type).toBe(type);
+        expect(schema.parse(aim(request, referee)).type).toBe(type);
     }
   },
 );

@@ -20,10 +20,13 @@ function noteOrders(stops: Map<string, Stop>, now: Moment): string | undefined {
       request.type === "command" && request.order?.type === "stop" && stops.get(request.squad ?? "");
     if (stop) stop.peer = null;
   }
+  const isCommanded = (id: string): boolean =>
+    (cause.type === "request" && id === (cause.result as { order?: string }).order) ||
+    innerRequests.some(({ type }) => type === "command");
   for (const { id, squad, peer, order, source, partOf } of orders) {
     if (source === "controller") {
       if (!leavesStopInForce(order)) stops.delete(squad);
-    } else if (source !== undefined || partOf !== undefined) {
+    } else if (source !== undefined || partOf !== undefined || (peer === null && !isCommanded(id))) {
       if (stops.get(squad)?.isDone) return `squad ${quote(squad)} was given a ${order.type} after a stop`;
     } else if (order.type === "stop") stops.set(squad, { order: id, peer, isDone: false });
     else if (!leavesStopInForce(order)) stops.delete(squad);
