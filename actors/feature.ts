@@ -27,12 +27,12 @@ export type Saved = {
 /** What a feature adds to a battle. */
 export type Feature = {
   /** Its work in a tick, by the names that `battle/tick.ts` lists. Each is given its period in seconds. */
-  systems?: Record<string, (seconds: number) => void>;
+  systems?: Record<string, (seconds: number, runUntilIdle: () => void) => void>;
   checks?: Checks[];
   handlers?: Handlers;
   on?: Hooks;
-  /** Runs once a request or a tick has left the battle at rest. It may make requests, each followed by `runUntilIdle`. */
-  react?(runUntilIdle: () => void): void;
+  /** Runs once a request has left the battle at rest. It may make requests, each followed by `runUntilIdle`. */
+  afterRequest?(runUntilIdle: () => void): void;
   /** By the name that each is saved under. */
   saved?: Record<string, Saved>;
   stop?(): void;

@@ -1,3 +1,4 @@
+import type { Feature } from "../actors/feature.ts";
 import type { Wiring } from "../actors/wiring.ts";
 import type { World } from "../actors/world.ts";
 import { InputError } from "../model/input-error.ts";
@@ -7,7 +8,7 @@ import type { Checked } from "../model/requests.ts";
 import { invalid, refuse, wrongState, type Result } from "../model/result.ts";
 import { quote } from "../model/text.ts";
 import { RateLimit } from "../streams/rate-limit.ts";
-import { createTick, react } from "./tick.ts";
+import { createTick } from "./tick.ts";
 
 /** Checks anything against the schema of requests. `make` builds it, and may itself meet a getter that throws. */
 export function readRequest(
@@ -28,12 +29,14 @@ export class RequestPath {
   private phase: "idle" | "working" | "stopped" = "idle";
 
   private readonly runTick: () => void;
+  private readonly afterRequests: Feature[];
 
   constructor(
     private readonly world: World,
     private readonly wiring: Wiring,
   ) {
     this.rateLimit = new RateLimit(world.settings.tickRate);
+    this.afterRequests = world.features.filter((feature) => feature.afterRequest);
     this.runTick = createTick(world, this.runUntilIdle);
   }
 
@@ -49,7 +52,7 @@ export class RequestPath {
   /** Runs all that follows from a request, or from the battle's creation. */
   finishRequest(): void {
     this.runUntilIdle();
-    react(this.world, this.runUntilIdle);
+    for (const feature of this.afterRequests) feature.afterRequest?.(this.runUntilIdle);
   }
 
   get isStopped(): boolean {

@@ -2,12 +2,7 @@ import type { World } from "../actors/world.ts";
 import { move, reviewSquads, searchPaths } from "../field/movement/step.ts";
 
 /** One step of a tick. `every` is its period in seconds. One with no `run` is a feature's or a mode's. */
-type System = { name: string; every?: number; run?: (world: World, runUntilIdle: () => void) => void };
-
-/** Lets features answer what has happened, now that the battle is at rest. */
-export function react({ features }: World, runUntilIdle: () => void): void {
-  for (const feature of features) feature.react?.(runUntilIdle);
-}
+type System = { name: string; every?: number; run?: (world: World) => void };
 
 /** All that happens in a tick, in order. The actors and streams run to completion after each. */
 const SYSTEMS: readonly System[] = [
@@ -51,9 +46,9 @@ const SYSTEMS: readonly System[] = [
   { name: "enlisted.placePlayers" },
 
   // What drivers write is a request of its own in a replay, so a host's mode hears of the tick first.
-  { name: "react", run: react },
+  { name: "hostMode.hearTick" },
   { name: "drivers.apply" },
-  { name: "reactToDrivers", run: react },
+  { name: "hostMode.hearDrivers" },
 ];
 
 /** Makes the function that runs one tick of a world that has its features. */
@@ -65,7 +60,7 @@ export function createTick(world: World, runUntilIdle: () => void): () => void {
   const systems = SYSTEMS.flatMap(({ name, every = 0, run }) => {
     const period = Math.max(1, clock.ticksIn(every));
     const work =
-      run?.bind(null, world, runUntilIdle) ?? ofFeatures.get(name)?.bind(null, period / settings.tickRate);
+      run?.bind(null, world) ?? ofFeatures.get(name)?.bind(null, period / settings.tickRate, runUntilIdle);
     return work ? [{ period, work }] : [];
   });
   return () => {

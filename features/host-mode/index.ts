@@ -20,9 +20,11 @@ export const hostMode: FeatureModule = {
     const chart = world.registry.modes.get(name);
     if (!chart) return {};
     const run = new ModeRun(world, name, chart, queries);
+    const react = (_: number, runUntilIdle: () => void): void => run.react(runUntilIdle);
     return {
       on: { event: ({ event }) => run.hear(event) },
-      react: (runUntilIdle) => run.react(runUntilIdle),
+      systems: { "hostMode.hearTick": react, "hostMode.hearDrivers": react },
+      afterRequest: (runUntilIdle) => run.react(runUntilIdle),
       saved: { hostMode: run },
       stop: () => run.machine?.stop(),
       actor: (kind) => (kind === "mode" ? run.machine?.actor : undefined),
