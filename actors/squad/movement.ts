@@ -82,7 +82,7 @@ export class Movement {
       for (const { order: later } of standing)
         if (later.type === "face") destination.facing = wantedFacing(squad, later);
     }
-    subFormations.send(id, { type: "GO", destination });
+    subFormations.go(id, destination);
   }
 
   pursueDue(): void {

@@ -1,4 +1,5 @@
 import { poseOf } from "../../field/movement/anchor.ts";
+import { reachOf } from "../../field/movement/projection.ts";
 import { placeToward } from "../../field/navigation/places.ts";
 import { plainSpeedLimit } from "../../field/units/modifiers.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
@@ -109,9 +110,9 @@ export class Orders {
     // A goal that nobody can reach stays as it is, so that the move ends blocked.
     const isCutOff = distance(middle, order.to) > 0 && ground.isWalkable(order.to.x, order.to.y);
     return keepPlaces(poses, isCutOff ? order.to : middle, order.facing).map(({ at, facing }, index) => {
-      const { radius, extent } = anchorOf(field, squads[index]);
+      const anchor = anchorOf(field, squads[index]);
       // No squad's place lies across a wall from the goal.
-      const to = placeToward(ground, isCutOff ? order.to : middle, at, radius, extent.front + radius + 0.5);
+      const to = placeToward(ground, isCutOff ? order.to : middle, at, anchor.radius, reachOf(anchor));
       return { to, facing, speed };
     });
   }

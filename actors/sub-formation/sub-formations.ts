@@ -1,8 +1,10 @@
 import type { SnapshotFrom } from "xstate";
 import type { Field } from "../../field/field.ts";
+import { moveGoal } from "../../field/movement/legs.ts";
 import { filesFor } from "../../field/movement/pace.ts";
 import { anchorOf } from "../../field/units/unit-table.ts";
 import { subFormationMachine } from "../../machines/sub-formation.ts";
+import type { Destination } from "../../model/orders.ts";
 import { ActorRegistry } from "../runtime/actor-registry.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 
@@ -25,6 +27,13 @@ export class SubFormations extends ActorRegistry<typeof subFormationMachine> {
 
   halt(squad: string): void {
     if (this.get(squad) && this.marchOf(squad) !== "halted") this.send(squad, { type: "HALT" });
+  }
+
+  /** Sends a squad off. One that is in a narrows would have to form up again for a new path, so it puts that off if it can. */
+  go(squad: string, destination: Destination): void {
+    const isInNarrows = this.of(squad).context.narrowedTo > 0;
+    if (isInNarrows && moveGoal(this.field, anchorOf(this.field, squad), destination)) return;
+    this.send(squad, { type: "GO", destination });
   }
 
   /** Has a squad that is on its way search for a path again, from where it now stands. */

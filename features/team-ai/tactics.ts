@@ -40,6 +40,9 @@ const THREAT = 20;
 const IN_RANGE = 0.8;
 const CLOSE_RANGE = 0.65;
 
+/** A walk of this many times the straight line is not worth a better range. */
+const LONG_WAY_ROUND = 2;
+
 /** Metres from a flag within which a squad is on it. */
 const ON_FLAG = 3;
 
@@ -63,7 +66,7 @@ export function tactics(troop: AiSquad, situation: Situation): Order[] {
   const flag = gap > THREAT ? flagFor(troop, situation) : undefined;
   if (flag) return [...inShape(troop, marchingShape(troop)), ...takeFlag(troop, flag)];
   if (!situation.mayCharge && gap < CHARGE && !troop.order) return faceEnemy(troop, enemy);
-  if (troop.range > 0) return skirmish(troop, enemy, gap);
+  if (troop.range > 0) return skirmish(troop, enemy, situation);
   if (!situation.mayCharge) return doing(troop, "advance");
   if (troop.rides) return [...inShape(troop, marchingShape(troop)), ...doing(troop, "charge")];
   if (enemy.rides && enemy.range === 0 && gap < BRACE)
@@ -103,14 +106,15 @@ function takeFlag(troop: AiSquad, flag: Vec): Order[] {
   return isOnItsWay || (!order && distance(troop, flag) < ON_FLAG) ? [] : [{ type: "move", to: flag }];
 }
 
-function skirmish(troop: AiSquad, enemy: AiSquad, way: number): Order[] {
+function skirmish(troop: AiSquad, enemy: AiSquad, { walk }: Situation): Order[] {
   const { range } = troop;
   const gap = distance(troop, enemy);
-  // With a wall in the way, an advance finds where to shoot from.
-  if (gap > 1.5 * range || way > gap) return doing(troop, "advance");
+  if (gap > 1.5 * range) return doing(troop, "advance");
   if (gap > IN_RANGE * range) {
     const facing = direction(troop, enemy, troop.facing);
     const to = advance(enemy, facing, -CLOSE_RANGE * range);
+    // With a wall in the way, an advance finds where to shoot from.
+    if (walk(troop, to) > LONG_WAY_ROUND * distance(troop, to)) return doing(troop, "advance");
     return troop.order?.type === "move" ? [] : [{ type: "move", to, facing }];
   }
   if (troop.rides && !enemy.rides && gap < THREAT) return doing(troop, "fallBack");

@@ -15,6 +15,9 @@ const NODE_SIZE = 32;
 /** Squads of each side that are weighed against each other, where walls make the nearest no plain choice. */
 const MOST_CONSIDERED = 64;
 
+/** Of those, the nearest for which a place to shoot from is looked for. */
+const MOST_AIMED_AT = 4;
+
 /** A squad leaves its quarry for an enemy who is within this share of the way to it, less these metres. */
 const RIVAL_SHARE = 0.7;
 const RIVAL_METRES = 1;
@@ -45,7 +48,11 @@ function enemiesAround(field: Field, anchor: Anchor, at: Vec, count: number, wit
 export function metresTo({ ground }: Field, anchor: Anchor, at: Vec, enemy: Vec, range: number): number {
   const straight = distance(at, enemy);
   if (straight <= range) return straight;
-  const walk = ground.walkingDistance(at, enemy, anchor.radius);
+  // An enemy in a gap that is too narrow for the squad is fought from its mouth.
+  const isInGap = !ground.isOpen && ground.clearance(enemy.x, enemy.y) < anchor.radius;
+  const mouth = isInGap ? ground.nearestSpot(enemy, anchor.radius) : null;
+  const goal = mouth && ground.isClear(mouth.x, mouth.y, enemy.x, enemy.y, 0.1) ? mouth : enemy;
+  const walk = ground.walkingDistance(at, goal, anchor.radius) + distance(goal, enemy);
   if (walk < Infinity || range === 0) return walk;
   const stand = ground.nearestReachable(at, enemy, anchor.radius);
   const shot = distance(stand, enemy);
@@ -63,13 +70,16 @@ export function nearestEnemy(
   range: number,
   within = Infinity,
 ): NearEnemy | undefined {
-  const metresOf = (enemy: Anchor): number => metresTo(field, anchor, at, enemy, range);
   const [first] = enemiesAround(field, anchor, at, 1, within);
   if (!first) return undefined;
-  const metres = metresOf(first);
+  const metres = metresTo(field, anchor, at, first, range);
   if (metres === distance(at, first)) return { enemy: first, metres };
   const others = enemiesAround(field, anchor, at, MOST_CONSIDERED, Math.min(within, metres));
-  const best = nearestBy(others, at, (enemy) => (enemy === first ? metres : metresOf(enemy)));
+  const best = nearestBy(others, at, (enemy) =>
+    enemy === first
+      ? metres
+      : metresTo(field, anchor, at, enemy, others.indexOf(enemy) < MOST_AIMED_AT ? range : 0),
+  );
   return best && best.metres <= within ? { enemy: best.thing, metres: best.metres } : undefined;
 }
 

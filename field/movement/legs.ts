@@ -15,6 +15,9 @@ const LOOKAHEAD = 40;
 /** The cosine of the angle off its course within which a new goal counts as straight ahead. */
 const AHEAD = 0.9;
 
+/** Metres before the end of its path at which a squad must search again, for each metre that its goal has moved. */
+const LEAD_PER_METRE = 3;
+
 /** A search goes on if its goal moves by less than this share of the way there. */
 const GOAL_DRIFT = 0.5;
 
@@ -46,6 +49,37 @@ export function marchesOn(
   const way = direction(anchor, to, travel);
   const { x, y } = advance(anchor, way, Math.min(LOOKAHEAD, distance(anchor, to)));
   return dot(way, travel) > AHEAD || !ground.isClear(anchor.x, anchor.y, x, y, anchor.radius);
+}
+
+/**
+ * Gives a march a goal that is close to its last and still far off, and leaves the search until it is nearer.
+ * Returns false, and changes nothing, if the goal is not of that kind.
+ */
+export function moveGoal({ ground }: Field, anchor: Anchor, ordered: Destination): boolean {
+  const { march, route } = anchor;
+  if (
+    !march ||
+    !route ||
+    route.fallsShort ||
+    route.ordered.gait !== ordered.gait ||
+    ordered.gait === "follow"
+  )
+    return false;
+  const { to } = ordered;
+  const points = route.beyond?.points ?? [];
+  const end = route.path[route.path.length - 1];
+  const [last, drift] = points.length > 1 ? [route.to, distance(route.to, to)] : [end, distance(end, to)];
+  const lead = Math.max(points.length > 1 ? LEAD : 0, (drift + 1) * LEAD_PER_METRE) + anchor.extent.front;
+  if (march.end - march.along <= lead || !ground.isClear(last.x, last.y, to.x, to.y, anchor.radius))
+    return false;
+  Object.assign(route, {
+    ordered,
+    to,
+    facing: ordered.facing,
+    beyond: { points: [...points.slice(0, -1), to], lead },
+  });
+  anchor.isPaceStale = true;
+  return true;
 }
 
 /** A path from where a squad has come to since its search began. Undefined if it can no longer join it. */

@@ -48,6 +48,28 @@ describe.each(VARIANTS)("turned $turns times, with cells of $cellSize m", (varia
   });
 });
 
+test("a squad that is aimed again and again gets through a long passage as soon, and ends where it was last sent", () => {
+  const [once, often] = [0, 1].map((drift) => {
+    const { battle, squad, until, members, centre } = level(
+      60,
+      90,
+      (x, y) => y >= 30 && y < 45 && (x < 29 || x > 31),
+    );
+    squad("us", "red", 20, 15, { size: 24 });
+    let to;
+    const seconds = until(
+      () => members("us").every(({ y }) => y > 45),
+      60,
+      (tenth) =>
+        battle.command({ squad: "us" }, { type: "move", to: (to = { x: 20 + drift * (tenth % 5), y: 80 }) }),
+    );
+    until(() => battle.squad("us").order === null, 30);
+    expect(apart(centre("us"), to)).toBeLessThan(0.1);
+    return seconds;
+  });
+  expect(often).toBeLessThan(1.15 * once);
+});
+
 test("a path of many legs is marched without a halt, and a snapshot taken on the way goes on alike", () => {
   const { battle, terrain, squad, until, heard, centre } = level(200, 200, zigzag);
   squad("us", "red", 20, 20, { size: 4 });
