@@ -12,7 +12,7 @@ type Deps = Needs<"field" | "peers" | "squads" | "spawner" | "orders" | "views" 
 
 /** Puts a fallen captain into their healthiest bot. One who has none goes on seeking. */
 export function takeOver(deps: Deps, peer: string): void {
-  const { field, peers, squads } = deps;
+  const { field, peers } = deps;
   if (!peers.get(peer)?.matches({ present: { standing: { fallen: "seekingBot" } } })) return;
   const bots = deps.squads
     .ownedBy(peer)
