@@ -1,5 +1,5 @@
 import type { Field } from "../field/field.ts";
-import { Stalled } from "../field/movement/progress.ts";
+import { hasGivenUp, Stalled } from "../field/movement/progress.ts";
 import { MoveOverride, Touching } from "../field/units/columns.ts";
 import type { AppliedModifier } from "../field/units/modifier-table.ts";
 import { bodyOf, modifiersOf } from "../field/units/modifiers.ts";
@@ -54,14 +54,17 @@ function obstructionsOf(field: Field, row: number): string[] {
     notes.push(`it heads for ${formatPoint({ x: viaX[row], y: viaY[row] })} first, to get round a wall`);
 
   const isWalked = anchorAt(field, row)?.walks;
-  if (stalled[row] >= Stalled.stuck) {
+  const barrier = hasGivenUp(field.units, row) && field.records[field.units.blockedBy[row] - 1];
+  if (barrier) notes.push(`it waits for unit ${quote(barrier.id)} to get out of its way`);
+  else if (stalled[row] >= Stalled.stuck) {
     const heed = stalled[row] >= Stalled.lost ? "no longer waits for it" : "no longer slows for it";
     notes.push(
       `it is stuck, and its squad ${heed}${isWalked ? "" : "; the host's mover has reported no progress"}`,
     );
   } else if (stalled[row] >= Stalled.heldUp) {
     if (touching[row] & Touching.mover) notes.push("it is queueing behind others");
-    else notes.push(touching[row] ? "it is squeezing past someone who stands" : "it is making no progress");
+    else
+      notes.push(touching[row] ? "it is trying to get past someone who stands" : "it is making no progress");
   }
   return notes;
 }

@@ -24,6 +24,8 @@ export class Fighters {
   /** For one step: the nearest enemy's row or -1, and how many enemies have it within reach. */
   foe = new Int32Array(0);
   attackers = new Uint8Array(0);
+  /** For one step: the metres by which the nearest of those who go for it is out of reach. */
+  leastShort = new Float32Array(0);
   random: RandomGenerator;
 
   constructor(seed: number) {
@@ -34,7 +36,7 @@ export class Fighters {
 
   makeRoom(rows: number): void {
     if (rows <= this.reach.length) return;
-    for (const column of [...SAVED, "foe", "attackers"] as const) {
+    for (const column of [...SAVED, "foe", "attackers", "leastShort"] as const) {
       const larger = new (this[column].constructor as Float32ArrayConstructor)(rows);
       larger.set(this[column]);
       this[column] = larger as never;

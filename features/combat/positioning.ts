@@ -14,6 +14,9 @@ const CLOSES_TO = 0.5;
 const MOST_ATTACKERS = 2;
 const WAITS_AT = 1.5;
 
+/** Metres behind the front of a melee within which those who come up go at a walk. */
+const RANKS_DEPTH = 5;
+
 /** Metres beyond reach from which a charge has its run-up. */
 const RUN_UP = 4;
 
@@ -35,7 +38,7 @@ export function pickFoes(
   { rows: members, stance, enemies }: CombatSquad,
 ): void {
   const { x, y, radius } = field.units;
-  const { foe, attackers, reach } = fighters;
+  const { foe, attackers, reach, leastShort } = fighters;
 
   const seek = stance.wall && stance.combatMode === "hold" ? 0 : SEEK[stance.combatMode];
   for (const row of members) {
@@ -69,6 +72,7 @@ export function pickFoes(
       (field.ground.isOpen || field.ground.isClear(fromX, fromY, x[nearest], y[nearest], 0.1));
     foe[row] = isFoe ? nearest : -1;
     if (isFoe && short <= 0 && attackers[nearest] < MOST_ATTACKERS) attackers[nearest]++;
+    if (isFoe && short < leastShort[nearest]) leastShort[nearest] = short;
   }
 }
 
@@ -108,7 +112,13 @@ export function moveToFoes(field: Field, fighters: Fighters, group: CombatSquad)
       short <= 0 ||
       (short < WAITS_AT && fighters.attackers[foe] >= MOST_ATTACKERS) ||
       waitsBehindAnother(field, row, foe);
-    closeWith(field, row, foe, stands ? 0 : short + fighters.reach[row] * (1 - CLOSES_TO));
+    // One who follows another to the same foe slows down with them.
+    const free = Math.max(fighters.leastShort[foe], short - RANKS_DEPTH, 0);
+    const closing = Math.max(
+      fighters.reach[row] * (1 - CLOSES_TO),
+      field.settings.figures.restartRadius + 0.01,
+    );
+    closeWith(field, row, foe, stands ? 0 : Math.min(short, free) + closing);
     hasChanged ||= !wasFighting || !stands || shouldMove[row] === 1;
   }
   if (hasChanged) wake(field, group.anchor);

@@ -19,6 +19,7 @@ export function combatStep(
 ): void {
   fighters.makeRoom(field.units.x.length);
   fighters.attackers.fill(0);
+  fighters.leastShort.fill(Infinity);
   const groups = listCombatSquads(field, stanceOf);
   for (const group of groups) pickFoes(field, fighters, group);
   for (const group of groups) {

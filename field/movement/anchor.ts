@@ -149,6 +149,8 @@ export class Anchor {
   quiet = 0;
   /** Seconds for which members who stand have been shoved, since it was last given anything to do. */
   shovedFor = 0;
+  /** The same for members who, with no march under way, have tried to get past those who stand. */
+  pressedFor = 0;
   /** Whether every member is exactly on its slot, so that none can touch another. */
   inStep = false;
   /** Whether any member has yet to face as it should. */

@@ -17,8 +17,11 @@ const Overlap = {
   /** No step cuts into this, however hard a crowd presses… */
   most: 0.38,
   /** …but for that of one who turns sideways, since allies leave no other way. */
-  squeezing: 0.98,
+  squeezing: 1.1,
 } as const;
+
+/** Metres a second. */
+const MOST_CARRIED = 0.5;
 
 /** The share of a sidestep taken behind one who goes the same way: enough to pass the slow, too little to spoil a queue. */
 const OVERTAKING = 0.25;
@@ -89,7 +92,8 @@ function measure({ units: { x, y } }: Field, a: number, b: number): void {
 
 /** Slows two, of whom one at least walks, so that they do not come too near. */
 function keepApart(field: Field, a: number, b: number): void {
-  const { stepX, stepY, strideX, strideY, radius, walking, speedLimit, squeezes, stalled } = field.units;
+  const { stepX, stepY, strideX, strideY, radius, walking, speedLimit, squeezes, stalled, override } =
+    field.units;
   measure(field, a, b);
   const { towardX, towardY, gap } = contact;
   const radii = radius[a] + radius[b];
@@ -101,11 +105,14 @@ function keepApart(field: Field, a: number, b: number): void {
   let least = radii;
   if (areAllies) {
     const isSqueeze = bothWalk
-      ? !together && squeezes[a] + squeezes[b] > 0 && recordAt(field, a).squad !== recordAt(field, b).squad
+      ? Math.min(squeezes[a], squeezes[b]) > 0 ||
+        (!together && squeezes[a] + squeezes[b] > 0 && recordAt(field, a).squad !== recordAt(field, b).squad)
       : squeezes[walking[a] ? a : b] > 0 && letsBy(field, walking[a] ? b : a);
     least -= smaller * (isSqueeze ? Overlap.squeezing : Overlap.most);
-    // Those who go the same way queue. If they closed up too, they would fill a gate that others must pass.
-    if (!together) kept = least + smaller * (Overlap.most - Overlap.passing);
+    // Those who fight or go the same way queue. If they closed up too, they would fill a gate that others must pass.
+    const isFight = override[a] === MoveOverride.fighting || override[b] === MoveOverride.fighting;
+    if (isSqueeze) kept = least;
+    else if (!together && !isFight) kept -= smaller * Overlap.passing;
   }
   if (gap < least + (speedLimit[a] + speedLimit[b]) * field.seconds) {
     const { close, firstClose } = field.contacts;
@@ -124,8 +131,10 @@ function keepApart(field: Field, a: number, b: number): void {
     shareA = towardX * (stepX[a] + stepX[b]) + towardY * (stepY[a] + stepY[b]) > 0 ? 1 : 0;
     holdBack(field, shareA === 1 ? a : b);
   } else if (bothWalk) {
-    const weightA = areAllies ? radius[b] * radius[b] : Math.max(1e-9, pressA);
-    const weightB = areAllies ? radius[a] * radius[a] : Math.max(1e-9, pressB);
+    // Allies push each other by their sizes, but nobody is carried off by those who come the other way.
+    const carried = together ? -Infinity : -MOST_CARRIED * field.seconds;
+    const weightA = Math.max(1e-9, !areAllies ? pressA : pressA > carried ? radius[b] * radius[b] : 0);
+    const weightB = Math.max(1e-9, !areAllies ? pressB : pressB > carried ? radius[a] * radius[a] : 0);
     shareA = weightA / (weightA + weightB);
   }
   strideX[a] -= towardX * excess * shareA;

@@ -7,6 +7,8 @@ export class Contacts {
   count = 0;
   /** Steps for which the list holds. Set it to 0 after moving anyone by other means than a step. */
   stepsLeft = 0;
+  /** The rows of units that are in no squad, as of a version of the roster. */
+  loose = { version: -1, rows: [] as number[] };
   readonly grid = new NeighbourGrid();
   /** While listing, by row: a unit's radius and how far it can go before the next list. */
   reach = new Float32Array(0);

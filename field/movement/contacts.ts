@@ -36,7 +36,7 @@ function listPairs(field: Field): void {
   contacts.count = 0;
   let shortest = Infinity;
   let longest = 0;
-  for (const { rows } of [...asleep, ...awake]) {
+  for (const rows of [...asleep, ...awake]) {
     for (let member = 0; member < rows.length; member++) {
       const row = rows[member];
       reach[row] = radius[row] + speedLimit[row] * seconds;
@@ -44,7 +44,7 @@ function listPairs(field: Field): void {
       if (reach[row] > longest) longest = reach[row];
     }
   }
-  let [standing, moving] = [asleep.map(({ rows }) => rows), awake.map(({ rows }) => rows)];
+  let [standing, moving] = [asleep, awake];
   // Cells that are wide enough for a very large body would hold too many small ones, so the smallest go first.
   for (let most = ONE_GRID * shortest; most < longest; most *= ONE_GRID) {
     const smaller = (lists: number[][]): number[][] =>

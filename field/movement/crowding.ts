@@ -1,12 +1,14 @@
+import Flatbush from "flatbush";
 import type { Field } from "../field.ts";
+import { liveRows, recordAt } from "../units/unit-table.ts";
 import type { Anchor } from "./anchor.ts";
 import { fitBox } from "./sleep.ts";
 
 /**
- * The anchors whose members may touch anyone in the next `seconds`. A squad that is in step and has nobody near
+ * The rows, squad by squad, of those who may touch anyone in the next `seconds`. A squad that is in step and has nobody near
  * is left out, which is most squads most of the time.
  */
-export function findCrowded(field: Field, seconds: number): { awake: Anchor[]; asleep: Anchor[] } {
+export function findCrowded(field: Field, seconds: number): { awake: number[][]; asleep: number[][] } {
   const awake: Anchor[] = [];
   const sleepers = new Set<Anchor>();
   const anyAsleep = field.awake.size < field.anchors.size;
@@ -23,11 +25,38 @@ export function findCrowded(field: Field, seconds: number): { awake: Anchor[]; a
     }
   }
   markOverlaps(awake);
+  const loose = looseAmong(field, awake);
   // The tree gives its results in an order that depends on its past, which a restored battle does not share.
   return {
-    awake: awake.filter((anchor) => anchor.crowded),
-    asleep: [...sleepers].sort((a, b) => a.serial - b.serial),
+    awake: awake.filter((anchor) => anchor.crowded).map(({ rows }) => rows),
+    asleep: [...[...sleepers].sort((a, b) => a.serial - b.serial).map(({ rows }) => rows), loose],
   };
+}
+
+/** The units with no squad that some anchors' members may touch. Those anchors are marked as crowded. */
+function looseAmong(field: Field, anchors: Anchor[]): number[] {
+  const { contacts, rosterVersion: version } = field;
+  if (contacts.loose.version !== version) {
+    let members = 0;
+    for (const { rows } of field.anchors.values()) members += rows.length;
+    const all = members < field.rows.size ? liveRows(field) : [];
+    contacts.loose = { version, rows: all.filter((row) => recordAt(field, row).squad === null) };
+  }
+  const { rows } = contacts.loose;
+  if (rows.length === 0) return rows;
+  const { x, y, radius } = field.units;
+  const tree = new Flatbush(rows.length);
+  for (const row of rows)
+    tree.add(x[row] - radius[row], y[row] - radius[row], x[row] + radius[row], y[row] + radius[row]);
+  tree.finish();
+  const near = new Set<number>();
+  for (const anchor of anchors) {
+    for (const index of tree.search(anchor.minX, anchor.minY, anchor.maxX, anchor.maxY)) {
+      near.add(rows[index]);
+      anchor.crowded = true;
+    }
+  }
+  return [...near];
 }
 
 /** Sweeps along whichever axis the boxes are more spread out on. */

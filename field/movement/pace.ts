@@ -23,7 +23,7 @@ const RUN = 0.95;
 const LEAD = 0.3;
 const LEAD_SECONDS = 0.3;
 
-/** Metres ahead of the front rank at which a narrows is seen. */
+/** Metres ahead of the front rank at which a narrows is seen, unless the squad needs more to stop. */
 const LOOKAHEAD = 2;
 
 /** Sets the speed that a marching anchor wants to what its slowest member can hold, less an allowance for stragglers. */
@@ -109,9 +109,9 @@ export function reportRoom(
   corridor: Corridor,
 ): void {
   const { front, rear } = anchor.extent;
-  const seen = along + front + LOOKAHEAD;
+  const seen = along + front + Math.max(LOOKAHEAD, brakingDistance(anchor));
   // At a funnel it narrows once, for the gap itself.
-  const funnel = extentOf(anchor.layout).halfWidth + anchor.radius;
+  const funnel = anchor.extent.halfWidth + anchor.radius;
   const gap = narrows.find(
     ({ from, mouth, isContested }) =>
       Math.max(from, mouth - funnel) < seen && (mouth > along + front || isContested),

@@ -2,17 +2,15 @@ import { add, length, toOffset } from "../../model/vec.ts";
 import { offsetAt, pack } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride, Touching, type Units } from "../units/columns.ts";
-import { clearDetour } from "../units/unit-table.ts";
+import { anchorAt, clearDetour } from "../units/unit-table.ts";
 import { facingOf, ownOffsets, type Anchor } from "./anchor.ts";
 
 /** Seconds without progress after which a member… */
 export const Stalled = {
   /** …lets one who is ahead of it go first. */
   givesWay: 0.25,
-  /** …counts as held up. */
+  /** …counts as held up, and turns sideways to pass allies where there is plainly no other way. */
   heldUp: 0.6,
-  /** …turns sideways to squeeze between allies. */
-  squeezes: 1.5,
   /** …changes places with a squad mate who stands in its way, since squeezing past has failed. */
   changesPlaces: 1.2,
   /** …stands where it is, if a host's mover has brought it near its place. */
@@ -21,6 +19,8 @@ export const Stalled = {
   movesSlot: 1.6,
   /** …no longer slows its squad. */
   stuck: 2,
+  /** …turns sideways to pass allies anywhere. */
+  squeezes: 3,
   /** …is not waited for at all. */
   lost: 5,
 } as const;
@@ -46,12 +46,16 @@ export const LONGEST_WAIT = 30;
 /** Seconds after which those who stand stop yielding to pushes. An overlap among others who cannot move may never clear. */
 export const LONGEST_SHOVING = 4;
 
+/** Seconds after which members who go to and fro in search of a way past others make do with where they are. */
+const LONGEST_PRESSING = 20;
+
 /** Notes how far each member has come in the `seconds` since its last review. */
 export function noteProgress(field: Field, anchor: Anchor, seconds: number): void {
   const { units } = field;
   const { x, y, markX, markY, stepX, stepY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } =
     units;
   const { squeezes, blockedBy } = units;
+  let isPressing = false;
   for (let member = 0; member < anchor.rows.length; member++) {
     const row = anchor.rows[member];
     if (!anchor.march && hasGivenUp(units, row)) {
@@ -85,6 +89,10 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
       ? !anchor.march && touching[row] === Touching.stander
       : touching[row] !== 0;
     if (isBlocked && gap <= anchor.arrivalRadius) shouldMove[row] = 0;
+    if (!anchor.route && shouldMove[row] && touching[row]) {
+      isPressing = true;
+      if (anchor.pressedFor >= LONGEST_PRESSING) moveSlotToMember(field, anchor, row);
+    }
     const keepsUp = anchor.march !== null && gap < 0.05;
     if (
       !shouldMove[row] ||
@@ -99,11 +107,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const isQueueing = (touching[row] & Touching.mover) !== 0 && was > Stalled.movesSlot;
     const now = Math.min(Stalled.lost + 1, was + seconds * (isQueueing ? QUEUEING : 1));
     stalled[row] = now;
-    if (
-      now >= (units.walking[blockedBy[row] - 1] ? Stalled.stuck : Stalled.squeezes) &&
-      blockedBy[row] !== 0 &&
-      maySqueezePast(field, anchor, row, blockedBy[row] - 1)
-    )
+    if (blockedBy[row] !== 0 && now >= secondsToSqueeze(field, anchor, row, blockedBy[row] - 1))
       squeezes[row] = SQUEEZING_REVIEWS;
     if (anchor.march || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
     // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.
@@ -111,6 +115,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const isCrowdedOut = gap < radii * units.radius[row];
     if (now >= Stalled.movesSlot && isCrowdedOut) moveSlotToMember(field, anchor, row);
   }
+  if (isPressing) anchor.pressedFor += seconds;
 }
 
 /** Whether a member has long been kept from its place by someone who stands firm, and so waits for them to go. */
@@ -123,17 +128,35 @@ function isStillBarred({ units: { x, y, radius, blockedBy }, records }: Field, r
   return records[other] !== null && gap < ROOM_TO_RETRY;
 }
 
-/** Squad mates on their slots change places instead, and nobody pushes through to a fight. */
-function maySqueezePast(
-  { units: { override }, records, relations }: Field,
-  anchor: Anchor,
+/** The clearance at some metres to one side of another, across the way that a member means to go. */
+export function roomBeside(
+  { units: { x, y, stepX, stepY }, ground }: Field,
   row: number,
   other: number,
-): boolean {
-  const record = records[other];
-  if (!record || !relations.areAllies(record.side, anchor.side) || override[row] === MoveOverride.fighting)
-    return false;
-  return record.squad !== anchor.id || override[row] + override[other] !== MoveOverride.none;
+  across: number,
+): number {
+  const share = across / (length(stepX[row], stepY[row]) + 1e-9);
+  return ground.clearance(x[other] + share * stepY[row], y[other] - share * stepX[row]);
+}
+
+/** How long a member is held up by another before it turns sideways to get past. */
+function secondsToSqueeze(field: Field, anchor: Anchor, row: number, other: number): number {
+  const { override, radius } = field.units;
+  const record = field.records[other];
+  // Nobody pushes through to a fight, and squad mates on their slots change places instead.
+  if (
+    !record ||
+    !field.relations.areAllies(record.side, anchor.side) ||
+    override[row] === MoveOverride.fighting
+  )
+    return Infinity;
+  if (record.squad === anchor.id && override[row] + override[other] === MoveOverride.none) return Infinity;
+  const needed = radius[row] + radius[other];
+  const filesAreClosed = (anchorAt(field, other)?.spacing ?? Infinity) < 1.6 * needed;
+  const isWalledIn = [needed, -needed].every(
+    (across) => roomBeside(field, row, other, across) < radius[row] / 2,
+  );
+  return filesAreClosed || isWalledIn ? Stalled.heldUp : Stalled.squeezes;
 }
 
 /** Swaps the slots of a member and the squad mate who blocks its way, so that the mate walks on instead. */

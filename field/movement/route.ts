@@ -10,6 +10,7 @@ import { isInWorld } from "../navigation/wall-source.ts";
 import { centreOf, facingOf, poseOf, type Anchor, type March, type Route } from "./anchor.ts";
 import { BERTH, bypass, inTheWay, type Bypass } from "./bystanders.ts";
 import { footprintAt, type Claim, type Lattices } from "./claims.ts";
+import { clearOfGaps } from "./gaps.ts";
 import { cutTurns } from "./lay-corridor.ts";
 import { askForPath, firstLeg, isSearching, joinPath, restOfRoute } from "./legs.ts";
 import { reportShortcuts } from "./shortcuts.ts";
@@ -57,9 +58,13 @@ export function takePath(
   route.facing = end.facing;
   if (route.wanted === null) {
     route.fallsShort = !found.reached;
-    route.wanted = end.at;
-    if (route.ordered.gait === "march" && !beyond && !claims.isFree(anchor, end)) {
-      route.to = claims.beside(ground, anchor, end, lattices);
+    const { gait, to } = route.ordered;
+    const cannotPass = route.fallsShort && !beyond && gait === "march" && ground.isWalkable(to.x, to.y);
+    const wanted = { ...end, at: (cannotPass && clearOfGaps(field, anchor, end.at)) || end.at };
+    route.wanted = wanted.at;
+    const isTaken = gait === "march" && !beyond && !claims.isFree(anchor, wanted);
+    if (isTaken || wanted.at !== end.at) {
+      route.to = isTaken ? claims.beside(ground, anchor, wanted, lattices) : wanted.at;
       claims.set(anchor, footprintAt(anchor, { at: route.to, facing: end.facing }));
       askForPath(field, anchor, route.to);
       return 0;

@@ -3,7 +3,7 @@ import type { Anchor } from "./anchor.ts";
 
 /** Makes the next tick look at an anchor, after any change to it or to its members. */
 export function wake(field: Field, anchor: Anchor): void {
-  anchor.quiet = anchor.shovedFor = 0;
+  anchor.quiet = anchor.shovedFor = anchor.pressedFor = 0;
   anchor.inStep = false;
   anchor.isPaceStale = true;
   if (!anchor.crowded) field.contacts.stepsLeft = 0;

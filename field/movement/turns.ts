@@ -27,8 +27,8 @@ const IDLE_SECONDS = 3;
 /** Seconds after which squads that only wait for one another go on regardless. */
 const LOCKED_SECONDS = 8;
 
-/** With more than this many squads waiting on the far side, two go at a time, since a change of direction is slow. */
-const LONG_QUEUE = 3;
+/** A change of direction is slow, so one more squad goes at a time for every so many that wait on the far side. */
+const WAITING_PER_SQUAD = 3;
 
 /** Works out who waits for whom at every narrows, and reports the squads that must begin or cease to wait. */
 export function reviewTurns(field: Field, tick: number, seconds: number): void {
@@ -103,11 +103,12 @@ function stopForRivals(own: Comer): Stop | undefined {
   return stop;
 }
 
-/** The ground that a squad covers from now until it is well through. What it would leave while braking is free already. */
+/** The ground that a squad covers from now until it is well through. What it would leave while braking is free already, unless its rear lags. */
 function sweepAhead(comer: Comer): Section[] {
   const { anchor, march, rear, front, narrows } = comer;
   const to = Math.min(Math.max(narrows.to, front) + 2 * STAND_OFF, march.end + anchor.extent.front);
-  const from = Math.min(rear + brakingDistance(anchor), front);
+  const lag = Math.max(0, march.along - anchor.extent.rear - rear - 0.5);
+  const from = Math.min(rear + Math.max(0, brakingDistance(anchor) - 2 * lag), front);
   return (comer.sweep ??= sweepOf(comer, from, to, 2 * anchor.radius + BERTH));
 }
 
@@ -123,7 +124,7 @@ function stopForOpposing(own: Comer, behind: Stop | undefined): Stop | undefined
   const opposing = own.rivals.flatMap(({ other, isOpposing }) =>
     isOpposing && !isThrough(other) && !hasLostTurn(other) ? [other] : [],
   );
-  const batch = opposing.length > LONG_QUEUE ? 2 : 1;
+  const batch = Math.ceil(opposing.length / WAITING_PER_SQUAD);
   const first =
     opposing.find((other) => other.narrows.hasRight) ??
     opposing.find((other) => other.march.isWaiting && other.narrows.passedOver >= batch);

@@ -1,11 +1,11 @@
 import { LIMITS } from "../../model/limits.ts";
-import { clamp, length, type Vec } from "../../model/vec.ts";
+import { clamp, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import type { Anchor } from "./anchor.ts";
-import { moveSlotToMember } from "./progress.ts";
+import { moveSlotToMember, roomBeside } from "./progress.ts";
 
 /** The share of its radius that a unit keeps from walls while it squeezes past another. */
-const SQUEEZING_WALL_SHARE = 0.5;
+const SQUEEZING_WALL_SHARE = 0.08;
 
 /** What rounding may add to the square of a stride, as a factor. */
 const ROUNDING = 1 + 4e-7;
@@ -53,19 +53,13 @@ function shortenStep(longest: number): void {
 }
 
 /** Whether a unit is stepping round one who stands on the side where a wall leaves no room to pass. */
-function isSidestepWalled({ units, ground }: Field, row: number): boolean {
-  const { x, y, stepX, stepY, radius } = units;
-  const other = units.blockedBy[row] - 1;
-  if (other < 0 || ground.clearance(x[other], y[other]) >= radius[other] + 2 * radius[row]) return false;
-  const reach =
-    (Math.sign(units.sidestep[row]) * (radius[other] + radius[row])) /
-    (length(stepX[row], stepY[row]) + 1e-9);
-  const acrossX = reach * stepY[row];
-  const acrossY = -reach * stepX[row];
-  return (
-    ground.clearance(x[other] + acrossX, y[other] + acrossY) <
-    ground.clearance(x[other] - acrossX, y[other] - acrossY)
-  );
+function isSidestepWalled(field: Field, row: number): boolean {
+  const { x, y, radius, blockedBy, sidestep } = field.units;
+  const other = blockedBy[row] - 1;
+  if (other < 0 || field.ground.clearance(x[other], y[other]) >= radius[other] + 2 * radius[row])
+    return false;
+  const across = Math.sign(sidestep[row]) * (radius[other] + radius[row]);
+  return roomBeside(field, row, other, across) < roomBeside(field, row, other, -across);
 }
 
 /** Takes as much of a stride as walls and others allow. That is the next stride too, or a crowd would shake. */

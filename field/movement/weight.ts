@@ -85,7 +85,9 @@ function accelerate(units: Units, row: number, seconds: number): boolean {
   }
   const squared = x * x + y * y;
   const swerve = (x * changeY - y * changeX) / squared;
-  const turn = units.turnRate[row] * seconds;
+  // The same push across its way turns one who slows further.
+  const turn =
+    units.turnRate[row] * seconds * Math.max(0, 1 + Math.min(0, x * changeX + y * changeY) / squared);
   if (squared > SHUFFLE * SHUFFLE * seconds * seconds && swerve * swerve > turn * turn) {
     const excess = swerve - (swerve > 0 ? turn : -turn);
     changeX += y * excess;

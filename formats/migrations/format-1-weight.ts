@@ -43,6 +43,7 @@ export function addWeight({ units, records, anchors }: WeightlessField): void {
       wantedSpeed: anchor.speed,
       acceleration: SQUAD_SHARE * least,
       isTurning: false,
+      pressedFor: 0,
       turn: null,
     });
   }

@@ -11,6 +11,8 @@ export type Shot = {
   bySide?: boolean;
   /** Whether each unit leaves a line where it has walked. */
   trails?: boolean;
+  /** What happens on the way, by the second. */
+  cues?: Record<number, () => unknown>;
 };
 
 const WIDTH = 1200;
@@ -61,6 +63,7 @@ export function drawFrames(shot: Shot): string {
       if (shot.trails && battle.ticks % 12 === 0)
         for (const { id, position } of battle.units())
           trails.set(id, [...(trails.get(id) ?? []), point(position)]);
+      shot.cues?.[battle.ticks / battle.settings.tickRate]?.();
       battle.tick();
     }
     const lines = [...trails.values()].map((points) => `M${points.join("L")}`).join("");

@@ -79,7 +79,7 @@ it("squads that are made, or sent, on top of each other come apart and then stan
     const { squad } = battle.createSquad({ side, at: { x, y: 0 }, size: 25 });
     battle.command({ squad }, { type: "move", to: { x: 0, y: 0 } });
   }
-  battle.tick(60 * 75);
+  battle.tick(60 * 45);
   const settled = everyone(battle);
   battle.tick(60);
   expect(scene.of("order.ended")).toHaveLength(2);

@@ -156,6 +156,24 @@ const SPOILT = [
   ["finite-numbers", /position of unit "a"/, unit("a", { position: { x: NaN, y: 0 } })],
   ["nobody-in-a-wall", /"a" is in a wall/, unit("a", { position: { x: 3, y: 20.5 } })],
   ["speed-limits", /"a" moved at/, (now) => now.units.get("a").position.x++],
+  ["weight-limits", /"a" turned at/, unit("a", { facing: { x: 1, y: 0 } })],
+  ["weight-limits", /"a" is asked to speed up/, (now) => now.units.get("a").intent.speed++],
+  [
+    "bodies-keep-apart",
+    /have come within 0.00%/,
+    (now) => now.battle.setPosition("a", now.units.get("c").position),
+  ],
+  [
+    "nobody-shakes",
+    /moves were reversals/,
+    (now, check) => {
+      for (let tick = 0; tick < 10; tick++) {
+        now.battle.setPosition("a", { x: 3 + (tick % 2) / 10, y: 4 });
+        check(now);
+      }
+      now.cause = { type: "end" };
+    },
+  ],
   ["only-enemies-fight", /"a" hit unit "c"/, event({ type: "unit.hit", unit: "c", by: "a", kind: "melee" })],
   ["hits-explain-wounds", /"a" lost 0.5 of health to hits of 0/, unit("a", { health: 0.5 })],
   [
@@ -175,7 +193,7 @@ const SPOILT = [
 
 it.each(SPOILT)("%s says what broke: %s", (name, message, spoil, mode = "open", more = []) => {
   const { check, now } = watched(name, mode, more);
-  spoil(now);
+  spoil(now, check);
   expect(check(now)).toMatch(message);
 });
 

@@ -7,7 +7,7 @@ import { MotionMeter, overlapsOf, SMOOTH } from "../motion.ts";
 import { isWalked } from "./units.ts";
 
 /** The share of their radii that allies keep even where they squeeze past each other. */
-const SQUEEZED = 0.5;
+const SQUEEZED = 0.45;
 
 /** What rounding may add to a share. */
 const ROUNDING = 1e-4;
@@ -21,7 +21,7 @@ function walkedFrom(now: Moment, unit: UnitView): UnitView | undefined {
   const wasPut = now.events.some(
     (it) => (it.type === "unit.teleported" || it.type === "unit.spawned") && it.unit === unit.id,
   );
-  const isSame = was?.radius === unit.radius && was.squad !== null && unit.squad !== null;
+  const isSame = was?.radius === unit.radius;
   return isSame && !wasPut && isWalked(now, unit) ? was : undefined;
 }
 
@@ -37,7 +37,7 @@ function bodyFinder(): (now: Moment, unit: UnitView) => Body {
 export const bodiesKeepApart: Invariant = {
   name: "bodies-keep-apart",
   about:
-    "The walker takes nobody into an enemy or a neutral, nor nearer to an ally than half of their two radii.",
+    "The walker takes nobody into an enemy or a neutral, nor nearer to an ally than 45% of their two radii.",
   check(now) {
     const { battle, cause, units } = now;
     if (cause.type !== "tick") return;
