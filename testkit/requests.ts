@@ -250,7 +250,7 @@ export function requestArbitraries(vocabulary: Vocabulary = {}): ByType<Request>
     damage: fields({ unit, amount: fc.constantFrom(0.3, 0.5, 1, 4, 0, -0.4), by: oneIn(2, unit) }),
     setRelation: fields({ a: side, b: side, relation: fc.constantFrom(...RELATIONS) }),
     setData: fc.oneof(fields({ unit, data }), fields({ squad, data })),
-    setPosition: fields({ unit, at: point }),
+    setPosition: fields({ unit, at: point, facing: oneIn(2, facing) }),
     setPositions: fields({ x: shift, y: shift }),
     addModifier: fc.oneof(fields({ squad, modifier }), fields({ unit, modifier })),
     removeModifier: weighted<{ modifier: string }>(

@@ -9,6 +9,7 @@ import { orderSchema } from "../../model/orders.ts";
 import { requestSchema } from "../../model/requests.ts";
 import type { Reason } from "../../model/result.ts";
 import { settingsSchema } from "../../model/settings.ts";
+import { troopSchema } from "../../model/troops.ts";
 import { fieldTable, firstOption, jsonOf, table, variantSections } from "./schemas.ts";
 import { ENTRIES, entryTable, eventFields, memberTable } from "./types.ts";
 
@@ -99,6 +100,9 @@ export const PAGES: Record<string, string[]> = {
     "# Settings",
     "`createBattle` takes these, besides `terrain`, `registry` and `inspect`. A scenario has them under `settings`.",
     fieldTable(jsonOf(settingsSchema)),
+    "## A troop",
+    "Each entry of `registry.troops`. [Troops and sides](../troops.md) has an example.",
+    fieldTable(jsonOf(troopSchema)),
     "## A squad definition",
     "Each entry of `registry.definitions`. [Squads](../squads.md) has an example.",
     fieldTable(jsonOf(definitionSchema)),
