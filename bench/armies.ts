@@ -28,6 +28,8 @@ export function crossingBlocks(units: number, centre: Vec = { x: 0, y: 0 }): Blo
 /** A battle with these squads, of which the first `marching` have been ordered across. */
 export function crossing(blocks: Block[], marching = blocks.length, config: BattleConfig = {}): Battle {
   const battle = createBattle(config);
+  // Enemies cannot be walked through.
+  battle.setRelation("south", "north", "ally");
   blocks.forEach(({ side, at, heading }, index) => {
     battle.createSquad({
       id: `s${index}`,

@@ -57,7 +57,8 @@ export class PathQueue<Key> {
       const path = search.found;
       if (!path) return used;
       this.cancel(key);
-      return used + deliver(key, path, job);
+      // A search takes only whole steps, so a fraction that was left over could never be spent.
+      return used + Math.ceil(deliver(key, path, job));
     };
     // Ground that keeps changing must not keep a long search from ending.
     const [oldest] = this.jobs;
