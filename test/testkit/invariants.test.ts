@@ -51,6 +51,11 @@ function watched(name, mode, more = []) {
 
 const unit = (id, change) => (now) => Object.assign(now.units.get(id), change);
 const squad = (id, change) => (now) => Object.assign(now.squads.get(id), change);
+const defined = (kind, spoil) => (now) => {
+  now.registry = { definitions: { kind } };
+  squad("ab", { definition: "kind" })(now);
+  spoil?.(now);
+};
 const newUnit = (now) => now.units.set("e", { id: "e", peer: null });
 const after = (request, spoil) => (now) => ((now.cause = accepted(request)), spoil(now));
 const event = (happening) => (now) => now.events.push(happening);
@@ -64,6 +69,25 @@ const SPOILT = [
     (now) => now.squads.get("cd").members.push("a"),
   ],
   ["one-unit-a-slot", /both hold/, (now) => (now.units.get("a").slot = now.units.get("b").slot)],
+  ["keeps-to-definition", /2 members, past its capacity of 1/, defined({ capacity: 1 })],
+  ["keeps-to-definition", /the role "soldier", which it lacks/, defined({ roles: { leader: {} } })],
+  [
+    "keeps-to-definition",
+    /2 in the role "leader", past its capacity of 1/,
+    defined({ roles: { leader: { capacity: 1 } } }, unit("b", { role: "leader" })),
+  ],
+  [
+    "keeps-to-definition",
+    /was dealt "c", whose troop/,
+    defined({ roles: { leader: { troop: "ranged" } } }, (now) => {
+      squad("ab", { members: ["c"] })(now);
+      unit("c", { squad: "ab" })(now);
+    }),
+    "captain",
+  ],
+  ["one-sergeant", /"ab" has two/, (now) => ["a", "b"].forEach((id) => unit(id, { role: "sergeant" })(now))],
+  ["one-sergeant", /the companion "a"/, unit("a", { role: "sergeant", tags: ["companion"] }), "enlisted"],
+  ["control-holds", /is on the task/, squad("ab", { controlledBy: "morale", task: "t" })],
   ["mirrors-agree", /"a" is not in formation/, unit("a", { side: "defender" })],
   ["mirrors-agree", /"a" is the body of "ann"/, unit("a", { peer: "ann" })],
   ["events-agree", /spawned twice/, event({ type: "unit.spawned", unit: "a" })],
