@@ -90,5 +90,4 @@ const faultyRegistry: Registry = {
   modes,
 };
 
-export { failLater };
 export default faultyRegistry;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { gridTerrain, restoreBattle } from "../../index.ts";
-import { failLater } from "../../testkit/faulty-registry.ts";
+import { failLater } from "../../testkit/faults.ts";
 import { invariants, playTrial, Referee } from "../../testkit/index.ts";
 import { NOTHING_THROWS } from "../../testkit/invariants/index.ts";
 import { SETTLES } from "../../testkit/settle.ts";
