@@ -70,7 +70,7 @@ export class PathQueue<Key> {
       if (left <= 0) break;
       left -= serve(key, job, left);
     }
-    left = Math.max(left + Math.floor(budget / 2), Math.min(TURN, budget));
+    left = Math.max(left + Math.floor(budget / 2), Math.min(TURN, Math.floor(budget / 2)));
     const rank = ({ steps, lost = 0, from, to }: Job): number =>
       steps + lost + (distance(from, to) < SHORT_MOVE ? 0 : 1);
     while (left > 0 && this.jobs.size > 0) {
