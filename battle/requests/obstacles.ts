@@ -5,7 +5,7 @@ import { addObstacle, removeObstacle } from "../../field/movement/obstacles.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { accept, alreadyTaken, invalid, noSuch, overLimit } from "../../model/result.ts";
 import type { Outline } from "../../model/terrain.ts";
-import { boxAround, polygonFault, withoutRepeats } from "../../rules/outline.ts";
+import { boxAround, polygonFault, withoutRepeats } from "../../model/outline.ts";
 
 type Deps = Needs<"field" | "ids" | "publish" | "movement">;
 

@@ -13,7 +13,6 @@ import {
 import { extentOf } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
-import { rowOf } from "../units/unit-table.ts";
 import { halfWidthOf, type Anchor, type Following, type March } from "./anchor.ts";
 import { bypass } from "./bystanders.ts";
 import { footprintAt } from "./claims.ts";
@@ -166,8 +165,9 @@ function stoppingSoon(
   spare: number,
 ): number {
   const { override, goalX, goalY } = field.units;
-  const row = rowOf(field, unit);
-  if (override[row] !== MoveOverride.sent) return Infinity;
+  // The captain may have gone while the squad's path was searched for.
+  const row = field.rows.get(unit);
+  if (row === undefined || override[row] !== MoveOverride.sent) return Infinity;
   const left =
     spare + distance(at, { x: goalX[row], y: goalY[row] }) - OVERRUN_SECONDS * length(velocity.x, velocity.y);
   return Math.sqrt(2 * anchor.acceleration * Math.max(0, left));

@@ -1,5 +1,4 @@
 import { SIDE, squaredGap, SQUARES } from "./patch.ts";
-import type { Waypoints } from "./waypoints.ts";
 
 /**
  * For each square of a patch, whether a disc fits in it and which squares after it, in reading order, it can go on to.
@@ -10,18 +9,12 @@ export type Joins = Uint8Array;
 /** The ways that a square holds, as places in `ACROSS` and `DOWN`, which are also their bits. */
 export const JOIN_WAYS = [0, 2, 4, 7];
 const [RIGHT, BELOW, BELOW_RIGHT, BELOW_LEFT] = JOIN_WAYS;
-const ALL_WAYS = JOIN_WAYS.reduce((bits, way) => bits | (1 << way), 0);
+export const ALL_WAYS = JOIN_WAYS.reduce((bits, way) => bits | (1 << way), 0);
 /** The bit of a square in which the disc fits. */
 export const OPEN = 2;
 
 /** A patch with no wall near it. */
 export const ALL_JOINED: Joins = new Uint8Array(SQUARES).fill(ALL_WAYS | OPEN);
-
-/** One square's joins, as a path search would find them. */
-export function joinsOfSquare(waypoints: Waypoints, column: number, row: number): number {
-  const links = waypoints.links(column, row);
-  return links !== 0 || waypoints.at(column, row) ? (links & ALL_WAYS) | OPEN : 0;
-}
 
 /** Squares on each side of a patch that a row of 32 bits has room for. */
 const MARGIN = (32 - SIDE) / 2;

@@ -1,7 +1,7 @@
 import type { Box } from "../../model/terrain.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { approach, passes } from "./disc.ts";
-import { ALL_JOINED, joinsOfSquare, type Joins } from "./joins.ts";
+import { ALL_JOINED, type Joins } from "./joins.ts";
 import { pairKey } from "./patch-cache.ts";
 import { forEachCrossing, regionsOf, type PatchRegions } from "./patch-regions.ts";
 import { SHIFT, SIDE, squaredGap, squareIndex, SQUARES } from "./patch.ts";
@@ -232,7 +232,7 @@ export class Regions {
     if (walls.clearance(x, y) > waypoints.radius + (SIDE / 2 + 1.1) * Math.SQRT2 * walls.square)
       return ALL_JOINED;
     return ALL_JOINED.map((_, square) =>
-      joinsOfSquare(waypoints, column * SIDE + (square & (SIDE - 1)), row * SIDE + (square >> SHIFT)),
+      waypoints.joins(column * SIDE + (square & (SIDE - 1)), row * SIDE + (square >> SHIFT)),
     );
   }
 
@@ -248,7 +248,7 @@ export class Regions {
         const { x, y } = waypoints.middle(column, row);
         const isNear = ({ min, max }: Box): boolean =>
           squaredGap(x, min.x, max.x) + squaredGap(y, min.y, max.y) < range * range;
-        return joins !== 0 && boxes.some(isNear) ? joinsOfSquare(waypoints, column, row) : joins;
+        return joins !== 0 && boxes.some(isNear) ? waypoints.joins(column, row) : joins;
       }),
     );
   }

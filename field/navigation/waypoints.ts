@@ -2,6 +2,7 @@ import FlatQueue from "flatqueue";
 import { LIMITS } from "../../model/limits.ts";
 import { clamp, distance, mean, type Vec } from "../../model/vec.ts";
 import { ACROSS, DOWN, passes } from "./disc.ts";
+import { ALL_WAYS, OPEN } from "./joins.ts";
 import { squareIndex, SQUARES } from "./patch.ts";
 import type { PatchWaypoints, Walls } from "./walls.ts";
 
@@ -63,6 +64,12 @@ export class Waypoints {
     const square = squareIndex(column, row);
     if (links[square] < 0) links[square] = this.findLinks(column, row);
     return links[square];
+  }
+
+  /** A square's entry in its patch's `Joins`. */
+  joins(column: number, row: number): number {
+    const links = this.links(column, row);
+    return links !== 0 || this.at(column, row) ? (links & ALL_WAYS) | OPEN : 0;
   }
 
   private findLinks(column: number, row: number): number {

@@ -89,9 +89,9 @@ export class Ways {
   }
 
   walkingDistance(from: Vec, to: Vec, radius: number): number {
-    if (!this.canReach(from, to, radius)) return Infinity;
     if (distance(from, to) < IN_SIGHT && isClear(this.walls, from.x, from.y, to.x, to.y, radius))
       return distance(from, to);
+    if (!this.canReach(from, to, radius)) return Infinity;
     const rough = pathLength(this.sketch(from, to, radius, ESTIMATE_VISITS));
     if (rough > SHORT_WALK) return rough;
     const search = steppedSearch(searchPath(this.walls, from, to, radius));

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createBattle, restoreBattle } from "../../index.ts";
-import { boxAround } from "../../rules/outline.ts";
+import { Mirror } from "../../hosts/client/index.ts";
+import { createBattle, Feed, restoreBattle } from "../../index.ts";
+import { boxAround } from "../../model/outline.ts";
 import { apart, between, groundWith, RUNS } from "./scenes.ts";
 
 const pointsOf = (...numbers) => numbers.flatMap((x, at) => (at % 2 ? [] : { x, y: numbers[at + 1] }));
@@ -116,4 +117,15 @@ test.each([
   const hash = battle.hash();
   expect(battle.addObstacle(outline)).toMatchObject({ ok: false, message: expect.stringMatching(message) });
   expect(battle.hash()).toBe(hash);
+});
+
+test("a polygon reaches a client's mirror", () => {
+  const battle = createBattle();
+  battle.addObstacle({ id: "a", points: pointsOf(0, 0, 4, 0, 0, 3) });
+  const feed = new Feed(battle);
+  feed.capture();
+  const mirror = new Mirror();
+  mirror.apply(feed.viewer(null)());
+  expect(mirror.status.obstacles).toEqual(battle.obstacles());
+  expect(mirror.status.obstacles[0].points).toHaveLength(3);
 });

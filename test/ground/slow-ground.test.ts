@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { FULL_SPEED, groundPicture, groundSpeeds } from "../../formats/ground-picture.ts";
 import { createBattle, gridTerrain, restoreBattle } from "../../index.ts";
+import { recorded, replayed } from "../recordings/recorded.ts";
 import { level, VARIANTS } from "./levels.ts";
 import { along, draw } from "./scenes.ts";
 
@@ -103,4 +105,26 @@ test("a host's speedAt that talks nonsense counts as full speed, and is logged o
   battle.tick(420);
   expect(heard.filter((line) => /speedAt must give/.test(line))).toHaveLength(1);
   expect(heard).toContain("squad.arrived");
+});
+
+test("a recording holds its slow ground, and replays with no terrain given", () => {
+  const { battle, squad, at } = level(40, 40, (x, y) => (y > 10 && y < 14 ? "≈" : "."), {
+    speeds: { "≈": 0.5 },
+  });
+  const { finish } = recorded(battle);
+  squad("us", "red", 20, 5);
+  battle.addObstacle({ points: [at(15, 20), at(25, 22), at(20, 25)] });
+  battle.command({ squad: "us" }, { type: "move", to: at(20, 35) });
+  battle.tick(400);
+  const again = replayed(finish()).battle;
+  expect(again.terrain.speedAt(at(5, 12))).toBe(0.5);
+  expect(again.hash()).toBe(battle.hash());
+});
+
+test("the picture of the ground that the pages draw has each cell's speed", () => {
+  const terrain = gridTerrain([".~=#"], { speeds });
+  const picture = groundPicture(terrain, terrain.bounds);
+  const shown = groundSpeeds(picture);
+  expect([0, 1, 2].map((cell) => shown[cell / picture.cellSize] / FULL_SPEED)).toEqual([1, 0.3, 1.5]);
+  expect(groundSpeeds(groundPicture(gridTerrain([".#"]), terrain.bounds))).toBeUndefined();
 });

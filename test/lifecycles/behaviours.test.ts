@@ -44,7 +44,7 @@ describe("a guard", () => {
     battle.tick(SECOND);
     putFoe(0, 15);
     battle.tick(2 * SECOND);
-    expect(battle.squad("a").order).toEqual({ type: "charge" });
+    expect(battle.squad("a").order).toEqual({ type: "charge", target: "foe" });
     expect(centre().y).toBeGreaterThan(3);
     putFoe(0, 100);
     battle.tick(10 * SECOND);
@@ -99,7 +99,7 @@ describe("skirmishers", () => {
   });
 
   it("with nowhere to go stand for five seconds, and then try again", () => {
-    const { battle, behave, given, of, range } = facing(10);
+    const { battle, behave, given, of, range } = facing(4);
     const openUp = wallIn(battle);
     behave("skirmish");
     tickUntil(battle, () => of("squad.blocked").length > 0, 20);

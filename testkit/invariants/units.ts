@@ -2,7 +2,7 @@ import type { Obstacle, UnitView, Vec } from "../../index.ts";
 import { quote } from "../../model/text.ts";
 import { distance, length } from "../../model/vec.ts";
 import { formatPoint } from "../../model/format.ts";
-import { isWithin } from "../../rules/outline.ts";
+import { isWithin } from "../../model/outline.ts";
 import type { Invariant, Moment } from "../invariant.ts";
 
 const isPoint = ({ x, y }: Vec): boolean => Number.isFinite(x + y);

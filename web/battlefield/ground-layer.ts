@@ -8,7 +8,7 @@ import {
 } from "../../formats/ground-picture.ts";
 import type { Outline } from "../../model/terrain.ts";
 import { clamp } from "../../model/vec.ts";
-import { cornersOf } from "../../rules/outline.ts";
+import { cornersOf } from "../../model/outline.ts";
 import type { Camera } from "./camera.ts";
 
 const GROUND = [23, 31, 38];

@@ -1,5 +1,5 @@
-import type { Box, Outline } from "../model/terrain.ts";
-import { clamp, distance, dot, subtract, type Vec } from "../model/vec.ts";
+import type { Box, Outline } from "./terrain.ts";
+import { clamp, distance, dot, subtract, type Vec } from "./vec.ts";
 
 /** The corners of a polygon or a box, in order. */
 export const cornersOf = ({ min, max, points }: Outline): Vec[] =>
