@@ -4,7 +4,7 @@ export type Row = {
   beside: string;
   ours: number;
   theirs: number;
-  unit: "ms" | "bytes";
+  unit: "ms" | "bytes" | "s" | "%" | "squads";
   /** `atLeast` is for theirs ÷ ours, and `atMost` for ours ÷ theirs. A row with neither is only shown. */
   target?: { atLeast: number } | { atMost: number };
   /** Why the figure does not count, if it does not. */

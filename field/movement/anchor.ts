@@ -47,6 +47,20 @@ export type March = {
   stopAt: number;
   /** Whether it does stop there. Only the effects of the `march` region set this. */
   isWaiting: boolean;
+  passing?: Passing;
+};
+
+/** How a squad on a straight march draws aside for allies who come the other way. */
+export type Passing = {
+  /** Metres across that its slots move, the share of their width that they keep, and the seconds that this takes. */
+  shift: number;
+  scale: number;
+  seconds: number;
+  isWanted: boolean;
+  /** From 0 to 1: how much of that time has gone, how much of the move is made, and how much the last step added. */
+  phase: number;
+  share: number;
+  change: number;
 };
 
 /** A squad's place in the queue for a narrows. */
@@ -116,6 +130,8 @@ export class Anchor {
   arrival: Arrival | null = null;
   /** It outlasts a march, so that a new order does not buy a new turn. */
   turn: Turn | null = null;
+  /** The squad that blocked its last march, if one did. */
+  stoppedBy: string | undefined = undefined;
   following: Following | null = null;
 
   /** The enemy squad that it chose for an order with no target. */
@@ -149,7 +165,7 @@ export class Anchor {
   quiet = 0;
   /** Seconds for which members who stand have been shoved, since it was last given anything to do. */
   shovedFor = 0;
-  /** The same for members who, with no march under way, have tried to get past those who stand. */
+  /** The same for members who have tried to get past others to their slots. */
   pressedFor = 0;
   /** Whether every member is exactly on its slot, so that none can touch another. */
   inStep = false;

@@ -19,7 +19,7 @@ import { MoveOverride } from "../units/columns.ts";
 import { anchorOf, positionAt } from "../units/unit-table.ts";
 import { facingOf, type Anchor, type Arrival } from "./anchor.ts";
 import { standAndReform } from "./march.ts";
-import { isHeld, isLost, LONGEST_WAIT, Stalled } from "./progress.ts";
+import { barrierOf, isHeld, isLost, LONGEST_WAIT, Stalled } from "./progress.ts";
 
 /** Seconds for which a host's movers must stay on their slots, since they may only be passing through at speed. */
 const REST_SECONDS = 0.5;
@@ -57,7 +57,10 @@ function blockerOf(field: Field, anchor: Anchor): Anchor | undefined {
   const { blockedBy, stalled } = field.units;
   const others = anchor.rows.flatMap((row) => {
     const squad = stalled[row] >= Stalled.stuck ? field.records[blockedBy[row] - 1]?.squad : undefined;
-    return squad && squad !== anchor.id ? [anchorOf(field, squad)] : [];
+    if (!squad || squad === anchor.id) return [];
+    // An ally who was stopped is in the way only because of those who stopped it.
+    const other = anchorOf(field, squad);
+    return (field.relations.areAllies(other.side, anchor.side) && barrierOf(field, other)) || other;
   });
   const strangers = others.filter(({ side }) => !field.relations.areAllies(side, anchor.side));
   const counted = [...groupBy(strangers.length > 0 ? strangers : others, ({ id }) => id).values()];
@@ -95,6 +98,7 @@ export function endMarch(field: Field, anchor: Anchor): { march: Blockage; by?: 
   const missing = members.filter((row) => isMovingOrPushed(field, row));
   const isLeftBehind = missing.length > 0 && (wasStopped || 2 * missing.length >= members.length);
   const isWalledOff = isLeftBehind && missing.some((row) => field.detours.get(row)?.isCutOff);
+  anchor.stoppedBy = isLeftBehind ? blocker?.id : undefined;
   if (isLeftBehind) moveSlotsToMembers(field, anchor, missing, blocker);
   // A goal inside a wall means the nearest ground. Only ground that is cut off is out of reach.
   const isOutOfReach = fallsShort && field.ground.clearance(to.x, to.y) >= anchor.radius;

@@ -2,6 +2,7 @@ import { HAND } from "../../model/axes.ts";
 import { length } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride, Touching } from "../units/columns.ts";
+import type { UnitRecord } from "../units/record.ts";
 import { anchorAt, recordAt } from "../units/unit-table.ts";
 import { LONGEST_SHOVING, Stalled } from "./progress.ts";
 
@@ -20,8 +21,9 @@ const Overlap = {
   squeezing: 1.1,
 } as const;
 
-/** Metres a second. */
+/** Metres a second: the most at which one is carried back by an ally, and at which two who overlap are moved apart. */
 const MOST_CARRIED = 0.5;
+const PARTING = 0.45;
 
 /** The share of a sidestep taken behind one who goes the same way: enough to pass the slow, too little to spoil a queue. */
 const OVERTAKING = 0.25;
@@ -52,9 +54,17 @@ export function resolveCollisions(field: Field): void {
       if (squared < 0.8 * radii * radii && shoveApart(field, a, b)) hasShoved = true;
       continue;
     }
-    const within = radii + (speedLimit[a] + speedLimit[b]) * seconds;
-    const parting = dx * (strideX[b] - strideX[a]) + dy * (strideY[b] - strideY[a]);
-    if (squared < within * within || squared + ahead * parting < radii * radii) keepApart(field, a, b);
+    const driftX = strideX[b] - strideX[a];
+    const driftY = strideY[b] - strideY[a];
+    const miss = dx * driftY - dy * driftX;
+    const staysClear =
+      squared + ahead * (dx * driftX + dy * driftY) >= radii * radii ||
+      miss * miss > radii * radii * (driftX * driftX + driftY * driftY);
+    if (staysClear) {
+      const within = radii + (speedLimit[a] + speedLimit[b]) * seconds;
+      if (squared >= within * within) continue;
+    }
+    keepApart(field, a, b);
   }
   if (hasShoved) guardShoved(field);
 }
@@ -72,8 +82,8 @@ function guardShoved(field: Field): void {
   }
 }
 
-const areAllied = (field: Field, a: number, b: number): boolean =>
-  field.relations.areAllies(recordAt(field, a).side, recordAt(field, b).side);
+const areAllied = ({ records, relations }: Field, a: number, b: number): boolean =>
+  relations.areAllies((records[a] as UnitRecord).side, (records[b] as UnitRecord).side);
 
 /** Sets the gap and the direction of the current pair. */
 function measure({ units: { x, y } }: Field, a: number, b: number): void {
@@ -122,7 +132,7 @@ function keepApart(field: Field, a: number, b: number): void {
 
   const pressA = walking[a] * (strideX[a] * towardX + strideY[a] * towardY);
   const pressB = -walking[b] * (strideX[b] * towardX + strideY[b] * towardY);
-  const excess = pressA + pressB - ((gap - kept) * field.seconds) / WARNING;
+  const excess = pressA + pressB - Math.max(-PARTING, (gap - kept) / WARNING) * field.seconds;
   if (excess <= 1e-7) return;
   // One who stands gives no ground, so a squad is never disturbed by another's orders. Nor does anyone to an enemy.
   let shareA = walking[a];
@@ -178,10 +188,11 @@ function noteContact({ units }: Field, row: number, other: number, sign: number)
   const step = Math.sqrt(stepX * stepX + stepY * stepY);
   // Only the one who is most in the way is stepped round: sidesteps that add up crush a crowd.
   const aside = (pressing / step) * (contact.together ? OVERTAKING : 1);
-  if (aside <= Math.abs(sidestep[row])) return;
   const { hand } = contact;
-  const isOnTheRight = hand * (towardX * stepY - towardY * stepX) > RIGHT_HAND_BIAS * step;
-  sidestep[row] = aside * (isOnTheRight ? -hand : hand);
+  const side = hand * (towardX * stepY - towardY * stepX) > RIGHT_HAND_BIAS * step ? -hand : hand;
+  // Between two who will never let it by, it would only rock from one to the other.
+  if (!contact.areAllies && side * sidestep[row] < 0) sidestep[row] = 0;
+  else if (aside > Math.abs(sidestep[row])) sidestep[row] = aside * side;
 }
 
 /** Moves two who stand on top of each other apart. Returns whether they are. */
@@ -191,7 +202,7 @@ function shoveApart(field: Field, a: number, b: number): boolean {
   const smaller = Math.min(radius[a], radius[b]);
   const overlap = radius[a] + radius[b] - Overlap.standing * smaller - contact.gap;
   if (overlap < 0.03 * smaller) return false;
-  const push = (overlap * field.seconds) / WARNING;
+  const push = Math.min(PARTING, overlap / WARNING) * field.seconds;
   shove(field, a, -push);
   shove(field, b, push);
   return true;

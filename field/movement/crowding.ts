@@ -1,7 +1,7 @@
 import Flatbush from "flatbush";
 import type { Field } from "../field.ts";
 import { liveRows, recordAt } from "../units/unit-table.ts";
-import type { Anchor } from "./anchor.ts";
+import type { Anchor, March } from "./anchor.ts";
 import { fitBox } from "./sleep.ts";
 
 /**
@@ -15,7 +15,7 @@ export function findCrowded(field: Field, seconds: number): { awake: number[][];
   for (const anchor of field.awake) {
     anchor.crowded = !anchor.inStep;
     if (anchor.rows.length === 0) continue;
-    if (anchor.inStep && anchor.march !== null) fitBoxInStep(anchor, anchor.march.pace * seconds);
+    if (anchor.inStep && anchor.march !== null) fitBoxInStep(anchor, anchor.march, seconds);
     else fitBox(field, anchor, seconds);
     awake.push(anchor);
     if (!anyAsleep) continue;
@@ -84,13 +84,20 @@ function markOverlaps(anchors: Anchor[]): void {
 }
 
 /** The same as `fitBox` for members who are all on their slots, without looking at any of them. */
-function fitBoxInStep(anchor: Anchor, travel: number): void {
-  const { x, y, facingX, facingY, extent } = anchor;
+function fitBoxInStep(anchor: Anchor, { pace, passing }: March, seconds: number): void {
+  const { facingX, facingY, travelX, travelY, extent, radius } = anchor;
   const depth = Math.max(extent.front, extent.rear);
-  const halfX = Math.abs(facingY) * extent.halfWidth + Math.abs(facingX) * depth + anchor.radius + travel;
-  const halfY = Math.abs(facingX) * extent.halfWidth + Math.abs(facingY) * depth + anchor.radius + travel;
-  anchor.minX = x - halfX;
-  anchor.maxX = x + halfX;
-  anchor.minY = y - halfY;
-  anchor.maxY = y + halfY;
+  const travel = Math.max(pace, anchor.speed) * seconds;
+  const shift = passing ? passing.shift * passing.share : 0;
+  let halfWidth = extent.halfWidth;
+  if (passing)
+    halfWidth += extent.halfWidth * (passing.scale - 1) * passing.share + (passing.phase < 1 ? travel : 0);
+  const halfX =
+    Math.abs(facingY) * halfWidth + Math.abs(facingX) * depth + radius + Math.abs(travelX) * travel;
+  const halfY =
+    Math.abs(facingX) * halfWidth + Math.abs(facingY) * depth + radius + Math.abs(travelY) * travel;
+  anchor.minX = anchor.x + shift * facingY - halfX;
+  anchor.maxX = anchor.minX + 2 * halfX;
+  anchor.minY = anchor.y - shift * facingX - halfY;
+  anchor.maxY = anchor.minY + 2 * halfY;
 }

@@ -16,6 +16,8 @@ const SNAP_DISTANCE = 0.15;
 /** Metres from its slot beyond which a member faces the way it goes. */
 const FACES_TRAVEL_BEYOND = 1.5;
 
+const NOT_PASSING = { shift: 0, scale: 1, share: 0, change: 0 };
+
 const lane = new Lane();
 
 /** Works out every member's intent and the step that it means to take. Returns whether any should move. */
@@ -45,6 +47,7 @@ function aimAtSlots({ units, seconds }: Field, anchor: Anchor): void {
   const { rows, offsets, x, y, facingX: aheadX, facingY: aheadY } = anchor;
   const travelX = anchor.travelX * travel;
   const travelY = anchor.travelY * travel;
+  const { shift, scale, share, change } = anchor.march?.passing ?? NOT_PASSING;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
     const slot = place[row];
@@ -52,14 +55,15 @@ function aimAtSlots({ units, seconds }: Field, anchor: Anchor): void {
       aimOffSlot(units, row);
       continue;
     }
-    const across = offsets[2 * slot];
+    const aside = shift + offsets[2 * slot] * (scale - 1);
+    const across = offsets[2 * slot] + aside * share;
     const ahead = offsets[2 * slot + 1];
     intentX[row] = x + across * aheadY + ahead * aheadX;
     intentY[row] = y - across * aheadX + ahead * aheadY;
     lookX[row] = aheadX;
     lookY[row] = aheadY;
-    stepX[row] = travelX;
-    stepY[row] = travelY;
+    stepX[row] = travelX + aside * change * aheadY;
+    stepY[row] = travelY - aside * change * aheadX;
   }
 }
 

@@ -92,6 +92,7 @@ function setTravel(anchor: Anchor, travel: Vec): void {
 /** Sets an anchor moving along the path that has been found. */
 export function startMarch(field: Field, anchor: Anchor): void {
   const route = assertDefined(anchor.route, "a route");
+  anchor.stoppedBy = undefined;
   const end = endOf(anchor, route.path, route.beyond ? null : route.facing);
   const march: March = (anchor.march = {
     corridor: null,

@@ -1,4 +1,4 @@
-import { add, length, toOffset } from "../../model/vec.ts";
+import { add, distance, length, toOffset } from "../../model/vec.ts";
 import { offsetAt, pack } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride, Touching, type Units } from "../units/columns.ts";
@@ -46,15 +46,18 @@ export const LONGEST_WAIT = 30;
 /** Seconds after which those who stand stop yielding to pushes. An overlap among others who cannot move may never clear. */
 export const LONGEST_SHOVING = 4;
 
-/** Seconds after which members who go to and fro in search of a way past others make do with where they are. */
+/** Seconds after which members who go to and fro in search of a way past others make do with where they are. After half of them, they wait for the others to go. */
 const LONGEST_PRESSING = 20;
+
+/** Seconds for which a marching squad is jostled out of its ranks before its members take the nearest slots instead. */
+const RANKS_MIXED = 1.5;
 
 /** Notes how far each member has come in the `seconds` since its last review. */
 export function noteProgress(field: Field, anchor: Anchor, seconds: number): void {
   const { units } = field;
-  const { x, y, markX, markY, stepX, stepY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } =
-    units;
+  const { x, y, markX, markY, intentX, intentY, intentSpeed, shouldMove, stalled, touching } = units;
   const { squeezes, blockedBy } = units;
+  const isOnStraightMarch = anchor.march?.corridor === null;
   let isPressing = false;
   for (let member = 0; member < anchor.rows.length; member++) {
     const row = anchor.rows[member];
@@ -62,21 +65,16 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
       if (!isStillBarred(field, row)) stalled[row] = blockedBy[row] = 0;
       continue;
     }
+    const wasHindered = touching[row] + blockedBy[row] !== 0;
     if (touching[row] === 0 && shouldMove[row]) blockedBy[row] = 0;
-    const step = length(stepX[row], stepY[row]);
     const gap = length(intentX[row] - x[row], intentY[row] - y[row]);
     const movedX = x[row] - markX[row];
     const movedY = y[row] - markY[row];
     // One whom its own weight carries the wrong way, or who must turn first, is not held up by anything.
-    const isFree = anchor.walks && touching[row] === 0;
+    const isFree = anchor.walks && !wasHindered;
     // Nor is one whom a host's mover carries briskly, whichever way.
     const hasOvershot = !anchor.walks && length(movedX, movedY) > BRISK * seconds;
-    const made =
-      isFree || hasOvershot
-        ? length(movedX, movedY)
-        : step > 0
-          ? (movedX * stepX[row] + movedY * stepY[row]) / step
-          : 0;
+    const made = isFree || hasOvershot ? length(movedX, movedY) : headway(units, row, gap);
     const isTurning =
       touching[row] === 0 &&
       units.facingX[row] * units.lookX[row] + units.facingY[row] * units.lookY[row] < 0.9;
@@ -92,7 +90,18 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     if (!anchor.route && shouldMove[row] && touching[row]) {
       isPressing = true;
       if (anchor.pressedFor >= LONGEST_PRESSING) moveSlotToMember(field, anchor, row);
+      else if (anchor.pressedFor >= LONGEST_PRESSING / 2 && blockedBy[row] !== 0 && squeezes[row] === 0) {
+        stalled[row] = Stalled.lost;
+        continue;
+      }
     }
+    if (
+      isOnStraightMarch &&
+      touching[row] &&
+      gap > anchor.spacing / 2 &&
+      units.override[row] === MoveOverride.none
+    )
+      isPressing = true;
     const keepsUp = anchor.march !== null && gap < 0.05;
     if (
       !shouldMove[row] ||
@@ -116,6 +125,32 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     if (now >= Stalled.movesSlot && isCrowdedOut) moveSlotToMember(field, anchor, row);
   }
   if (isPressing) anchor.pressedFor += seconds;
+  if (anchor.march && anchor.pressedFor >= RANKS_MIXED) {
+    anchor.pressedFor = 0;
+    field.reports.push({ type: "turned", squad: anchor.id });
+  }
+}
+
+/** Metres that a member has come since its last review toward where it heads. Its step may lead aside, round another. */
+function headway(units: Units, row: number, gap: number): number {
+  const { x, y, detouring } = units;
+  const isOnItsWay = detouring[row] === 1 || gap > units.radius[row];
+  const wayX = isOnItsWay ? (detouring[row] ? units.viaX : units.intentX)[row] - x[row] : units.stepX[row];
+  const wayY = isOnItsWay ? (detouring[row] ? units.viaY : units.intentY)[row] - y[row] : units.stepY[row];
+  return (
+    ((x[row] - units.markX[row]) * wayX + (y[row] - units.markY[row]) * wayY) / (length(wayX, wayY) + 1e-9)
+  );
+}
+
+/** Metres between centres within which a squad that stopped another is taken to bar the way still. */
+const BARS_WITHIN = 40;
+
+/** The squad, no ally, that ended an anchor's last march and is still there. */
+export function barrierOf({ anchors, relations }: Field, anchor: Anchor): Anchor | undefined {
+  const other = anchor.stoppedBy === undefined ? undefined : anchors.get(anchor.stoppedBy);
+  const bars =
+    other && !relations.areAllies(other.side, anchor.side) && distance(other, anchor) < BARS_WITHIN;
+  return bars ? other : undefined;
 }
 
 /** Whether a member has long been kept from its place by someone who stands firm, and so waits for them to go. */
@@ -150,9 +185,12 @@ function secondsToSqueeze(field: Field, anchor: Anchor, row: number, other: numb
     override[row] === MoveOverride.fighting
   )
     return Infinity;
+  if (override[other] === MoveOverride.fighting) return Infinity;
   if (record.squad === anchor.id && override[row] + override[other] === MoveOverride.none) return Infinity;
+  const theirs = anchorAt(field, other);
+  if (theirs && barrierOf(field, theirs)) return Infinity;
   const needed = radius[row] + radius[other];
-  const filesAreClosed = (anchorAt(field, other)?.spacing ?? Infinity) < 1.6 * needed;
+  const filesAreClosed = (theirs?.spacing ?? Infinity) < 1.6 * needed;
   const isWalledIn = [needed, -needed].every(
     (across) => roomBeside(field, row, other, across) < radius[row] / 2,
   );

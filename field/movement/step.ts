@@ -14,11 +14,12 @@ import { acceptShortfalls } from "./host-movers.ts";
 import { aim } from "./intents.ts";
 import { advanceAnchor, checkEnd } from "./march.ts";
 import { reportRoom, setPace } from "./pace.ts";
+import { advancePassing, reviewPassing } from "./passing.ts";
 import { noteProgress } from "./progress.ts";
 import { checkBystanders, takePath } from "./route.ts";
 import { fallAsleep } from "./sleep.ts";
 import { reviewTurns } from "./turns.ts";
-import { isRigid, moveRigidly, walk } from "./walker.ts";
+import { drawAsideRigidly, isRigid, moveRigidly, walk } from "./walker.ts";
 
 /** Search steps in a second of battle time, for squads' paths and for members' own. */
 const SQUAD_SEARCH_STEPS = 300_000;
@@ -29,6 +30,9 @@ const STEPS_FOR_EACH_SQUAD = 3000;
 
 /** Seconds between reviews of a squad's pace, width and stragglers. */
 const REVIEW_SECONDS = 0.13;
+
+/** Reviews between looks for squads that march at each other. */
+const PASSING_REVIEWS = 4;
 
 /** Steps of quiet after which an anchor sleeps: enough for contacts to have been listed with it. */
 const QUIET_STEPS = CONTACT_STEPS + 1;
@@ -56,6 +60,7 @@ export function reviewSquads(field: Field, tick: number): void {
   const { tickRate } = field.settings;
   const interval = Math.ceil(REVIEW_SECONDS * tickRate);
   if (tick % interval === 0) reviewTurns(field, tick, interval / tickRate);
+  if (tick % (PASSING_REVIEWS * interval) === 0) reviewPassing(field);
   let mayBeBarred: boolean | undefined;
   for (const anchor of field.awake) {
     if ((tick + anchor.serial) % interval === 0) review(field, anchor, interval / tickRate);
@@ -105,9 +110,14 @@ function step(field: Field): Anchor[] {
     const { march } = anchor;
     if (march !== null) {
       advanceAnchor(field, anchor, march);
-      if (isRigid(anchor)) {
-        moveRigidly(field, anchor);
-        continue;
+      if (march.passing) advancePassing(march, march.passing, field.seconds);
+      if (isRigid(field, anchor)) {
+        if (march.passing?.change) {
+          if (drawAsideRigidly(field, anchor, march.passing)) continue;
+        } else {
+          moveRigidly(field, anchor);
+          continue;
+        }
       }
     }
     if (march === null && anchor.speed > 0)

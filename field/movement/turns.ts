@@ -1,6 +1,7 @@
 import { assertDefined } from "../../model/assert.ts";
 import { distance } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
+import { MoveOverride } from "../units/columns.ts";
 import { meanPosition } from "../units/unit-table.ts";
 import { brakingDistance, type Anchor } from "./anchor.ts";
 import { shiftFor } from "./keep-side.ts";
@@ -147,7 +148,13 @@ function noteDelay(field: Field, anchor: Anchor, waitsFor: Anchor | undefined, s
   if (distance(turn.at, at) >= PROGRESS) Object.assign(turn, { at, idled: 0, locked: 0 });
   if (turn.locked >= LOCKED_SECONDS) return true;
   const ahead = waitsFor?.turn;
-  if (!waitsFor) turn.idled += seconds;
+  // Allies do better to wait behind a fight for the gap than to press into it.
+  const { march, rows, extent } = anchor;
+  const isInTheGap = march?.narrows.some(
+    ({ from, to }) => march.along + extent.front > from && march.along - extent.rear < to,
+  );
+  if (isInTheGap && rows.some((row) => field.units.override[row] === MoveOverride.fighting)) turn.idled = 0;
+  else if (!waitsFor) turn.idled += seconds;
   turn.locked = ahead ? Math.min(turn.locked, ahead.locked) + seconds : 0;
   return false;
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../model/limits.ts";
 import { clamp, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
-import type { Anchor } from "./anchor.ts";
+import type { Anchor, Passing } from "./anchor.ts";
 import { moveSlotToMember, roomBeside } from "./progress.ts";
 
 /** The share of its radius that a unit keeps from walls while it squeezes past another. */
@@ -27,7 +27,7 @@ export function walk(field: Field, anchor: Anchor): void {
     if (nearWalls) room[row] -= longest;
     const isTooFast =
       strideX[row] * strideX[row] + strideY[row] * strideY[row] > longest * longest * ROUNDING;
-    if (touching[row] + firstClose[row] === 0 && !isTooFast && !(nearWalls && room[row] < 0)) {
+    if (walking[row] === 1 && firstClose[row] === 0 && !isTooFast && !(nearWalls && room[row] < 0)) {
       x[row] += strideX[row];
       y[row] += strideY[row];
       continue;
@@ -90,7 +90,8 @@ function walkHindered(field: Field, row: number): void {
   y[row] = clamp(y[row] + step.y, -LIMITS.coordinate, LIMITS.coordinate);
   strideX[row] = step.x;
   strideY[row] = step.y;
-  if (!ground.isOpen && units.sidestep[row] !== 0 && isSidestepWalled(field, row)) units.sidestep[row] *= -1;
+  if (!ground.isOpen && room[row] < 0 && units.sidestep[row] !== 0 && isSidestepWalled(field, row))
+    units.sidestep[row] *= -1;
 }
 
 /** Turns `step` aside from anyone that it would come too near. Returns whether it had to. */
@@ -113,15 +114,17 @@ function avoidOthers({ units: { x, y }, contacts: { close, firstClose } }: Field
   return turned;
 }
 
-/** Whether a marching squad is in step, alone and at an even pace, so that this step is the same as the last. */
-export const isRigid = (anchor: Anchor): boolean =>
-  anchor.inStep && !anchor.crowded && anchor.walks && anchor.speed === anchor.aimedAt;
+/** Whether a marching squad is in step and alone, so that every member takes the same step. */
+export const isRigid = ({ seconds }: Field, anchor: Anchor): boolean =>
+  anchor.inStep &&
+  !anchor.crowded &&
+  anchor.walks &&
+  anchor.speed > 0 &&
+  Math.abs(anchor.speed - anchor.aimedAt) <= 1.1 * anchor.acceleration * seconds;
 
 /** Takes a rigid squad's step, for intents and members at once. Most of any long march is spent here. */
-export function moveRigidly(
-  { units, seconds, ground }: Field,
-  { rows, travelX, travelY, speed }: Anchor,
-): void {
+export function moveRigidly({ units, seconds, ground }: Field, anchor: Anchor): void {
+  const { rows, travelX, travelY, speed } = anchor;
   const { x, y, intentX, intentY, room } = units;
   const dx = travelX * speed * seconds;
   const dy = travelY * speed * seconds;
@@ -131,4 +134,54 @@ export function moveRigidly(
     y[row] = intentY[row] += dy;
   }
   if (!ground.isOpen) for (let member = 0; member < rows.length; member++) room[rows[member]] = 0;
+  if (speed === anchor.aimedAt) return;
+  anchor.aimedAt = speed;
+  const { strideX, strideY, intentSpeed, shouldMove, walking } = units;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    strideX[row] = dx;
+    strideY[row] = dy;
+    intentSpeed[row] = speed;
+    shouldMove[row] = walking[row] = 1;
+  }
+}
+
+/** The same for one that is drawing aside. Returns false, and moves nobody, if any member could not keep up. */
+export function drawAsideRigidly(
+  { units, seconds, ground }: Field,
+  anchor: Anchor,
+  { shift, scale, change }: Passing,
+): boolean {
+  const { x, y, intentX, intentY, strideX, strideY, intentSpeed, speedLimit, acceleration, place, room } =
+    units;
+  const { rows, offsets, facingX, facingY, speed } = anchor;
+  const aheadX = anchor.travelX * speed * seconds;
+  const aheadY = anchor.travelY * speed * seconds;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    const aside = (shift + offsets[2 * place[row]] * (scale - 1)) * change;
+    const dx = aheadX + aside * facingY;
+    const dy = aheadY - aside * facingX;
+    const longest = speedLimit[row] * seconds;
+    const most = acceleration[row] * seconds * seconds;
+    const changeX = dx - strideX[row];
+    const changeY = dy - strideY[row];
+    if (dx * dx + dy * dy > longest * longest || changeX * changeX + changeY * changeY > most * most)
+      return false;
+  }
+  const perSecond = 1 / seconds;
+  for (let member = 0; member < rows.length; member++) {
+    const row = rows[member];
+    const aside = (shift + offsets[2 * place[row]] * (scale - 1)) * change;
+    const dx = aheadX + aside * facingY;
+    const dy = aheadY - aside * facingX;
+    x[row] = intentX[row] += dx;
+    y[row] = intentY[row] += dy;
+    strideX[row] = dx;
+    strideY[row] = dy;
+    intentSpeed[row] = Math.sqrt(dx * dx + dy * dy) * perSecond;
+  }
+  if (!ground.isOpen) for (let member = 0; member < rows.length; member++) room[rows[member]] = 0;
+  anchor.aimedAt = speed;
+  return true;
 }

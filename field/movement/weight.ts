@@ -12,39 +12,64 @@ const FACES_ITS_WAY = 0.8;
  * Holds the steps, speeds and facings that members want to what their troops can do. Returns whether any is still
  * turning or being carried on.
  */
-export function applyWeight({ units, seconds }: Field, anchor: Anchor): boolean {
+export function applyWeight(field: Field, anchor: Anchor): boolean {
+  const { units, seconds } = field;
   const { stepX, stepY, strideX, strideY, facingX, facingY, lookX, lookY } = units;
-  const { acceleration, intentSpeed, shouldMove, walking, speedLimit } = units;
+  const { acceleration, turnRate, intentSpeed, shouldMove, walking, speedLimit } = units;
   const { rows, walks } = anchor;
   const perSecond = 1 / seconds;
+  const shuffle = SHUFFLE * seconds * (SHUFFLE * seconds);
   // Those who only pause on their way have not arrived, and so let allies by.
-  const givesGround = anchor.march !== null;
+  const givesGround = anchor.march === null ? 0 : 1;
   let isTurning = false;
   let isBehind = false;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
-    if (facingX[row] !== lookX[row] || facingY[row] !== lookY[row]) {
-      if (turnToLook(units, row, seconds)) isTurning = true;
-    }
-    const wanted = stepX[row] * stepX[row] + stepY[row] * stepY[row];
-    if (wanted === 0 && walking[row] === 0 && !givesGround) {
-      intentSpeed[row] = shouldMove[row] * Math.max(0, intentSpeed[row] - acceleration[row] * seconds);
-      continue;
-    }
+    if ((facingX[row] !== lookX[row] || facingY[row] !== lookY[row]) && turnToLook(field, row))
+      isTurning = true;
+    const wantedX = stepX[row];
+    const wantedY = stepY[row];
+    const wanted = wantedX * wantedX + wantedY * wantedY;
+    const wasAsked = intentSpeed[row];
+    if (wanted === 0 && wasAsked === 0 && walking[row] + givesGround === 0) continue;
     const gain = acceleration[row] * seconds;
-    const gained = Math.sqrt(wanted) * perSecond - intentSpeed[row];
-    const speed = intentSpeed[row] + (gained > gain ? gain : gained < -gain ? -gain : gained);
+    const gained = Math.sqrt(wanted) * perSecond - wasAsked;
+    const speed = wasAsked + (gained > gain ? gain : gained < -gain ? -gain : gained);
     intentSpeed[row] = shouldMove[row] * (speed < speedLimit[row] ? speed : speedLimit[row]);
     if (!walks) continue;
-    if (accelerate(units, row, seconds)) isBehind = true;
-    walking[row] = givesGround || wanted > 0 || strideX[row] !== 0 || strideY[row] !== 0 ? 1 : 0;
+
+    const x = strideX[row];
+    const y = strideY[row];
+    let changeX = wantedX - x;
+    let changeY = wantedY - y;
+    const most = gain * seconds;
+    const change = changeX * changeX + changeY * changeY;
+    if (change > most * most) {
+      const share = most / Math.sqrt(change);
+      changeX *= share;
+      changeY *= share;
+      isBehind = true;
+    }
+    // The tangent of the angle by which its course changes is `across / along`.
+    const squared = x * x + y * y;
+    const across = x * changeY - y * changeX;
+    const mostAcross = turnRate[row] * seconds * Math.abs(squared + x * changeX + y * changeY);
+    if (Math.abs(across) > mostAcross && squared > shuffle) {
+      const excess = (across - (across > 0 ? mostAcross : -mostAcross)) / squared;
+      changeX += y * excess;
+      changeY -= x * excess;
+      isBehind = true;
+    }
+    strideX[row] = x + changeX;
+    strideY[row] = y + changeY;
+    walking[row] = wanted > 0 || x + changeX !== 0 || y + changeY !== 0 ? 1 : givesGround;
   }
   anchor.isTurning = isTurning;
   return isTurning || isBehind;
 }
 
 /** Turns a unit toward where it looks. Returns whether it has further to turn, in which case it goes no faster than it faces. */
-function turnToLook(units: Units, row: number, seconds: number): boolean {
+function turnToLook({ units, seconds }: Field, row: number): boolean {
   const { facingX, facingY, lookX, lookY, stepX, stepY } = units;
   const x = facingX[row];
   const y = facingY[row];
@@ -66,37 +91,6 @@ function turnToLook(units: Units, row: number, seconds: number): boolean {
   stepX[row] *= share;
   stepY[row] *= share;
   return true;
-}
-
-/** Changes a unit's stride toward its step. Returns whether it falls short. */
-function accelerate(units: Units, row: number, seconds: number): boolean {
-  const { strideX, strideY } = units;
-  const x = strideX[row];
-  const y = strideY[row];
-  let changeX = units.stepX[row] - x;
-  let changeY = units.stepY[row] - y;
-  const most = units.acceleration[row] * seconds * seconds;
-  const change = changeX * changeX + changeY * changeY;
-  let fallsShort = change > most * most;
-  if (fallsShort) {
-    const share = most / Math.sqrt(change);
-    changeX *= share;
-    changeY *= share;
-  }
-  const squared = x * x + y * y;
-  const swerve = (x * changeY - y * changeX) / squared;
-  // The same push across its way turns one who slows further.
-  const turn =
-    units.turnRate[row] * seconds * Math.max(0, 1 + Math.min(0, x * changeX + y * changeY) / squared);
-  if (squared > SHUFFLE * SHUFFLE * seconds * seconds && swerve * swerve > turn * turn) {
-    const excess = swerve - (swerve > 0 ? turn : -turn);
-    changeX += y * excess;
-    changeY -= x * excess;
-    fallsShort = true;
-  }
-  strideX[row] = x + changeX;
-  strideY[row] = y + changeY;
-  return fallsShort;
 }
 
 /** Takes away a unit's momentum, as when it is put somewhere else or handed to another mover. */

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { MotionMeter } from "../../testkit/motion.ts";
 import { gap, leastGap, membersOf, ok, tickUntil, watched } from "../battles.ts";
 import { drawn, turned, wallWithGate } from "./ground.ts";
 
@@ -129,3 +130,32 @@ it("ten squads each way pass in a 4 m gate, and nobody is crushed", () => {
     ),
   ).toBeGreaterThan(0.2);
 });
+
+it.each([
+  [1, 0, "infantry", 60],
+  [3, 0, "infantry", 60],
+  [3, 40, "infantry", 15],
+  [1, 200, "cavalry", 60],
+])(
+  "%i abreast at %i° draw aside for allies who march at them, and touch nobody (%s)",
+  (abreast, degrees, troop, tickRate) => {
+    const { battle, of } = watched({ tickRate });
+    for (const way of [1, -1]) {
+      for (let index = 0; index < abreast; index++) {
+        const [at, to] = [-50, 50].map((y) => turned({ x: 10 * index, y: y * way }, degrees));
+        const facing = turned({ x: 0, y: way }, degrees);
+        const { squad } = ok(battle.createSquad({ side: "red", troop, at, facing, size: 25, files: 5 }));
+        ok(battle.command({ squad }, { type: "move", to }));
+      }
+    }
+    const meter = new MotionMeter();
+    tickUntil(
+      battle,
+      () => of("squad.arrived").length === 2 * abreast,
+      32,
+      () => meter.sample(battle),
+    );
+    expect(meter.motion.nearest).toBe(1);
+    expect(meter.motion.jolts).toBe(0);
+  },
+);

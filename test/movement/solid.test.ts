@@ -3,6 +3,7 @@ import { MotionMeter, SMOOTH } from "../../testkit/motion.ts";
 import { gap, membersOf, ok, tickUntil } from "../battles.ts";
 import { at, company, ledgerDriver, move } from "../squads/company.ts";
 import { drawn, turned, wallWithGate } from "./ground.ts";
+import { gate } from "./scenes.ts";
 
 const troops = {
   rat: { radius: 0.1 },
@@ -215,3 +216,20 @@ it("the rear ranks of a melee in a passage wait, and step up as those ahead fall
   battle.tick(180);
   expect(Math.min(...depths("b")) - Math.max(...depths("a"))).toBeLessThan(2);
 });
+
+it.each(["external", "builtin"])(
+  "an army at a gate that is held does not crush itself (%s combat)",
+  (combat) => {
+    const { battle } = gate({
+      squads: 3,
+      squad: { size: 16, files: 4 },
+      config: { combat, registry: { troops }, tickRate: 30 },
+    });
+    const wall = { id: "wall", side: "blue", troop: "statue", size: 15, files: 5, shape: "shieldWall" };
+    ok(battle.createSquad({ ...wall, at: at(0, 1.5), facing: at(0, -1) }));
+    const blockers = [];
+    battle.on("squad.blocked", ({ by }) => blockers.push(by));
+    expect(measured(battle, 30).nearest).toBeGreaterThan(SMOOTH.nearest);
+    expect(blockers).toEqual(combat === "external" ? ["wall", "wall", "wall"] : []);
+  },
+);

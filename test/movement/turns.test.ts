@@ -125,5 +125,5 @@ it("whatever befalls squads in a queue, the last move of each arrives", () => {
     tickUntil(battle, () => battle.squads().every((it) => it.order === null), 70);
     expect(of("squad.blocked")).toEqual([]);
   });
-  fc.assert(property, { seed: 1, numRuns: 20, endOnFailure: true });
+  fc.assert(property, { seed: 1, numRuns: 20 });
 });

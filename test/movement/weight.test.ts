@@ -100,7 +100,7 @@ it("one alone keeps within its limits under any orders, and ends where it was la
       expect(gap(middle(), to)).toBeLessThan(0.41);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 30, endOnFailure: true });
+  fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
 it("riders at speed wheel, facing the way they go", () => {
