@@ -28,19 +28,30 @@ const PARTING = 0.45;
 /** The share of a sidestep taken behind one who goes the same way: enough to pass the slow, too little to spoil a queue. */
 const OVERTAKING = 0.25;
 
+/** The share taken before one who is no ally: enough to get round one alone, too little to go to and fro along a rank. */
+const PAST_A_STRANGER = 0.45;
+
 /** A unit steps to its right unless the other is further to its right than this sine, so that head-on crowds form lanes. */
 const RIGHT_HAND_BIAS = 0.35;
 
 /** The current pair. It lives here because numbers passed between functions that are not inlined are allocated. */
-const contact = { towardX: 0.5, towardY: 0.5, gap: 0.5, together: false, areAllies: false, hand: 1 };
+const contact = {
+  towardX: 0.5,
+  towardY: 0.5,
+  gap: 0.5,
+  staysClear: false,
+  together: false,
+  areAllies: false,
+  hand: 1,
+};
 
 /** Changes the strides of every pair that is about to touch, one pair after another, and notes who is in whose way. */
 export function resolveCollisions(field: Field): void {
   const { x, y, strideX, strideY, radius, walking, speedLimit } = field.units;
-  const { pairs, count, close } = field.contacts;
-  const { seconds } = field;
+  const { pairs, count } = field.contacts;
+  const { seconds, records } = field;
   const ahead = (2 * WARNING) / seconds;
-  if (close.length > 0) close.length = 0;
+  field.contacts.closeCount = 0;
   let hasShoved = false;
   contact.hand = HAND[field.settings.axes];
   for (let pair = 0; pair < count; pair += 2) {
@@ -61,9 +72,12 @@ export function resolveCollisions(field: Field): void {
       squared + ahead * (dx * driftX + dy * driftY) >= radii * radii ||
       miss * miss > radii * radii * (driftX * driftX + driftY * driftY);
     if (staysClear) {
-      const within = radii + (speedLimit[a] + speedLimit[b]) * seconds;
+      let within = radii + (walking[a] * speedLimit[a] + walking[b] * speedLimit[b]) * seconds;
+      if (squared >= within * within) continue;
+      if (records[a]?.side === records[b]?.side) within -= Overlap.most * Math.min(radius[a], radius[b]);
       if (squared >= within * within) continue;
     }
+    contact.staysClear = staysClear;
     keepApart(field, a, b);
   }
   if (hasShoved) guardShoved(field);
@@ -72,13 +86,13 @@ export function resolveCollisions(field: Field): void {
 /** Keeps those who are shoved from being shoved into anyone else. */
 function guardShoved(field: Field): void {
   const { radius, walking, touching } = field.units;
-  const { pairs, count, close, firstClose } = field.contacts;
+  const { pairs, count } = field.contacts;
   for (let index = 0; index < count; index++) {
     const row = pairs[index];
     const other = pairs[index ^ 1];
     if (walking[row] || !touching[row] || !isShovable(field, row)) continue;
     const overlap = areAllied(field, row, other) ? Overlap.most * Math.min(radius[row], radius[other]) : 0;
-    firstClose[row] = close.push(other, radius[row] + radius[other] - overlap, firstClose[row]);
+    field.contacts.keepFrom(row, other, radius[row] + radius[other] - overlap);
   }
 }
 
@@ -124,11 +138,11 @@ function keepApart(field: Field, a: number, b: number): void {
     if (isSqueeze) kept = least;
     else if (!together && !isFight) kept -= smaller * Overlap.passing;
   }
-  if (gap < least + (speedLimit[a] + speedLimit[b]) * field.seconds) {
-    const { close, firstClose } = field.contacts;
-    if (walking[a]) firstClose[a] = close.push(b, least, firstClose[a]);
-    if (walking[b]) firstClose[b] = close.push(a, least, firstClose[b]);
+  if (gap < least + (walking[a] * speedLimit[a] + walking[b] * speedLimit[b]) * field.seconds) {
+    if (walking[a]) field.contacts.keepFrom(a, b, least);
+    if (walking[b]) field.contacts.keepFrom(b, a, least);
   }
+  if (contact.staysClear) return;
 
   const pressA = walking[a] * (strideX[a] * towardX + strideY[a] * towardY);
   const pressB = -walking[b] * (strideX[b] * towardX + strideY[b] * towardY);
@@ -187,12 +201,10 @@ function noteContact({ units }: Field, row: number, other: number, sign: number)
 
   const step = Math.sqrt(stepX * stepX + stepY * stepY);
   // Only the one who is most in the way is stepped round: sidesteps that add up crush a crowd.
-  const aside = (pressing / step) * (contact.together ? OVERTAKING : 1);
+  const aside = (pressing / step) * (contact.together ? OVERTAKING : contact.areAllies ? 1 : PAST_A_STRANGER);
   const { hand } = contact;
   const side = hand * (towardX * stepY - towardY * stepX) > RIGHT_HAND_BIAS * step ? -hand : hand;
-  // Between two who will never let it by, it would only rock from one to the other.
-  if (!contact.areAllies && side * sidestep[row] < 0) sidestep[row] = 0;
-  else if (aside > Math.abs(sidestep[row])) sidestep[row] = aside * side;
+  if (aside > Math.abs(sidestep[row])) sidestep[row] = aside * side;
 }
 
 /** Moves two who stand on top of each other apart. Returns whether they are. */

@@ -16,6 +16,21 @@ export class Contacts {
    * For one step: chains of those who are very near a unit. A link is a row, the least gap to keep from it, and where the
    * next link ends, or 0. By row, where its first link ends.
    */
-  readonly close: number[] = [];
+  close = new Float64Array(0);
+  closeCount = 0;
   firstClose = new Int32Array(0);
+
+  /** Has a unit keep at least some metres from another in this step. */
+  keepFrom(row: number, other: number, least: number): void {
+    if (this.closeCount === this.close.length) {
+      const larger = new Float64Array(2 * this.closeCount + 96);
+      larger.set(this.close);
+      this.close = larger;
+    }
+    const { close, firstClose, closeCount } = this;
+    close[closeCount] = other;
+    close[closeCount + 1] = least;
+    close[closeCount + 2] = firstClose[row];
+    firstClose[row] = this.closeCount = closeCount + 3;
+  }
 }

@@ -14,6 +14,8 @@ export type Narrows = {
   passedOver: number;
   /** Whether it has yet to get past some who wait on the far side, and so keeps its files closed. */
   isContested: boolean;
+  /** Set once the squad has closed its files for it. */
+  hasClosed?: boolean;
 };
 
 /** The narrows of a corridor, first to last, for a squad of this half-width and with members of this radius. */

@@ -113,9 +113,10 @@ export function reportRoom(
   // At a funnel it narrows once, for the gap itself.
   const funnel = anchor.extent.halfWidth + anchor.radius;
   const gap = narrows.find(
-    ({ from, mouth, isContested }) =>
-      Math.max(from, mouth - funnel) < seen && (mouth > along + front || isContested),
+    ({ from, mouth, hasClosed, isContested }) =>
+      (hasClosed || Math.max(from, mouth - funnel) < seen) && (mouth > along + front || isContested),
   );
+  if (gap) gap.hasClosed = true;
   const width = Math.min(
     leastWidth(corridor, along - rear, Math.min(seen, corridor.goal)),
     gap?.width ?? Infinity,

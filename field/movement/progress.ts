@@ -1,5 +1,5 @@
 import { add, distance, length, toOffset } from "../../model/vec.ts";
-import { offsetAt, pack } from "../../rules/offsets.ts";
+import { extentOf, offsetAt, pack } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride, Touching, type Units } from "../units/columns.ts";
 import { anchorAt, clearDetour } from "../units/unit-table.ts";
@@ -194,7 +194,12 @@ function secondsToSqueeze(field: Field, anchor: Anchor, row: number, other: numb
   const isWalledIn = [needed, -needed].every(
     (across) => roomBeside(field, row, other, across) < radius[row] / 2,
   );
-  return filesAreClosed || isWalledIn ? Stalled.heldUp : Stalled.squeezes;
+  const standsInAGap =
+    !field.units.walking[other] &&
+    theirs !== undefined &&
+    theirs.id !== anchor.id &&
+    field.ground.clearance(theirs.x, theirs.y) < extentOf(theirs.layout).halfWidth + needed;
+  return filesAreClosed || isWalledIn || standsInAGap ? Stalled.heldUp : Stalled.squeezes;
 }
 
 /** Swaps the slots of a member and the squad mate who blocks its way, so that the mate walks on instead. */

@@ -97,8 +97,8 @@ function walkHindered(field: Field, row: number): void {
 /** Turns `step` aside from anyone that it would come too near. Returns whether it had to. */
 function avoidOthers({ units: { x, y }, contacts: { close, firstClose } }: Field, row: number): boolean {
   let turned = false;
-  for (let link = firstClose[row]; link > 0; link = close[link - 1]) {
-    const other = close[link - 3];
+  for (let link = firstClose[row]; link > 0; link = close[link - 1] | 0) {
+    const other = close[link - 3] | 0;
     const least = close[link - 2];
     const towardX = x[other] - x[row];
     const towardY = y[other] - y[row];

@@ -1,5 +1,5 @@
 import type { Field } from "../field.ts";
-import type { Units } from "../units/columns.ts";
+import { MoveOverride, type Units } from "../units/columns.ts";
 import type { Anchor } from "./anchor.ts";
 
 /** Metres a second below which a unit may shuffle any way, whatever its rate of turn. */
@@ -15,12 +15,12 @@ const FACES_ITS_WAY = 0.8;
 export function applyWeight(field: Field, anchor: Anchor): boolean {
   const { units, seconds } = field;
   const { stepX, stepY, strideX, strideY, facingX, facingY, lookX, lookY } = units;
-  const { acceleration, turnRate, intentSpeed, shouldMove, walking, speedLimit } = units;
+  const { override, acceleration, turnRate, intentSpeed, shouldMove, walking, speedLimit } = units;
   const { rows, walks } = anchor;
   const perSecond = 1 / seconds;
   const shuffle = SHUFFLE * seconds * (SHUFFLE * seconds);
   // Those who only pause on their way have not arrived, and so let allies by.
-  const givesGround = anchor.march === null ? 0 : 1;
+  const isOnItsWay = anchor.march !== null;
   let isTurning = false;
   let isBehind = false;
   for (let member = 0; member < rows.length; member++) {
@@ -30,6 +30,7 @@ export function applyWeight(field: Field, anchor: Anchor): boolean {
     const wantedX = stepX[row];
     const wantedY = stepY[row];
     const wanted = wantedX * wantedX + wantedY * wantedY;
+    const givesGround = isOnItsWay && override[row] === MoveOverride.none ? 1 : 0;
     const wasAsked = intentSpeed[row];
     if (wanted === 0 && wasAsked === 0 && walking[row] + givesGround === 0) continue;
     const gain = acceleration[row] * seconds;

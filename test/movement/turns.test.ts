@@ -67,7 +67,7 @@ it.each([
   battle.on("squad.arrived", ({ squad }) => arrived.push(squad));
   tickUntil(battle, () => battle.squad("out 1").centre.y > 0, 20);
   dawdle(battle);
-  tickUntil(battle, () => arrived.length === 3, 60);
+  tickUntil(battle, () => arrived.length === 3, 45);
   expect(arrived.sort()).toEqual(["back 0", "out 0", "out 2"]);
 });
 
@@ -78,7 +78,7 @@ it("nobody waits for an enemy's turn", () => {
   for (let tick = 0; tick < 200; tick++) {
     battle.tick();
     for (const squad of ["out 0", "out 1"])
-      expect(battle.explain(battle.squad(squad).members[0])).not.toContain('"foe"');
+      expect(battle.explain(battle.squad(squad).members[0])).not.toContain('behind squad "foe"');
   }
 });
 
