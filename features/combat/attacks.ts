@@ -14,6 +14,9 @@ import type { Wounds } from "./wounds.ts";
 /** Metres by which a front widens on each side, for each metre ahead. */
 const SPREAD = 1;
 
+/** Seconds that rounding may leave of a wait. */
+const ON_TIME = 1e-3;
+
 /** A factor from 0.5 to 1.5. */
 const randomFactor = ({ random }: Fighters): number => 0.5 + uniformFloat32(random);
 
@@ -27,12 +30,13 @@ function meetsFront(from: CombatSquad, { anchor }: CombatSquad): boolean {
   return anchor.facesOut || (ahead > 0 && Math.abs(x) - anchor.extent.halfWidth < SPREAD * ahead);
 }
 
-/** Counts down a unit's recovery, and says whether it may attack now. The first wait is random, so ranks are not in time. */
-function isReady(fighters: Fighters, row: number, elapsed: number, between: number): boolean {
+/** Counts down a unit's recovery, and gives the attacks that fall due. The first wait is random, so ranks are not in time. */
+function attacksDue(fighters: Fighters, row: number, elapsed: number, between: number): number {
   const { recovery } = fighters;
-  const left = (recovery[row] || between * uniformFloat32(fighters.random)) - elapsed;
-  recovery[row] = left > 1e-3 ? Math.min(left, between) : between;
-  return left <= 1e-3;
+  const left = Math.min(recovery[row] || between * uniformFloat32(fighters.random), between) - elapsed;
+  const due = left > ON_TIME ? 0 : 1 + Math.floor((ON_TIME - left) / between);
+  recovery[row] = left + due * between;
+  return due;
 }
 
 function strike(field: Field, fighters: Fighters, wounds: Wounds, row: number, group: CombatSquad): void {
@@ -102,20 +106,16 @@ export function attack(
     const record = recordAt(field, row);
     const { melee, missile } = troopOf(field, record);
     if (isInReach) {
-      if (isReady(fighters, row, elapsed, melee.seconds)) strike(field, fighters, wounds, row, group);
+      for (let due = attacksDue(fighters, row, elapsed, melee.seconds); due > 0; due--)
+        strike(field, fighters, wounds, row, group);
       continue;
     }
     // Only a rider shoots on the move.
     if (!missile || (shouldMove[row] === 1 && !isRiding(record))) continue;
-    if (!isReady(fighters, row, elapsed, missile.seconds)) continue;
-    if (chosen && shoot(field, fighters, wounds, row, group, chosen)) continue;
-    shoot(
-      field,
-      fighters,
-      wounds,
-      row,
-      group,
-      minBy(enemies, (enemy) => squaredGapTo(enemy, x[row], y[row])),
-    );
+    for (let due = attacksDue(fighters, row, elapsed, missile.seconds); due > 0; due--) {
+      if (chosen && shoot(field, fighters, wounds, row, group, chosen)) continue;
+      const nearest = minBy(enemies, (enemy) => squaredGapTo(enemy, x[row], y[row]));
+      shoot(field, fighters, wounds, row, group, nearest);
+    }
   }
 }

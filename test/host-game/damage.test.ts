@@ -61,6 +61,26 @@ describe("built-in combat", () => {
     }
   });
 
+  it.each([
+    [0.1, 60],
+    [0.3, 60],
+    [1.1, 10],
+    [0.5, 1],
+  ])("strikes and shoots every %s s, at %i ticks a second", (seconds, tickRate) => {
+    const troops = {
+      ox: { health: 9999, melee: { seconds }, missile: { seconds, accuracy: 1, range: 1000 } },
+    };
+    const { battle, squad, of } = company({ combat: "builtin", tickRate, registry: { troops } });
+    squad("a", { troop: "ox", size: 1 });
+    squad("b", { side: "red", troop: "ox", size: 1, at: at(0, 1.5) });
+    squad("c", { side: "red", troop: "ox", size: 1, at: at(0, 7) });
+    battle.tick(60 * tickRate);
+    const shares = ["unit-1", "unit-3"].map(
+      (id) => (of("unit.hit").filter(({ by }) => by === id).length * seconds) / 60,
+    );
+    expect(shares).toEqual([expect.closeTo(1, 1), expect.closeTo(1, 1)]);
+  });
+
   it("does the damage that the registry reckons", () => {
     const { battle, of } = brawl(({ by, amount }) => (by.side === "red" ? 0 : 2 * amount));
     expect(battle.units().map(({ side, health }) => [side, health])).toEqual(Array(6).fill(["blue", 1]));
