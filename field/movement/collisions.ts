@@ -7,7 +7,7 @@ import { anchorAt, recordAt } from "../units/unit-table.ts";
 import { LONGEST_SHOVING, Stalled } from "./progress.ts";
 
 /** Seconds. Two close on each other no faster than would bring them together in this time, and part as gently. */
-const WARNING = 0.14;
+export const WARNING = 0.14;
 
 /** How far allies' bodies may overlap, in radii of the smaller. Those of others may not at all. */
 const Overlap = {

@@ -1,5 +1,6 @@
 import { length } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
+import { WARNING } from "./collisions.ts";
 import type { Contacts } from "./contact-list.ts";
 import { findCrowded } from "./crowding.ts";
 
@@ -56,6 +57,32 @@ function listPairs(field: Field): void {
     if (!isEmpty) for (const row of [...standing, ...moving].flat()) pairWithSmaller(field, row, most);
   }
   pairAlike(field, standing, moving, longest);
+  keepThoseThatMayMeet(field, seconds);
+}
+
+/** Most neighbours stand or go the same way, and their weight keeps them from meeting before the next list. */
+function keepThoseThatMayMeet({ contacts, units, seconds: step }: Field, seconds: number): void {
+  const { x, y, radius, strideX, strideY, acceleration } = units;
+  const { pairs, count } = contacts;
+  const ahead = seconds + WARNING;
+  let kept = 0;
+  for (let pair = 0; pair < count; pair += 2) {
+    const a = pairs[pair];
+    const b = pairs[pair + 1];
+    const dx = x[b] - x[a];
+    const dy = y[b] - y[a];
+    const differs = Math.abs(strideX[a] - strideX[b]) + Math.abs(strideY[a] - strideY[b]);
+    // Either may be stopped short by a wall or a third.
+    const stopped = Math.max(Math.abs(strideX[a]), Math.abs(strideY[a]));
+    const closes =
+      (differs * ahead + (stopped * seconds) / 2) / step +
+      (acceleration[a] + acceleration[b]) * seconds * (seconds / 2 + WARNING);
+    const within = radius[a] + radius[b] + closes;
+    pairs[kept] = a;
+    pairs[kept + 1] = b;
+    kept += +(dx * dx + dy * dy < within * within) << 1;
+  }
+  contacts.count = kept;
 }
 
 /** Puts units of at most some reach in the grid, and pairs them. Returns whether there are any. */
