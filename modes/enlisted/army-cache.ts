@@ -62,6 +62,7 @@ function cached<Value>(memory: Map<string, Value>, key: string, make: () => Valu
 /** The armies at one moment. Everyone who is placed at that moment shares it, so each army is looked over once. */
 export class ArmyCache {
   private readonly bodies = new Map<string, FormationOnField[]>();
+  private readonly soldiers = new Map<string, FormationOnField[]>();
   private readonly expected = new Map<string, ReturnType<typeof expectedOf>>();
   private readonly spots = new Map<string, SpotSearch>();
   private readonly ranks = new Map<string, Anchor[]>();
@@ -77,23 +78,41 @@ export class ArmyCache {
     return (this.ground ??= new Teleporter(this.deps.field));
   }
 
+  /** The army's own squads. */
+  squadsOf(side: string): Anchor[] {
+    return cached(this.armies, side, () => armySquads(this.deps, side));
+  }
+
   /** The army's own squads in one formation. */
   ranksOf(side: string, formation: number): Anchor[] {
     const { deps } = this;
     return cached(this.ranks, `${formation} ${side}`, () =>
-      cached(this.armies, side, () => armySquads(deps, side)).filter(
-        ({ id }) => deps.squads.of(id).context.formation === formation,
-      ),
+      this.squadsOf(side).filter(({ id }) => deps.squads.of(id).context.formation === formation),
     );
+  }
+
+  /** Those of them that make up its main body. */
+  mainSquadsOf(side: string, formation: number): Anchor[] {
+    const troops = this.soldiersOf(side)[formation].troops;
+    const main = new Set(
+      troops.length > 0 ? mainBody(this.deps.field, troops).map(({ squad }) => squad) : [],
+    );
+    return this.ranksOf(side, formation).filter(({ id }) => main.has(id));
+  }
+
+  /** The formation `own` while the army has a squad in it, or else the army's largest of two or more. */
+  formationToJoin(side: string, own: number): number | undefined {
+    if (this.ranksOf(side, own).length > 0) return own;
+    const choice = chooseTarget(this.soldiersOf(side), own);
+    return choice?.target === "largestFormation" ? choice.formation : undefined;
   }
 
   /** Where a player goes, or undefined while there is no target, or it is still spawning. */
   destinationOf(enlistment: Enlistment, radius: number, isLast: boolean): PlacementSpot | undefined {
-    const { deps, enlistments } = this;
+    const { deps } = this;
     const { side, formation: own } = enlistment;
-    // A party that is itself stranded behind the army would draw the player away from it.
     const bodies = cached(this.bodies, side, () =>
-      formationsOnField(deps, side, (record) => hasArrived(enlistments.get(this.playerOf(record) ?? ""))),
+      formationsOnField(deps, side, (record) => this.isWithArmy(record)),
     );
     // A reinforcement comes to an army that is there, and does not wait for squads that are delayed.
     const until =
@@ -132,6 +151,19 @@ export class ArmyCache {
     );
     const choice = chooseTarget(bodies, formation);
     return choice && { ...choice, ...this.spotIn(bodies[choice.formation], radius), rallyPoint };
+  }
+
+  private soldiersOf(side: string): FormationOnField[] {
+    return cached(this.soldiers, side, () => formationsOnField(this.deps, side, () => false));
+  }
+
+  /** Whether one of a party counts in their formation. One who is away from the army would draw others from it. */
+  private isWithArmy(record: UnitRecord): boolean {
+    const { side, squad, steered } = record;
+    if (!hasArrived(this.enlistments.get(this.playerOf(record) ?? ""))) return false;
+    const army = this.squadsOf(side);
+    if (army.length === 0 || this.deps.squads.get(squad)?.context.owner != null) return true;
+    return steered === null && army.some(({ id }) => id === squad);
   }
 
   private playerOf({ peer, squad }: UnitRecord): string | null {

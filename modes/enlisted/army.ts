@@ -7,11 +7,23 @@ import type { Member } from "../../model/member.ts";
 import { FORMATIONS_PER_SIDE } from "../../model/troops.ts";
 import type { Vec } from "../../model/vec.ts";
 import { isOfParty } from "./enlistment.ts";
-import type { Contingent } from "./main-body.ts";
 import { staysBack } from "./stay-backs.ts";
 import type { Strength, TroopExtents } from "./targets.ts";
 
 export type ArmyDeps = Needs<"field" | "squads" | "spawner">;
+
+/** Those of one squad who count in its formation. */
+export type Contingent = {
+  /** Null for one who stands alone. */
+  squad: string | null;
+  rows: number[];
+  /** Its squad's. The members' own will not do, since those of a circle face every way. */
+  facing: Vec;
+  /** How many of them are the army's own, and of no player's party. */
+  soldiers: number;
+  /** Whether it is still marching up to the army. */
+  isComingUp: boolean;
+};
 
 /** Those of one formation who are on the field, by squad. */
 export type FormationOnField = Strength & { troops: Contingent[] };
@@ -30,7 +42,7 @@ export function armySquads({ field, spawner, squads }: ArmyDeps, side: string): 
   );
 }
 
-// Reading 10,000 records is most of the work. A list of members never changes, and nobody gains a rank in it.
+// Reading 10,000 records is most of the work. A list of members never changes, and nobody gains a rank in an unowned one.
 const plainLists = new WeakSet<readonly Member[]>();
 
 /** Whether a squad holds no lord and nobody of a party. */
@@ -58,9 +70,9 @@ export function formationsOnField(
   const bodies = noFormations();
   for (const anchor of deps.field.anchors.values()) {
     if (anchor.side !== side) continue;
-    const { formation, members } = deps.squads.of(anchor.id).context;
+    const { formation, members, owner } = deps.squads.of(anchor.id).context;
     const body = bodies[formation];
-    const isPlain = hasNoRanks(deps, members, anchor.rows);
+    const isPlain = owner === null && hasNoRanks(deps, members, anchor.rows);
     let soldiers = 0;
     const rows = anchor.rows.filter((row) => {
       const record = isPlain ? undefined : recordAt(deps.field, row);
@@ -71,7 +83,13 @@ export function formationsOnField(
     });
     if (rows.length === 0) continue;
     body.count += rows.length;
-    body.troops.push({ rows, soldiers, facing: facingOf(anchor), isComingUp: isComingUp(deps, anchor.id) });
+    body.troops.push({
+      squad: anchor.id,
+      rows,
+      soldiers,
+      facing: facingOf(anchor),
+      isComingUp: isComingUp(deps, anchor.id),
+    });
   }
   return bodies;
 }
@@ -85,7 +103,7 @@ export function loneAllyOnField({ field }: ArmyDeps, side: string): FormationOnF
   const ally = lone.find(({ rank }) => rank === "lord") ?? lone.at(0);
   if (!ally) return bodies;
   const row = rowOf(field, ally.id);
-  const troops = [{ rows: [row], soldiers: 1, facing: facingAt(field, row), isComingUp: false }];
+  const troops = [{ squad: null, rows: [row], soldiers: 1, facing: facingAt(field, row), isComingUp: false }];
   return bodies.with(ally.formation, { count: 1, hasLord: ally.rank === "lord", troops });
 }
 

@@ -8,11 +8,13 @@ import { LIMITS } from "../../model/limits.ts";
 import { rememberRecent } from "../../model/recent.ts";
 import { definitionNamed } from "../../model/registry.ts";
 import { accept, wrongState } from "../../model/result.ts";
+import { ArmyCache } from "./army-cache.ts";
 import { armyIn, authorityChecks } from "./authority.ts";
 import { isAfterSpawnPhase, isOfParty, type Enlistments } from "./enlistment.ts";
 import { enlist, positionBehindArmies } from "./joining.ts";
 import { releaseParty, type Leaver } from "./leavers.ts";
 import { checkSurvivors, keepInRanks, placeLateSpawns } from "./placing.ts";
+import { bringUpRetinues, freeRetinues, retinuesWith } from "./retinues.ts";
 import { RetryWindows } from "./retry-windows.ts";
 import { partySize, refuseParty } from "./rules.ts";
 import { startFades, stayBackChecks, staysBack } from "./stay-backs.ts";
@@ -38,6 +40,8 @@ export function enlisted(world: World): Mode {
     }
   };
 
+  const armies = (): ArmyCache => new ArmyCache(world, enlistments);
+
   battle.on("spawnPhaseBegan", () => {
     startedAt = clock.ticks;
     positionBehindArmies(world, enlistments);
@@ -54,7 +58,10 @@ export function enlisted(world: World): Mode {
           if (startedAt + Math.max(1, wave.after) === clock.ticks && battle.state !== "lobby")
             sendWave(world, wave);
       },
-      "enlisted.keepInRanks": () => keepInRanks(world, enlistments),
+      "enlisted.keepInRanks"() {
+        bringUpRetinues(world, armies());
+        keepInRanks(world, enlistments);
+      },
       "enlisted.placePlayers": () => windows.tick(clock.ticks),
     },
     checks: [
@@ -82,6 +89,7 @@ export function enlisted(world: World): Mode {
       },
       setTier({ peer, tier }) {
         setTier(world, assertDefined(enlistments.get(peer), "an enlistment"), tier);
+        bringUpRetinues(world, armies());
         return accept();
       },
       changeSide: () => wrongState("an enlisted player serves one army; leave, and join the other"),
@@ -100,6 +108,10 @@ export function enlisted(world: World): Mode {
         if (battle.state !== "lobby") rememberRecent(leavers, peer, leaver, LIMITS.peers);
         enlistments.delete(peer);
       },
+      peerLeft({ squads: left }) {
+        freeRetinues(world, left);
+        bringUpRetinues(world, armies());
+      },
     },
     saved: {
       enlistments: savedValues(enlistments, ({ peer }) => peer),
@@ -108,7 +120,10 @@ export function enlisted(world: World): Mode {
       retryWindows: windows,
       waves: { save: () => startedAt, restore: (saved: number) => void (startedAt = saved) },
     },
-    commanded: (formation) => armyIn(world, formations.of(formation).context.side, formation),
+    commanded: (formation) =>
+      armyIn(world, formations.of(formation).context.side, formation)?.concat(
+        retinuesWith(world, armies(), formation),
+      ),
     unitView(view, row) {
       if (view.squad === null || !staysBack(squads, recordAt(field, row))) return;
       const gone = squads.of(view.squad).context.deadlines.FADED;

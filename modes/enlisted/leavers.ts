@@ -3,7 +3,7 @@ import type { UnitRecord } from "../../field/units/record.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import type { Placement } from "../../model/enlisted.ts";
 import type { MemberSpec } from "../../model/member.ts";
-import { hasArrived, type Enlistment } from "./enlistment.ts";
+import type { Enlistment } from "./enlistment.ts";
 import type { Follower } from "./rules.ts";
 import { staysBack } from "./stay-backs.ts";
 
@@ -24,7 +24,7 @@ export type Leaver = {
 export const rankOf = ({ tags }: UnitRecord): "retinue" | "companion" =>
   tags.includes("companion") ? "companion" : "retinue";
 
-/** Those of a leaver's party who have yet to spawn do not. A retinue that reached the army is the army's now. */
+/** Those of a leaver's party who have yet to spawn do not. Their retinue is released to the army. */
 export function releaseParty(
   { field, squads, spawner }: Deps,
   enlistment: Enlistment,
@@ -51,7 +51,9 @@ export function releaseParty(
   const onField = [...party]
     .flatMap((id) => recordOf(field, id) ?? [])
     .filter((record) => record.peer === null && record.rank !== "lord");
-  for (const record of onField) if (record.rank === "retinue" && hasArrived(enlistment)) record.rank = null;
+  // Whom the host added to their squads goes with the retinue.
+  for (const record of onField)
+    if (squads.get(record.squad)?.context.owner === peer) record.rank ??= "retinue";
   return {
     side,
     onField: onField.map(({ id }) => id),

@@ -1,21 +1,12 @@
 import type { Field } from "../../field/field.ts";
 import type { Vec } from "../../model/vec.ts";
+import type { Contingent } from "./army.ts";
+import { withoutStrays } from "./strays.ts";
 import { commonFacing } from "./targets.ts";
 
 /** The widest gaps, in metres, between squads of one body: side by side, and one behind the other. */
 const GAP_ACROSS = 30;
 const GAP_ALONG = 20;
-
-/** Those of one squad who count in its formation. */
-export type Contingent = {
-  rows: number[];
-  /** Its squad's. The members' own will not do, since those of a circle face every way. */
-  facing: Vec;
-  /** How many of them are the army's own, and of no player's party. */
-  soldiers: number;
-  /** Whether it is still marching up to the army. */
-  isComingUp: boolean;
-};
 
 /** The way that most of some troops face. */
 export const facingOfAll = (troops: readonly Contingent[]): Vec =>
@@ -57,11 +48,12 @@ function groupsOf(field: Field, troops: readonly Contingent[]): Contingent[][] {
 
 /**
  * The main body of a formation: of the groups that stand together, the one with most of the army's soldiers. Parties
- * count only where they stand with it, and squads that are coming up only if there is nobody else.
+ * count only where they stand with it, and squads that are coming up only if there is nobody else. Strays never do.
  */
 export function mainBody(field: Field, troops: readonly Contingent[]): Contingent[] {
   const arrived = troops.filter(({ isComingUp }) => !isComingUp);
-  const sizes = groupsOf(field, arrived.length > 0 ? arrived : troops).map((group) => ({
+  const parts = (arrived.length > 0 ? arrived : troops).flatMap((squad) => withoutStrays(field, squad));
+  const sizes = groupsOf(field, parts).map((group) => ({
     group,
     soldiers: group.reduce((sum, { soldiers }) => sum + soldiers, 0),
     units: group.reduce((sum, { rows }) => sum + rows.length, 0),

@@ -11,7 +11,7 @@ import { ArmyCache, type PlacementSpot } from "./army-cache.ts";
 import type { ArmyDeps } from "./army.ts";
 import { hasArrived, isOfParty, type Enlistment, type Enlistments } from "./enlistment.ts";
 import { formWhereTheyStand, gather } from "./party.ts";
-import { catchUp, isLatecomerSquad, joinNearestSquad, regroupSurvivors } from "./ranks.ts";
+import { catchUp, isLatecomerSquad, joinNearestSquad, marchBehind, regroupSurvivors } from "./ranks.ts";
 import { commands } from "./rules.ts";
 
 export type PlacingDeps = ArmyDeps &
@@ -91,8 +91,15 @@ function takePlace(deps: PlacingDeps, armies: ArmyCache, enlistment: Enlistment,
 function sendToRanks(deps: PlacingDeps, armies: ArmyCache, units: readonly string[]): void {
   for (const squad of new Set(units.flatMap((unit) => recordOf(deps.field, unit)?.squad ?? []))) {
     if (!isLatecomerSquad(deps, squad)) continue;
-    const { side, formation } = deps.squads.of(squad).context;
-    catchUp(deps, squad, armies.ranksOf(side, formation));
+    const { side, formation: own, members } = deps.squads.of(squad).context;
+    const hasPlayer = members.some(({ id }) => recordOf(deps.field, id)?.peer != null);
+    // Companions keep to their class, and at sea there is no marching to another formation.
+    const isAtSea = deps.settings.enlisted.kind === "naval";
+    const formation = (hasPlayer && !isAtSea ? armies.formationToJoin(side, own) : undefined) ?? own;
+    if (formation !== own) deps.squads.handOver(squad, { formation });
+    const ranks = armies.ranksOf(side, formation);
+    if (ranks.length > 0) catchUp(deps, squad, ranks);
+    else if (!isAtSea) marchBehind(deps, anchorOf(deps.field, squad), armies.squadsOf(side));
   }
 }
 
@@ -106,8 +113,8 @@ export function keepInRanks(deps: PlacingDeps, enlistments: Enlistments): void {
 /** Sees to the players and companions of a squad that has lost members, if they are all that is left of it. */
 export function checkSurvivors(deps: PlacingDeps, enlistments: Enlistments, squad: string): void {
   if (!isLatecomerSquad(deps, squad)) return;
-  const { side, formation } = deps.squads.of(squad).context;
-  if (new ArmyCache(deps, enlistments).ranksOf(side, formation).length > 0) regroupSurvivors(deps, squad);
+  const { side } = deps.squads.of(squad).context;
+  if (new ArmyCache(deps, enlistments).squadsOf(side).length > 0) regroupSurvivors(deps, squad);
 }
 
 /** Brings those who spawn after their player was placed to the player, and has a party stand as it has spawned. */

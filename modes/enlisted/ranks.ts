@@ -49,13 +49,22 @@ export const isLatecomerSquad = ({ field, squads, peers }: Deps, squad: string):
 
 /** Has a squad of latecomers join the nearest of `ranks` that has room, or else march behind the nearest. */
 export function catchUp(deps: Deps, squad: string, ranks: readonly Anchor[]): void {
-  const { field, squads } = deps;
-  const rows = squads.rowsNeedingSlots(squad);
-  if (ranks.length === 0 || rows.length === 0) return;
-  const at = centreOf(anchorOf(field, squad));
-  const near = ranks.filter((rank) => distance(at, rearOf(rank)) <= JOIN_DISTANCE + rank.extent.halfWidth);
-  if (rows.filter((row) => !joinNearestSquad(deps, row, near)).length === 0) return;
+  const rows = deps.squads.rowsNeedingSlots(squad);
+  const anchor = anchorOf(deps.field, squad);
+  const near = ranks.filter((rank) => isNear(anchor, rank));
+  if (rows.filter((row) => !joinNearestSquad(deps, row, near)).length > 0) marchBehind(deps, anchor, ranks);
+}
 
+/** Whether a squad has come up to one of the army's. */
+export const isNear = (squad: Anchor, rank: Anchor): boolean =>
+  distance(centreOf(squad), rearOf(rank)) <= JOIN_DISTANCE + rank.extent.halfWidth;
+
+/** Sends a squad to the rear of the nearest of `ranks`, unless it is there or on its way. */
+export function marchBehind(deps: Deps, anchor: Anchor, ranks: readonly Anchor[]): void {
+  if (ranks.length === 0) return;
+  const { squads } = deps;
+  const { id: squad } = anchor;
+  const at = centreOf(anchor);
   const nearest = minBy(ranks, (rank) => distance(rank, at));
   const to = rearOf(nearest);
   // The last march counts even if it was blocked, or it would be tried for ever.
@@ -68,7 +77,7 @@ export function catchUp(deps: Deps, squad: string, ranks: readonly Anchor[]): vo
 const rearOf = (squad: Anchor): Vec =>
   advance(centreOf(squad), facingOf(squad), -squad.extent.rear - JOIN_DISTANCE / 3);
 
-/** Once a squad has lost its last soldier, its players and companions leave its orders and its behaviour behind. */
+/** Has what is left of a squad leave its orders and its behaviour behind, if they would keep it from the army. */
 export function regroupSurvivors(deps: Deps, squad: string): void {
   const { field, squads } = deps;
   const { formation, troop, awaited } = squads.of(squad).context;

@@ -113,10 +113,10 @@ function trimRetinue(deps: Deps, enlistment: Enlistment): void {
   releaseRetinue(deps, retinue.slice(retinueCap(deps.settings.enlisted, enlistment.tier)));
 }
 
-/** They become a squad of the army, in the formation that they are in. */
+/** They become a squad with no owner, which is the army's once it has come up to it. */
 function releaseRetinue(deps: Deps, retinue: readonly PartyUnit[]): void {
   if (retinue.length === 0) return;
   const { formation, troop } = deps.squads.of(assertDefined(squadOf(retinue[0]), "a party's squad")).context;
-  for (const { record } of retinue) record.rank = null;
+  for (const { record } of retinue) record.rank = "retinue";
   formSquad(deps, retinue, { formation, owner: null, troop });
 }

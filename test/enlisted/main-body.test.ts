@@ -137,3 +137,102 @@ describe("the retry window", () => {
     expect(placed().outcome).toBe("alreadyThere");
   });
 });
+
+describe("a stray does not move the main body", () => {
+  it.each([
+    ["field", 80, { x: 0, y: 50 }],
+    ["field", 6, { x: 0, y: 3 }],
+    ["siege", 6, { x: -40, y: 0 }],
+  ])("of a %s army of %i, by steering to %j", (kind, size, to) => {
+    const { battle, raise, enlist, placed, player, soldiers } = lobby({ kind }, SLOW);
+    raise({ size });
+    enlist({ peer: "scout" });
+    placed("scout");
+    ok(battle.order("scout", { type: "steer", to }));
+    tickUntil(battle, () => gap(player("scout").position, to) < 0.5, 60);
+    const spot =
+      kind === "siege" ? centreOf(soldiers().map(({ position }) => position)) : fieldSpot(soldiers());
+    enlist();
+    expect(gap(placed().to, spot)).toBeLessThan(1.5);
+  });
+
+  it.each([12, 150])("when the host has put a bot %i m ahead", (y) => {
+    const { battle, raise, enlist, placed, soldiers } = lobby();
+    raise();
+    ok(battle.start());
+    battle.tick(5);
+    const [stray, ...others] = soldiers();
+    ok(battle.setPosition(stray.id, { x: 0, y }));
+    enlist();
+    expect(gap(placed().to, fieldSpot(others))).toBeLessThan(1);
+  });
+});
+
+describe("a released retinue", () => {
+  const registry = { definitions: { watch: { behaviour: "guard" } } };
+  const releases = { demoted: (battle) => battle.setTier("k", 3), gone: (battle) => battle.leave("k") };
+  const retinueOf = (battle) => battle.squad(battle.units({ tag: "retinue" })[0].squad);
+
+  describe.each(Object.keys(releases))("whose commander is %s", (how) => {
+    it.each([undefined, "watch"])(
+      "comes up to the army, and draws nobody away (definition %s)",
+      (definition) => {
+        const { battle, raise, enlist, placed, player } = lobby({}, { ...SLOW, registry });
+        const army = raise({ size: 8 });
+        enlist({ peer: "k", tier: 7, retinue: 12, definition });
+        placed("k");
+        ok(battle.order("k", { type: "move", to: { x: 50, y: 0 } }));
+        tickUntil(battle, () => retinueOf(battle).centre.x > 49, 60);
+        ok(releases[how](battle));
+        enlist();
+        expect(gap(placed().to, battle.squad(army).centre)).toBeLessThan(8);
+        expectRestores(battle, 20, { registry });
+        battle.tick(700);
+        ok(battle.command({ formation: "lord:0" }, { type: "move", to: { x: 0, y: 30 } }));
+        expect(retinueOf(battle).order).toMatchObject({ to: { x: 0, y: 30 } });
+        battle.tick(500);
+        for (const at of [retinueOf(battle).centre, player().position])
+          expect(gap(at, battle.squad(army).centre)).toBeLessThan(15);
+      },
+    );
+
+    it("goes with a formation that is already on the march", () => {
+      const { battle, raise, enlist, placed } = lobby({}, SLOW);
+      const army = raise({ size: 8 });
+      enlist({ peer: "k", tier: 7, retinue: 4 });
+      placed("k");
+      ok(battle.command({ formation: "lord:0" }, { type: "move", to: { x: 0, y: 60 } }));
+      battle.tick(20);
+      ok(releases[how](battle));
+      battle.tick(900);
+      for (const { position } of battle.units())
+        expect(gap(position, battle.squad(army).centre)).toBeLessThan(15);
+    });
+  });
+
+  it("from the lobby is not taken for the army", () => {
+    const { battle, raise, enlist, placed, player } = lobby({}, SLOW);
+    const army = raise({ size: 8 });
+    enlist({ peer: "k", tier: 7, retinue: 20, at: undefined });
+    ok(battle.setTier("k", 3));
+    placed("k");
+    expect(player("k").squad).toBe(army);
+    tickUntil(battle, () => gap(retinueOf(battle).centre, battle.squad(army).centre) < 10, 60);
+  });
+});
+
+it.each([
+  [10, "lord:1"],
+  [1, "lord:0"],
+])("a soldier whose formation has died goes to the %i who are left, as do newcomers", (size, formation) => {
+  const { battle, raise, enlist, placed, player } = lobby({}, SLOW);
+  const [foot, bows] = [raise({ size: 4 }), raise({ size, troop: "ranged", at: { x: 50, y: 0 } })];
+  enlist();
+  placed();
+  ok(battle.command({ squad: foot }, { type: "stop" }));
+  for (const { id, peer } of membersOf(battle, foot)) if (!peer) ok(battle.kill(id));
+  enlist({ peer: "q" });
+  expect(gap(placed("q").to, battle.squad(bows).centre)).toBeLessThan(8);
+  tickUntil(battle, () => gap(player().position, battle.squad(bows).centre) < 8, 60);
+  expect(player().formation).toBe(formation);
+});
