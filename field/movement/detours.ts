@@ -94,6 +94,13 @@ function onlyTreesHide(field: Field, anchor: Anchor, row: number): boolean {
   );
 }
 
+/** Has a member find a path to a point, and make for its place again from there. */
+export function detourBy(field: Field, row: number, via: Vec): void {
+  clearDetour(field, row);
+  field.units.stalled[row] = 0;
+  field.memberSearches.ask(row, positionAt(field, row), via, field.units.radius[row]);
+}
+
 function sees({ ground, units }: Field, row: number, toX: number, toY: number): boolean {
   return ground.isClear(units.x[row], units.y[row], toX, toY, units.radius[row] - 0.06);
 }

@@ -20,6 +20,9 @@ import { isSharpTurn } from "./slots.ts";
 /** Metres. A squad makes a move shorter than this, or than its own width, without turning to face the way. */
 const SHORT_MOVE = 6;
 
+/** Metres. A path shorter than this has no direction to lay a corridor along. */
+const NO_MOVE = 0.1;
+
 /** Seconds of marching ahead in which a squad looks for newcomers on its path, besides the room that it needs to swerve. */
 const WARNING_SECONDS = 4;
 
@@ -97,7 +100,9 @@ const needsCorridor = ({ ordered, bystanders }: Route): boolean =>
   ordered.gait === "follow" || bystanders.some(({ isWall }) => isWall);
 
 export const keepsFacing = (anchor: Anchor, route: Route): boolean =>
-  stepsBack(route.ordered) || (isShortMove(anchor, route.path) && !needsCorridor(route));
+  pathLength(route.path) < NO_MOVE ||
+  stepsBack(route.ordered) ||
+  (isShortMove(anchor, route.path) && !needsCorridor(route));
 
 export const goesStraight = (field: Field, anchor: Anchor, route: Route): boolean =>
   !needsCorridor(route) && hasClearStraightPath(field, anchor, route.path);

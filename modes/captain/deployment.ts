@@ -1,6 +1,8 @@
 import type { Needs } from "../../actors/world.ts";
 import type { Field } from "../../field/field.ts";
 import { brakingDistance, centreOf, facingOf, poseOf, type Anchor } from "../../field/movement/anchor.ts";
+import { detourBy } from "../../field/movement/detours.ts";
+import { Stalled } from "../../field/movement/progress.ts";
 import { positionAt, putAt } from "../../field/units/unit-table.ts";
 import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
 import {
@@ -18,6 +20,9 @@ import { unpack } from "../../rules/offsets.ts";
 
 /** The share of the way to the enemy's front that is a side's own ground. */
 const OWN_SHARE = 1 / 3;
+
+/** Metres. Further than a tree is wide. */
+const DRAWS_BACK = 8;
 
 /** The edge of a side's ground: a line through `at`, across `facing`. */
 function edgeOf(grounds: BySide<Pose>, side: Side): Pose {
@@ -65,6 +70,9 @@ function undoCrossing(
     const onEdge = advance(positionAt(field, row), edge.facing, -over);
     const { x, y } = ground.isWalkable(onEdge.x, onEdge.y) ? onEdge : from;
     putAt(field, row, x, y);
+    // Its way round a wall lies beyond the edge, so it draws back to try the other side.
+    if (units.detouring[row] && units.stalled[row] >= Stalled.heldUp)
+      detourBy(field, row, advance({ x, y }, edge.facing, -DRAWS_BACK));
   }
 }
 

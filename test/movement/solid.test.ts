@@ -14,7 +14,10 @@ const troops = {
 
 function measured(battle, seconds) {
   const meter = new MotionMeter();
-  for (let tick = 0; tick < seconds * battle.settings.tickRate; tick++) (battle.tick(), meter.sample(battle));
+  for (let tick = 0; tick < seconds * battle.settings.tickRate; tick++) {
+    battle.tick();
+    meter.sample(battle);
+  }
   return meter.motion;
 }
 

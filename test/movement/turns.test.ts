@@ -120,7 +120,10 @@ it("whatever befalls squads in a queue, the last move of each arrives", () => {
     const across = () => starts.forEach(({ x, y }, index) => command(`s${index}`, move(x, y < 0 ? 24 : -24)));
     starts.forEach((start, index) => squad(`s${index}`, { size: 6, files: 3, at: start }));
     across();
-    for (const [index, next, ticks] of given) (command(`s${index}`, next), battle.tick(ticks));
+    for (const [index, next, ticks] of given) {
+      command(`s${index}`, next);
+      battle.tick(ticks);
+    }
     across();
     tickUntil(battle, () => battle.squads().every((it) => it.order === null), 70);
     expect(of("squad.blocked")).toEqual([]);

@@ -40,7 +40,10 @@ function weighed(spec, config = {}) {
     if (Math.max(...shares) > 1.02) throw new Error(`At tick ${battle.ticks}: ${JSON.stringify(most)}`);
   };
   const wait = (seconds) => {
-    for (let tick = 0; tick < seconds * tickRate; tick++) (battle.tick(), check());
+    for (let tick = 0; tick < seconds * tickRate; tick++) {
+      battle.tick();
+      check();
+    }
   };
   const finish = (seconds, each = () => undefined) =>
     tickUntil(
@@ -94,7 +97,10 @@ it("one alone keeps within its limits under any orders, and ends where it was la
     point,
     (troop, given, to) => {
       const { command, wait, finish, middle } = weighed({ troop, size: 1 }, { tickRate: 20 });
-      for (const [next, seconds] of given) (command("a", next), wait(seconds));
+      for (const [next, seconds] of given) {
+        command("a", next);
+        wait(seconds);
+      }
       command("a", move(to.x, to.y));
       finish(90);
       expect(gap(middle(), to)).toBeLessThan(0.41);
@@ -132,7 +138,10 @@ it("a squad that is given the same course again and again keeps its speed", () =
   command("a", move(0, 500));
   wait(4);
   const from = battle.squad("a").centre.y;
-  for (let again = 1; again <= 20; again++) (command("a", move(0, 500 + again)), wait(0.2));
+  for (let again = 1; again <= 20; again++) {
+    command("a", move(0, 500 + again));
+    wait(0.2);
+  }
   expect(battle.squad("a").centre.y - from).toBeCloseTo(4 * 8, 0);
 });
 
