@@ -38,11 +38,14 @@ export function preview(deps: Deps, request: Checked<"command" | "order">): Resu
     if (refusal) return refusal;
   }
   const targets = deps.orders.groupTargets(addressed.squads, order);
+  // A player may be under fog of war, and could otherwise probe for neutrals.
+  const claims = request.type === "order" ? deps.field.claims.ofAllies() : deps.field.claims;
+  const known = { ...deps, field: { ...deps.field, claims } };
   const budget = { steps: PREVIEW_STEPS, sketches: SKETCHES };
   return {
     ok: true,
     squads: addressed.squads.map((squad, index) =>
-      previewSquad(deps, squad, order, budget, targets?.[index]),
+      previewSquad(known, squad, order, budget, targets?.[index]),
     ),
   };
 }

@@ -19,6 +19,8 @@ export type Route = {
   /** Whether the path ends short of what was ordered. */
   fallsShort: boolean;
   bystanders: Bystander[];
+  /** The neutrals that it has found on its goal, whom it heeds from then on at any distance. */
+  noticed?: string[];
   /** Where `path` is only a leg: a sketch of the rest, and the metres before its end at which the next is searched for. */
   beyond?: { points: Vec[]; lead: number };
   /** Obstacles whose going has caused this search. */

@@ -4,7 +4,7 @@ import { footprintOf, overlap, reachAlong, sideBySide, type Footprint } from "..
 import { extentOf } from "../../rules/offsets.ts";
 import type { Ground } from "../navigation/ground.ts";
 import type { Relations } from "../relations.ts";
-import type { Anchor } from "./anchor.ts";
+import { poseOf, type Anchor } from "./anchor.ts";
 
 export type Claim = { anchor: Anchor; claim: Footprint };
 
@@ -15,6 +15,9 @@ export type Lattices = Map<string, Generator<Vec, never>>;
 
 /** Metres left between squads that stand side by side. */
 const SQUAD_GAP = 1;
+
+/** Metres round its shape within which a squad heeds a neutral. Heeding one from afar would give it away under fog of war. */
+const NOTICE = 15;
 
 /** Places tried in a row that were free but behind a wall, before a flood fill is tried in place of the lattice. */
 const MOST_WALLED_OFF = 60;
@@ -36,12 +39,28 @@ function boxOf(print: Footprint): BBox {
 export const footprintAt = (anchor: Anchor, pose: Pose): Footprint =>
   footprintOf(pose, extentOf(anchor.layout), anchor.radius);
 
+/** Whether a neutral and its claim are both close by, or it has already been found on the squad's goal. */
+function notices(anchor: Anchor, { anchor: other, claim }: Claim): boolean {
+  if (anchor.route?.noticed?.includes(other.id)) return true;
+  const own = footprintAt(anchor, poseOf(anchor));
+  const near = { ...own, halfWidth: own.halfWidth + NOTICE, halfDepth: own.halfDepth + NOTICE };
+  return overlap(near, claim) && overlap(near, footprintAt(other, poseOf(other)));
+}
+
 /** The ground that squads stand on or are marching to, so that any but enemies who are sent to one spot end side by side. */
 export class Claims {
-  private readonly tree = new RBush<Entry>();
   private readonly entries = new Map<Anchor, Entry>();
 
-  constructor(private readonly relations: Relations) {}
+  constructor(
+    private readonly relations: Relations,
+    private readonly tree = new RBush<Entry>(),
+    private readonly heedsNeutral = notices,
+  ) {}
+
+  /** The same claims, to be read as if there were no neutrals. */
+  ofAllies(): Claims {
+    return new Claims(this.relations, this.tree, () => false);
+  }
 
   set(anchor: Anchor, claim: Footprint | null): void {
     const old = this.entries.get(anchor);
@@ -59,7 +78,7 @@ export class Claims {
     return this.on(anchor, footprintAt(anchor, pose)).length === 0;
   }
 
-  /** The claims to some ground of others who are not an anchor's enemies, in no fixed order. */
+  /** The claims to some ground of an anchor's allies, and of the neutrals that it notices, in no fixed order. */
   on(anchor: Anchor, print: Footprint): Claim[] {
     return this.tree
       .search(boxOf(print))
@@ -67,7 +86,8 @@ export class Claims {
         (entry) =>
           entry.anchor.id !== anchor.id &&
           !this.relations.areEnemies(entry.anchor.side, anchor.side) &&
-          overlap(entry.claim, print),
+          overlap(entry.claim, print) &&
+          (this.relations.areAllies(entry.anchor.side, anchor.side) || this.heedsNeutral(anchor, entry)),
       );
   }
 

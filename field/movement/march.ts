@@ -38,6 +38,7 @@ export function startSearch(field: Field, anchor: Anchor, ordered: Destination):
   const old = anchor.route;
   anchor.route = { ordered, wanted: null, to, facing, path: [], fallsShort: false, bystanders: [] };
   if (old?.cleared && distance(old.ordered.to, to) === 0) anchor.route.cleared = old.cleared;
+  if (old?.noticed && distance(old.ordered.to, to) === 0) anchor.route.noticed = old.noticed;
   if (old && marchesOn(field, anchor, old.ordered, ordered)) {
     anchor.route.path = old.path;
     anchor.route.bystanders = old.bystanders;

@@ -144,6 +144,22 @@ export function checkBystanders(field: Field, anchor: Anchor, { corridor, along,
     field.reports.push({ type: "routeOutdated", squad: anchor.id });
 }
 
+/** Reports a march that has come near enough to find a neutral on its goal. */
+export function checkGoal(field: Field, anchor: Anchor): void {
+  const { route, claim, side } = anchor;
+  if (!claim || route?.ordered.gait !== "march" || isSearching(field, anchor)) return;
+  const noticed = route.noticed ?? [];
+  const found = field.claims
+    .on(anchor, claim)
+    .filter(
+      ({ anchor: other }) => !field.relations.areAllies(side, other.side) && !noticed.includes(other.id),
+    )
+    .map(({ anchor: other }) => other.id);
+  if (found.length === 0) return;
+  route.noticed = [...noticed, ...found.sort()];
+  field.reports.push({ type: "routeOutdated", squad: anchor.id });
+}
+
 /** Whether a squad goes beside its goal, since allies held that. */
 export const endsBesideGoal = ({ wanted, to }: Route): boolean => wanted !== null && distance(wanted, to) > 1;
 

@@ -16,7 +16,7 @@ import { advanceAnchor, checkEnd } from "./march.ts";
 import { reportRoom, setPace } from "./pace.ts";
 import { advancePassing, reviewPassing } from "./passing.ts";
 import { noteProgress } from "./progress.ts";
-import { checkBystanders, takePath } from "./route.ts";
+import { checkBystanders, checkGoal, takePath } from "./route.ts";
 import { fallAsleep } from "./sleep.ts";
 import { reviewTurns } from "./turns.ts";
 import { drawAsideRigidly, isRigid, moveRigidly, walk } from "./walker.ts";
@@ -68,6 +68,8 @@ export function reviewSquads(field: Field, tick: number): void {
     if (march === null) continue;
     if ((tick + anchor.serial) % tickRate === 0 && (mayBeBarred ??= isAnyoneStanding(field)))
       checkBystanders(field, anchor, march);
+    if (field.relations.size > 0 && (tick + anchor.serial) % (PASSING_REVIEWS * interval) === 0)
+      checkGoal(field, anchor);
     checkEnd(field, anchor, march);
   }
 }

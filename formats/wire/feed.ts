@@ -4,7 +4,7 @@ import type { Refusal } from "../../model/result.ts";
 import type { PeerView } from "../../model/views.ts";
 import { FeedHooks } from "./feed-hooks.ts";
 import { feedOptionsSchema, hasFog, seesAll, type FeedOptions } from "./feed-options.ts";
-import { refuseRevealingPreview, refuseUnseen } from "./fog-orders.ts";
+import { refuseRevealingPreview, refuseUnseen, type Knowledge } from "./fog-orders.ts";
 import { Fog, friendTestOf } from "./fog.ts";
 import { packFrame, packPart, type PublicPart, type SidePart } from "./frame.ts";
 import { PublicEncoder } from "./public-encoder.ts";
@@ -102,21 +102,29 @@ export class Feed {
 
   /** Under fog, the refusal of a client's order that names what its side does not see. Ask before `battle.order`. */
   refuseOrder(peer: string, order: unknown): Refusal | undefined {
-    if (!hasFog(this.hooks.options)) return undefined;
-    const { battle } = this;
-    const side = sideOf(battle.peer(peer));
-    const fog = this.audiences.get(side)?.fog?.filter;
-    const isFriendly = (view?: { side: string }): boolean => !!view && friendTestOf(battle, side)(view.side);
-    return refuseUnseen(order, {
-      seesSquad: (id) => fog?.seesSquad(id) || isFriendly(battle.squad(id)),
-      seesUnit: (id) => fog?.seesUnit(id) || isFriendly(battle.unit(id)),
-    });
+    return hasFog(this.hooks.options) ? refuseUnseen(order, this.knowledgeOf(peer)) : undefined;
   }
 
   /** The same for a preview, which is also refused where it would show where an enemy is. */
   refusePreview(peer: string, order: unknown): Refusal | undefined {
     if (!hasFog(this.hooks.options)) return undefined;
     return this.refuseOrder(peer, order) ?? refuseRevealingPreview(this.battle, peer, order);
+  }
+
+  /** Whether a peer may be told of a squad: there is no fog, or it is a friend's, or it was in their latest frame. */
+  seesSquad(peer: string, squad: string): boolean {
+    return !hasFog(this.hooks.options) || this.knowledgeOf(peer).seesSquad(squad);
+  }
+
+  private knowledgeOf(peer: string): Knowledge {
+    const { battle } = this;
+    const side = sideOf(battle.peer(peer));
+    const fog = this.audiences.get(side)?.fog?.filter;
+    const isFriendly = (view?: { side: string }): boolean => !!view && friendTestOf(battle, side)(view.side);
+    return {
+      seesSquad: (id) => fog?.seesSquad(id) || isFriendly(battle.squad(id)),
+      seesUnit: (id) => fog?.seesUnit(id) || isFriendly(battle.unit(id)),
+    };
   }
 
   private audienceOf(side: string | null): Audience {

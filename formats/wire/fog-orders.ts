@@ -1,4 +1,5 @@
-import type { Order } from "../../model/orders.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { isHostOrder, type Order } from "../../model/orders.ts";
 import { noSuch, wrongState, type Refusal } from "../../model/result.ts";
 import type { SquadView } from "../../model/views.ts";
 import type { SquadOrders } from "./frame.ts";
@@ -13,13 +14,10 @@ export type Knowledge = { seesSquad(id: string): boolean; seesUnit(id: string): 
 /** An order from a client, which has not been checked yet. */
 type Unchecked = Record<string, unknown>;
 
-/** The field by which a built-in order names a squad or a unit that may be another side's. */
-const NAMED = new Map<unknown, { field: string; kind: "squad" | "unit" }>([
-  ["charge", { field: "target", kind: "squad" }],
-  ["advance", { field: "target", kind: "squad" }],
-  ["fire", { field: "target", kind: "squad" }],
-  ["follow", { field: "unit", kind: "unit" }],
-]);
+/** The fields by which an order names squads and units, with one id or a list of them. */
+const NAMING = /^(target|squad|unit)s?$/;
+
+type Name = { kind: "squad" | "unit"; id: string };
 
 /** Orders whose destination is worked out from where another squad stands. */
 const RELATIVE = new Set<unknown>(["charge", "advance", "fallBack", "retreat", "follow"]);
@@ -28,14 +26,26 @@ const NO_PREVIEW = wrongState(
   "under fog of war there is no preview that depends on where other squads are; preview a move",
 );
 
-function unseenName(
-  order: Unchecked,
-  known: Knowledge,
-): { field: string; kind: string; id: string } | undefined {
-  const named = NAMED.get(order.type);
-  const id = named && order[named.field];
-  if (!named || typeof id !== "string") return undefined;
-  return (named.kind === "squad" ? known.seesSquad(id) : known.seesUnit(id)) ? undefined : { ...named, id };
+const isHosts = (type: unknown): boolean => typeof type === "string" && isHostOrder({ type });
+
+/** A copy of an order without the names, at any depth, of what is not seen; and those names. */
+function withoutUnseen(order: unknown, known: Knowledge): { rest: unknown; unseen: Name[] } {
+  const unseen: Name[] = [];
+  const mayTargetUnits = isHosts((Object(order) as Unchecked).type);
+  const isSeen = (field: string, id: string): boolean => {
+    if (field.startsWith("unit")) return known.seesUnit(id);
+    return known.seesSquad(id) || (mayTargetUnits && field.startsWith("target") && known.seesUnit(id));
+  };
+  const cut = (value: unknown, field: string, depth: number): unknown => {
+    if (typeof value === "string" && NAMING.test(field) && !isSeen(field, value))
+      return void unseen.push({ kind: field.startsWith("unit") ? "unit" : "squad", id: value });
+    // The battle refuses an order that is any deeper.
+    if (typeof value !== "object" || value === null || depth > LIMITS.dataDepth) return value;
+    if (Array.isArray(value))
+      return value.map((item) => cut(item, field, depth + 1)).filter((item) => item !== undefined);
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cut(item, key, depth + 1)]));
+  };
+  return { rest: cut(order, "", 0), unseen };
 }
 
 /** The team AI picks the points that it marches to from where every enemy is. */
@@ -56,25 +66,18 @@ export function ordersUnderFog(
 ): SquadOrders {
   if (isLedByAi(battle, { owner: seen.owner, delegated: orders.delegated }))
     return { ...orders, order: null, queue: [], path: [] };
-  const withoutUnseen = (order: Order): Order => {
-    const unseen = unseenName(order, known);
-    return unseen ? { ...order, [unseen.field]: undefined } : order;
-  };
+  const seenPart = (order: Order): Order => withoutUnseen(order, known).rest as Order;
   return {
     ...orders,
-    order: orders.order && withoutUnseen(orders.order),
-    queue: orders.queue.map(withoutUnseen),
+    order: orders.order && seenPart(orders.order),
+    queue: orders.queue.map(seenPart),
     path: orders.order?.type === "move" ? orders.path : [],
   };
 }
 
 /** Refuses an order that names what is not seen, in the same words whether or not that exists. */
 export function refuseUnseen(order: unknown, known: Knowledge): Refusal | undefined {
-  const fields = Object(order) as Unchecked;
-  const squads: unknown[] = Array.isArray(fields.squads) ? fields.squads : [];
-  const squad = squads.find((id): id is string => typeof id === "string" && !known.seesSquad(id));
-  if (squad !== undefined) return noSuch("squad", squad);
-  const unseen = unseenName(fields, known);
+  const [unseen] = withoutUnseen(order, known).unseen;
   return unseen && noSuch(unseen.kind, unseen.id);
 }
 
@@ -86,7 +89,7 @@ export function refuseRevealingPreview(
 ): Refusal | undefined {
   const { type, facing, squads: named } = Object(order) as Unchecked;
   if (type === "move") return undefined;
-  if (RELATIVE.has(type) || facing === "enemy") return NO_PREVIEW;
+  if (RELATIVE.has(type) || isHosts(type) || facing === "enemy") return NO_PREVIEW;
   const squads = (battle.peer(peer)?.squads ?? [])
     .filter((id) => !Array.isArray(named) || named.includes(id))
     .flatMap((id) => battle.squad(id) ?? []);

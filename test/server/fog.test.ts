@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
+import { createMachine } from "xstate";
+import * as z from "zod";
 import { createBattle, Feed } from "../../index.ts";
 import { gap, ok, tickUntil } from "../battles.ts";
 import { idsIn, textOf, watcher } from "./frames.ts";
@@ -161,6 +163,68 @@ describe("under fog", () => {
       expect(bytesSeen(true)).toEqual(bytesSeen(false));
     });
     fc.assert(property, { seed: 1, numRuns: 20 });
+  });
+
+  test("a march, its path and its preview are the same whatever neutrals stand, or are bound, further along it", () => {
+    const spot = fc.record({ x: fc.integer({ min: -8, max: 8 }), y: fc.constantFrom(90, 120, 150) });
+    const neutrals = fc.array(fc.tuple(spot, fc.option(spot)), { minLength: 1, maxLength: 3 });
+    const property = fc.property(neutrals, spot, (list, to) => {
+      const told = (others) => {
+        const { battle, frame } = field({ red: { x: 0, y: 0 } }, { sight: 30 });
+        ok(battle.setRelation("red", "grey", "neutral"));
+        others.forEach(([at, goal], index) => {
+          const squad = `grey-${index}`;
+          ok(battle.createSquad({ id: squad, side: "grey", at, members: named(squad, 30) }));
+          if (goal) ok(battle.command({ squad }, { type: "move", to: goal }));
+        });
+        battle.tick(3);
+        const preview = battle.preview({ peer: "red" }, { type: "move", to });
+        ok(battle.order("red", { type: "move", to }));
+        return [preview, ...Array.from({ length: 50 }, () => Buffer.from(frame()).toString("hex"))];
+      };
+      expect(told(list)).toEqual(told([]));
+    });
+    fc.assert(property, { seed: 1, numRuns: 12 });
+  });
+
+  test("a player's preview shows no neutral, however near, and squads still end beside one", () => {
+    const to = { x: 0, y: 12 };
+    const { battle } = field({ red: { x: 0, y: 0 } }, { canSee: () => false });
+    ok(battle.setRelation("red", "grey", "neutral"));
+    ok(battle.createSquad({ id: "grey", side: "grey", at: to, size: 30 }));
+    for (let index = 0; index < 8; index++)
+      ok(battle.createSquad({ id: `far-${index}`, side: "red", at: { x: 15 * index, y: -60 }, size: 30 }));
+    battle.tick(3);
+    const endFor = (target) => battle.preview(target, { type: "move", to }).squads[0].centre;
+    expect(endFor({ peer: "red" })).toEqual(to);
+    expect(gap(endFor({ squad: "red-squad" }), to)).toBeGreaterThan(3);
+    for (const { id } of battle.squads({ side: "red" }))
+      ok(battle.command({ squad: id }, { type: "move", to }));
+    tickUntil(battle, () => battle.squads().every(({ order }) => order === null), 120);
+    for (const { centre } of battle.squads({ side: "red" })) expect(gap(centre, to)).toBeGreaterThan(3);
+  });
+
+  test("a host's order cannot name what is unseen, and has no preview", () => {
+    const behaviour = createMachine({ initial: "hunting", states: { hunting: {} } });
+    const registry = { orders: { hunt: { behaviour, fields: z.looseObject({}) } } };
+    const places = { red: { x: 0, y: 0 }, blue: { x: 0, y: 20 }, green: { x: 0, y: 900 } };
+    const { battle, feed, mirror, frame } = field(places, { sight: 30 }, { registry });
+    frame();
+    const naming = (side) => [
+      { target: `${side}-squad` },
+      { target: `${side}.1!` },
+      { squad: `${side}-squad` },
+      { units: ["red.1!", `${side}.1!`] },
+      { steps: [{ target: `${side}-squad` }] },
+    ];
+    const refusals = (side) =>
+      naming(side).map((fields) => feed.refuseOrder("red", { type: "hunt", ...fields })?.message);
+    expect(refusals("blue")).toEqual(Array(5).fill(undefined));
+    expect(refusals("green").map((message) => message.replace("green", "none"))).toEqual(refusals("none"));
+    expect(feed.refusePreview("red", { type: "hunt" })).toMatchObject({ reason: "wrongState" });
+    ok(battle.order("red", { type: "hunt", ...Object.assign({}, ...naming("green")) }));
+    expect(textOf(frame())).not.toMatch(/green[-.]/);
+    expect(mirror.orders.get("red-squad").order).toEqual({ type: "hunt", units: ["red.1!"], steps: [{}] });
   });
 
   test("a frame is packed once for all of a side's players, and spectators see nothing unless the host says so", () => {

@@ -1,3 +1,4 @@
+import type { Feed } from "../../../formats/wire/feed.ts";
 import { friendlySurvivors, friendTestOf } from "../../../formats/wire/fog.ts";
 import type { Battle, BattleEvent } from "../../../index.ts";
 
@@ -46,3 +47,9 @@ export function eventUnderFog(
       return event;
   }
 }
+
+/** What a peer is told of an event that is for them alone. */
+export const eventForPeer = (event: BattleEvent, feed: Feed, peer: string): BattleEvent =>
+  event.type === "squad.blocked" && event.by !== undefined && !feed.seesSquad(peer, event.by)
+    ? { ...event, by: undefined }
+    : event;

@@ -8,7 +8,7 @@ import { refuseMalformed } from "../../../model/problems.ts";
 import { refuse } from "../../../model/result.ts";
 import { PAST_LIMIT } from "../../../model/values.ts";
 import { clientAddress, networkOf } from "../client-address.ts";
-import { audienceOf, eventUnderFog } from "./audience.ts";
+import { audienceOf, eventForPeer, eventUnderFog } from "./audience.ts";
 import type { Credentials } from "./authenticate.ts";
 import { handleRequest, readRequest } from "./client-requests.ts";
 import { CLIENT_LIMITS, ClientSocket, socketOf } from "./client-socket.ts";
@@ -197,7 +197,11 @@ export class RoomSession {
   private forwardEvent(event: BattleEvent): void {
     const audience = audienceOf(event, this.matches.battle);
     if (audience === "everyone") this.tellEveryone(event);
-    else if (audience) this.connectionOf(audience.peer)?.send({ type: "event", event });
+    else if (audience)
+      this.connectionOf(audience.peer)?.send({
+        type: "event",
+        event: eventForPeer(event, this.feed, audience.peer),
+      });
   }
 
   private tellEveryone(event: BattleEvent): void {
