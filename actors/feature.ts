@@ -35,6 +35,8 @@ export type Feature = {
   afterRequest?(runUntilIdle: () => void): void;
   /** By the name that each is saved under. */
   saved?: Record<string, Saved>;
+  /** After a restore: a unit's troop now has these multiples of the figures that it was saved with. */
+  rescale?(row: number, by: { health: number; reach: number }): void;
   stop?(): void;
   /** These add the feature's own fields to a view. */
   unitView?(view: UnitView, row: number): void;

@@ -56,8 +56,8 @@ export type Bulk = {
   /** The share of its health that each row's unit has left, in an array that the next call overwrites. */
   health(): Float64Array;
   /**
-   * Gives a function that lists the rows whose unit has come or gone, changed squad, side or role, or mounted or
-   * dismounted since that function's last call.
+   * Gives a function that lists the rows whose unit has come or gone, changed squad, side, role or modifiers, had
+   * its first intent, or mounted or dismounted since that function's last call.
    */
   trackChanges(): () => number[];
   /**

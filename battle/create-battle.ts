@@ -103,6 +103,8 @@ export function restoreBattle(snapshot: Uint8Array, options: BattleOptions = {})
     "The snapshot needs the registry that it was taken with",
   );
   restoreWorld(world, path.rateLimit, saved);
+  // Squads whose troops have new figures are laid out again.
+  if (world.field.reports.length > 0) path.work(() => path.finishRequest());
   return createFacade(world, path);
 }
 

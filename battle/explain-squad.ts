@@ -13,6 +13,7 @@ import { quote } from "../model/text.ts";
 import { distance } from "../model/vec.ts";
 import type { Control } from "../rules/control.ts";
 import { offsetAt } from "../rules/offsets.ts";
+import { mayFire } from "../rules/order-book.ts";
 import { applySlotRules } from "../rules/slot-rules.ts";
 
 type Deps = Needs<"field" | "squads" | "subFormations" | "movement">;
@@ -90,7 +91,8 @@ export function explainMarch(deps: Deps, squad: string): string {
   const notes = current
     ? [part, stageOf(deps, anchor), ...routeNotes(deps, anchor)]
     : [`it ${hostOrder ? "" : "has no movement order, and "}holds at ${formatPoint(anchor)}`];
-  return [order, ...notes, COMMAND[deps.squads.controlOf(squad)]].filter(Boolean).join("; ");
+  const fire = !mayFire(deps.squads.of(squad).context.orders) && "it holds its fire";
+  return [order, ...notes, fire, COMMAND[deps.squads.controlOf(squad)]].filter(Boolean).join("; ");
 }
 
 /** Why a squad with no movement stands where it does. */

@@ -20,6 +20,7 @@ import type { Terrain } from "../model/terrain.ts";
 import { quote } from "../model/text.ts";
 import { unfinished } from "../rules/order-book.ts";
 import type { RateLimit } from "../streams/rate-limit.ts";
+import { applyTroopChanges, savedTroopSchema, saveTroops, type SavedTroop } from "./troop-changes.ts";
 
 const ACTOR_KINDS = ["battle", "peers", "formations", "subFormations", "squads"] as const;
 
@@ -34,8 +35,11 @@ export type SavedState = {
   parts: Record<string, unknown>;
 };
 
-/** What a snapshot holds. Peers' allowances are kept beside the state, since refused orders spend them. */
-export type SavedBattle = { state: SavedState; allowances: [string, number][] };
+/**
+ * What a snapshot holds. Peers' allowances are kept beside the state, since refused orders spend them. So are the troops,
+ * which are the registry's, and which format 1 lacks.
+ */
+export type SavedBattle = { state: SavedState; allowances: [string, number][]; troops?: SavedTroop[] };
 
 /** All that is saved besides the field and the actors, by name. */
 const savedParts = ({ spawner: { queue }, movement, squads, features }: World): [string, Saved][] => [
@@ -83,7 +87,11 @@ export function hashOf(world: World): string {
 }
 
 export const snapshotOf = (world: World, rateLimit: RateLimit): Uint8Array =>
-  writeSnapshot({ state: saveState(world), allowances: [...rateLimit.fullAt] } satisfies SavedBattle);
+  writeSnapshot({
+    state: saveState(world),
+    allowances: [...rateLimit.fullAt],
+    troops: saveTroops(world),
+  } satisfies SavedBattle);
 
 const counters = z.array(z.tuple([z.string(), z.number()]));
 const outline = z.object({
@@ -94,6 +102,7 @@ const outline = z.object({
     serials: counters,
   }),
   allowances: counters,
+  troops: z.array(savedTroopSchema).optional(),
 });
 
 /** Opens a snapshot that is to be restored on `terrain`. */
@@ -111,7 +120,11 @@ export function openSnapshot(bytes: Uint8Array, terrain: Terrain | undefined): S
 }
 
 /** Fills a world that has its features but no actors yet. */
-export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowances }: SavedBattle): void {
+export function restoreWorld(
+  world: World,
+  rateLimit: RateLimit,
+  { state, allowances, troops = [] }: SavedBattle,
+): void {
   world.clock.ticks = state.ticks;
   for (const [kind, serial] of state.serials) world.ids.serials.set(kind, serial);
   for (const [peer, fullAt] of allowances) rateLimit.fullAt.set(peer, fullAt);
@@ -122,6 +135,7 @@ export function restoreWorld(world: World, rateLimit: RateLimit, { state, allowa
     checkNames(world, state.parts.spawning as Spawn[]);
     for (const [name, part] of savedParts(world)) part.restore(state.parts[name] as never);
     checkActors(world);
+    applyTroopChanges(world, troops);
   });
 }
 

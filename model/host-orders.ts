@@ -28,6 +28,12 @@ export type OrderDefinition = {
 /** One of the host's orders, as `hostOrders()` lists it. `needsFields` is false if `{ type: name }` is a whole order. */
 export type HostOrderView = { name: string; needsFields: boolean };
 
+/** Why an order of the host's cannot have a field of this name, if it cannot. */
+export function reservedFault(field: PropertyKey | undefined): string | undefined {
+  if (typeof field === "string" && (field === "type" || Object.hasOwn(addressing, field)))
+    return `the name ${quote(field)} is reserved, since every order has that field; give yours another`;
+}
+
 /** The input that an order's fields give its machine, or what is wrong with them. Throws if the schema fails. */
 export function readFields(
   schema: FieldsSchema | undefined,
@@ -45,7 +51,7 @@ export function readFields(
   }
   const [{ path = [], message }] = result.issues;
   const keys = path.map((step) => (typeof step === "object" ? step.key : step));
-  return { problem: { path: keys, message: describeCause(message) } };
+  return { problem: { path: keys, message: reservedFault(keys[0]) ?? describeCause(message) } };
 }
 
 /** Whether `{ type }` alone falls short of a whole order. */

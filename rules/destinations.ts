@@ -11,6 +11,8 @@ export type EnemyAhead = {
   facing: Vec;
   metres: number;
   radius: number;
+  /** Metres along it to where the front rank first has one of them in range, allowing for those who stand to one side. */
+  toShoot: number;
   /** Where it is, if there is a wall in between and a way round that. */
   behindWall?: Vec;
 };
@@ -74,9 +76,13 @@ export function upToEnemy(
   const shootsOver = gait === "pursue" && squad.troop.missile;
   if (enemy.behindWall && !(shootsOver && squad.canWalkAhead(facing, metres - wanted - squad.extent.front)))
     return { to: enemy.behindWall, facing: null, speed: Infinity, gait };
-  const gap = Math.max(wanted, squad.radius + enemy.radius + BODY_GAP);
+  const least = squad.radius + enemy.radius + BODY_GAP;
+  const toGo = Math.max(
+    metres - Math.max(wanted, least),
+    shootsOver ? Math.min(enemy.toShoot, metres - Math.max(least, squad.figures.advanceGap)) : 0,
+  );
   return {
-    to: advance(squad.centre, facing, Math.max(0, metres - gap - squad.extent.front)),
+    to: advance(squad.centre, facing, Math.max(0, toGo - squad.extent.front)),
     facing,
     speed: Infinity,
     gait,
@@ -94,6 +100,21 @@ export function awayFromEnemy(squad: OrderedSquad, metres: number, gait: Destina
   };
 }
 
-/** Troops that shoot stop where their rear rank is in range. */
-export const advanceGapOf = ({ troop, figures, extent }: OrderedSquad): number =>
-  Math.max(figures.advanceGap, troop.missile ? troop.missile.range - extent.front - extent.rear - 1 : 0);
+/** Metres between front ranks at which an enemy who holds does not step out to fight. */
+const STAND_OFF = 7;
+
+/** Metres within its range that a front rank keeps, since members stop a little short and their targets stand to one side. */
+export const RANGE_MARGIN = 0.5;
+
+/** Troops that shoot stop where their rear rank is in range or, if that would start a melee, where their front rank is. */
+export function advanceGapOf({ troop, figures, extent }: OrderedSquad): number {
+  const range = troop.missile?.range ?? 0;
+  const forRearRank = range - extent.front - extent.rear - 1;
+  return Math.max(figures.advanceGap, forRearRank, Math.min(STAND_OFF, range - RANGE_MARGIN));
+}
+
+/** Metres by which an enemy may draw back from where an advance has left a squad, and still be well in range. */
+export const rangeToSpare = (squad: OrderedSquad): number =>
+  squad.troop.missile
+    ? Math.max(RANGE_MARGIN, squad.troop.missile.range - advanceGapOf(squad)) / 2
+    : Infinity;

@@ -10,6 +10,7 @@ import {
 } from "xstate";
 import { isPromise, NOT_ASYNC, syncResult } from "../../model/host-code.ts";
 import { InputError } from "../../model/input-error.ts";
+import { suggest } from "../../model/spelling.ts";
 import { quote } from "../../model/text.ts";
 
 /** Steps that a host's machine may take in answer to one event. */
@@ -117,6 +118,7 @@ function markState(node: AnyStateNode, where: string): Config {
     throw new InputError(
       `${subject} uses \`invoke\`, whose actor a restore would start again; ${USE_NO_CHILD}`,
     );
+  checkInitial(node, subject);
   const read = (actions: unknown): unknown[] => listOf(actions).map((action) => readAction(action, subject));
   const mark = (type: Mark["type"]): unknown => emit({ type, state: node.id } as EventObject);
   const readTransition = (given: unknown): unknown => {
@@ -137,6 +139,16 @@ function markState(node: AnyStateNode, where: string): Config {
     ),
     states: config.states && mapValues(node.states, (child) => markState(child, where)),
   };
+}
+
+/** XState looks for a state's initial child only as it enters that state. */
+function checkInitial({ config, states }: AnyStateNode, subject: string): void {
+  const initial: unknown = (config.initial as { target?: unknown } | undefined)?.target ?? config.initial;
+  const names = Object.keys(states);
+  if (typeof initial !== "string" || names.length === 0 || names.includes(initial)) return;
+  throw new InputError(
+    `${subject} has the \`initial\` ${quote(initial)}, which is none of its states; ${suggest(initial, names)}`,
+  );
 }
 
 /** A host's own action may be async. What it gives to one of XState's may not. */

@@ -6,6 +6,7 @@ import { assertDefined } from "../../model/assert.ts";
 import type { Blockage } from "../../model/events.ts";
 import type { IssuedOrder, Order, Outcome } from "../../model/orders.ts";
 import { distance, type Vec } from "../../model/vec.ts";
+import { rangeToSpare } from "../../rules/destinations.ts";
 import { isMovement, ruleOf, wantedFacing } from "../../rules/order-table.ts";
 import type { Clock } from "../runtime/runtime.ts";
 import { captainOf, orderedSquad, type Actors } from "./ordered-squad.ts";
@@ -74,7 +75,8 @@ export class Movement {
     const destination = squads.movementOf(id)?.destination(squad, order, groupTarget);
     if (!destination) return squads.send(id, { type: "FINISHED", outcome: "done" });
     if (snapshot.hasTag("pursuing")) {
-      const slack = DRIFT + DRIFT_SHARE * distance(squad.centre, destination.to);
+      const drift = order.type === "advance" ? Math.min(DRIFT, rangeToSpare(squad)) : DRIFT;
+      const slack = drift + DRIFT_SHARE * distance(squad.centre, destination.to);
       if (lastAim && order.type !== "follow" && distance(lastAim, destination.to) <= slack) return;
       this.pursued.set(id, destination.to);
     } else {

@@ -3,7 +3,12 @@ import * as z from "zod";
 import { checkChart, marked } from "../../actors/host/chart.ts";
 import type { Needs } from "../../actors/world.ts";
 import { assertDefined } from "../../model/assert.ts";
-import { readFields, type FieldsSchema, type OrderDefinition } from "../../model/host-orders.ts";
+import {
+  readFields,
+  reservedFault,
+  type FieldsSchema,
+  type OrderDefinition,
+} from "../../model/host-orders.ts";
 import { InputError } from "../../model/input-error.ts";
 import { fieldsOf, isHostOrder, orderSchema, type Order } from "../../model/orders.ts";
 import { readOrThrow } from "../../model/problems.ts";
@@ -30,7 +35,32 @@ export function readOrderDefinition(value: unknown, where: string, name: string)
       `${where}: is a bare machine; give { behaviour: machine }, with \`fields\` if it has any`,
     );
   const definition = readOrThrow(definitionSchema, value, where);
+  if (definition.fields) checkFields(definition.fields, `${where}.fields`);
   return { ...definition, behaviour: checkChart(definition.behaviour, `${where}.behaviour`) };
+}
+
+/** A schema's kind and fields, as zod, Valibot and JSON Schema name them. A Standard Schema need not show any. */
+type Outline = { type?: unknown; shape?: object; entries?: object; properties?: object };
+
+const NOT_OBJECTS = new Set<unknown>(["string", "number", "integer", "boolean", "array", "tuple", "null"]);
+
+function outlineOf(schema: FieldsSchema): Outline {
+  const { jsonSchema } = schema["~standard"] as { jsonSchema?: { input(options: object): Outline } };
+  try {
+    return jsonSchema?.input({ target: "draft-2020-12" }) ?? (schema as Outline);
+  } catch {
+    return schema as Outline;
+  }
+}
+
+function checkFields(schema: FieldsSchema, where: string): void {
+  const { type, shape, entries, properties } = outlineOf(schema);
+  if (NOT_OBJECTS.has(type))
+    throw new InputError(`${where}: must be the schema of an object, such as z.object({ value: … })`);
+  const fault = Object.keys(properties ?? shape ?? entries ?? {})
+    .map(reservedFault)
+    .find(Boolean);
+  if (fault) throw new InputError(`${where}: ${fault}`);
 }
 
 /** What the machine of a host's order is started with. */

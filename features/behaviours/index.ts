@@ -1,4 +1,4 @@
-import type { Handlers, Hooks } from "../../actors/feature.ts";
+import type { Checks, Handlers, Hooks } from "../../actors/feature.ts";
 import { explainFault, explainLine } from "../../actors/host/faults.ts";
 import { listensFor } from "../../actors/host/hearing.ts";
 import { checkChart } from "../../actors/host/chart.ts";
@@ -6,13 +6,14 @@ import type { FeatureModule } from "../../actors/world.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import { listChoices, type BehaviourChoice } from "../../model/behaviour.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { accept, invalid, overLimit, refuse } from "../../model/result.ts";
+import { accept, invalid, overLimit, refuse, wrongState, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
 import { Behaviours } from "./behaviours.ts";
 import { builtInMachines } from "./built-in/index.ts";
 import { refuseChoices } from "./choices.ts";
 import { firstOrders, readOrderDefinition } from "./host-orders.ts";
 import type { BehaviourDeps, BehaviourRun } from "./run.ts";
+import { signalFault, unheardSignal } from "./signals.ts";
 import { checkWatches } from "./watches.ts";
 
 /** Runs the machines that squads are given: their behaviours, and those of the host's own orders. */
@@ -28,6 +29,7 @@ export const behaviours: FeatureModule = {
       systems: { "behaviours.watch": () => checkWatches(world, all.all()) },
       checks: [
         { createSquad: (spec) => refuseChoices(listChoices(spec.behaviour), world.registry.behaviours) },
+        regroupChecks(world, all),
       ],
       handlers: handlersOf(world, all),
       on: hooksOf(world, all),
@@ -52,7 +54,26 @@ export const behaviours: FeatureModule = {
   },
 };
 
-function handlersOf({ registry }: BehaviourDeps, all: Behaviours): Handlers {
+/** Members who left a squad that a machine controls would be free of it, so that a split would end a rout. */
+function regroupChecks({ field }: BehaviourDeps, all: Behaviours): Checks {
+  const refuseLeaving = (squad: string | null | undefined): Refusal | undefined => {
+    const state = squad ? all.controllerOf(squad)?.state : undefined;
+    return (
+      state &&
+      wrongState(
+        `squad ${quote(state.squad)} is controlled by ${quote(state.name)}, and keeps its members until that ends`,
+      )
+    );
+  };
+  return {
+    split: ({ squad }) => refuseLeaving(squad),
+    merge: ({ from }) => refuseLeaving(from),
+    transfer: ({ unit }) => refuseLeaving(recordOf(field, unit)?.squad),
+    detach: ({ unit }) => refuseLeaving(recordOf(field, unit)?.squad),
+  };
+}
+
+function handlersOf({ registry, log }: BehaviourDeps, all: Behaviours): Handlers {
   const has = (squad: string, name: string): boolean =>
     all.behavioursOf(squad).some(({ state }) => state.name === name);
   return {
@@ -82,6 +103,11 @@ function handlersOf({ registry }: BehaviourDeps, all: Behaviours): Handlers {
       return accept();
     },
     signal({ squad, event }) {
+      const charts = all.of(squad).map(({ machine }) => machine.spec.chart);
+      const fault = signalFault(charts, event);
+      if (fault) return invalid(fault);
+      const warning = unheardSignal(squad, charts, event);
+      if (warning) log.warning("Formation", warning);
       all.signal(squad, event);
       return accept();
     },

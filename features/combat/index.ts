@@ -59,6 +59,7 @@ function fighting(world: World, wounds: Wounds): Feature {
       },
       matchEnded: () => endFighting(field),
     },
+    rescale: (row, { reach }) => void (fighters.reach[row] *= reach),
     saved: {
       combat: {
         save: () => fighters.save(field.records.length),
@@ -87,6 +88,10 @@ export const combat: FeatureModule = {
       },
       on: { ...builtIn.on, unitRemoved: ({ row }) => wounds.reset(row) },
       saved: { ...builtIn.saved, wounds },
+      rescale(row, by) {
+        builtIn.rescale?.(row, by);
+        wounds.rescale(row, by.health);
+      },
       explain(unit) {
         if (!isBuiltIn && !wounds.isInUse) return [];
         const { health } = troopOf(field, unit);

@@ -2,7 +2,8 @@ import type { Field } from "../../field/field.ts";
 import { wake } from "../../field/movement/sleep.ts";
 import { MoveOverride } from "../../field/units/columns.ts";
 import { closeWith, stopFighting, waitsBehindAnother } from "../../field/units/fighting.ts";
-import { anchorAt } from "../../field/units/unit-table.ts";
+import { troopOf } from "../../field/units/modifiers.ts";
+import { anchorAt, recordAt } from "../../field/units/unit-table.ts";
 import { length } from "../../model/vec.ts";
 import { SEEK, squaredGapTo, type CombatSquad } from "./combat-squads.ts";
 import type { Fighters } from "./fighters.ts";
@@ -23,6 +24,9 @@ const RUN_UP = 4;
 /** Metres outside its squad's shape beyond which a unit that holds goes after nobody. */
 const CHASE_RANGE = 6;
 
+/** Metres. Shooters with no more range than this would hardly ever shoot if they stepped out to meet an enemy. */
+const SHORT_RANGE = 8;
+
 /** Metres by which one unit is out of another's reach: zero or less if blows land. */
 export const outOfReach = (
   { units: { x, y, radius } }: Field,
@@ -35,18 +39,19 @@ export const outOfReach = (
 export function pickFoes(
   field: Field,
   fighters: Fighters,
-  { rows: members, stance, enemies }: CombatSquad,
+  { rows: members, stance, enemies, range }: CombatSquad,
 ): void {
   const { x, y, radius } = field.units;
   const { foe, attackers, reach, leastShort } = fighters;
 
   const seek = stance.wall && stance.combatMode === "hold" ? 0 : SEEK[stance.combatMode];
+  const mayStandAndShoot = stance.combatMode === "hold" && range > 0 && range <= SHORT_RANGE;
   for (const row of members) {
     const fromX = x[row];
     const fromY = y[row];
     const armsLength = radius[row] + reach[row];
     // Metres from the member's centre to the nearest enemy's body so far.
-    let least = armsLength + seek;
+    let least = armsLength + (mayStandAndShoot && troopOf(field, recordAt(field, row)).missile ? 0 : seek);
     let nearest = -1;
     for (const enemy of enemies) {
       // A squad with a target goes out of its way for no other.

@@ -5,6 +5,7 @@ import type { DamageRule, HitKind } from "../../model/combat.ts";
 import { syncResult } from "../../model/host-code.ts";
 import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { quote } from "../../model/text.ts";
 
 /** A sum of fractions may fall this far short of a unit's health and still kill it. */
 const ROUNDING = 1e-9;
@@ -38,6 +39,11 @@ export class Wounds {
 
   reset(row: number): void {
     if (row < this.taken.length) this.taken[row] = 0;
+  }
+
+  /** Has a unit keep its share of a full health that has changed. */
+  rescale(row: number, factor: number): void {
+    if (row < this.taken.length) this.taken[row] *= factor;
   }
 
   /** A hit of built-in combat, which the host's rule may reckon its own way. */
@@ -105,12 +111,14 @@ export class Wounds {
     const describe = (): string | undefined => {
       if (this.hasRuleFailed) return undefined;
       this.hasRuleFailed = true;
-      return "The registry's damage threw, and wherever it does a hit does its usual damage";
+      return "The registry's damage failed, and wherever it does a hit does its usual damage";
     };
     return log.tryHostCode(describe, () => {
       const given = syncResult(rule({ by: views.unit(from), unit: views.unit(row), kind, amount }));
       if (typeof given === "number" && given >= 0) return Math.min(given, LIMITS.health);
-      throw new Error(`it gave ${String(given)}, and damage must be a number from 0`);
+      throw new Error(
+        `it gave ${typeof given === "string" ? `the text ${quote(given)}` : String(given)}, and damage must be a number from 0`,
+      );
     });
   }
 }

@@ -13,12 +13,13 @@ import { HostActor, type Emitted, type HostSpec, type SavedMachine } from "../..
 import type { Runtime } from "../../actors/runtime/runtime.ts";
 import type { Needs } from "../../actors/world.ts";
 import { hostData } from "../../model/data.ts";
-import { readSync } from "../../model/host-code.ts";
+import { describeCause, readSync } from "../../model/host-code.ts";
+import { InputError } from "../../model/input-error.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { modeEffectsWith, type ModeView } from "../../model/mode.ts";
-import { readOrThrow } from "../../model/problems.ts";
+import { fieldName, readOrThrow } from "../../model/problems.ts";
 import type { Checked } from "../../model/requests.ts";
-import { quote } from "../../model/text.ts";
+import { printable, quote } from "../../model/text.ts";
 
 type Deps = Runtime & Needs<"battle" | "requests">;
 type Effect = z.output<ReturnType<typeof modeEffectsWith>>;
@@ -43,6 +44,8 @@ export class ModeRun {
   private readonly inbox: Pending[] = [];
   private round = 0;
   private requestsMade = 0;
+  /** Inside `createBattle` nobody can hear the log yet, so what goes wrong is thrown. */
+  private isStarting = false;
 
   constructor(
     private readonly deps: Deps,
@@ -63,6 +66,7 @@ export class ModeRun {
   /** Starts the machine if need be. Then tells it what has happened, and last what has fallen due. */
   react(runUntilIdle: () => void): void {
     if (!this.isRunning) return;
+    this.isStarting = !this.machine;
     const machine = this.machine ?? this.start(runUntilIdle);
     for (let next = 0; this.isRunning; next++) {
       const type = next < this.inbox.length ? undefined : machine.takeDue();
@@ -143,6 +147,10 @@ export class ModeRun {
     const { reason, message } = reply;
     if (!this.machine?.isDone && listensFor(this.spec.chart, "request.refused"))
       this.hear({ type: "request.refused", request, reason, message });
+    else if (this.isStarting)
+      throw this.startError(
+        `its request ${quote(request.type)} was refused: ${message}. Mend the request, or handle "request.refused"`,
+      );
     else
       this.deps.log.warning(
         "Formation",
@@ -157,8 +165,14 @@ export class ModeRun {
     return { winner: typeof winner === "string" ? winner : null, result };
   }
 
+  private startError(problem: string, cause?: unknown): InputError {
+    const where = fieldName(["registry", "modes", this.spec.name]);
+    return new InputError(printable(`${where}: it failed as it started: ${problem}`), { cause });
+  }
+
   private fail(cause: unknown): void {
     this.machine?.stop();
+    if (this.isStarting) throw this.startError(describeCause(cause), cause);
     this.machine = undefined;
     this.fault = reportFault(this.deps, this.spec, cause);
   }

@@ -7,6 +7,7 @@ import { quote } from "../../model/text.ts";
 import { troopNamed } from "../../model/troops.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import { mayCommand } from "../../rules/control.ts";
+import { mayFire } from "../../rules/order-book.ts";
 
 type Deps = Needs<"field" | "squads">;
 
@@ -14,7 +15,7 @@ type Deps = Needs<"field" | "squads">;
 type Test = { passes(squad: SquadContext): boolean; otherwise: string };
 
 /** What a task asks of a squad wherever it is, and for as long as it works on the task. */
-function kindTests({ squads }: Deps, { side, squads: named, filter }: CheckedTask): Test[] {
+function kindTests({ squads, field }: Deps, { side, goal, squads: named, filter }: CheckedTask): Test[] {
   const { owner, troop, definition, minMembers = 1, role, tag } = filter;
   const tests: (Test | undefined | false)[] = [
     { passes: (it) => it.side === side, otherwise: "is on another side" },
@@ -43,6 +44,10 @@ function kindTests({ squads }: Deps, { side, squads: named, filter }: CheckedTas
     tag !== undefined && {
       passes: (it) => squads.hasTag(it.id, tag),
       otherwise: `lacks the tag ${quote(tag)}`,
+    },
+    goal.type === "attack" && {
+      passes: (it) => mayFire(it.orders) || !troopNamed(field.troops, it.troop).missile,
+      otherwise: 'holds its fire; give it { type: "fire", allowed: true }',
     },
   ];
   return tests.filter((test) => typeof test === "object");

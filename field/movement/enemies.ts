@@ -2,7 +2,7 @@ import Flatbush from "flatbush";
 import { groupBy } from "../../model/group-by.ts";
 import { minBy } from "../../model/min-by.ts";
 import { advance, direction, distance, type Vec } from "../../model/vec.ts";
-import type { EnemyAhead } from "../../rules/destinations.ts";
+import { RANGE_MARGIN, type EnemyAhead } from "../../rules/destinations.ts";
 import { nearestBy } from "../../rules/nearest.ts";
 import type { Field, SquadsBySide } from "../field.ts";
 import { isPlainWay } from "../navigation/places.ts";
@@ -121,15 +121,22 @@ export function enemyAhead(
   if (!enemy) return undefined;
   const { rows, radius } = enemy;
   // A target may be waiting to spawn.
-  if (rows.length === 0) return { facing: facingOf(anchor), metres: 0, radius };
+  if (rows.length === 0) return { facing: facingOf(anchor), metres: 0, toShoot: 0, radius };
   const { x, y } = field.units;
   const facing = direction(anchor, meanPosition(field, rows), facingOf(anchor));
-  let metres = Infinity;
-  for (const row of rows)
-    metres = Math.min(metres, (x[row] - anchor.x) * facing.x + (y[row] - anchor.y) * facing.y);
+  const reach = range - RANGE_MARGIN;
+  let [metres, toShoot] = [Infinity, Infinity];
+  for (const row of rows) {
+    const [dx, dy] = [x[row] - anchor.x, y[row] - anchor.y];
+    const along = dx * facing.x + dy * facing.y;
+    const aside = Math.max(0, Math.abs(dx * facing.y - dy * facing.x) - anchor.extent.halfWidth);
+    metres = Math.min(metres, along);
+    if (aside < reach) toShoot = Math.min(toShoot, along - Math.sqrt(reach * reach - aside * aside));
+  }
   return {
     facing,
     metres,
+    toShoot,
     radius,
     behindWall: behindWall(field, anchor, rows, advance(anchor, facing, metres)),
   };

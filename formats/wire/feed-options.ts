@@ -32,8 +32,8 @@ export const hostFunction = <Hook>(): z.ZodOptional<z.ZodType<Hook>> =>
 export const wireOptionsSchema = fields({
   sight: z
     .number("must be a number of metres; leave it out for no limit")
-    .min(0)
-    .max(3 * LIMITS.coordinate)
+    .min(0, "must be 0 or more; leave it out for no limit")
+    .max(3 * LIMITS.coordinate, `must be at most ${3 * LIMITS.coordinate}; leave it out for no limit`)
     .optional(),
   canSee: hostFunction<WireOptions["canSee"]>(),
   spectatorsSee: oneOf(["none", "all"]).optional(),

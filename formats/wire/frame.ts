@@ -28,6 +28,8 @@ export type Packed<Seen> = Omit<Seen, "data"> & { data?: JsonText };
 /** What seldom changes about a unit. `data` is from the feed's `unitData`. */
 export type UnitInfo = Pick<UnitView, "id" | "side" | "troop" | "radius" | "role" | "tags"> & {
   mounted: boolean;
+  /** The tags of its intent, such as "routing", if it has any. */
+  intentTags?: string[];
   data?: unknown;
 };
 

@@ -25,6 +25,8 @@ export type SeenUnit = UnitInfo & {
   position: Vec;
   facing: Vec;
   intent: Vec | null;
+  /** The tags of its intent, such as "routing", known to all who see it. */
+  intentTags: string[];
   /** From 0 to 1, in steps of 0.005. */
   health: number;
 };
@@ -95,25 +97,29 @@ export class Mirror {
   /** Every unit that is seen at the latest frame; or, given `performance.now()`, interpolated between frames a little behind it. */
   units(now?: number): SeenUnit[] {
     const positionAt = this.interpolation.at(now);
-    return Array.from(this.unitInfo, ([row, { id, side, troop, radius, mounted, role, tags, data }]) => {
-      const squad = this.squadOfUnit.get(id);
-      return {
-        id,
-        side,
-        troop,
-        radius,
-        mounted,
-        role,
-        tags,
-        data,
-        health: (HEALTH_STEPS - this.wounds.at(row)) / HEALTH_STEPS,
-        squad: squad?.id ?? null,
-        owner: squad?.owner ?? null,
-        position: positionAt(row),
-        facing: { ...FACINGS[this.bearings.at(row)] },
-        intent: this.intents.pointAt(row),
-      };
-    });
+    return Array.from(
+      this.unitInfo,
+      ([row, { id, side, troop, radius, mounted, role, tags, intentTags = [], data }]) => {
+        const squad = this.squadOfUnit.get(id);
+        return {
+          id,
+          side,
+          troop,
+          radius,
+          mounted,
+          role,
+          tags,
+          intentTags,
+          data,
+          health: (HEALTH_STEPS - this.wounds.at(row)) / HEALTH_STEPS,
+          squad: squad?.id ?? null,
+          owner: squad?.owner ?? null,
+          position: positionAt(row),
+          facing: { ...FACINGS[this.bearings.at(row)] },
+          intent: this.intents.pointAt(row),
+        };
+      },
+    );
   }
 
   /** How two sides stand to each other. Under fog, a side of which nothing is known counts as an enemy of all others. */

@@ -119,6 +119,7 @@ export class Sampler {
       mounted,
       role,
       tags: [...tags],
+      intentTags: unit.intent?.tags && [...unit.intent.tags],
       data: this.hooks.data("unitData", unit),
     };
   }

@@ -191,6 +191,37 @@ describe("a faulty mode", () => {
     expect(() => createBattle(config)).toThrow(message);
   });
 
+  const misspelt = request({ type: "createSquad", side: "red", size: 1, at: at(0, 0), troop: "cavlry" });
+  it.each([
+    [
+      answering({ "mode.started": { actions: misspelt } }),
+      /"createSquad" was refused.*did you mean "cavalry"/,
+    ],
+    [createMachine({ entry: misspelt }), /"createSquad" was refused.*"request.refused"/],
+    [answering({ "mode.started": { actions: request({ type: "disband" }) } }), /emit.request.squad/],
+    [createMachine({ context: () => JSON.parse("{") }), /JSON/],
+  ])("that fails as it starts is refused at createBattle (%#)", (mine, message) => {
+    const create = () => createBattle({ mode: "mine", registry: { modes: { mine } } });
+    expect(create).toThrow(/^registry.modes.mine: it failed as it started/);
+    expect(create).toThrow(message);
+  });
+
+  it("may handle a refusal at its start", () => {
+    const mine = createMachine({ entry: misspelt, on: { "request.refused": { actions: spawn } } });
+    expect(createBattle({ mode: "mine", registry: { modes: { mine } } }).squads()).toHaveLength(1);
+  });
+
+  it("is refused for a misspelt initial at any depth, as is a behaviour or an order", () => {
+    const inner = { initial: "redy", states: { ready: {} } };
+    for (const config of [inner, { initial: "a", states: { a: {}, b: inner } }]) {
+      const a = createMachine(config);
+      for (const registry of [{ modes: { a } }, { behaviours: { a } }, { orders: { a: { behaviour: a } } }])
+        expect(() => createBattle({ registry })).toThrow(
+          /^registry.\w+.a.*`initial` "redy".*did you mean "ready"/,
+        );
+    }
+  });
+
   it("is named where a snapshot or a scenario lacks it", () => {
     expect(() => restoreBattle(playing(duel).battle.snapshot())).toThrow(/needs the registry.*"mine"/);
     expect(readScenario("settings: { mode: duel }").settings.mode).toBe("duel");

@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { Feed } from "../../index.ts";
+import { watcher } from "../server/frames.ts";
 import { expectRestores, gap, ok, tickUntil } from "../battles.ts";
 import { at, company, expectRefused, move } from "../squads/company.ts";
 
@@ -22,6 +24,64 @@ function shaken(size = 20, input = {}) {
 }
 
 describe("morale", () => {
+  it("shows in a mirror as it wavers, routs and rallies", () => {
+    const { battle } = shaken();
+    const feed = new Feed(battle);
+    const { read, mirror } = watcher(feed);
+    const tagsAfter = (event, ticks = 1) => {
+      ok(battle.signal("a", event));
+      battle.tick(ticks);
+      feed.capture();
+      read();
+      return [
+        ...new Set(
+          mirror.units().flatMap(({ squad, intentTags }) => intentTags.map((tag) => `${squad} ${tag}`)),
+        ),
+      ];
+    };
+    expect(tagsAfter({ type: "morale.change", by: 0 })).toEqual([]);
+    expect(tagsAfter({ type: "morale.change", by: -0.3 })).toEqual(["a wavering"]);
+    expect(tagsAfter({ type: "morale.rout" })).toEqual(["a routing"]);
+    expect(tagsAfter({ type: "morale.rally" }, 30)).toEqual([]);
+  });
+
+  it("refuses a change with no number, and warns of a signal that nothing handles", () => {
+    const { battle } = shaken();
+    for (const fields of [{ amount: -1 }, { by: "-1" }])
+      expect(battle.signal("a", { type: "morale.change", ...fields }).message).toMatch(
+        /^event.by: must be a number/,
+      );
+    const warnings = [];
+    battle.on("log", ({ level, message }) => level === "warning" && warnings.push(message));
+    for (const [squad, type] of [
+      ["a", "morale.route"],
+      ["foe", "morale.rout"],
+      ["a", "morale.rout"],
+    ])
+      ok(battle.signal(squad, { type }));
+    expect(warnings).toEqual([
+      expect.stringMatching(/"a" has no behaviour .* "morale.route"; did you mean "morale.rout"/),
+      expect.stringMatching(/"foe" has no behaviour/),
+    ]);
+  });
+
+  it("lets nobody out of a rout by way of another squad", () => {
+    const { battle, squad } = shaken();
+    squad("b", { at: at(0, -30) });
+    ok(battle.signal("a", { type: "morale.rout" }));
+    const [, unit] = battle.squad("a").members;
+    const replies = [
+      battle.split("a", [unit]),
+      battle.merge("b", "a"),
+      battle.transfer(unit, "b"),
+      battle.detach(unit),
+    ];
+    expect(replies.map(({ reason }) => reason)).toEqual(Array(4).fill("wrongState"));
+    ok(battle.signal("a", { type: "morale.rally" }));
+    battle.tick(30);
+    ok(battle.split("a", [unit]));
+  });
+
   it.each([8, 12, 20, 100])(
     "wavers at a quarter of %i lost, routs at half, and rallies once it is safe",
     (size) => {

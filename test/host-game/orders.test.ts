@@ -284,3 +284,28 @@ describe("a faulty order", () => {
     expect(battle.explain("unit-1")).toMatch(/Order: "bad" failed and was stopped at tick 1/);
   });
 });
+
+describe("a schema that no order could fit", () => {
+  const withFields = (fields) => ({ orders: { form: { behaviour: brace.behaviour, fields } } });
+
+  it.each([
+    ...["type", "queue", "squads", "formation"].map((field) => [
+      z.object({ [field]: z.string().optional() }),
+      `the name "${field}" is reserved`,
+    ]),
+    [z.object({ queue: z.date() }), 'the name "queue" is reserved'],
+    [z.object({ queue: z.int() }).transform(String), 'the name "queue" is reserved'],
+    [z.string(), "must be the schema of an object"],
+    [z.array(z.int()), "must be the schema of an object"],
+  ])("is refused at createBattle (%#)", (fields, message) => {
+    expect(() => createBattle({ registry: withFields(fields) })).toThrow(
+      `registry.orders.form.fields: ${message}`,
+    );
+  });
+
+  it("that shows no fields is told of the reserved name when the order is given", () => {
+    const { validate } = z.object({ queue: z.boolean() })["~standard"];
+    const { battle } = owned(withFields({ "~standard": { validate } }));
+    expect(battle.order("ann", { type: "form", queue: true }).message).toContain('"queue" is reserved');
+  });
+});

@@ -248,3 +248,73 @@ describe("a shape's stance", () => {
     expect(battle.squad("a").shape).toBe("phalanx");
   });
 });
+
+describe("a restore with other figures", () => {
+  const saved = { like: "cavalry", radius: 1.6, topSpeed: 6, health: 20 };
+  const withOx = (ox) => ({ registry: { troops: { ox } } });
+
+  it.each([
+    { like: "cavalry", radius: 0.3, topSpeed: 2, health: 1 },
+    { like: "cavalry", radius: 3, topSpeed: 9, health: 40 },
+  ])("gives saved units the new ones (%o)", (ox) => {
+    const { battle, squad, command } = company({ combat: "builtin", ...withOx(saved) });
+    squad("a", { troop: "ox", size: 4 });
+    squad("b", { troop: "ox", size: 1, members: [{ topSpeed: 1 }], at: at(50, 0) });
+    ok(battle.damage("unit-1", 5));
+    command("a", move(0, 60));
+    battle.tick(60);
+    expectRestores(battle, 2, withOx(saved));
+    const restored = restoreBattle(battle.snapshot(), withOx(ox));
+    expect(restored.unit("unit-1")).toMatchObject({ radius: ox.radius, topSpeed: ox.topSpeed, health: 0.75 });
+    expect(membersOf(restored, "b")[0]).toMatchObject({ radius: ox.radius, topSpeed: 1 });
+    expectRestores(restored, 2, withOx(ox));
+    tickUntil(restored, () => restored.squad("a").order === null, 60);
+    expect(leastClearance(membersOf(restored, "a"))).toBeGreaterThan(0);
+    expect(gap(restored.squad("a").centre, at(0, 60))).toBeLessThan(1);
+  });
+});
+
+describe("an attack by shooters", () => {
+  function attack(range, size = 10, angle = 0, shape = "line") {
+    const registry = { troops: { slinger: { like: "ranged", missile: { range, damage: 1 } } } };
+    const { battle, squad } = company({ combat: "builtin", tickRate: 20, registry });
+    squad("a", { troop: "slinger", size });
+    squad("foe", { side: "red", size: 10, shape, at: at(30 * Math.sin(angle), 30 * Math.cos(angle)) });
+    const hits = [];
+    battle.on("unit.hit", ({ kind }) => hits.push(kind));
+    return {
+      battle,
+      hits,
+      assign: () => ok(battle.assignTask({ side: "blue", goal: { type: "attack", squad: "foe" } })),
+    };
+  }
+
+  // A shield wall does not step out, so any melee with one would be the shooters' doing.
+  it.each([
+    [4, 10, 0, "shieldWall"],
+    [5, 30, 0, "shieldWall"],
+    [6, 10, 0.6, "shieldWall"],
+    [7, 10, 0],
+    [8, 10, 0.6],
+    [10, 1, 0.6],
+    [10, 60, 0],
+  ])("with a range of %d m (%i of them, at %d) keeps shooting, and starts no melee", (...how) => {
+    const { battle, hits, assign } = attack(...how);
+    assign();
+    tickUntil(battle, () => hits.length >= 8, 120);
+    expect(new Set(hits)).toEqual(new Set(["missile"]));
+  });
+
+  it("waits while they hold their fire, and says so", () => {
+    const { battle, hits, assign } = attack(40);
+    const reasons = [];
+    battle.on("task.waiting", ({ reason }) => reasons.push(reason));
+    ok(battle.command({ squad: "a" }, { type: "fire", allowed: false }));
+    assign();
+    battle.tick(60);
+    expect(reasons).toEqual([expect.stringContaining('squad "a" holds its fire')]);
+    expect(battle.explain("unit-1")).toContain("it holds its fire");
+    ok(battle.command({ squad: "a" }, { type: "fire", allowed: true }));
+    tickUntil(battle, () => battle.squad("a").task && hits.length > 0, 20);
+  });
+});

@@ -60,9 +60,12 @@ describe("a squad that is sent through an ally who stands", () => {
       const pathOf = () => ok(battle.preview({ squad: "a" }, { type: "move", to })).squads[0].path;
       expect(pathOf()).toHaveLength(2);
       ok(battle.setRelation("red", "blue", relation));
-      expect(Math.min(...pathOf().map((at) => gap(at, ORIGIN)))).toBeGreaterThan(9);
+      // A neutral is heeded only from nearby.
+      const heededAt = relation === "ally" ? 30 : 70;
+      if (relation === "neutral") expect(pathOf()).toHaveLength(2);
+      else expect(Math.min(...pathOf().map((at) => gap(at, ORIGIN)))).toBeGreaterThan(9);
       const { nearest } = cross(() => {
-        if (battle.ticks !== 30) return;
+        if (battle.ticks !== heededAt) return;
         expect(battle.explain(battle.squad("a").members[0])).toContain('it keeps clear of squad "b0"');
         expectRestores(battle, 20);
       });
