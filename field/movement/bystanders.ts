@@ -1,12 +1,13 @@
 import { direction, distance, mean, type Vec } from "../../model/vec.ts";
-import { cornersAround, gapAlong, type Footprint } from "../../rules/footprint.ts";
+import { cornersAround, gapAlong, gapTo, type Footprint } from "../../rules/footprint.ts";
 import { boxAround } from "../../model/outline.ts";
 import { wayRound, type Passage } from "../../rules/way-round.ts";
 import type { Field } from "../field.ts";
 import { finishSearch } from "../navigation/find-path.ts";
 import { MoveOverride } from "../units/columns.ts";
-import { facingOf, halfWidthOf, type Anchor, type Bystander } from "./anchor.ts";
-import type { Claim } from "./claims.ts";
+import { intentAt, positionAt } from "../units/unit-table.ts";
+import { facingOf, halfWidthOf, poseOf, type Anchor, type Bystander } from "./anchor.ts";
+import { footprintAt, type Claim } from "./claims.ts";
 import { wallsFor } from "./lay-corridor.ts";
 
 /** A path, the bystanders that it was planned among, and the search steps that this was worth. */
@@ -28,12 +29,26 @@ const FAR_STEPS = 16_000;
 /** Tests of a leg against a footprint that are worth a search step. */
 const TESTS_PER_STEP = 8;
 
-/** Whether one squad follows behind another: the one that its captain is in, or a nearer follower of theirs. */
-const keepsBehind = ({ rows }: Field, { following }: Anchor, other: Anchor): boolean =>
-  following !== null &&
-  (other.following?.unit === following.unit
-    ? other.following.metres < following.metres
-    : other.rows.includes(rows.get(following.unit) ?? -1));
+/** Metres from its slot, and from its squad's ground, beyond which a unit has left the ranks. */
+const OUT_OF_RANKS = 2;
+
+/** Whether a member is with its squad: neither sent elsewhere, nor moved away by the host. */
+export function isInRanks(field: Field, anchor: Anchor, row: number): boolean {
+  const at = positionAt(field, row);
+  return (
+    field.units.override[row] === MoveOverride.none &&
+    (distance(at, intentAt(field, row)) < OUT_OF_RANKS ||
+      gapTo(footprintAt(anchor, poseOf(anchor)), at.x, at.y) < OUT_OF_RANKS)
+  );
+}
+
+/** Whether one squad follows behind another: the one in whose ranks its captain is, or a nearer follower of theirs. */
+function keepsBehind(field: Field, { following }: Anchor, other: Anchor): boolean {
+  if (following === null) return false;
+  if (other.following?.unit === following.unit) return other.following.metres < following.metres;
+  const row = field.rows.get(following.unit) ?? -1;
+  return other.rows.includes(row) && isInRanks(field, other, row);
+}
 
 /** Whether a squad stands in its shape. One unit alone is stepped round by whoever meets it, and a melee has no shape. */
 const standsInShape = ({ units }: Field, { route, arrival, rows }: Anchor): boolean =>

@@ -3,10 +3,10 @@ import { advance, clamp, direction, distance, dot, length, subtract } from "../.
 import type { Captain } from "../../rules/destinations.ts";
 import { reachAlong } from "../../rules/footprint.ts";
 import type { Field } from "../field.ts";
-import { MoveOverride } from "../units/columns.ts";
 import { isRiding } from "../units/modifiers.ts";
 import { anchorAt, facingAt, positionAt, recordAt, rowOf } from "../units/unit-table.ts";
 import { facingOf, poseOf, type Anchor, type Following } from "./anchor.ts";
+import { isInRanks } from "./bystanders.ts";
 import { footprintAt } from "./claims.ts";
 import { letCaptainBy } from "./giving-way.ts";
 import { wake } from "./sleep.ts";
@@ -93,12 +93,7 @@ function metresBehind(field: Field, anchor: Anchor, row: number, gap: number): n
   const own = anchorAt(field, row);
   const back = direction(at, anchor, facingOf(anchor));
   let taken = field.units.radius[row] + LEAST_GAP;
-  if (
-    own &&
-    own.following?.unit !== unit &&
-    own.id !== anchor.id &&
-    field.units.override[row] === MoveOverride.none
-  ) {
+  if (own && own.following?.unit !== unit && own.id !== anchor.id && isInRanks(field, own, row)) {
     const print = footprintAt(own, poseOf(own));
     taken = Math.max(taken, dot(subtract(print.at, at), back) + reachAlong(print, back) + SQUAD_GAP);
   }

@@ -10,6 +10,10 @@ import type { UnitRecord } from "./record.ts";
 export const rowOf = (field: Field, unit: string): number => assertDefined(field.rows.get(unit), "a unit");
 export const recordAt = (field: Field, row: number): UnitRecord => assertDefined(field.records[row], "a row");
 export const positionAt = ({ units }: Field, row: number): Vec => ({ x: units.x[row], y: units.y[row] });
+export const intentAt = ({ units }: Field, row: number): Vec => ({
+  x: units.intentX[row],
+  y: units.intentY[row],
+});
 export const facingAt = (field: Field, row: number): Vec => {
   const reported = field.reportedFacings.get(row);
   return reported ? { ...reported } : intendedFacingAt(field, row);
@@ -69,6 +73,14 @@ export function removeRow(field: Field, row: number): void {
   for (const column of COLUMNS) field.units[column][row] = 0;
   field.contacts.stepsLeft = 0;
   field.unitGrid = null;
+}
+
+/** Has a unit make for a point on the way to its place. */
+export function headFor({ units }: Field, row: number, via: Vec): true {
+  units.detouring[row] = 1;
+  units.viaX[row] = via.x;
+  units.viaY[row] = via.y;
+  return true;
 }
 
 /** Drops a unit's own path, and the search for one. */

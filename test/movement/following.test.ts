@@ -279,3 +279,16 @@ test("riders wait at a gap too narrow for them, and follow again when their capt
   run(30);
   expect(nearest("horse")).toBeLessThan(4.5);
 });
+
+test.each([1, 9])("a squad follows one whom the host moves out of another squad of %i", (size) => {
+  const { battle } = watched({ tickRate: 20 });
+  const members = [{ id: "cap" }, ...Array.from({ length: size - 1 }, () => ({}))];
+  ok(battle.createSquad({ id: "own", side: "red", at: at(0, 8), members }));
+  ok(battle.createSquad({ id: "guard", side: "red", at: at(0, 0), size: 12 }));
+  ok(battle.command({ squad: "guard" }, { type: "follow", unit: "cap" }));
+  for (let tick = 0; tick < 400; tick++) {
+    ok(battle.setPosition("cap", at(0, 10 + tick / 8)));
+    battle.tick();
+  }
+  expect(gap(battle.squad("guard").centre, battle.unit("cap").position)).toBeLessThan(6);
+});
