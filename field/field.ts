@@ -28,7 +28,11 @@ export type FieldReport =
 export type SquadsBySide = Map<string, { anchors: Anchor[]; tree: Flatbush }>;
 
 /** A cut-off member's own path. One that does not reach its goal is kept, so that it is not searched for again. */
-export type DetourPath = FoundPath & { isCutOff: boolean };
+export type DetourPath = FoundPath & {
+  isCutOff: boolean;
+  /** Only on a way round other units: where the leg to its first point began. */
+  from?: Vec;
+};
 
 /** Everything that has a place on the ground. */
 export class Field {

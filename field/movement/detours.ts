@@ -3,9 +3,10 @@ import { gapAlong } from "../../rules/footprint.ts";
 import type { Field } from "../field.ts";
 import type { FoundPath } from "../navigation/ground.ts";
 import { MoveOverride } from "../units/columns.ts";
-import { clearDetour, positionAt } from "../units/unit-table.ts";
+import { clearDetour, headFor, intentAt, positionAt } from "../units/unit-table.ts";
 import { isYetToFallIn, type Anchor } from "./anchor.ts";
 import { Lane, trackAlong, type Corridor } from "./corridor.ts";
+import { isGoingRound } from "./going-round.ts";
 import { wallsFor } from "./lay-corridor.ts";
 import { Stalled } from "./progress.ts";
 
@@ -22,8 +23,6 @@ const MOST_SHORTCUT = 12;
 const LAST_STRETCH = 6;
 
 const lane = new Lane();
-
-const intentAt = ({ units }: Field, row: number): Vec => ({ x: units.intentX[row], y: units.intentY[row] });
 
 /** Gives each member that cannot see where it should stand a point to head for. */
 export function findDetours(field: Field, anchor: Anchor): void {
@@ -49,6 +48,7 @@ export function findDetours(field: Field, anchor: Anchor): void {
       )
         corridor = null;
     }
+    if (isGoingRound(field, row)) continue;
     if (corridor) {
       const isFarBehind = marching && !field.detours.has(row) && slotAlong - along[row] > MOST_SHORTCUT;
       const mustKeepToIt = isFarBehind || (gap > 1 && wouldMingle(field, anchor, row));
@@ -103,13 +103,6 @@ export function detourBy(field: Field, row: number, via: Vec): void {
 
 function sees({ ground, units }: Field, row: number, toX: number, toY: number): boolean {
   return ground.isClear(units.x[row], units.y[row], toX, toY, units.radius[row] - 0.06);
-}
-
-function headFor({ units }: Field, row: number, via: Vec): true {
-  units.detouring[row] = 1;
-  units.viaX[row] = via.x;
-  units.viaY[row] = via.y;
-  return true;
 }
 
 function followCorridor(

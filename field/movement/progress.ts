@@ -4,6 +4,7 @@ import type { Field } from "../field.ts";
 import { MoveOverride, Touching, type Units } from "../units/columns.ts";
 import { anchorAt, clearDetour } from "../units/unit-table.ts";
 import { facingOf, ownOffsets, type Anchor } from "./anchor.ts";
+import { goRound, keepGoingRound } from "./going-round.ts";
 
 /** Seconds without progress after which a member… */
 export const Stalled = {
@@ -80,6 +81,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
       units.facingX[row] * units.lookX[row] + units.facingY[row] * units.lookY[row] < 0.9;
     markX[row] = x[row];
     markY[row] = y[row];
+    if (units.detouring[row]) keepGoingRound(field, row);
     const was = stalled[row];
     if (squeezes[row] > 0) squeezes[row]--;
     // One who has arrived, and is kept from the last centimetres by another, would press on for ever.
@@ -118,6 +120,9 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     stalled[row] = now;
     if (blockedBy[row] !== 0 && now >= secondsToSqueeze(field, anchor, row, blockedBy[row] - 1))
       squeezes[row] = SQUEEZING_REVIEWS;
+    // It looks once for each second that it is held up.
+    const looks = Math.floor(now - Stalled.givesWay) > Math.floor(was - Stalled.givesWay);
+    if (looks && isBarredByStranger(field, anchor, row)) goRound(field, row);
     if (anchor.march || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
     // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.
     const radii = touching[row] & Touching.stander ? 4 : touching[row] ? 2 : 1;
@@ -156,6 +161,12 @@ export function barrierOf({ anchors, relations }: Field, anchor: Anchor): Anchor
 /** Whether a member has long been kept from its place by someone who stands firm, and so waits for them to go. */
 export const hasGivenUp = ({ stalled, blockedBy }: Units, row: number): boolean =>
   blockedBy[row] !== 0 && stalled[row] >= Stalled.lost;
+
+/** Whether a member is kept from its slot by one who is no ally, and so cannot be squeezed past. */
+function isBarredByStranger({ units, records, relations }: Field, { side }: Anchor, row: number): boolean {
+  const other = records[units.blockedBy[row] - 1];
+  return units.override[row] === MoveOverride.none && !!other && !relations.areAllies(other.side, side);
+}
 
 function isStillBarred({ units: { x, y, radius, blockedBy }, records }: Field, row: number): boolean {
   const other = blockedBy[row] - 1;
