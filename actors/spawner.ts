@@ -7,7 +7,7 @@ import { groupBy } from "../model/group-by.ts";
 import { LIMITS } from "../model/limits.ts";
 import { overLimit, type Refusal } from "../model/result.ts";
 import { troopNamed } from "../model/troops.ts";
-import type { Recruit } from "../rules/roles.ts";
+import type { Holder, Recruit } from "../rules/roles.ts";
 import { SpawnQueue, spawnTicks } from "../streams/spawn-ticks.ts";
 import type { Spawn } from "./news.ts";
 import type { Runtime } from "./runtime/runtime.ts";
@@ -61,14 +61,19 @@ export class Spawner {
   }
 
   /** A squad's members, and those whom it awaits from the queue. */
-  membersToBe(squad: string): { role: string }[] {
-    return [...this.squads.of(squad).context.members, ...this.awaitedBy(squad)];
+  membersToBe(squad: string): Holder[] {
+    const coming = this.spawnsFor(squad).map(({ record: { role }, stayBack }) => ({ role, stayBack }));
+    return [...this.squads.of(squad).context.members, ...coming];
   }
 
   /** The records of those who are to spawn into a squad. */
   awaitedBy(squad: string): UnitRecord[] {
+    return this.spawnsFor(squad).map(({ record }) => record);
+  }
+
+  private spawnsFor(squad: string): Spawn[] {
     if (this.squads.of(squad).context.awaited === 0) return [];
-    return this.queue.entries.filter((spawn) => spawn.squad === squad).map(({ record }) => record);
+    return this.queue.entries.filter((spawn) => spawn.squad === squad);
   }
 
   /** A unit that is yet to appear. It generates ids, none of them `reserved`, so every check comes first. */

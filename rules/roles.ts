@@ -11,11 +11,20 @@ type RoleTerms = NonNullable<Definition["roles"]>[string];
 export const leaderRoleOf = (definition: Definition | undefined): string =>
   definition?.leader ?? ROLES.leader;
 
-/** What a definition says of a role. A sergeant whom it does not list is treated as its leader. */
+/** The role whose terms and places a member has. A sergeant whom a definition does not list is treated as its leader. */
+export const listedRoleOf = (definition: Definition | undefined, role: string): string =>
+  role === ROLES.sergeant && definition?.roles && !Object.hasOwn(definition.roles, role)
+    ? leaderRoleOf(definition)
+    : role;
+
+/** A member, as far as places go. One who stays back takes none. */
+export type Holder = { role: string; stayBack?: boolean };
+
+/** What a definition says of a role. */
 export function termsOfRole(definition: Definition | undefined, role: string): RoleTerms | undefined {
   const roles = definition?.roles;
   if (!roles) return undefined;
-  const listed = role === ROLES.sergeant && !Object.hasOwn(roles, role) ? leaderRoleOf(definition) : role;
+  const listed = listedRoleOf(definition, role);
   return Object.hasOwn(roles, listed) ? roles[listed] : undefined;
 }
 
@@ -36,11 +45,11 @@ export function plainRoleOf(definition: Definition | undefined): string {
 /** Why a squad of this kind cannot have members with these roles, if it cannot. */
 export function refuseRoles(
   definition: Definition | undefined,
-  members: readonly { role: string }[],
+  members: readonly Holder[],
 ): Refusal | undefined {
-  const roles = members.map(({ role }) => role);
-  if (roles.length > LIMITS.members)
-    return overLimit(`${roles.length} members are past the limit of ${LIMITS.members} in a squad`);
+  const roles = members.flatMap(({ role, stayBack }) => (stayBack ? [] : role));
+  if (members.length > LIMITS.members)
+    return overLimit(`${members.length} members are past the limit of ${LIMITS.members} in a squad`);
   if (roles.indexOf(ROLES.sergeant) !== roles.lastIndexOf(ROLES.sergeant))
     return overCapacity("a squad has one sergeant; give the one that it has another role first");
   if (!definition) return undefined;
@@ -56,8 +65,15 @@ export function refuseRoles(
         `the squad has no role ${quote(role)}; ${suggest(role, Object.keys(definition.roles ?? {}))}`,
       );
     const capacity = termsOfRole(definition, role)?.capacity ?? Infinity;
-    if (count > capacity)
-      return overCapacity(`${count} in the role ${quote(role)} are more than its capacity of ${capacity}`);
+    const isShared =
+      role !== ROLES.sergeant &&
+      counts.has(ROLES.sergeant) &&
+      listedRoleOf(definition, ROLES.sergeant) === role;
+    const held = count + Number(isShared);
+    if (held > capacity)
+      return overCapacity(
+        `${held} in the role ${quote(role)}${isShared ? ", with the sergeant," : ""} are more than its capacity of ${capacity}`,
+      );
   }
 }
 

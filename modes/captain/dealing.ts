@@ -75,16 +75,23 @@ function ownSquadOf({ squads, spawner }: Deps, captain: string): string | undefi
   return (owned.length > 1 ? owned.find(hasSergeant) : undefined) ?? owned.at(0);
 }
 
+/** The troop of a captain's new squad, if their definition keeps it to one. Their own choice comes before its. */
+function troopFor(deps: Deps, captain: string): string | undefined {
+  const troop = definitionNamed(deps.registry, definitionFor(deps, captain))?.troop;
+  return troop && (deps.peers.of(captain).context.troop ?? troop);
+}
+
 function receiverOf(deps: Deps, captain: string, squad: string | undefined): Receiver {
   const { field, squads, spawner, registry } = deps;
-  if (squad === undefined)
-    return {
-      held: 0,
-      vacancies: () => new Vacancies(definitionNamed(registry, definitionFor(deps, captain)), []),
-    };
+  if (squad === undefined) {
+    const definition = definitionNamed(registry, definitionFor(deps, captain));
+    return { held: 0, vacancies: () => new Vacancies(definition, [], troopFor(deps, captain)) };
+  }
+  const definition = squads.definitionOf(squad);
+  const troop = definition?.troop && squads.of(squad).context.troop;
   return {
     held: squads.membersOf(squad).filter((unit) => !recordOf(field, unit)?.peer).length,
-    vacancies: () => new Vacancies(squads.definitionOf(squad), spawner.membersToBe(squad)),
+    vacancies: () => new Vacancies(definition, spawner.membersToBe(squad), troop),
   };
 }
 
@@ -109,6 +116,11 @@ function dealSide(deps: Deps, side: string, bots: UnitRecord[]): void {
     formSquad(deps, side, null, withRoles(undefined, members));
   }
   if (spare.length > 0) log.info("Merge", `${spare.length} bots of the ${side} side go to the AI`);
+  if (spare.length > 0 && captains.length > 0 && isMerged(deps.settings, side))
+    log.warning(
+      "Merge",
+      `No captain's squad of the ${side} side has a place for ${spare.length} bots. They hold until it has no such squad left; lower botsPerSide or the waves, or command them`,
+    );
 }
 
 /** Adds bots to a squad, which then waits only for those of its own who have yet to spawn. */
@@ -131,7 +143,8 @@ function formationFor(deps: Deps, side: string, owner: string | null): number {
 
 /** Makes a squad where some bots stand, for the AI or for a captain who has lost their own. */
 function formSquad(deps: Deps, side: string, owner: string | null, bots: Recruit[]): void {
-  const { troop } = recordAt(deps.field, rowOf(deps.field, bots[0].id ?? ""));
+  const first = recordAt(deps.field, rowOf(deps.field, bots[0].id ?? ""));
+  const troop = (owner === null ? undefined : troopFor(deps, owner)) ?? first.troop;
   const formation = formationFor(deps, side, owner);
   const definition = owner === null ? null : definitionFor(deps, owner);
   deps.squads.formFrom(bots, { side, formation, owner, troop, definition });

@@ -134,8 +134,12 @@ export function captain(world: World): Mode {
         : named,
     peerView: (view) => void (view.ai = ai.ids.has(view.id)),
     ai: () => ({
-      // The team AI gives no orders on a merged side that has captains.
-      sides: SIDES.filter((side) => !isMerged(settings, side) || captainsOf(peers, side).length === 0),
+      // The team AI gives no orders on a merged side while a captain of it has a squad.
+      sides: SIDES.filter(
+        (side) =>
+          !isMerged(settings, side) ||
+          captainsOf(peers, side).every((peer) => squads.ownedBy(peer).length === 0),
+      ),
       peers: ai.ids,
     }),
     match: () => matchView(field, battle, world.clock.ticks),

@@ -3,24 +3,33 @@ import type { LayoutDeps } from "../../actors/sub-formation/layout.ts";
 import type { Needs } from "../../actors/world.ts";
 import { enemyOf, SIDES, type BySide, type Side } from "../../model/captain.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { definitionNamed } from "../../model/registry.ts";
 import { quote } from "../../model/text.ts";
 import type { Pose, Vec } from "../../model/vec.ts";
+import { Vacancies } from "../../rules/vacancies.ts";
 import { dealTurns } from "./deal.ts";
-import { captainsOf, commonFormation, isMerged } from "./places.ts";
+import { captainsOf, commonFormation, definitionFor, isMerged } from "./places.ts";
 import { placeBlocks, SpawnBlock, type BlockMember } from "./spawn-blocks.ts";
 import type { Fronts } from "./start-positions.ts";
 
 type Deps = LayoutDeps & Needs<"field" | "peers" | "squads" | "spawner" | "settings" | "clock" | "log">;
 
-/** Bots for each captain unless the settings say, and in each squad under the AI. */
+/** Bots for each captain unless the settings say or their definition holds fewer, and in each squad under the AI. */
 export const SQUAD_OF_BOTS = 25;
 
 /** A side's total of bots. With no figure and no captains, it has as many as the other side. */
-function botsOf({ settings, peers }: Deps, side: Side): number {
+function botsOf(deps: Deps, side: Side): number {
+  const { settings, peers, registry } = deps;
+  const shareOf = (captain: string): number =>
+    Math.min(
+      SQUAD_OF_BOTS,
+      Vacancies.underSergeant(definitionNamed(registry, definitionFor(deps, captain))).room,
+    );
+  const byDefault = (captains: string[]): number | undefined =>
+    captains.length > 0 ? captains.reduce((sum, captain) => sum + shareOf(captain), 0) : undefined;
   const given = settings.captain.botsPerSide;
   const own = (of: Side): number | undefined =>
-    (typeof given === "object" ? given[of] : given) ??
-    (captainsOf(peers, of).length * SQUAD_OF_BOTS || undefined);
+    (typeof given === "object" ? given[of] : given) ?? byDefault(captainsOf(peers, of));
   return own(side) ?? (own(enemyOf(side)) || SQUAD_OF_BOTS);
 }
 

@@ -6,6 +6,7 @@ import { anchorOf, recordAt, recordOf } from "../../field/units/unit-table.ts";
 import { ROLES } from "../../model/member.ts";
 import { quote } from "../../model/text.ts";
 import { isDelegated } from "../../rules/order-book.ts";
+import { listedRoleOf } from "../../rules/roles.ts";
 import { Vacancies } from "../../rules/vacancies.ts";
 
 type Deps = Needs<"field" | "peers" | "squads" | "spawner" | "orders" | "views" | "log" | "publish">;
@@ -34,13 +35,14 @@ export function takeOver(deps: Deps, peer: string): void {
 
 /** Whoever has led the squad meanwhile takes a free role, or failing that the one that the new sergeant gives up. */
 function makeSergeant({ field, squads, spawner }: Deps, squad: string, { id, role }: UnitRecord): void {
-  const former = recordOf(
-    field,
-    squads.of(squad).context.members.find((it) => it.role === ROLES.sergeant)?.id,
-  );
-  if (former?.id === id) return;
+  const { members } = squads.of(squad).context;
+  const holderOf = (held: string): UnitRecord | undefined =>
+    recordOf(field, members.find((it) => it.role === held)?.id);
+  const former =
+    holderOf(ROLES.sergeant) ?? holderOf(listedRoleOf(squads.definitionOf(squad), ROLES.sergeant));
+  if (role === ROLES.sergeant) return;
   squads.setRole(squad, id, ROLES.sergeant);
-  if (!former) return;
+  if (!former || former.id === id) return;
   const others = spawner.membersToBe(squad).toSpliced(squads.membersOf(squad).indexOf(former.id), 1);
   const free = new Vacancies(squads.definitionOf(squad), others).takeAny({ troop: former.troop });
   squads.setRole(squad, former.id, free ?? role);

@@ -10,7 +10,7 @@ import { staysBack } from "./stay-backs.ts";
 type Deps = Needs<"field" | "squads" | "spawner" | "departures">;
 
 /** A follower who is yet to spawn. */
-export type PartyMember = Follower & Pick<MemberSpec, "id" | "data"> & { stayBack?: boolean };
+export type PartyMember = Follower & Pick<MemberSpec, "id" | "data">;
 
 /** What a player left behind, and gets back in place of a new party if they join again. */
 export type Leaver = {

@@ -1,6 +1,7 @@
 import type { Definition } from "../../model/definition.ts";
 import type { EnlistedSettings } from "../../model/enlisted.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { ROLES } from "../../model/member.ts";
 import type { Checked } from "../../model/requests.ts";
 import { invalid, overCapacity, overLimit, type Refusal } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
@@ -33,7 +34,7 @@ export function refuseRetinue(settings: EnlistedSettings, tier: number, size: nu
 }
 
 /** One of a party besides the player. A troop that is left open is their role's. */
-export type Follower = { rank: "retinue" | "companion"; troop?: string };
+export type Follower = { rank: "retinue" | "companion"; troop?: string; stayBack?: boolean };
 
 /** The followers that a request asks for. */
 export const followersOf = ({ retinue = 0, companions = [] }: Join): Follower[] => [
@@ -41,17 +42,22 @@ export const followersOf = ({ retinue = 0, companions = [] }: Join): Follower[] 
   ...companions.map((given) => ({ ...given, rank: "companion" as const })),
 ];
 
-/** The followers whom the tier and the definition have places for, each with a role. Companions are served first. */
+/** The followers whom the tier and the definition have places for, each with a role. Companions are served first, and stay-backs need none. */
 export function withPlaces<Member extends Follower>(
   settings: EnlistedSettings,
   tier: number,
   definition: Definition | undefined,
   followers: readonly Member[],
 ): (Member & { role: string })[] {
-  const vacancies = Vacancies.underSergeant(commands(settings, tier) ? definition : undefined);
-  const companions = followers.map(({ rank, troop }) =>
-    rank === "companion" ? vacancies.takeAny({ role: rank, troop }) : undefined,
-  );
+  const terms = commands(settings, tier) ? definition : undefined;
+  const vacancies = Vacancies.underSergeant(terms);
+  const companions = followers.map(({ rank, troop, stayBack }) => {
+    if (rank !== "companion") return undefined;
+    // The role that they would have in an empty squad.
+    if (stayBack) return Vacancies.underSergeant(terms).takeAny({ role: rank, troop }) ?? ROLES.soldier;
+    return vacancies.takeAny({ role: rank, troop });
+  });
+  vacancies.closeIfUnlisted("companion");
   let room = retinueCap(settings, tier);
   return followers.flatMap((follower, index) => {
     const { rank, troop } = follower;
@@ -86,9 +92,10 @@ export function refuseParty(
   const size = partySize(join);
   if (size > LIMITS.members)
     return overLimit(`a party of ${size} is past the limit of ${LIMITS.members} in a squad`);
-  const most = 1 + Vacancies.underSergeant(definition).room;
-  if (size > most && commands(settings, join.tier ?? 1))
+  const active = followersOf(join).filter(({ stayBack }) => !stayBack);
+  const most = 1 + withPlaces(settings, join.tier ?? 1, definition, active).length;
+  if (1 + active.length > most)
     return overCapacity(
-      `a party of ${size} is more than the ${most} that the definition ${quote(join.definition ?? "")} holds`,
+      `a party of ${1 + active.length} is more than the ${most} that the definition ${quote(join.definition ?? "")} holds`,
     );
 }

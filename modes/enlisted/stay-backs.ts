@@ -39,6 +39,7 @@ export function stayBackChecks(field: Field, squads: Squads): Checks {
     dismiss: ofUnit,
     transfer: ofUnit,
     detach: ofUnit,
+    setRole: ofUnit,
     split: ({ units }) => refuseMove(units),
     merge: ({ from }) => refuseMove(squads.membersOf(from)),
     disband: ({ squad }) => refuseMove(squads.membersOf(squad)),

@@ -73,7 +73,12 @@ function giveCommand(deps: Deps, enlistment: Enlistment): void {
   if (player.length === 0) return;
   const name = peers.of(peer).context.definition;
   const definition = definitionNamed(registry, name);
-  const asked = followers.map((unit) => ({ ...unit, rank: rankOf(unit.record), troop: unit.record.troop }));
+  const asked = followers.map((unit) => ({
+    ...unit,
+    rank: rankOf(unit.record),
+    troop: unit.record.troop,
+    stayBack: unit.spawn?.stayBack,
+  }));
   const taken = withPlaces(settings.enlisted, tier, definition, asked);
   for (const { record } of taken) record.rank = rankOf(record);
   formSquad(deps, [{ ...player[0], role: ROLES.sergeant }, ...taken], {

@@ -37,9 +37,53 @@ const underAi = (battle, side) =>
 
 describe("a captain's definition", () => {
   it("bounds the deal, and the rest go to the AI", () => {
-    const { battle } = begun({ attackers: ["ann"], definition: "pikes", config });
+    const { battle } = begun({ attackers: ["ann"], definition: "pikes", botsPerSide: 25, config });
     expect(rolesOf(battle, "ann")).toEqual({ sergeant: 1, pike: 15 });
     expect(underAi(battle, "attacker")).toHaveLength(10);
+  });
+
+  it("sets the default number of bots, captain by captain", () => {
+    const { battle, of } = lobby({ attackers: ["ann"], config });
+    for (const definition of ["pikes", "mixed"])
+      ok(battle.join({ peer: definition, side: "attacker", definition }));
+    ok(battle.start());
+    reach(battle, "fighting");
+    expect(["ann", "pikes", "mixed"].map((peer) => botsOf(battle, peer).length)).toEqual([25, 15, 10]);
+    expect(underAi(battle, "attacker")).toEqual([]);
+    expect(of("log").filter(({ level }) => level !== "info")).toEqual([]);
+  });
+
+  it("warns of spare bots, whom the AI leads once no captain has a squad", () => {
+    const { battle, of } = begun({ attackers: ["ann"], definition: "pikes", botsPerSide: 20, config });
+    expect(of("log").filter(({ level }) => level === "warning")).toMatchObject([
+      { message: expect.stringMatching(/attacker .* 5 bots/) },
+    ]);
+    const spare = () => battle.squads({ side: "attacker" }).find(({ owner }) => owner === null);
+    wait(battle, 2);
+    expect(spare().order).toBeNull();
+    for (const { id } of battle.units({ owner: "ann" })) ok(battle.kill(id));
+    wait(battle, 2);
+    expect(spare().order).toMatchObject({ type: "advance" });
+  });
+
+  it("keeps the captain its sergeant, in the leader's place", () => {
+    const { battle } = begun({ attackers: ["ann"], definition: "mixed", botsPerSide: 4, config });
+    expect(battle.setRole(botsOf(battle, "ann")[0].id, "leader").reason).toBe("overCapacity");
+    expect(battle.recruit(squadOf(battle, "ann").id, [{ role: "leader" }]).reason).toBe("overCapacity");
+    expect(battle.setRole(battle.peer("ann").unit, "pike").reason).toBe("invalid");
+  });
+
+  it.each([
+    ["infantry", 3],
+    ["cavalry", 6],
+  ])("with a troop is dealt only that of a leaver's %s", (troop, bots) => {
+    const { battle } = lobby({ botsPerSide: 6, config });
+    ok(battle.join({ peer: "ann", side: "attacker", definition: "guards" }));
+    ok(battle.join({ peer: "bo", side: "attacker", troop }));
+    ok(battle.start());
+    reach(battle, "fighting");
+    ok(battle.leave("bo"));
+    expect(tally(botsOf(battle, "ann"), (bot) => bot.troop)).toEqual({ cavalry: bots });
   });
 
   it("leaves a squad that the host made for the captain as it is", () => {

@@ -12,6 +12,7 @@ const definitions = {
     ],
     behaviour: "guard",
   },
+  friends: { roles: { companion: { capacity: 2 }, guard: { capacity: 3 } } },
 };
 const withDefinitions = () => lobby({}, { registry: { definitions } });
 const rolesIn = (units) => units.map(({ role, troop }) => `${role} ${troop}`).sort();
@@ -41,6 +42,36 @@ describe("a party's definition", () => {
       message: expect.stringMatching(/8 .* 7 .*"household"/),
     });
     expect(battle.hash()).toBe(before);
+  });
+
+  it("keeps a companion's places from the retinue", () => {
+    const { battle, enlist } = withDefinitions();
+    const join = { peer: "p", side: "lord", tier: 7, definition: "friends" };
+    expect(battle.join({ ...join, retinue: 4 }).reason).toBe("overCapacity");
+    enlist({ ...join, retinue: 3, companions: [{ id: "squire" }] });
+    ok(battle.start());
+    battle.tick();
+    expect(battle.units({ role: "companion" })).toMatchObject([{ id: "squire" }]);
+  });
+
+  it("counts no stay-back, spawned or not", () => {
+    const { battle, enlist, player } = withDefinitions();
+    enlist({ tier: 7, retinue: 6, companions: [{ stayBack: true }], definition: "household" });
+    ok(battle.start());
+    battle.tick();
+    ok(battle.kill(battle.units({ role: "guard", tag: "retinue" })[0].id));
+    ok(battle.recruit(player().squad, [{ role: "guard" }]));
+    expect(battle.squad(player().squad).members).toHaveLength(8);
+  });
+
+  it("gives archers their own role again at a promotion", () => {
+    const { battle, raise, enlist, placed, party } = withDefinitions();
+    raise();
+    enlist({ tier: 7, retinue: 6, definition: "household" });
+    placed();
+    for (const { id } of battle.units({ role: "guard" })) ok(battle.kill(id));
+    for (const tier of [6, 7]) ok(battle.setTier("p", tier));
+    expect(rolesIn(party())).toEqual(["bow ranged", "bow ranged"]);
   });
 
   it("takes back only as much of a party as fits", () => {

@@ -3,17 +3,20 @@ import { LIMITS } from "../../model/limits.ts";
 import { quote } from "../../model/text.ts";
 import type { Invariant, Moment } from "../invariant.ts";
 
+/** Without stay-backs, who take no place: only their views have an opacity. */
 const membersOf = ({ units }: Moment, { members }: SquadView): UnitView[] =>
-  members.flatMap((id) => units.get(id) ?? []);
+  members.flatMap((id) => units.get(id) ?? []).filter(({ opacity }) => opacity === undefined);
 
 function findExcess(
   members: UnitView[],
-  { capacity = LIMITS.members, roles }: SquadDefinition,
+  { capacity = LIMITS.members, roles, leader = "leader" }: SquadDefinition,
 ): string | undefined {
   if (members.length > capacity) return `has ${members.length} members, past its capacity of ${capacity}`;
   for (const role of roles ? new Set(members.map((member) => member.role)) : []) {
     const terms = roles && Object.hasOwn(roles, role) ? roles[role] : undefined;
-    const count = members.filter((member) => member.role === role).length;
+    const count = members.filter(
+      (member) => member.role === role || (member.role === "sergeant" && role === leader && !roles?.sergeant),
+    ).length;
     if (!terms && role !== "sergeant") return `has a member in the role ${quote(role)}, which it lacks`;
     if (count > (terms?.capacity ?? Infinity))
       return `has ${count} in the role ${quote(role)}, past its capacity of ${terms?.capacity}`;
