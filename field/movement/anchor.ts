@@ -134,6 +134,8 @@ export class Anchor {
   turn: Turn | null = null;
   /** The squad that blocked its last march, if one did. */
   stoppedBy: string | undefined = undefined;
+  /** Whether its slots lie away from its centre, so that allies can use the narrows in which it stands. */
+  standsAside: boolean | undefined = undefined;
   following: Following | null = null;
 
   /** The enemy squad that it chose for an order with no target. */

@@ -18,7 +18,7 @@ import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
 import { anchorOf, positionAt } from "../units/unit-table.ts";
 import { facingOf, type Anchor, type Arrival } from "./anchor.ts";
-import { standAndReform } from "./march.ts";
+import { halt, standAndReform } from "./march.ts";
 import { barrierOf, isHeld, isLost, LONGEST_WAIT, Stalled } from "./progress.ts";
 
 /** Seconds for which a host's movers must stay on their slots, since they may only be passing through at speed. */
@@ -26,6 +26,9 @@ const REST_SECONDS = 0.5;
 
 /** Metres by which a blocked squad draws back from those who block it. */
 const STEP_BACK = 1;
+
+/** The most metres by which one that is blocked in a queue draws back from allies. */
+const MOST_DRAWN_BACK = 15;
 
 /** Whether a member is yet to stand still on its slot. One that stands and is touched is being shoved. */
 const isMovingOrPushed = ({ units }: Field, row: number): boolean =>
@@ -91,6 +94,12 @@ export function endMarch(field: Field, anchor: Anchor): { march: Blockage; by?: 
     ordered: { to },
   } = assertDefined(anchor.route, "a route");
   const wasStopped = anchor.march !== null;
+  // One that was told in the queue who holds the narrows has run into nobody.
+  if (wasStopped && anchor.stoppedBy !== undefined) {
+    halt(field, anchor);
+    drawBackFromAllies(field, anchor);
+    return { march: "stuck", by: anchor.stoppedBy };
+  }
   anchor.route = anchor.march = anchor.arrival = null;
   anchor.speed = 0;
   const blocker = blockerOf(field, anchor);
@@ -105,6 +114,16 @@ export function endMarch(field: Field, anchor: Anchor): { march: Blockage; by?: 
   if (isLeftBehind && blocker) return { march: "stuck", by: blocker.id };
   if (isOutOfReach || isWalledOff) return { march: "noPath" };
   return isLeftBehind ? { march: "stuck" } : undefined;
+}
+
+/** Moves a squad that has halted in a queue straight back, if that takes it off the ground of those before it. */
+function drawBackFromAllies(field: Field, anchor: Anchor): void {
+  const facing = facingOf(anchor);
+  const most = field.ground.reach(anchor.x, anchor.y, -facing.x, -facing.y, MOST_DRAWN_BACK) - anchor.radius;
+  for (let metres = 0; metres < most; metres += STEP_BACK) {
+    const pose = { at: advance(anchor, facing, -metres), facing };
+    if (field.claims.isFree(anchor, pose)) return standAndReform(field, anchor, pose);
+  }
 }
 
 /** Brings the slots back to a main body that cannot get to them, and short of whoever bars its way. */

@@ -35,7 +35,13 @@ function indexBySide({ anchors: all }: Field): SquadsBySide {
 }
 
 /** Enemy squads within some metres of a point in a straight line, the nearest first: at most `count` of each side. */
-function enemiesAround(field: Field, anchor: Anchor, at: Vec, count: number, within = Infinity): Anchor[] {
+export function enemiesAround(
+  field: Field,
+  anchor: Anchor,
+  at: Vec,
+  count: number,
+  within = Infinity,
+): Anchor[] {
   const enemies: Anchor[] = [];
   for (const [side, { anchors, tree }] of (field.squadsBySide ??= indexBySide(field))) {
     if (!field.relations.areEnemies(side, anchor.side)) continue;

@@ -1,5 +1,5 @@
 import Flatbush from "flatbush";
-import { distance } from "../../model/vec.ts";
+import { distance, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
 import { meanPosition } from "../units/unit-table.ts";
@@ -75,6 +75,16 @@ export function listComers(field: Field, tick: number): Comer[] {
   });
   if (comers.length > 1) findRivals(field, comers);
   return comers;
+}
+
+/** Points about a metre apart, along the part of its narrows that a squad's rear has yet to pass. */
+export function wayThrough({ corridor, narrows, rear }: Comer): Vec[] {
+  const points: Vec[] = [];
+  for (let along = Math.max(narrows.from, rear); along <= Math.min(narrows.to, corridor.goal); along++) {
+    const { x, y } = lane.at(corridor, along);
+    points.push({ x, y });
+  }
+  return points;
 }
 
 /** It goes by where members are, since slots run ahead of those who lag, and trail behind those who wait to fall in. */

@@ -139,6 +139,7 @@ export function standAt(field: Field, anchor: Anchor, { at, facing }: Pose): voi
   });
   turnTo(field, anchor, facing);
   setOffsets(anchor, project(field.ground, poseOf(anchor), anchor).offsets);
+  anchor.standsAside &&= false;
   const isLeaving = anchor.route !== null && anchor.arrival === null;
   if (!isLeaving) field.claims.set(anchor, footprintAt(anchor, poseOf(anchor)));
   sendToSlots(field, anchor);

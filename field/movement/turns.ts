@@ -1,9 +1,12 @@
 import { assertDefined } from "../../model/assert.ts";
 import { distance } from "../../model/vec.ts";
+import { gapTo } from "../../rules/footprint.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
 import { meanPosition } from "../units/unit-table.ts";
 import { brakingDistance, type Anchor } from "./anchor.ts";
+import { barrierAhead, listStopped } from "./barred.ts";
+import { isStillIn, makeWay } from "./making-way.ts";
 import { shiftFor } from "./keep-side.ts";
 import { listComers, type Comer, type Rival } from "./queues.ts";
 import { BERTH, firstWithin, sweepOf, type Section } from "./sweeps.ts";
@@ -31,15 +34,21 @@ const LOCKED_SECONDS = 8;
 /** A change of direction is slow, so one more squad goes at a time for every so many that wait on the far side. */
 const WAITING_PER_SQUAD = 3;
 
+/** Reviews between looks for squads that stand in a narrows. */
+const MAKING_WAY_REVIEWS = 4;
+
 /** Works out who waits for whom at every narrows, and reports the squads that must begin or cease to wait. */
 export function reviewTurns(field: Field, tick: number, seconds: number): void {
   const comers = listComers(field, tick);
+  if (Math.round(tick / (seconds * field.settings.tickRate)) % MAKING_WAY_REVIEWS === 0)
+    makeWay(field, comers);
   for (const comer of comers) overtake(comer);
   const stops = new Map<Anchor, Stop | undefined>();
   const shifts = new Map<Anchor, number>();
+  const leavers = comers.length > 0 ? [...field.awake].filter(({ standsAside }) => standsAside) : [];
   for (const comer of comers) {
     const { anchor } = comer;
-    const stop = stopForRivals(comer);
+    const stop = nearer(stopForRivals(comer), stopForLeavers(field, comer, leavers));
     stops.set(anchor, nearer(stops.get(anchor), nearer(stop, stopForOpposing(comer, stop))));
     if (!shifts.get(anchor)) shifts.set(anchor, shiftFor(comer, field.settings.axes));
   }
@@ -55,6 +64,24 @@ export function reviewTurns(field: Field, tick: number, seconds: number): void {
     march.waitsFor = stop?.by.id ?? null;
     if (march.isWaiting !== (stop !== undefined))
       field.reports.push({ type: stop ? "mustWait" : "mayGo", squad: anchor.id });
+  }
+  if (comers.length > 0) reportBarred(field, comers);
+}
+
+/** Ends the marches of those who queue for a narrows that has proved to be held, or come up to those whom it stopped. */
+function reportBarred(field: Field, comers: Comer[]): void {
+  const stopped = listStopped(field);
+  for (const comer of comers) {
+    const { anchor, march, front, rivals } = comer;
+    const barrier = barrierAhead(field, comer, stopped);
+    if (!barrier) continue;
+    const ahead = sweepOf(comer, front, front + lookOf(comer) + CLEAR_ROAD, 1);
+    const meets = ({ claim }: Anchor): boolean =>
+      claim !== null && ahead.some(({ x, y, half }) => gapTo(claim, x, y) < half + anchor.radius);
+    const isInQueue = march.isWaiting || rivals.some(({ other }) => other.march.isWaiting);
+    if (!isInQueue && ![...stopped.keys()].some(meets)) continue;
+    anchor.stoppedBy = barrier.id;
+    field.reports.push({ type: "mayGo", squad: anchor.id }, { type: "blocked", squad: anchor.id });
   }
 }
 
@@ -102,6 +129,14 @@ function stopForRivals(own: Comer): Stop | undefined {
     if (met) stop = nearer(stop, { along: met.along - 0.3 - own.anchor.extent.front, by: other.anchor });
   }
   return stop;
+}
+
+/** Where a squad must stop while allies who stand aside for it are still in the narrows. */
+function stopForLeavers(field: Field, own: Comer, leavers: Anchor[]): Stop | undefined {
+  const line = own.narrows.from - own.anchor.extent.front;
+  if (own.front > own.narrows.mouth || line - own.march.along > lookOf(own)) return undefined;
+  const by = leavers.find((other) => isStillIn(field, other, own));
+  return by && { along: line, by };
 }
 
 /** The ground that a squad covers from now until it is well through. What it would leave while braking is free already, unless its rear lags. */

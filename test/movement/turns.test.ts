@@ -71,6 +71,63 @@ it.each([
   expect(arrived.sort()).toEqual(["back 0", "out 0", "out 2"]);
 });
 
+const places = (battle, squad) => membersOf(battle, squad).map(({ position }) => position);
+
+it.each([
+  [4, 0],
+  [2, 135],
+])("a queue passes in good order a squad that is stopped in a gate %i m wide, at %i°", (width, degrees) => {
+  const scene = gate({ width, degrees, squads: 5, config: { tickRate: 20 } });
+  const { battle, depthOf } = scene;
+  tickUntil(battle, () => depthOf(battle.squad("out 2").centre) > 0, 20);
+  ok(battle.command({ squad: "out 2" }, { type: "stop" }));
+  const { centre } = battle.squad("out 2");
+  const passage = passGate(scene, 60);
+  expectSmooth(passage);
+  expect(passage.arrived).toBeLessThan(60);
+  expect(battle.squad("out 2")).toMatchObject({ centre, order: null, path: [] });
+});
+
+function guardedGate(side, options) {
+  const scene = gate({ ...options, config: { tickRate: 20 } });
+  const wall = { id: "wall", side, at: at(0, 1.5), size: 20, files: 5, shape: "shieldWall" };
+  ok(scene.battle.createSquad(wall));
+  return scene;
+}
+
+it("a shield wall stands aside for allied riders, goes back, and does the same when it is restored", () => {
+  const { battle } = guardedGate("red", { squads: 1, squad: { troop: "cavalry", size: 10 } });
+  const before = places(battle, "wall");
+  const vacant = () => before.filter((spot) => places(battle, "wall").every((now) => gap(now, spot) > 0.4));
+  battle.tick(50);
+  expect(vacant().length).toBeGreaterThan(10);
+  expectRestores(battle, 400, { terrain: battle.terrain });
+  expect(membersOf(battle, "out 0").filter(({ position }) => position.y > 15)).toHaveLength(10);
+  expect(vacant()).toEqual([]);
+});
+
+it("a shield wall keeps its gate while an enemy is near", () => {
+  const { battle } = guardedGate("red", { squads: 2 });
+  ok(battle.createSquad({ side: "blue", at: at(12, 12), size: 4 }));
+  const before = places(battle, "wall");
+  battle.tick(100);
+  expect(places(battle, "wall")).toEqual(before);
+});
+
+it("those who queue for a gate that enemies hold end blocked where they wait, each on its own ground", () => {
+  const { battle } = guardedGate("blue", { squads: 6 });
+  const blocked = [];
+  battle.on("squad.blocked", ({ by }) => blocked.push(by));
+  battle.tick(400);
+  expect(blocked).toEqual(Array(6).fill("wall"));
+  const units = battle.units({ side: "red" });
+  expect(new Set(units.filter(({ position }) => position.y > -4).map(({ squad }) => squad)).size).toBe(1);
+  for (const { squad, position } of units) {
+    const others = units.filter((other) => other.squad !== squad);
+    expect(Math.min(...others.map((other) => gap(other.position, position)))).toBeGreaterThan(0.8);
+  }
+});
+
 it("nobody waits for an enemy's turn", () => {
   const { battle } = gate({ squads: 2, config: { tickRate: 20 } });
   ok(battle.createSquad({ id: "foe", side: "blue", at: at(0, -10), size: 25, files: 5 }));
