@@ -98,7 +98,8 @@ export class Spawner {
       steered: null,
       rank: member.rank ?? null,
     };
-    if (data !== undefined) record.data = data;
+    // The schema of the request has checked it.
+    if (data !== undefined) record.data = data as UnitRecord["data"];
     return { id: record.id, due: 0, reinforcement: false, record, ...init };
   }
 

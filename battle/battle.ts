@@ -1,9 +1,9 @@
 import type { Observable } from "rxjs";
 import type { BattleState } from "../actors/battle.ts";
 import type { Accepted } from "../actors/runtime/outbox.ts";
-import type { Signal } from "../model/behaviour.ts";
+import type { SignalInput } from "../model/behaviour.ts";
 import type { MatchView } from "../model/captain.ts";
-import type { Json } from "../model/data.ts";
+import type { DataInput } from "../model/data.ts";
 import type {
   ActorKind,
   BattleEvent,
@@ -86,7 +86,7 @@ export interface Battle {
   /** Ends one of a squad's behaviours. */
   removeBehaviour(squad: string, behaviour: string): Result;
   /** Sends an event of plain data to each of a squad's behaviours. */
-  signal(squad: string, event: Signal): Result;
+  signal(squad: string, event: SignalInput): Result;
   /** Makes one of a formation's units its captain. */
   appoint(formation: string, unit: string | null): Result;
   /** Reports a death. `by` is the killer, who may be gone. */
@@ -96,7 +96,7 @@ export interface Battle {
   /** Makes two sides allies, neutrals or enemies. They start as enemies. */
   setRelation(a: string, b: string, relation: Relation): Result;
   /** Replaces the host's own data on a squad or a unit. */
-  setData(target: Subject, data: Json): Result;
+  setData(target: Subject, data: DataInput): Result;
   /** Reports where a unit stands, and which way it faces. */
   setPosition(unit: string, at: Vec, facing?: Vec): Result;
   /** The host's order to a squad, or to a formation that holds no captain's squad. */

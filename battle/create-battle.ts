@@ -29,7 +29,15 @@ import { RequestPath } from "./request-path.ts";
 import { checkSettingsTroops } from "./requests/troop-names.ts";
 import { openSnapshot, restoreWorld } from "./saved-battle.ts";
 import { sourceOf, withSender } from "./senders.ts";
-import type { AnyOrders, BattleOf, NamedSettings, Names, Offering, WithRegistry } from "./typed-battle.ts";
+import type {
+  AnyOrders,
+  BattleOf,
+  CheckedNames,
+  NamedSettings,
+  Names,
+  Offering,
+  WithRegistry,
+} from "./typed-battle.ts";
 
 /** What a battle is given that is not plain data, and so is not in its snapshots. */
 export type BattleOptions = {
@@ -75,8 +83,9 @@ export function createBattle<
   Mode extends string = never,
   GivenMode extends Offering<BuiltInMode | Mode> = never,
   GivenTroop extends Offering<TroopClass | Troop> = never,
+  Like extends Offering<TroopClass | Troop> = never,
 >(
-  config?: WithRegistry<Omit<BattleConfig, "mode" | "captain">, Names<Troop, Orders, Mode>> &
+  config?: WithRegistry<Omit<BattleConfig, "mode" | "captain">, CheckedNames<Troop, Orders, Mode, Like>> &
     NamedSettings<GivenMode, NoInfer<Mode>, GivenTroop, NoInfer<Troop>>,
 ): BattleOf<Names<Troop, Orders>>;
 export function createBattle(config: BattleConfig = {}): Battle {

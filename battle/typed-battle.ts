@@ -6,6 +6,7 @@ import type { Registry } from "../model/registry.ts";
 import type { JoinSpec, Reply, Request, SquadSpec } from "../model/requests.ts";
 import type { Result } from "../model/result.ts";
 import type { BuiltInMode, SettingsInput } from "../model/settings.ts";
+import type { Task } from "../model/task.ts";
 import type { TroopClass, TroopDefinition } from "../model/troops.ts";
 import type { Query, SquadView } from "../model/views.ts";
 import type { Battle, Target } from "./battle.ts";
@@ -16,7 +17,7 @@ type Spelt<Given, Known> = Given extends Known ? Given : string extends Given ? 
 /** Any text, with `Known` offered by the editor. */
 export type Offering<Known> = Known | (string & {});
 
-type With<Base, Changed> = Omit<Base, keyof Changed> & Changed;
+export type With<Base, Changed> = Omit<Base, keyof Changed> & Changed;
 
 type TroopOf<Given> =
   TroopClass | (Given extends { troops?: infer Troops } ? keyof NonNullable<Troops> & string : never);
@@ -38,6 +39,12 @@ type HostOrders<Orders> = {
 /** Any order of a battle that has this registry. */
 export type OrderOf<Given extends Registry> =
   Order | (Given extends { orders?: infer Orders } ? HostOrders<NonNullable<Orders>> : never);
+
+/** Any request of a battle that has this registry. */
+export type RequestOf<Given extends Registry> =
+  | Request
+  | With<Extract<Request, { type: "command" }>, { order: OrderOf<Given> }>
+  | With<Extract<Request, { type: "order" }>, { order: OrderOf<Given> }>;
 
 /** Views show a host's orders only where their names are known, so that a test of `type` still narrows. */
 type ShownOrder<Given extends Registry> =
@@ -74,6 +81,12 @@ interface NamedRequests<Given extends Registry> {
   join<Troop extends Offering<TroopOf<Given>> = never>(
     spec: With<JoinSpec, { troop?: Spelt<Troop, TroopOf<Given>> }>,
   ): Result;
+  assignTask<Troop extends Offering<TroopOf<Given>> = never>(
+    task: With<
+      Task,
+      { filter?: With<NonNullable<Task["filter"]>, { troop?: Spelt<Troop, TroopOf<Given>> }> }
+    >,
+  ): Reply<"assignTask">;
   command(target: Target, order: OrderOf<Given>): Reply<"command">;
 }
 
@@ -98,6 +111,12 @@ export type Names<Troop extends string, Orders extends AnyOrders, Mode extends s
   orders?: Orders;
   modes?: Record<Mode, AnyStateMachine>;
 };
+
+/** `Names`, in which each troop must be `like` one that is known. */
+export type CheckedNames<Troop extends string, Orders extends AnyOrders, Mode extends string, Like> = With<
+  Names<Troop, Orders, Mode>,
+  { troops?: Record<Troop, With<TroopDefinition, { like?: Spelt<Like, TroopClass | NoInfer<Troop>> }>> }
+>;
 
 /** `Base` with a registry that has these names. */
 export type WithRegistry<Base, Inferred> = With<Base, { registry?: With<Registry, Inferred> }>;

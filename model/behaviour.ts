@@ -21,6 +21,9 @@ export type DeadlineEffect = z.output<typeof deadlineEffect>;
 /** An event of the host's own, for a squad's behaviours. Its other fields are plain data. */
 export type Signal = { type: string; [field: string]: Json | undefined };
 
+/** A signal as it may be given. One whose type is an interface is no `Signal` to the compiler. */
+export type SignalInput = Signal | { type: string };
+
 /** How the types of XState's events, and of those that the battle tells a behaviour, begin. */
 const RESERVED = /^(xstate|musterline|behaviour|enemy|members|order|squad|unit)\./;
 
@@ -35,7 +38,7 @@ export const signalSchema = z
     const data = hostData.safeParse(read.value);
     if (data.success) Object.assign(read.value, data.data);
     else read.issues.push({ code: "custom", input: read.value, message: data.error.issues[0].message });
-  }) as z.ZodType as z.ZodType<Signal, Signal>;
+  }) as z.ZodType as z.ZodType<Signal, SignalInput>;
 
 /** A host's vector, such as three.js's, is an instance of a class. Only its `x` and `y` are kept. */
 function withPlainVectors(value: unknown, depth = 0): unknown {

@@ -7,6 +7,9 @@ import { PAST_LIMIT } from "./values.ts";
 export type Json =
   string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json | undefined };
 
+/** What may be given as data. `Json` would refuse a value whose type is an interface, so the battle checks objects itself. */
+export type DataInput = string | number | boolean | null | object;
+
 const isPlain = (value: object): boolean =>
   Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value) as object);
 
@@ -33,7 +36,7 @@ function faultOf(data: unknown): string | undefined {
 }
 
 /** A host's own data. It is read as a copy. */
-export const hostData = z
+export const hostData: z.ZodType<Json, DataInput> = z
   .custom<Json>()
   .superRefine((value, context) => {
     const message = faultOf(value);

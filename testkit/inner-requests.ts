@@ -23,14 +23,6 @@ export function missedOutput(battle: Battle): { events: BattleEvent[]; orders: R
   ];
   if (mode?.status === "ended")
     events.push({ tick, type: "mode.ended", winner: mode.winner, result: mode.result });
-  if (mode?.status === "failed")
-    events.push({
-      tick,
-      type: "log",
-      level: "error",
-      channel: "Error",
-      message: `The mode "${mode.name}" failed as it started`,
-    });
   const orders = squads.flatMap(({ id: squad }) => {
     const { hostOrder, current, queue } = battle.actor("squad", squad)?.getSnapshot().context.orders ?? {};
     return ([hostOrder ?? [], current ?? [], queue ?? []].flat() as IssuedOrder[]).map(

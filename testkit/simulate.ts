@@ -1,5 +1,6 @@
 import fc, { type Arbitrary } from "fast-check";
-import { createBattle } from "../index.ts";
+import type { AnyOrders, RequestOf, With } from "../battle/typed-battle.ts";
+import { createBattle, type Registry } from "../index.ts";
 import { readOrThrow } from "../model/problems.ts";
 import { builtInCharts, ChartCoverage, chartsOf, describeUnreached, type ChartReport } from "./coverage.ts";
 import faultyRegistry from "./faulty-registry.ts";
@@ -16,6 +17,17 @@ export type SimulateOptions = TrialOptions & {
   /** That of the first battle; the others count up from it. Default 1. */
   seed?: number;
 };
+
+type RegistryWith<Orders> = With<Registry, { orders?: Orders }>;
+
+/** The same, where the opening may give the registry's own orders. */
+type OptionsWith<Orders extends AnyOrders> = With<
+  SimulateOptions,
+  {
+    registry?: RegistryWith<Orders> | (() => RegistryWith<Orders>);
+    opening?: readonly NoInfer<RequestOf<{ orders: Orders }>>[];
+  }
+>;
 
 /** A battle that broke an invariant. */
 export type Failure = { seed: number; invariant: string; message: string };
@@ -77,7 +89,11 @@ export class Simulator {
 }
 
 /** Plays seeded battles with faults until one breaks an invariant, and shrinks that one. */
-export function simulate(options: SimulateOptions = {}): Report {
+export function simulate<Orders extends AnyOrders = Record<never, never>>(
+  options?: OptionsWith<Orders>,
+): Report;
+export function simulate(given: object = {}): Report {
+  const options: SimulateOptions = given;
   const simulator = new Simulator(options);
   const { seeds = 100, seed: first = 1 } = options;
   let battles = 0;
@@ -95,7 +111,10 @@ export function simulate(options: SimulateOptions = {}): Report {
 }
 
 /** `simulate` for a test: a failure is thrown, with its seed and its shrunk scenario. A state of the host's that was never reached is a printed warning. */
-export function checkBattles(options: SimulateOptions = {}): Report {
+export function checkBattles<Orders extends AnyOrders = Record<never, never>>(
+  options?: OptionsWith<Orders>,
+): Report;
+export function checkBattles(options: object = {}): Report {
   const report = simulate(options);
   if (!report.failure) {
     for (const sentence of report.unreached) console.warn(`[Musterline] ${sentence}`);

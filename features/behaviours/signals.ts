@@ -1,5 +1,5 @@
 import type { AnyStateMachine } from "xstate";
-import { listensFor } from "../../actors/host/hearing.ts";
+import { eventsOf, listensFor } from "../../actors/host/hearing.ts";
 import { signalSchema, type Signal } from "../../model/behaviour.ts";
 import { suggest } from "../../model/spelling.ts";
 import { quote } from "../../model/text.ts";
@@ -18,7 +18,7 @@ export function unheardSignal(
   { type }: Signal,
 ): string | undefined {
   if (charts.some((chart) => listensFor(chart, type))) return undefined;
-  const heard = new Set<string>(charts.flatMap(({ events }) => events));
+  const heard = new Set(charts.flatMap(eventsOf));
   const known = [...heard].filter((each) => signalSchema.safeParse({ type: each }).success);
   const advice = known.length > 0 ? `; ${suggest(type, known)}` : "";
   return `Squad ${quote(squad)} has no behaviour that handles the signal ${quote(type)}${advice}`;

@@ -22,5 +22,8 @@ const program = new Command("musterline").description(description).version(versi
 for (const command of [run, replay, inspect, serve, simulate, charts]) command.addCommand(program);
 
 await program.parseAsync().catch((error: unknown) => {
-  process.exitCode = exitStatusOf(error);
+  process.exitCode = exitStatusOf(
+    error,
+    program.commands.some((command) => command.opts().setup !== undefined),
+  );
 });

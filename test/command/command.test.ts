@@ -60,6 +60,17 @@ test.each([
   expect(err).not.toMatch(/\n\s+at /);
 });
 
+test.each([
+  "settings: { mode: hill }",
+  "timeline: [{ request: { type: createSquad, side: a, size: 1, at: { x: 0, y: 0 }, troop: ox } }]",
+  "timeline: [{ request: { type: command, squad: a, order: { type: brace } } }]",
+])("a name that is not known points to --setup, unless that was given: %s", async (yaml) => {
+  const file = scratch("own.yaml", yaml);
+  expect((await musterline("run", file)).err).toContain("with --setup");
+  const { err } = await musterline("run", file, "--setup", scratch("empty.mjs", "export default {};"));
+  expect(err).toMatch(/^error: (?!.*--setup)/);
+});
+
 test("a refused request exits 2 with its line, and a missed expectation exits 1", async () => {
   const refused = await musterline(
     "run",

@@ -209,6 +209,10 @@ describe("a faulty mode", () => {
   it("may handle a refusal at its start", () => {
     const mine = createMachine({ entry: misspelt, on: { "request.refused": { actions: spawn } } });
     expect(createBattle({ mode: "mine", registry: { modes: { mine } } }).squads()).toHaveLength(1);
+    const heedless = createMachine({ entry: misspelt, on: { "request.refused": {} } });
+    expect(createBattle({ mode: "heedless", registry: { modes: { heedless } } }).mode().status).toBe(
+      "running",
+    );
   });
 
   it("is refused for a misspelt initial at any depth, as is a behaviour or an order", () => {

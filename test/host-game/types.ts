@@ -1,6 +1,8 @@
 // Compiled by types.test.ts, and never run.
 import { createMachine } from "xstate";
 import * as z from "zod";
+import { battleRoom } from "../../hosts/server/index.ts";
+import { checkBattles } from "../../testkit/index.ts";
 import { createBattle, Feed, restoreBattle } from "../../index.ts";
 import type {
   Battle,
@@ -87,3 +89,40 @@ export const effects: [BehaviourEffect<Brace>, ModeEffect<Brace>] = [
   { type: "command", order: { type: "brace", seconds: 1 } },
   { type: "request", request: { type: "command", squad: "a", order: { type: "brace", seconds: 1 } } },
 ];
+
+battle.assignTask({ side: "red", goal: { type: "attack", squad: "b" }, filter: { troop: "elephant" } });
+// @ts-expect-error A misspelt troop.
+battle.assignTask({ side: "red", goal: { type: "attack", squad: "b" }, filter: { troop: "elefant" } });
+createBattle({
+  registry: { troops: { ox: { like: "cavalry" }, calf: { like: "ox" }, dog: { like: String(1) } } },
+});
+createBattle({ registry: { troops: { ox: { like: "cavalry" }, calf: { like: "ox" }, dog: {} } } });
+// @ts-expect-error A misspelt troop.
+createBattle({ registry: { troops: { ox: { like: "cavlry" } } } });
+
+interface Horn {
+  type: "HORN";
+  notes: number[];
+}
+declare const horn: Horn;
+battle.signal("a", horn);
+battle.signal("a", { type: "HORN", notes: [1] });
+battle.setData(squad, horn);
+battle.createSquad({ ...place, data: horn, members: [{ data: horn }] });
+
+battleRoom({
+  battle: { mode: "hill", registry },
+  onBattle(played) {
+    played.command(squad, { type: "brace", seconds: 3 });
+    // @ts-expect-error A misspelt troop.
+    played.createSquad({ ...place, troop: "elefant" });
+  },
+});
+battleRoom({ battle: config, step: (played: Battle) => played.tick() });
+checkBattles({ registry, opening: [{ type: "command", ...squad, order: { type: "brace", seconds: 3 } }] });
+checkBattles({
+  registry: () => registry,
+  opening: [{ type: "command", ...squad, order: { type: "cheer" } }],
+});
+// @ts-expect-error A misspelt order.
+checkBattles({ registry, opening: [{ type: "command", ...squad, order: { type: "chear" } }] });

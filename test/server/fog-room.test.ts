@@ -74,6 +74,22 @@ test("an order or a preview gets the same answer for an unseen squad as for none
   expect(await red.order(null)).toMatchObject({ reason: "invalid" });
 });
 
+test.each([true, false])("a squad that bars a march is named only if it is seen (%s)", async (isSeen) => {
+  const wall = (from, to) => ({ min: { x: from, y: 10 }, max: { x: to, y: 14 } });
+  const onBattle = (battle) => {
+    for (const box of [wall(-200, -1.5), wall(1.5, 200)]) ok(battle.addObstacle(box));
+    ok(battle.createSquad({ id: "guard", side: "red", at: { x: 0, y: 0 }, size: 2 }));
+    ok(battle.createSquad({ id: "ambush", side: "blue", at: { x: 0, y: 12 }, size: 3, spacing: 0.9 }));
+  };
+  const room = foggy({ onBattle, canSee: () => isSeen, speed: 20 });
+  const red = await room.join({ side: "red" });
+  ok(room.battles[0].setOwner("guard", red.peer));
+  ok(await red.order({ type: "move", to: { x: 0, y: 30 } }));
+  const blocked = () => red.events.find(({ type }) => type === "squad.blocked");
+  await until(blocked);
+  expect(blocked().by).toBe(isSeen ? "ambush" : undefined);
+});
+
 test("a player cannot look through the fog by changing side, spectating, or leaving and joining again", async () => {
   const room = foggy({ authenticate: ({ token }) => ({ peer: token }), intervalSeconds: 60 });
   const keeper = await room.join({ auth: "keeper" });

@@ -380,7 +380,7 @@ describe("canSee", () => {
 });
 
 test.each([
-  [{ sight: -1 }, "options.sight"],
+  [{ sight: -1 }, "options.sight: must be 0 or more"],
   [{ sight: NaN }, "options.sight"],
   [{ sight: "50" }, "options.sight"],
   [{ sihgt: 50 }, '"sight"'],

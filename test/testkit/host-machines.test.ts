@@ -87,9 +87,13 @@ it("says which of a host's states it never reached, until it is told how to get 
 });
 
 it.each([
-  ["as it starts", { entry: () => [].at(0).length }],
-  ["later", { on: { "unit.spawned": { actions: () => [].at(0).length } } }],
-])("fails a mode that throws %s", (_, config) => {
+  ["as it starts", { entry: () => [].at(0).length }, /registry.modes.bad: it failed as it started/],
+  [
+    "later",
+    { on: { "unit.spawned": { actions: () => [].at(0).length } } },
+    /no-error-logged.*The mode "bad" failed/,
+  ],
+])("fails a mode that throws %s", (_, config, message) => {
   const error = vi.spyOn(console, "error").mockImplementation(() => undefined);
   const options = {
     seeds: 1,
@@ -97,7 +101,7 @@ it.each([
     settings: { mode: "bad" },
     opening: [squad],
   };
-  expect(() => checkBattles(options)).toThrow(/no-error-logged.*The mode "bad" failed/);
+  expect(() => checkBattles(options)).toThrow(message);
   error.mockRestore();
 });
 

@@ -12,6 +12,18 @@ const WARM = [0, 4, 12, 8, 16, 10, 14, 2, 6, 5, 9, 17].map((step) => captainColo
 /** For a viewer to whom no side is friend or foe. */
 const PLAIN = [0, 1, 3, 4, 5].map(sideColour).concat(WARM.slice(5), COOL.slice(3));
 
+/** For sides that are named after a colour. The green is not that of the player's own troops. */
+const NAMED = new Map([
+  ["red", captainColour(1, 0)],
+  ["blue", sideColour(0)],
+  ["green", captainColour(0, 16)],
+  ["orange", captainColour(1, 16)],
+  ["purple", sideColour(3)],
+  ["yellow", sideColour(4)],
+]);
+
+const namedColour = (side: string | null): number | undefined => NAMED.get(side?.toLowerCase() ?? "");
+
 /** Sides that cannot be joined, in the order in which they were first seen, so that each keeps its colour. */
 const met = new WeakMap<BattleClient, Set<string>>();
 
@@ -29,22 +41,27 @@ export function relationTo(client: BattleClient, side: string): Relation | undef
   return self && client.mirror.relation(self.side, side);
 }
 
-/** Gives each side's colour as things stand: cool for friends, warm for enemies and grey for neutrals. */
+/** Gives each side's colour as things stand: cool for friends, warm for enemies and grey for neutrals, unless its name is a colour. */
 export function sideColours(client: BattleClient): (side: string | null) => number {
   // Captain mode's attacker and defender have the same colours for everyone.
   const own = client.mirror.status?.mode === "captain" ? undefined : selfOf(client)?.side;
   const sides = sidesOf(client).filter((side) => side !== own);
+  const taken = sidesOf(client).map(namedColour);
+  const pick = (palette: number[], index: number): number => {
+    const free = palette.filter((colour) => !taken.includes(colour));
+    return free[index % free.length];
+  };
   const colourOf = (side: string, index: number): number => {
-    if (own === undefined) return PLAIN[index % PLAIN.length];
+    if (own === undefined) return pick(PLAIN, index);
     const relation = client.mirror.relation(own, side);
     if (relation === "neutral") return NEUTRAL;
-    return relation === "ally" ? COOL[index % COOL.length] : WARM[index % WARM.length];
+    return pick(relation === "ally" ? COOL : WARM, index);
   };
   const colours = new Map<string | null | undefined, number>(
     sides.map((side, index) => [side, colourOf(side, index)]),
   );
-  colours.set(own, sideColour(0));
-  return (side) => colours.get(side) ?? NEUTRAL;
+  colours.set(own, pick([sideColour(0), sideColour(5)], 0));
+  return (side) => namedColour(side) ?? colours.get(side) ?? NEUTRAL;
 }
 
 export const cssOfSide = (client: BattleClient, side: string | null): string =>

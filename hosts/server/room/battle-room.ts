@@ -1,3 +1,4 @@
+import type { AnyOrders, BattleOf, Names, With, WithRegistry } from "../../../battle/typed-battle.ts";
 import { setTimeout as pause } from "node:timers/promises";
 import type { AuthContext, Client, Room as ColyseusRoom } from "@colyseus/core";
 import { groundPicture } from "../../../formats/ground-picture.ts";
@@ -23,6 +24,12 @@ const PROTOCOL_MESSAGES = new Set<number>([Protocol.JOIN_ROOM, Protocol.LEAVE_RO
 const RESERVATIONS_A_SEAT = 4;
 
 /** A room class for `server.define("battle", …)`. It runs one match after another while anyone has a seat. */
+export function battleRoom<Troop extends string = never, Orders extends AnyOrders = Record<never, never>>(
+  options: With<
+    BattleRoomOptions<NoInfer<BattleOf<Names<Troop, Orders>>>>,
+    { battle: WithRegistry<BattleRoomOptions["battle"], Names<Troop, Orders>> }
+  >,
+): new () => ColyseusRoom;
 export function battleRoom(options: BattleRoomOptions): new () => ColyseusRoom {
   const settings = readRoomOptions(options);
   const { cluster, log, metrics } = settings;

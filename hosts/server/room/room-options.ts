@@ -34,8 +34,8 @@ export type PlayerEnlistment = Omit<JoinSpec, "peer" | "side" | "troop">;
 /** Which battle of which room. `resumed` is true where it goes on from another process's checkpoint. */
 export type MatchInfo = { room: string; match: number; resumed: boolean };
 
-/** What `battleRoom` takes. */
-export type BattleRoomOptions = WireOptions & {
+/** What `battleRoom` takes. Its hooks are given a `Played`, which is a battle that may know its registry's names. */
+export type BattleRoomOptions<Played = Battle> = WireOptions & {
   /** Each match's configuration. The seed rises by one with each. */
   battle: BattleConfig;
   /** The sides that players may join. Default: those of the squads that `onBattle` makes, or attacker and defender. */
@@ -65,11 +65,11 @@ export type BattleRoomOptions = WireOptions & {
   /** Enlisted mode: the tier, gear and party of a player whose identity has none. It cannot be async. */
   enlist?(player: { peer: string; side: string }): PlayerEnlistment | undefined;
   /** Runs, and is awaited, before anyone joins each battle. A function that it returns is called before that battle is stopped. */
-  onBattle?(battle: Battle, info: MatchInfo): unknown;
+  onBattle?(battle: Played, info: MatchInfo): unknown;
   /** Runs one tick, and cannot be async. Default: `battle.tick()`. */
-  step?(battle: Battle): void;
+  step?(battle: Played): void;
   /** Answers a client's `send`, and is awaited. `data` is untrusted JSON. */
-  onMessage?(battle: Battle, peer: string, data: unknown): unknown;
+  onMessage?(battle: Played, peer: string, data: unknown): unknown;
   /** From `joinCluster`, to save checkpoints and resume the rooms of a process that dies. */
   cluster?: Cluster;
   /** Counts ticks, frames and clients. */
