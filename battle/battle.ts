@@ -30,7 +30,7 @@ import type { Troop } from "../model/troops.ts";
 import type { Vec } from "../model/vec.ts";
 import type { FormationView, PeerView, Preview, Query, SquadView, UnitView } from "../model/views.ts";
 import type { Bulk } from "./bulk.ts";
-import type { MachineOf, ReadonlyActorRef } from "./readonly-actor.ts";
+import type { ActorAddress, MachineOf, ReadonlyActorRef } from "./readonly-actor.ts";
 
 /** Whom a command is for. */
 export type Target = { squad: string } | { formation: string };
@@ -179,8 +179,7 @@ export interface Battle {
   /** A running actor, to watch but not to send to. A sub-formation, behaviour or order has its squad's id; `name` picks one behaviour of several. */
   actor<Kind extends ActorKind>(
     kind: Kind,
-    id?: string,
-    name?: string,
+    ...address: ActorAddress<Kind>
   ): ReadonlyActorRef<MachineOf<Kind>> | undefined;
   /** Every actor's changes of state. */
   readonly transitions$: Observable<Transition>;

@@ -22,7 +22,7 @@ export function explain(world: World, unit: string): string {
 function ownLines(world: World, row: number): string[] {
   const { id, role, squad, side, troop } = recordAt(world.field, row);
   const who = `Unit ${quote(id)}, of the troop ${quote(troop)}, has the role ${quote(role)} on the side ${quote(side)}`;
-  if (squad === null) return [`${who}. It is in no squad yet, so it has no slot and stands where it is.`];
+  if (squad === null) return [`${who}. It is in no squad, so it has no slot and stands where it is.`];
   const heading = `${who}, in squad ${quote(squad)}.`;
   const snapshot = world.squads.of(squad);
   if (snapshot.matches({ serving: { slots: "waitingForFormation" } }))

@@ -90,7 +90,7 @@ export function createFacade(world: World, path: RequestPath): Battle {
 
     events$: outbox.events$,
     on: (type, handler) => listen(outbox, type, handler),
-    actor: (kind, id, name) => watchActor(world, kind, id, name) as never,
+    actor: (kind, ...[id, name]) => watchActor(world, kind, id, name) as never,
     transitions$: outbox.guarded("transitions$", outbox.transitions.stream$),
     spawnTicks$: outbox.guarded("spawnTicks$", outbox.spawnTicks.stream$),
     orders$: outbox.guarded("orders$", outbox.orders.stream$),

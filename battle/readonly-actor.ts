@@ -5,20 +5,32 @@ import type {
   AnyMachineSnapshot,
   AnyStateMachine,
   EventObject,
+  Snapshot,
   SnapshotFrom,
 } from "xstate";
 import type { Outbox } from "../actors/runtime/outbox.ts";
 import type * as machines from "../machines/index.ts";
 import type { ActorKind } from "../model/events.ts";
 
+type DeepReadonly<Data> = Data extends object
+  ? { readonly [Key in keyof Data]: DeepReadonly<Data[Key]> }
+  : Data;
+
+/** A machine's snapshot as a watcher has it. `tags` stays a `Set`, so that it is still an `AnyMachineSnapshot`. */
+type ReadonlySnapshot<Live> = Live extends Snapshot<unknown> & { context: infer Context }
+  ? Snapshot<unknown> & Readonly<Omit<Live, "context"> & { context: DeepReadonly<Context> }>
+  : never;
+
 /**
  * A running actor, to watch but not to send to. It has XState's own type, which `waitFor` asks for, but what would
  * change the actor is absent, and does not compile.
  */
-export interface ReadonlyActorRef<Machine extends AnyStateMachine = AnyStateMachine> extends ActorRef<
-  SnapshotFrom<Machine>,
-  EventObject
-> {
+export type ReadonlyActorRef<Machine extends AnyStateMachine = AnyStateMachine> = WatchedRef<
+  ReadonlySnapshot<SnapshotFrom<Machine>>
+>;
+
+// Generic in the snapshot, since the compiler finds any two machines alike.
+interface WatchedRef<Watched extends Snapshot<unknown>> extends ActorRef<Watched, EventObject> {
   send: never;
   start: never;
   stop: never;
@@ -33,6 +45,11 @@ export interface ReadonlyActorRef<Machine extends AnyStateMachine = AnyStateMach
 export type MachineOf<Kind extends ActorKind> = `${Kind}Machine` extends keyof typeof machines
   ? (typeof machines)[`${Kind}Machine`]
   : AnyStateMachine;
+
+/** What follows an actor's kind: its id, which only the battle and its mode do without, and a behaviour's name. */
+export type ActorAddress<Kind extends ActorKind> = [Extract<Kind, "battle" | "mode">] extends [never]
+  ? [id: string | undefined, name?: string]
+  : [id?: string, name?: string];
 
 // Each original has one copy, so that a selector's result keeps its identity for as long as it is unchanged.
 const copies = new WeakMap<object, unknown>();
@@ -52,6 +69,14 @@ function frozen(data: unknown): unknown {
   );
 }
 
+/** `Object.freeze` leaves a set's members open to change. */
+function frozenSet(members: Iterable<string>): ReadonlySet<string> {
+  const absent = { value: undefined };
+  return Object.freeze(
+    Object.defineProperties(new Set(members), { add: absent, delete: absent, clear: absent }),
+  );
+}
+
 const frozenSnapshot = (snapshot: AnyMachineSnapshot): AnyMachineSnapshot =>
   copyOnce(snapshot, () => ({
     ...snapshot,
@@ -59,8 +84,14 @@ const frozenSnapshot = (snapshot: AnyMachineSnapshot): AnyMachineSnapshot =>
     value: frozen(snapshot.value),
     output: frozen(snapshot.output),
     children: frozen(snapshot.children),
-    tags: new Set(snapshot.tags),
-    _nodes: [...snapshot._nodes],
+    tags: frozenSet(snapshot.tags),
+    // The nodes in these are the machine's own, and are not copied.
+    historyValue: Object.freeze(
+      Object.fromEntries(
+        Object.entries(snapshot.historyValue).map(([id, nodes]) => [id, Object.freeze([...nodes])]),
+      ),
+    ),
+    _nodes: Object.freeze([...snapshot._nodes]),
   })) as AnyMachineSnapshot;
 
 /** Its snapshots are delivered with the battle's events, so a subscriber may call back in. */

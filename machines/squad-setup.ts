@@ -74,6 +74,16 @@ const base = setup({
     input: {} as SquadInput,
     events: {} as Timed<SquadEvent>,
     emitted: {} as SquadEffect,
+    tags: {} as
+      | "assigningSlots"
+      | "firstTime"
+      | "closingGaps"
+      | "deferring"
+      | "endsOnArrival"
+      | "pursuing"
+      | "followsCaptain"
+      | "delegated"
+      | "stayBacksQueued",
   },
 });
 

@@ -32,6 +32,7 @@ const base = setup({
     input: {} as SubFormationInput,
     events: {} as Timed<Event>,
     emitted: {} as Effect,
+    tags: {} as "layingOut" | "reshaping",
   },
   guards: { hasStoppedMarching: not(or([stateIn("#marching"), stateIn("#waitingItsTurn")])) },
 });

@@ -25,7 +25,7 @@ export type UnitView = {
   side: string;
   /** Its side, a colon and an index from 0 to 7. */
   formation: string;
-  /** Null while it waits to be dealt. */
+  /** Null once it is detached, or while it waits to be dealt. */
   squad: string | null;
   /** The player whose own body this is. */
   peer: string | null;

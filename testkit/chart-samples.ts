@@ -1,7 +1,15 @@
 import type { AnyEventObject, AnyStateMachine } from "xstate";
 import { builtInBehaviours, createBattle, type Order } from "../index.ts";
 import * as charts from "../machines/index.ts";
-import type { PathOptions } from "./paths.ts";
+
+/** How a chart is explored. A built-in chart needs none of it: what is given takes the place of its own. */
+export type PathOptions = {
+  input?: unknown;
+  /** Events that carry data, or several of one type. Other types are sent bare. All have `tick: 0` unless they say. */
+  events?: readonly AnyEventObject[];
+  /** The part of the context that guards read, where states alone do not decide what comes next. */
+  remember?: (context: never) => unknown;
+};
 
 const AHEAD = { x: 0, y: 20 };
 const NORTH = { x: 0, y: 1 };

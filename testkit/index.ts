@@ -10,7 +10,8 @@ export {
 export { invariants } from "./invariants/index.ts";
 export { Violation } from "./invariant.ts";
 export { MotionMeter, type Motion } from "./motion.ts";
-export { chartPaths, graphOptions, type ChartPath, type GraphOptions, type PathOptions } from "./paths.ts";
+export { chartPaths, graphOptions, type ChartPath, type GraphOptions } from "./paths.ts";
+export type { PathOptions } from "./chart-samples.ts";
 export { aim, pickOf, type PickKind } from "./id-picks.ts";
 export { playTrial, type Played } from "./play.ts";
 export { Referee, type Entry, type RefereeConfig } from "./checked-battle.ts";

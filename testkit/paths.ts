@@ -9,19 +9,10 @@ import type {
 } from "xstate";
 import { getShortestPaths } from "xstate/graph";
 import { InputError } from "../model/input-error.ts";
-import { samplesOf } from "./chart-samples.ts";
+import { samplesOf, type PathOptions } from "./chart-samples.ts";
 
 /** The fewest events that bring a chart to a state. */
 export type ChartPath = { state: StateValue; events: AnyEventObject[] };
-
-/** How a chart is explored. A built-in chart needs none of it: what is given takes the place of its own. */
-export type PathOptions = {
-  input?: unknown;
-  /** Events that carry data, or several of one type. Other types are sent bare. All have `tick: 0` unless they say. */
-  events?: readonly AnyEventObject[];
-  /** The part of the context that guards read, where states alone do not decide what comes next. */
-  remember?: (context: never) => unknown;
-};
 
 /** Options for the functions of `xstate/graph`. */
 export type GraphOptions<Machine extends AnyStateMachine> = {

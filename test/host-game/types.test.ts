@@ -1,13 +1,17 @@
 import ts from "typescript";
 import { expect, it } from "vitest";
 
-it("compiles a registry's troops, orders and modes, and no misspelt ones", () => {
-  const file = "test/host-game/types.ts";
-  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
-  const program = ts.createProgram(
-    [file],
-    ts.convertCompilerOptionsFromJson(config.compilerOptions, ".").options,
-  );
+const FILES = [
+  ["a registry's troops, orders and modes", "test/host-game/types.ts"],
+  ["an actor's states and tags", "test/xstate/types.ts"],
+];
+const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
+const program = ts.createProgram(
+  FILES.map(([, file]) => file),
+  ts.convertCompilerOptionsFromJson(config.compilerOptions, ".").options,
+);
+
+it.each(FILES)("compiles %s, and no misspelt ones", (_, file) => {
   const source = program.getSourceFile(file);
   const faults = program.getSemanticDiagnostics(source).map(({ start, messageText }) => {
     const { line } = source.getLineAndCharacterOfPosition(start);

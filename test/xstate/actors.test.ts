@@ -72,11 +72,14 @@ describe("battle.actor()", () => {
       () => snapshot.context.members.pop(),
       () => (snapshot.context.members[0].role = "king"),
       () => (snapshot.value.serving.order = "holding"),
+      () => snapshot.tags.add("mine"),
+      () => snapshot.tags.clear(),
+      () => (snapshot.historyValue.mine = []),
+      () => snapshot._nodes.pop(),
       () => (snapshot.status = "done"),
       () => (patrol.context.points[0].x = 9),
     ];
     for (const change of changes) expect(change).toThrow(TypeError);
-    snapshot.tags.clear();
     expect(battle.hash()).toBe(before);
   });
 });
