@@ -4,22 +4,11 @@ import type { Field } from "../field.ts";
 import { MoveOverride, Touching } from "../units/columns.ts";
 import type { UnitRecord } from "../units/record.ts";
 import { anchorAt, recordAt } from "../units/unit-table.ts";
+import { Overlap } from "./overlap.ts";
 import { LONGEST_SHOVING, Stalled } from "./progress.ts";
 
 /** Seconds. Two close on each other no faster than would bring them together in this time, and part as gently. */
 export const WARNING = 0.14;
-
-/** How far allies' bodies may overlap, in radii of the smaller. Those of others may not at all. */
-const Overlap = {
-  /** Between two who stand. */
-  standing: 0.16,
-  /** Past one who stands or comes the other way, so that there is a way between files. */
-  passing: 0.3,
-  /** No step cuts into this, however hard a crowd presses… */
-  most: 0.38,
-  /** …but for that of one who turns sideways, since allies leave no other way. */
-  squeezing: 1.1,
-} as const;
 
 /** Metres a second: the most at which one is carried back by an ally, and at which two who overlap are moved apart. */
 const MOST_CARRIED = 0.5;

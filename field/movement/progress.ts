@@ -41,6 +41,9 @@ const SQUEEZING_REVIEWS = 8;
 /** Metres by which the one who bars a unit's way must draw off before it tries again. */
 const ROOM_TO_RETRY = 0.3;
 
+/** The least seconds between the looks for a way of one who has given up. */
+const RETRY_SECONDS = 4;
+
 /** Seconds for which a squad waits for members who get no nearer, before it goes on or ends its move. */
 export const LONGEST_WAIT = 30;
 
@@ -64,6 +67,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
     const row = anchor.rows[member];
     if (!anchor.march && hasGivenUp(units, row)) {
       if (!isStillBarred(field, row)) stalled[row] = blockedBy[row] = 0;
+      else tryAgain(field, anchor, member, seconds);
       continue;
     }
     const wasHindered = touching[row] + blockedBy[row] !== 0;
@@ -90,7 +94,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
       : touching[row] !== 0;
     if (isBlocked && gap <= anchor.arrivalRadius) shouldMove[row] = 0;
     if (!anchor.route && shouldMove[row] && touching[row]) {
-      isPressing = true;
+      if (squeezes[row] === 0 || made < BRISK * seconds) isPressing = true;
       if (anchor.pressedFor >= LONGEST_PRESSING) moveSlotToMember(field, anchor, row);
       else if (anchor.pressedFor >= LONGEST_PRESSING / 2 && blockedBy[row] !== 0 && squeezes[row] === 0) {
         stalled[row] = Stalled.lost;
@@ -122,7 +126,7 @@ export function noteProgress(field: Field, anchor: Anchor, seconds: number): voi
       squeezes[row] = SQUEEZING_REVIEWS;
     // It looks once for each second that it is held up.
     const looks = Math.floor(now - Stalled.givesWay) > Math.floor(was - Stalled.givesWay);
-    if (looks && isBarredByStranger(field, anchor, row)) goRound(field, row);
+    if (looks && isBarred(field, anchor, row)) goRound(field, row, squeezes[row] > 0);
     if (anchor.march || !anchor.walks || (touching[row] && changePlaces(field, anchor, row))) continue;
     // With nobody in the way it is a wall: the slot is where the member stood while it squeezed past someone.
     const radii = touching[row] & Touching.stander ? 4 : touching[row] ? 2 : 1;
@@ -162,10 +166,26 @@ export function barrierOf({ anchors, relations }: Field, anchor: Anchor): Anchor
 export const hasGivenUp = ({ stalled, blockedBy }: Units, row: number): boolean =>
   blockedBy[row] !== 0 && stalled[row] >= Stalled.lost;
 
-/** Whether a member is kept from its slot by one who is no ally, and so cannot be squeezed past. */
-function isBarredByStranger({ units, records, relations }: Field, { side }: Anchor, row: number): boolean {
+/** Whether a member is kept from its slot by one who is no ally, or by another squad's that it has failed to squeeze past. */
+function isBarred({ units, records, relations }: Field, { id, side }: Anchor, row: number): boolean {
   const other = records[units.blockedBy[row] - 1];
-  return units.override[row] === MoveOverride.none && !!other && !relations.areAllies(other.side, side);
+  if (!other || units.override[row] !== MoveOverride.none) return false;
+  return !relations.areAllies(other.side, side) || (other.squad !== id && units.stalled[row] >= Stalled.stuck);
+}
+
+/** Has a member who has given up look for a way every few seconds. Squad mates do so at different times, or they would wedge each other again. */
+function tryAgain(field: Field, anchor: Anchor, member: number, seconds: number): void {
+  const { stalled, blockedBy, override } = field.units;
+  const row = anchor.rows[member];
+  if (anchor.pressedFor >= LONGEST_PRESSING / 2 || override[row] !== MoveOverride.none) return;
+  stalled[row] += seconds;
+  if (stalled[row] < Stalled.lost + RETRY_SECONDS + (member % RETRY_SECONDS)) return;
+  stalled[row] = Stalled.lost;
+  const maySqueeze = secondsToSqueeze(field, anchor, row, blockedBy[row] - 1) < Infinity;
+  if (!goRound(field, row, true) && !maySqueeze) return;
+  stalled[row] = blockedBy[row] = 0;
+  // Tries count as pressing, so that they come to an end.
+  anchor.pressedFor += seconds;
 }
 
 function isStillBarred({ units: { x, y, radius, blockedBy }, records }: Field, row: number): boolean {

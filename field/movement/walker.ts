@@ -1,8 +1,9 @@
 import { LIMITS } from "../../model/limits.ts";
 import { clamp, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
+import { Touching } from "../units/columns.ts";
 import type { Anchor, Passing } from "./anchor.ts";
-import { moveSlotToMember, roomBeside } from "./progress.ts";
+import { moveSlotToMember, roomBeside, Stalled } from "./progress.ts";
 
 /** The share of its radius that a unit keeps from walls while it squeezes past another. */
 const SQUEEZING_WALL_SHARE = 0.08;
@@ -84,7 +85,8 @@ function walkHindered(field: Field, row: number): void {
     // Being eased out of a wall adds to the step.
     shortenStep(longest);
   }
-  if (isCrowded && avoidOthers(field, row)) step.x = step.y = 0;
+  const wedgedBy = isCrowded ? avoidOthers(field, row) : -1;
+  if (wedgedBy >= 0) stopWedged(field, row, wedgedBy);
   contacts.firstClose[row] = 0;
   x[row] = clamp(x[row] + step.x, -LIMITS.coordinate, LIMITS.coordinate);
   y[row] = clamp(y[row] + step.y, -LIMITS.coordinate, LIMITS.coordinate);
@@ -94,9 +96,17 @@ function walkHindered(field: Field, row: number): void {
     units.sidestep[row] *= -1;
 }
 
-/** Turns `step` aside from anyone that it would come too near. Returns whether it had to. */
-function avoidOthers({ units: { x, y }, contacts: { close, firstClose } }: Field, row: number): boolean {
-  let turned = false;
+/** Stops a unit that has no room for its step. It never gathers the speed to collide, so who holds it up is noted here. */
+function stopWedged({ units: { touching, blockedBy, walking, stalled } }: Field, row: number, other: number): void {
+  step.x = step.y = 0;
+  if (touching[row] !== 0 || stalled[row] < Stalled.heldUp) return;
+  touching[row] = walking[other] ? Touching.mover : Touching.stander;
+  blockedBy[row] = other + 1;
+}
+
+/** Turns `step` aside from anyone that it would come too near. Returns the row of the last of them, or -1. */
+function avoidOthers({ units: { x, y }, contacts: { close, firstClose } }: Field, row: number): number {
+  let turnedBy = -1;
   for (let link = firstClose[row]; link > 0; link = close[link - 1] | 0) {
     const other = close[link - 3] | 0;
     const least = close[link - 2];
@@ -109,9 +119,9 @@ function avoidOthers({ units: { x, y }, contacts: { close, firstClose } }: Field
     if (excess <= 1e-9) continue;
     step.x -= (towardX / gap) * excess;
     step.y -= (towardY / gap) * excess;
-    turned = true;
+    turnedBy = other;
   }
-  return turned;
+  return turnedBy;
 }
 
 /** Whether a marching squad is in step and alone, so that every member takes the same step. */
