@@ -1,3 +1,5 @@
+import { poseOf } from "../../field/movement/anchor.ts";
+import { footprintAt } from "../../field/movement/claims.ts";
 import { keepUp, stopFollowing, watchCaptain } from "../../field/movement/following.ts";
 import { setSteering } from "../../field/units/modifiers.ts";
 import { anchorOf, recordAt } from "../../field/units/unit-table.ts";
@@ -20,6 +22,8 @@ const SQUADS_PER_TICK = 64;
 /** A squad sets off again when the place to meet its enemy has moved by this many metres, plus this share of the way. */
 const DRIFT = 1;
 const DRIFT_SHARE = 0.15;
+
+const isAttack = ({ type }: Order): boolean => type === "charge" || type === "advance";
 
 /** How a squad's last movement ended. */
 export type LastMove = {
@@ -52,7 +56,9 @@ export class Movement {
     if (squads.of(id).context.orders.current !== issued) return;
     const shape = rule.shape?.(squad, issued.order) ?? squad.shape;
     if (squad.hasGaps || shape.files !== squad.shape.files) squad.reshape(shape);
-    anchorOf(this.deps.field, id).quarry = null;
+    const anchor = anchorOf(this.deps.field, id);
+    anchor.quarry = null;
+    anchor.isAttacking = isAttack(issued.order);
     this.aim(id);
   }
 
@@ -98,13 +104,28 @@ export class Movement {
   end(id: string, issued: IssuedOrder, { outcome, march, by }: OrderEnd): void {
     if (!isMovement(issued.order)) return;
     const { squads, clock } = this.deps;
-    if (!squads.of(id).hasTag("pursuing")) this.pursued.delete(id);
+    if (!squads.of(id).hasTag("pursuing")) {
+      this.pursued.delete(id);
+      anchorOf(this.deps.field, id).isAttacking = false;
+    }
     if (issued.order.type === "follow") {
       this.holdOnly(id, undefined);
       stopFollowing(this.deps.field, anchorOf(this.deps.field, id));
     }
+    if (isAttack(issued.order) && (outcome === "done" || outcome === "blocked")) this.standApart(id);
     const ending = outcome !== "blocked" ? outcome : march === "noPath" ? march : "stuck";
     this.lastMoves.set(id, { issued, tick: clock.ticks, ending, ...(by !== undefined && { by }) });
+  }
+
+  /** Pursuers claim no ground, so one that is left idle on an ally's marches to the nearest that is free. */
+  private standApart(id: string): void {
+    const { field, squads, subFormations } = this.deps;
+    const anchor = anchorOf(field, id);
+    const pose = poseOf(anchor);
+    if (squads.of(id).context.orders.current) return;
+    // It claims at once, before it has halted, since the orders of others may end in this same tick.
+    if (field.claims.isFree(anchor, pose)) return field.claims.set(anchor, footprintAt(anchor, pose));
+    subFormations.go(id, { to: pose.at, facing: pose.facing, speed: Infinity, gait: "march" });
   }
 
   /** Has a squad look at its captain, and keep up or give way. Returns whether it must go afresh where its order leads. */

@@ -140,6 +140,8 @@ export class Anchor {
 
   /** The enemy squad that it chose for an order with no target. */
   quarry: string | null = null;
+  /** Whether its order is a charge or an advance. */
+  isAttacking = false;
 
   /** The slots as the shape laid them out, then any places where members without a slot trail. */
   layout: Offsets = NO_SLOTS;

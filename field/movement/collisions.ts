@@ -117,9 +117,11 @@ function keepApart(field: Field, a: number, b: number): void {
   let kept = radii;
   let least = radii;
   if (areAllies) {
+    // Two who go the same way do not squeeze past each other: they would jam in one gap.
     const isSqueeze = bothWalk
-      ? Math.min(squeezes[a], squeezes[b]) > 0 ||
-        (!together && squeezes[a] + squeezes[b] > 0 && recordAt(field, a).squad !== recordAt(field, b).squad)
+      ? !together &&
+        (Math.min(squeezes[a], squeezes[b]) > 0 ||
+          (squeezes[a] + squeezes[b] > 0 && recordAt(field, a).squad !== recordAt(field, b).squad))
       : squeezes[walking[a] ? a : b] > 0 && letsBy(field, walking[a] ? b : a);
     least -= smaller * (isSqueeze ? Overlap.squeezing : Overlap.most);
     // Those who fight or go the same way queue. If they closed up too, they would fill a gate that others must pass.

@@ -170,7 +170,9 @@ export const hasGivenUp = ({ stalled, blockedBy }: Units, row: number): boolean 
 function isBarred({ units, records, relations }: Field, { id, side }: Anchor, row: number): boolean {
   const other = records[units.blockedBy[row] - 1];
   if (!other || units.override[row] !== MoveOverride.none) return false;
-  return !relations.areAllies(other.side, side) || (other.squad !== id && units.stalled[row] >= Stalled.stuck);
+  return (
+    !relations.areAllies(other.side, side) || (other.squad !== id && units.stalled[row] >= Stalled.stuck)
+  );
 }
 
 /** Has a member who has given up look for a way every few seconds. Squad mates do so at different times, or they would wedge each other again. */
@@ -230,7 +232,10 @@ function secondsToSqueeze(field: Field, anchor: Anchor, row: number, other: numb
     theirs !== undefined &&
     theirs.id !== anchor.id &&
     field.ground.clearance(theirs.x, theirs.y) < extentOf(theirs.layout).halfWidth + needed;
-  return filesAreClosed || isWalledIn || standsInAGap ? Stalled.heldUp : Stalled.squeezes;
+  if (isWalledIn || standsInAGap) return Stalled.heldUp;
+  // Those who go for one enemy want the same ground, so there is no room for them further in.
+  if (anchor.isAttacking && theirs?.isAttacking) return Infinity;
+  return filesAreClosed ? Stalled.heldUp : Stalled.squeezes;
 }
 
 /** Swaps the slots of a member and the squad mate who blocks its way, so that the mate walks on instead. */

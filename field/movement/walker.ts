@@ -97,7 +97,11 @@ function walkHindered(field: Field, row: number): void {
 }
 
 /** Stops a unit that has no room for its step. It never gathers the speed to collide, so who holds it up is noted here. */
-function stopWedged({ units: { touching, blockedBy, walking, stalled } }: Field, row: number, other: number): void {
+function stopWedged(
+  { units: { touching, blockedBy, walking, stalled } }: Field,
+  row: number,
+  other: number,
+): void {
   step.x = step.y = 0;
   if (touching[row] !== 0 || stalled[row] < Stalled.heldUp) return;
   touching[row] = walking[other] ? Touching.mover : Touching.stander;

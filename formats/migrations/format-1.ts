@@ -181,6 +181,7 @@ function migrateBehaviour(saved: State["parts"]["behaviours"][number]): void {
 function migrateAnchor(anchor: Anchor): void {
   const { march } = anchor;
   rename(anchor, "narrowedTo");
+  Object.assign(anchor, { isAttacking: false });
   bringNear(anchor.layout, anchor.offsets);
   if (!march) return void Object.assign(anchor, { route: null, arrival: null });
   const {
