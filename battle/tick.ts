@@ -44,6 +44,7 @@ const SYSTEMS: readonly System[] = [
   { name: "captain.holdAtLine" },
   { name: "captain.checkFlags", every: 0.1 },
   { name: "enlisted.placePlayers" },
+  { name: "endStepping", run: ({ clock }) => (clock.isStepping = false) },
 
   // What drivers write is a request of its own in a replay, so a host's mode hears of the tick first.
   { name: "hostMode.hearTick" },
@@ -65,6 +66,7 @@ export function createTick(world: World, runUntilIdle: () => void): () => void {
   });
   return () => {
     const tick = ++clock.ticks;
+    clock.isStepping = true;
     for (const { period, work } of systems) {
       if (tick % period !== 0) continue;
       work();

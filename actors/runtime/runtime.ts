@@ -13,6 +13,8 @@ import { Outbox } from "./outbox.ts";
 /** Battle time, which is a count of ticks. */
 export class Clock {
   ticks = 0;
+  /** Whether the part of a tick is under way in which units take their own steps. */
+  isStepping = false;
 
   constructor(private readonly tickRate: number) {}
 

@@ -89,7 +89,8 @@ export class Slots {
       .map((slot) => (slot < 0 ? null : slot));
     checkStraightPath(field, anchor);
     squads.setSlots(squad, slots);
-    if (snapshot.hasTag("firstTime")) aim(field, anchor);
+    // Within a tick this would be a step too many, in which members would turn and speed up.
+    if (snapshot.hasTag("firstTime") && !this.runtime.clock.isStepping) aim(field, anchor);
   }
 
   /** A fixed list of offsets, or a function that gives slots terms, says for itself where further members go. */

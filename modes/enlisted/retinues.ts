@@ -41,7 +41,9 @@ export function bringUpRetinues(deps: PlacingDeps, armies: ArmyCache): void {
 
 /** Frees a leaver's retinue of a behaviour or a delegation that would keep it from the army. */
 export function freeRetinues(deps: PlacingDeps, left: readonly string[]): void {
-  for (const { id } of releasedRetinues(deps)) if (left.includes(id)) regroupSurvivors(deps, id);
+  for (const { id } of releasedRetinues(deps))
+    if (left.includes(id) && ["behaviour", "delegated"].includes(deps.squads.controlOf(id)))
+      regroupSurvivors(deps, id);
 }
 
 /** The released retinues of a formation that are close enough to take its orders. */

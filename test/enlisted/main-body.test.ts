@@ -210,6 +210,28 @@ describe("a released retinue", () => {
     });
   });
 
+  it("keeps to the host's order when its commander leaves", () => {
+    const { battle, raise, enlist, placed } = lobby({}, SLOW);
+    raise({ size: 8 });
+    enlist({ peer: "k", tier: 7, retinue: 4 });
+    placed("k");
+    ok(battle.command({ squad: retinueOf(battle).id }, { type: "move", to: { x: 40, y: 0 } }));
+    ok(battle.leave("k"));
+    battle.tick(800);
+    expect(gap(retinueOf(battle).centre, { x: 40, y: 0 })).toBeLessThan(2);
+  });
+
+  it("that is formed within a tick speeds up no faster than it can", () => {
+    const { battle, enlist, placed } = lobby({}, { tickRate: 5, captain: { graceSeconds: 1 } });
+    enlist({ peer: "k", tier: 7, retinue: 2 });
+    placed("k");
+    ok(battle.command({ squad: retinueOf(battle).id }, { type: "delegate", on: true }));
+    ok(battle.disconnect("k"));
+    tickUntil(battle, () => !battle.peer("k"), 2);
+    const fastest = Math.max(...battle.units().map(({ intent }) => intent.speed));
+    expect(fastest).toBeCloseTo(8 / 5, 3);
+  });
+
   it("from the lobby is not taken for the army", () => {
     const { battle, raise, enlist, placed, player } = lobby({}, SLOW);
     const army = raise({ size: 8 });
