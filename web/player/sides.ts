@@ -48,8 +48,8 @@ export function sideColours(client: BattleClient): (side: string | null) => numb
   const sides = sidesOf(client).filter((side) => side !== own);
   const taken = sidesOf(client).map(namedColour);
   const pick = (palette: number[], index: number): number => {
-    const free = palette.filter((colour) => !taken.includes(colour));
-    return free[index % free.length];
+    const colour = palette[index % palette.length];
+    return taken.includes(colour) ? pick(palette, index + 1) : colour;
   };
   const colourOf = (side: string, index: number): number => {
     if (own === undefined) return pick(PLAIN, index);
