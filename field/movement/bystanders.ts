@@ -58,14 +58,28 @@ const standsInShape = ({ units }: Field, { route, arrival, rows }: Anchor): bool
 
 /** Whether there is any squad that others might have to go round. */
 export function isAnyoneStanding({ awake, anchors }: Field): boolean {
-  for (const anchor of awake) if (anchor.march === null) return true;
+  for (const anchor of awake) if (anchor.march === null || anchor.turn !== null) return true;
   return awake.size < anchors.size;
 }
 
-const standingOn = (field: Field, anchor: Anchor, print: Footprint): Claim[] =>
+/** Whether a squad goes before an ally at a narrows, and so will stand on its goal by the time that the other comes by. */
+const goesBefore = ({ relations }: Field, { turn, rows, route, side }: Anchor, other: Anchor): boolean =>
+  relations.areAllies(side, other.side) &&
+  turn !== null &&
+  other.turn !== null &&
+  turn.ticket < other.turn.ticket &&
+  rows.length > 1 &&
+  !route?.beyond;
+
+/** Those who stand on some ground, or will when a squad comes by, the nearest first. */
+export const standingOn = (field: Field, anchor: Anchor, print: Footprint): Claim[] =>
   field.claims
     .on(anchor, print)
-    .filter(({ anchor: other }) => standsInShape(field, other) && !keepsBehind(field, anchor, other))
+    .filter(
+      ({ anchor: other }) =>
+        (standsInShape(field, other) || goesBefore(field, other, anchor)) &&
+        !keepsBehind(field, anchor, other),
+    )
     // The order in which they are found depends on a past that a restored battle does not share.
     .sort(
       (a, b) =>

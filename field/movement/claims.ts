@@ -2,7 +2,7 @@ import RBush, { type BBox } from "rbush";
 import { distance, toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { footprintOf, overlap, reachAlong, sideBySide, type Footprint } from "../../rules/footprint.ts";
 import { extentOf } from "../../rules/offsets.ts";
-import type { Ground } from "../navigation/ground.ts";
+import { MOST_RADIUS, type Ground } from "../navigation/ground.ts";
 import type { Relations } from "../relations.ts";
 import { poseOf, type Anchor } from "./anchor.ts";
 
@@ -23,7 +23,7 @@ const NOTICE = 15;
 const MOST_WALLED_OFF = 60;
 
 /** The most places tried on cramped ground. If none is free, the squads overlap. */
-const TRIES = 1000;
+const TRIES = 3000;
 
 function boxOf(print: Footprint): BBox {
   const across = reachAlong(print, { x: 1, y: 0 });
@@ -45,6 +45,17 @@ function notices(anchor: Anchor, { anchor: other, claim }: Claim): boolean {
   const own = footprintAt(anchor, poseOf(anchor));
   const near = { ...own, halfWidth: own.halfWidth + NOTICE, halfDepth: own.halfDepth + NOTICE };
   return overlap(near, claim) && overlap(near, footprintAt(other, poseOf(other)));
+}
+
+/** Whether a footprint's front, middle or rear lies between walls that leave it less than its width. */
+function fillsGap(ground: Ground, print: Footprint): boolean {
+  const { facing, halfWidth, halfDepth } = print;
+  return [halfDepth, 0, -halfDepth].some((ahead) => {
+    const { x, y } = toGround(print, { x: 0, y: ahead });
+    const reach = (side: number): number =>
+      ground.reach(x, y, side * facing.y, -side * facing.x, 2 * halfWidth);
+    return ground.clearance(x, y) > 0 && reach(1) + reach(-1) < 2 * halfWidth;
+  });
 }
 
 /** The ground that squads stand on or are marching to, so that any but enemies who are sent to one spot end side by side. */
@@ -98,9 +109,16 @@ export class Claims {
     lattices.set(key, lattice);
     const { halfWidth, halfDepth } = footprintAt(anchor, pose);
     const isFree = (at: Vec): boolean => this.isFree(anchor, { at, facing: pose.facing });
+    // A place that is seen through a gate, or whose slots would spread along a wall, may be in the way of those who follow.
+    const walls = ground.clearing(anchor.radius);
+    const room = Math.min(halfWidth, MOST_RADIUS, walls.clearance(pose.at.x, pose.at.y));
+    const isRoomy = ({ x, y }: Vec): boolean =>
+      walls.clearance(x, y) >= Math.min(halfDepth, room) &&
+      walls.isClear(pose.at.x, pose.at.y, x, y, 0.9 * Math.min(room, walls.clearance(x, y)));
     const fits = (at: Vec): boolean =>
       ground.clearance(at.x, at.y) >= Math.min(halfDepth, 2) &&
-      ground.isClear(pose.at.x, pose.at.y, at.x, at.y, anchor.radius);
+      ground.isClear(pose.at.x, pose.at.y, at.x, at.y, anchor.radius) &&
+      isRoomy(at);
     let walledOff = 0;
     for (;;) {
       const cell = lattice.next().value;
@@ -114,10 +132,18 @@ export class Claims {
     }
     lattices.delete(key);
     let tries = 0;
-    for (const at of ground.spotsAround(pose.at, anchor.radius, Math.max(halfDepth, 2))) {
+    const cramped: Vec[] = [];
+    for (const at of ground.spotsAround(pose.at, anchor.radius, Math.max(halfDepth / 2, 2))) {
       if (++tries > TRIES) break;
-      if (distance(at, pose.at) > 0 && isFree(at)) return at;
+      if (distance(at, pose.at) === 0 || !isFree(at)) continue;
+      cramped.push(at);
+      if (isRoomy(at)) return at;
+      if (distance(at, pose.at) > distance(cramped[0], pose.at) + 4 * halfDepth) break;
     }
-    return pose.at;
+    return (
+      cramped.find((at) => !fillsGap(ground, footprintAt(anchor, { ...pose, at }))) ??
+      cramped.at(0) ??
+      pose.at
+    );
   }
 }

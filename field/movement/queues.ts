@@ -117,7 +117,7 @@ function findRivals({ relations }: Field, comers: Comer[]): void {
       const rival = meet(own, other);
       if (rival) pair(own, rival);
       else {
-        const reverse = meet(other, own);
+        const reverse = meet(other, own) ?? meetOnTheWay(other, own);
         if (reverse) pair(other, reverse);
       }
     }
@@ -129,9 +129,18 @@ function pair(own: Comer, rival: Rival): void {
   rival.other.rivals.push({ other: own, isOpposing: rival.isOpposing, lead: -rival.lead });
 }
 
-/** How another stands to a squad, if the squad's narrows takes in the mouth of the other's. */
-function meet(own: Comer, other: Comer): Rival | undefined {
-  const { x, y, headingX, headingY } = lane.at(other.corridor, other.narrows.mouth);
+/** How another stands to a squad, if they share a gap, and then part for tighter ways, as on either side of one who stands beyond it. */
+function meetOnTheWay(own: Comer, other: Comer): Rival | undefined {
+  const { from, mouth } = other.narrows;
+  for (let along = mouth - 2; along > from; along -= 2) {
+    const rival = meet(own, other, along);
+    if (rival && !rival.isOpposing) return rival;
+  }
+}
+
+/** How another stands to a squad, if the squad's narrows takes in a place in the other's. */
+function meet(own: Comer, other: Comer, place = other.narrows.mouth): Rival | undefined {
+  const { x, y, headingX, headingY } = lane.at(other.corridor, place);
   const within = Math.max(own.narrows.width, other.narrows.width) + own.anchor.radius + own.corridor.step;
   for (let along = own.narrows.from - 1; along <= own.narrows.to + 1;) {
     const gap = distance(lane.at(own.corridor, along), { x, y });
@@ -142,6 +151,6 @@ function meet(own: Comer, other: Comer): Rival | undefined {
     const abreast = along + (x - lane.x) * lane.headingX + (y - lane.y) * lane.headingY;
     lane.at(own.corridor, abreast);
     const isOpposing = lane.headingX * headingX + lane.headingY * headingY < 0;
-    return { other, isOpposing, lead: abreast - own.front - (other.narrows.mouth - other.front) };
+    return { other, isOpposing, lead: abreast - own.front - (place - other.front) };
   }
 }

@@ -127,15 +127,24 @@ export const planPast = (
     ? { path, bystanders: [], steps: 0 }
     : bypass(field, anchor, path, sweptBy(anchor, path, facing), ordered.gait === "march");
 
+/** Metres ahead that a squad looks for newcomers. A new path undoes a column, so it looks far before a narrows, and little within one. */
+function warningFor({ extent, turn }: Anchor, { along, pace, narrows }: March, swept: number): number {
+  const usual = extent.front + 2 * swept + pace * WARNING_SECONDS;
+  const next = turn && narrows.find(({ to }) => along - extent.rear < to);
+  if (!next) return usual;
+  return next.hasClosed ? extent.front + swept : Math.max(0, next.to - along) + extent.rear + usual;
+}
+
 /** Reports a march on whose path, a little way ahead, someone has come to stand since it was planned. */
-export function checkBystanders(field: Field, anchor: Anchor, { corridor, along, end, pace }: March): void {
+export function checkBystanders(field: Field, anchor: Anchor, march: March): void {
+  const { corridor, along, end } = march;
   const { ordered, path, facing, bystanders } = assertDefined(anchor.route, "a route");
   const start = corridor?.start ?? 0;
   // A follower looks for itself, each time that its captain moves.
   if (stepsBack(ordered) || ordered.gait === "follow" || end <= start || isSearching(field, anchor)) return;
   const swept = sweptBy(anchor, path, facing ?? facingOf(anchor));
   const come = (pathLength(path) * (along - start)) / (end - start);
-  const ahead = stretchOf(path, come, come + anchor.extent.front + 2 * swept + pace * WARNING_SECONDS);
+  const ahead = stretchOf(path, come, come + warningFor(anchor, march, swept));
   const isKnown = ({ anchor: { id }, claim }: Claim): boolean =>
     // It is too late to go round one who has halted in among its own members.
     overlap(claim, footprintAt(anchor, poseOf(anchor))) ||

@@ -6,6 +6,7 @@ import { MoveOverride } from "../units/columns.ts";
 import { meanPosition } from "../units/unit-table.ts";
 import { brakingDistance, type Anchor } from "./anchor.ts";
 import { barrierAhead, listStopped } from "./barred.ts";
+import { isSearching } from "./legs.ts";
 import { isStillIn, makeWay } from "./making-way.ts";
 import { shiftFor } from "./keep-side.ts";
 import { listComers, type Comer, type Rival } from "./queues.ts";
@@ -50,11 +51,11 @@ export function reviewTurns(field: Field, tick: number, seconds: number): void {
     const { anchor } = comer;
     const stop = nearer(stopForRivals(comer), stopForLeavers(field, comer, leavers));
     stops.set(anchor, nearer(stops.get(anchor), nearer(stop, stopForOpposing(comer, stop))));
-    if (!shifts.get(anchor)) shifts.set(anchor, shiftFor(comer, field.settings.axes));
+    if (!shifts.get(anchor)) shifts.set(anchor, shiftFor(field, comer));
   }
   for (const anchor of field.awake) {
     const { march } = anchor;
-    if (!stops.has(anchor)) anchor.turn = null;
+    if (!stops.has(anchor) && !isSearching(field, anchor)) anchor.turn = null;
     if (!march?.corridor) continue;
     let stop = stops.get(anchor);
     if (stop && stop.along >= march.end) stop = undefined;

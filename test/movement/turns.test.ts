@@ -71,6 +71,42 @@ it.each([
   expect(arrived.sort()).toEqual(["back 0", "out 0", "out 2"]);
 });
 
+it("squads go in turn round those who have halted by the far end", () => {
+  const scene = gate({ squads: 6, config: { tickRate: 20 } });
+  for (const { id, centre } of scene.battle.squads())
+    ok(scene.battle.command({ squad: id }, move(centre.x, 11)));
+  const passage = passGate(scene, 45);
+  expectSmooth(passage);
+  expect(passage.arrived).toBeLessThan(45);
+});
+
+it("squads that are sent to one spot in a yard all go in, and none halts in its gate", () => {
+  const terrain = drawn(({ x, y }) => y > 0 && (y < 3 ? Math.abs(x) > 2 : Math.abs(x) > 12 || y > 24), {
+    half: 50,
+  });
+  const { battle, squad, command, of } = company({ terrain, tickRate: 20 });
+  for (let index = 0; index < 6; index++) {
+    squad(`s${index}`, { size: 25, files: 5, at: at(12 * index - 30, -22) });
+    command(`s${index}`, move(0, 11));
+  }
+  tickUntil(battle, () => of("squad.arrived").length === 6, 50);
+  expect(battle.units().filter(({ position }) => position.y < 3)).toEqual([]);
+});
+
+it("in two-way traffic, a squad that draws aside keeps out of those who have arrived", () => {
+  const { battle } = gate({ squads: 6, opposing: 6, config: { tickRate: 20 } });
+  let nearest = Infinity;
+  while (battle.ticks < 2000 && battle.squads().some(({ order }) => order)) {
+    battle.tick(10);
+    const squads = battle.squads();
+    for (const { centre } of squads.filter(({ order }) => !order))
+      for (const { id } of squads.filter(({ order }) => order))
+        for (const at of places(battle, id)) nearest = Math.min(nearest, gap(at, centre));
+  }
+  expect(battle.ticks).toBeLessThan(2000);
+  expect(nearest).toBeGreaterThan(2.5);
+});
+
 const places = (battle, squad) => membersOf(battle, squad).map(({ position }) => position);
 
 it.each([
