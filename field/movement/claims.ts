@@ -1,4 +1,5 @@
 import RBush, { type BBox } from "rbush";
+import { minBy } from "../../model/min-by.ts";
 import { distance, toGround, type Pose, type Vec } from "../../model/vec.ts";
 import { footprintOf, overlap, reachAlong, sideBySide, type Footprint } from "../../rules/footprint.ts";
 import { extentOf } from "../../rules/offsets.ts";
@@ -45,17 +46,6 @@ function notices(anchor: Anchor, { anchor: other, claim }: Claim): boolean {
   const own = footprintAt(anchor, poseOf(anchor));
   const near = { ...own, halfWidth: own.halfWidth + NOTICE, halfDepth: own.halfDepth + NOTICE };
   return overlap(near, claim) && overlap(near, footprintAt(other, poseOf(other)));
-}
-
-/** Whether a footprint's front, middle or rear lies between walls that leave it less than its width. */
-function fillsGap(ground: Ground, print: Footprint): boolean {
-  const { facing, halfWidth, halfDepth } = print;
-  return [halfDepth, 0, -halfDepth].some((ahead) => {
-    const { x, y } = toGround(print, { x: 0, y: ahead });
-    const reach = (side: number): number =>
-      ground.reach(x, y, side * facing.y, -side * facing.x, 2 * halfWidth);
-    return ground.clearance(x, y) > 0 && reach(1) + reach(-1) < 2 * halfWidth;
-  });
 }
 
 /** The ground that squads stand on or are marching to, so that any but enemies who are sent to one spot end side by side. */
@@ -112,9 +102,11 @@ export class Claims {
     // A place that is seen through a gate, or whose slots would spread along a wall, may be in the way of those who follow.
     const walls = ground.clearing(anchor.radius);
     const room = Math.min(halfWidth, MOST_RADIUS, walls.clearance(pose.at.x, pose.at.y));
-    const isRoomy = ({ x, y }: Vec): boolean =>
-      walls.clearance(x, y) >= Math.min(halfDepth, room) &&
-      walls.isClear(pose.at.x, pose.at.y, x, y, 0.9 * Math.min(room, walls.clearance(x, y)));
+    const roomAt = ({ x, y }: Vec): number => {
+      const metres = Math.min(room, walls.clearance(x, y));
+      return walls.isClear(pose.at.x, pose.at.y, x, y, 0.9 * metres) ? metres : 0;
+    };
+    const isRoomy = (at: Vec): boolean => roomAt(at) >= Math.min(halfDepth, room);
     const fits = (at: Vec): boolean =>
       ground.clearance(at.x, at.y) >= Math.min(halfDepth, 2) &&
       ground.isClear(pose.at.x, pose.at.y, at.x, at.y, anchor.radius) &&
@@ -140,10 +132,6 @@ export class Claims {
       if (isRoomy(at)) return at;
       if (distance(at, pose.at) > distance(cramped[0], pose.at) + 4 * halfDepth) break;
     }
-    return (
-      cramped.find((at) => !fillsGap(ground, footprintAt(anchor, { ...pose, at }))) ??
-      cramped.at(0) ??
-      pose.at
-    );
+    return cramped.length > 0 ? minBy(cramped, (at) => -roomAt(at)) : pose.at;
   }
 }

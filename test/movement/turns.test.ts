@@ -81,7 +81,7 @@ it("squads go in turn round those who have halted by the far end", () => {
 });
 
 it("squads that are sent to one spot in a yard all go in, and none halts in its gate", () => {
-  const terrain = drawn(({ x, y }) => y > 0 && (y < 3 ? Math.abs(x) > 2 : Math.abs(x) > 12 || y > 24), {
+  const terrain = drawn(({ x, y }) => y > 0 && (y < 3 ? Math.abs(x) > 2 : x < -12 || x > 13 || y > 24), {
     half: 50,
   });
   const { battle, squad, command, of } = company({ terrain, tickRate: 20 });
