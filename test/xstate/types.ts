@@ -3,9 +3,10 @@ import { from } from "rxjs";
 import { waitFor, type AnyMachineSnapshot } from "xstate";
 import { createBattle, type ReadonlyActorRef } from "../../index.ts";
 import type { peerMachine, squadMachine } from "../../machines/index.ts";
+import { assertDefined } from "../../model/assert.ts";
 
 const battle = createBattle();
-const squad = battle.actor("squad", "pikes")!;
+const squad = assertDefined(battle.actor("squad", "pikes"), "a squad");
 const snapshot = squad.getSnapshot();
 
 export const ofItsKind: ReadonlyActorRef<typeof squadMachine> = squad;
@@ -31,7 +32,7 @@ export const forXState: AnyMachineSnapshot = snapshot;
 
 export const posts: unknown = battle.actor("behaviour", "pikes", "patrol")?.getSnapshot().context.points;
 
-// @ts-expect-error: no id
+// @ts-expect-error: a squad needs an id
 battle.actor("squad");
 battle.actor("battle");
 export const anyOf = (kind: "battle" | "squad", id?: string): unknown => battle.actor(kind, id);
