@@ -42,7 +42,13 @@ export function explainSlot(deps: Deps, squad: string, row: number): string {
     `number ${place} of ${shape}, ${across} and ${ahead} of the centre`,
     ...termsOf(slot),
     `it was given out for the least ${cost} over the whole squad`,
-    ...(isShifted ? ["it has been shifted to free ground"] : []),
+    ...(isShifted
+      ? [
+          anchor.standsAside
+            ? "it has been shifted, to let allies through a narrows"
+            : "it has been shifted to free ground",
+        ]
+      : []),
     ...(isDue ? ["slots are assigned again in the next tick"] : []),
   ].join("; ");
 }

@@ -40,8 +40,7 @@ export function makeWay(field: Field, comers: Comer[]): void {
       ({ comer, way }) =>
         field.relations.areAllies(comer.anchor.side, anchor.side) && comesWithin(way, post, BERTH),
     );
-    if (anchor.route) anchor.standsAside = false;
-    else if (!isNeeded || isThreatened(field, anchor)) standAndReform(field, anchor, poseOf(anchor));
+    if (!isNeeded || isThreatened(field, anchor)) standAndReform(field, anchor, poseOf(anchor));
   }
   const barred = new Map<Anchor, Anchor[]>();
   for (const { comer, way } of ways)

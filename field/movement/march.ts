@@ -34,6 +34,8 @@ const lane = new Lane();
 /** Asks for a path to a new goal. Meanwhile the anchor marches on, or else its march ends. */
 export function startSearch(field: Field, anchor: Anchor, ordered: Destination): void {
   const { to, facing } = ordered;
+  // One that stands aside sets out from where its members are.
+  if (anchor.standsAside && anchor.claim) standAt(field, anchor, anchor.claim);
   const hadCorridor = anchor.march?.corridor != null;
   const old = anchor.route;
   anchor.route = { ordered, wanted: null, to, facing, path: [], fallsShort: false, bystanders: [] };

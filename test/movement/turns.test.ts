@@ -142,6 +142,17 @@ it("a shield wall stands aside for allied riders, goes back, and does the same w
   expect(vacant()).toEqual([]);
 });
 
+it("a squad that stands aside says why, and sets out from there if it is sent off", () => {
+  const { battle } = guardedGate("red", { squads: 3 });
+  battle.tick(160);
+  const [{ id, position }] = membersOf(battle, "wall");
+  expect(battle.explain(id)).toContain("to let allies through a narrows");
+  expect(gap(battle.squad("wall").centre, position)).toBeGreaterThan(4);
+  ok(battle.command({ squad: "wall" }, move(20, 30)));
+  battle.tick();
+  expect(gap(battle.squad("wall").centre, position)).toBeLessThan(3);
+});
+
 it("a shield wall keeps its gate while an enemy is near", () => {
   const { battle } = guardedGate("red", { squads: 2 });
   ok(battle.createSquad({ side: "blue", at: at(12, 12), size: 4 }));
