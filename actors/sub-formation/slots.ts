@@ -90,7 +90,7 @@ export class Slots {
     checkStraightPath(field, anchor);
     squads.setSlots(squad, slots);
     // Within a tick this would be a step too many, in which members would turn and speed up.
-    if (snapshot.hasTag("firstTime") && !this.runtime.clock.isStepping) aim(field, anchor);
+    if (snapshot.hasTag("firstTime") && !this.runtime.clock.isStepping) aim(field, anchor, { isStep: false });
   }
 
   /** A fixed list of offsets, or a function that gives slots terms, says for itself where further members go. */

@@ -18,10 +18,15 @@ const FACES_TRAVEL_BEYOND = 1.5;
 
 const NOT_PASSING = { shift: 0, scale: 1, share: 0, change: 0 };
 
+const STEP = { isStep: true };
+
 const lane = new Lane();
 
-/** Works out every member's intent and the step that it means to take. Returns whether any should move. */
-export function aim(field: Field, anchor: Anchor): boolean {
+/**
+ * Works out every member's intent and the step that it means to take. Returns whether any should move. Between steps no
+ * time passes, so nobody speeds up or turns.
+ */
+export function aim(field: Field, anchor: Anchor, { isStep } = STEP): boolean {
   const { march } = anchor;
   const marching = march !== null;
   if (marching && march.corridor) aimAlongCorridor(field, anchor, march, march.corridor);
@@ -32,7 +37,7 @@ export function aim(field: Field, anchor: Anchor): boolean {
   keepInWorld(field.units, anchor);
   const moving = steer(field, anchor, marching);
   if (adjusted) adjust(field, anchor, turnIntent);
-  const isChanging = applyWeight(field, anchor);
+  const isChanging = isStep && applyWeight(field, anchor);
   if (adjusted || isChanging || (marching && march.corridor)) anchor.inStep = false;
   // Members that were counted on to keep apart by themselves no longer can be.
   if (!anchor.inStep && !anchor.crowded) field.contacts.stepsLeft = 0;

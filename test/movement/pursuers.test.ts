@@ -32,6 +32,9 @@ it.each(orders)("squads stand apart once the enemy of their $type is gone", (ord
 it.each(orders)("those who $type do not squeeze through their allies in the open", (order) => {
   const { battle } = fourOnOne(order);
   const meter = new MotionMeter();
-  for (let tick = 0; tick < 35 * 20; tick++) (battle.tick(), meter.sample(battle));
+  for (let tick = 0; tick < 35 * 20; tick++) {
+    battle.tick();
+    meter.sample(battle);
+  }
   expect(meter.motion.nearest).toBeGreaterThan(SMOOTH.nearest);
 });

@@ -170,3 +170,11 @@ it("a battle that is restored in the middle of a turn goes on the same", () => {
   battle.tick(40);
   expectRestores(battle, 200, { registry });
 });
+
+it("a new squad's members gain no speed before a tick has passed", () => {
+  const { battle, squad } = company();
+  squad("a", { members: [{ id: "far", at: at(20, 0) }, {}] });
+  battle.tick();
+  const { acceleration } = battle.troops().find(({ name }) => name === "infantry");
+  expect(battle.unit("far").intent.speed).toBeCloseTo(acceleration / battle.settings.tickRate, 4);
+});
