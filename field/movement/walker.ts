@@ -20,6 +20,7 @@ export function walk(field: Field, anchor: Anchor): void {
   const { seconds } = field;
   const { rows } = anchor;
   const nearWalls = !field.ground.isOpen;
+  const nearEdge = Math.max(-anchor.minX, anchor.maxX, -anchor.minY, anchor.maxY) > LIMITS.coordinate;
   let shoved = false;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
@@ -28,7 +29,13 @@ export function walk(field: Field, anchor: Anchor): void {
     if (nearWalls) room[row] -= longest;
     const isTooFast =
       strideX[row] * strideX[row] + strideY[row] * strideY[row] > longest * longest * ROUNDING;
-    if (walking[row] === 1 && firstClose[row] === 0 && !isTooFast && !(nearWalls && room[row] < 0)) {
+    if (
+      walking[row] === 1 &&
+      firstClose[row] === 0 &&
+      !isTooFast &&
+      !nearEdge &&
+      !(nearWalls && room[row] < 0)
+    ) {
       x[row] += strideX[row];
       y[row] += strideY[row];
       continue;
