@@ -7,6 +7,14 @@ import { createWorld, type World } from "../actors/world.ts";
 import { battleInput } from "../machines/battle.ts";
 import { InputError } from "../model/input-error.ts";
 import { readOrThrow } from "../model/problems.ts";
+import type {
+  AnyOrders,
+  CheckedNames,
+  NamedSettings,
+  Names,
+  Offering,
+  WithRegistry,
+} from "../model/registry-names.ts";
 import type { Registry } from "../model/registry.ts";
 import {
   BUILT_IN_MODES,
@@ -29,15 +37,7 @@ import { RequestPath } from "./request-path.ts";
 import { checkSettingsTroops } from "./requests/troop-names.ts";
 import { openSnapshot, restoreWorld } from "./saved-battle.ts";
 import { sourceOf, withSender } from "./senders.ts";
-import type {
-  AnyOrders,
-  BattleOf,
-  CheckedNames,
-  NamedSettings,
-  Names,
-  Offering,
-  WithRegistry,
-} from "./typed-battle.ts";
+import type { BattleOf } from "./typed-battle.ts";
 
 /** What a battle is given that is not plain data, and so is not in its snapshots. */
 export type BattleOptions = {

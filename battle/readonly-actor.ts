@@ -8,8 +8,8 @@ import type {
   Snapshot,
   SnapshotFrom,
 } from "xstate";
-import type { Outbox } from "../actors/runtime/outbox.ts";
 import type * as machines from "../machines/index.ts";
+import type { Outbox } from "../actors/runtime/outbox.ts";
 import type { ActorKind } from "../model/events.ts";
 
 type DeepReadonly<Data> = Data extends object

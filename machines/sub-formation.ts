@@ -125,7 +125,7 @@ export const subFormationMachine = subFormationSetup.createMachine({
             waitingItsTurn: {
               id: "waitingItsTurn",
               entry: "stopShort",
-              on: { GO_ON: { target: "marching", actions: "goOn" }, HOLD: "held" },
+              on: { GO_ON: { target: "marching", actions: "goOn" } },
             },
             held: { entry: "halt" },
             settling: {

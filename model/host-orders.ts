@@ -1,7 +1,7 @@
 import type { AnyStateMachine } from "xstate";
 import * as z from "zod";
-import { describeCause, syncResult } from "./host-code.ts";
 import { hostData } from "./data.ts";
+import { describeCause, syncResult } from "./host-code.ts";
 import { addressing, fieldsOf, orderSchema } from "./orders.ts";
 import { requestSchema } from "./requests.ts";
 import { quote } from "./text.ts";

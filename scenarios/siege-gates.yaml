@@ -1,7 +1,8 @@
 # yaml-language-server: $schema=scenario.schema.json
-description: An army queues through a castle's two gates. One shuts in its face, and the garrison sallies out of the other.
+description: An army queues through a castle's two gates. One shuts in its face, and the garrison, which has made peace, marches out of the other.
 map: { file: maps/castle.map }
 timeline:
+  - request: { type: setRelation, a: besiegers, b: castle, relation: ally }
   - count: 5
     shift: { x: 0, y: 16 }
     request:

@@ -1,5 +1,5 @@
 import fc, { type Arbitrary } from "fast-check";
-import type { AnyOrders, RequestOf, With } from "../battle/typed-battle.ts";
+import type { AnyOrders, RequestOf, With } from "../model/registry-names.ts";
 import { createBattle, type Registry } from "../index.ts";
 import { readOrThrow } from "../model/problems.ts";
 import { builtInCharts, ChartCoverage, chartsOf, describeUnreached, type ChartReport } from "./coverage.ts";

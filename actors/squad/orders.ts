@@ -17,8 +17,8 @@ import {
 import { refuseShape } from "../../model/registry.ts";
 import { invalid, overLimit, wrongState, type Refusal, type Result } from "../../model/result.ts";
 import { quote } from "../../model/text.ts";
-import { isMadeBy } from "../../rules/control.ts";
 import { distance, type Pose } from "../../model/vec.ts";
+import { isMadeBy } from "../../rules/control.ts";
 import { keepPlaces } from "../../rules/group.ts";
 import { sameAs, unfinished } from "../../rules/order-book.ts";
 import { endsMovement, isMovement, ruleOf } from "../../rules/order-table.ts";

@@ -3,9 +3,9 @@ import type { Handlers } from "../../actors/feature.ts";
 import type { Needs } from "../../actors/world.ts";
 import { addObstacle, removeObstacle } from "../../field/movement/obstacles.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { boxAround, polygonFault, withoutRepeats } from "../../model/outline.ts";
 import { accept, alreadyTaken, invalid, noSuch, overLimit } from "../../model/result.ts";
 import type { Outline } from "../../model/terrain.ts";
-import { boxAround, polygonFault, withoutRepeats } from "../../model/outline.ts";
 
 type Deps = Needs<"field" | "ids" | "publish" | "movement">;
 

@@ -1,7 +1,7 @@
 import type { Checks, Handlers, Hooks } from "../../actors/feature.ts";
+import { checkChart } from "../../actors/host/chart.ts";
 import { explainFault, explainLine } from "../../actors/host/faults.ts";
 import { listensFor } from "../../actors/host/hearing.ts";
-import { checkChart } from "../../actors/host/chart.ts";
 import type { FeatureModule } from "../../actors/world.ts";
 import { recordOf } from "../../field/units/unit-table.ts";
 import { listChoices, type BehaviourChoice } from "../../model/behaviour.ts";

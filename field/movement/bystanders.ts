@@ -1,6 +1,6 @@
+import { boxAround } from "../../model/outline.ts";
 import { direction, distance, mean, type Vec } from "../../model/vec.ts";
 import { cornersAround, gapAlong, gapTo, type Footprint } from "../../rules/footprint.ts";
-import { boxAround } from "../../model/outline.ts";
 import { wayRound, type Passage } from "../../rules/way-round.ts";
 import type { Field } from "../field.ts";
 import { finishSearch } from "../navigation/find-path.ts";

@@ -1,6 +1,6 @@
+import { cornersOf, isWithin, nearestOnSide, sidesOf } from "../../model/outline.ts";
 import type { Outline } from "../../model/terrain.ts";
 import { advance, direction, distance, type Vec } from "../../model/vec.ts";
-import { cornersOf, isWithin, nearestOnSide, sidesOf } from "../../model/outline.ts";
 import type { Ground } from "../navigation/ground.ts";
 import { COVER_ERROR } from "../navigation/polygon.ts";
 

@@ -1,5 +1,5 @@
-import type { Destination } from "../../model/orders.ts";
 import { minBy } from "../../model/min-by.ts";
+import type { Destination } from "../../model/orders.ts";
 import { direction, distance, dot, length, subtract, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";

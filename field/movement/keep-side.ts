@@ -1,7 +1,7 @@
 import { HAND } from "../../model/axes.ts";
 import { minBy } from "../../model/min-by.ts";
-import { extentOf } from "../../rules/offsets.ts";
 import { gapTo } from "../../rules/footprint.ts";
+import { extentOf } from "../../rules/offsets.ts";
 import type { Field } from "../field.ts";
 import { poseOf } from "./anchor.ts";
 import { standingOn } from "./bystanders.ts";

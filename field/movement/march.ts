@@ -15,8 +15,8 @@ import {
 } from "./anchor.ts";
 import { Lane, trackAlong } from "./corridor.ts";
 import { layCorridor } from "./lay-corridor.ts";
-import { findNarrows } from "./narrows.ts";
 import { askForPath, goesFurther, marchesOn } from "./legs.ts";
+import { findNarrows } from "./narrows.ts";
 import { reportRoom, setPace } from "./pace.ts";
 import { endOf, endsBesideGoal, goesStraight, keepsFacing } from "./route.ts";
 import { wake } from "./sleep.ts";

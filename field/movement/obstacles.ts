@@ -1,6 +1,6 @@
+import { isWithin, passesWithin } from "../../model/outline.ts";
 import type { Obstacle } from "../../model/terrain.ts";
 import type { Vec } from "../../model/vec.ts";
-import { isWithin, passesWithin } from "../../model/outline.ts";
 import type { Field } from "../field.ts";
 import { freeSpot } from "../units/free-spots.ts";
 import { refresh, troopOf } from "../units/modifiers.ts";

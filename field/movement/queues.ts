@@ -1,4 +1,5 @@
 import Flatbush from "flatbush";
+import { groupBy } from "../../model/group-by.ts";
 import { distance, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { MoveOverride } from "../units/columns.ts";
@@ -74,6 +75,7 @@ export function listComers(field: Field, tick: number): Comer[] {
     return Object.assign(comer, { turn: anchor.turn });
   });
   if (comers.length > 1) findRivals(field, comers);
+  keepOpposed(comers);
   return comers;
 }
 
@@ -122,6 +124,18 @@ function findRivals({ relations }: Field, comers: Comer[]): void {
       }
     }
   });
+}
+
+/** Two who meet at one narrows do not queue together at another, where their ways bend alike, or each would wait for the other. */
+function keepOpposed(comers: Comer[]): void {
+  for (const own of groupBy(comers, ({ anchor }) => anchor.id).values()) {
+    if (own.length < 2) continue;
+    const opposed = new Set(
+      own.flatMap(({ rivals }) => rivals.flatMap((it) => (it.isOpposing ? it.other.anchor : []))),
+    );
+    for (const comer of own)
+      comer.rivals = comer.rivals.filter(({ other, isOpposing }) => isOpposing || !opposed.has(other.anchor));
+  }
 }
 
 function pair(own: Comer, rival: Rival): void {

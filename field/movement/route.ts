@@ -13,8 +13,8 @@ import { footprintAt, type Claim, type Lattices } from "./claims.ts";
 import { clearOfGaps } from "./gaps.ts";
 import { cutTurns } from "./lay-corridor.ts";
 import { askForPath, firstLeg, isSearching, joinPath, restOfRoute } from "./legs.ts";
-import { reportShortcuts } from "./shortcuts.ts";
 import { reachOf } from "./projection.ts";
+import { reportShortcuts } from "./shortcuts.ts";
 import { isSharpTurn } from "./slots.ts";
 
 /** Metres. A squad makes a move shorter than this, or than its own width, without turning to face the way. */

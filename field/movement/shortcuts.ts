@@ -1,6 +1,6 @@
+import { passesWithin } from "../../model/outline.ts";
 import type { Obstacle } from "../../model/terrain.ts";
 import { clamp, distance, type Vec } from "../../model/vec.ts";
-import { passesWithin } from "../../model/outline.ts";
 import { pathLength } from "../../rules/polyline.ts";
 import type { Field } from "../field.ts";
 import type { Anchor, Route } from "./anchor.ts";

@@ -6,9 +6,9 @@ import { MoveOverride } from "../units/columns.ts";
 import { meanPosition } from "../units/unit-table.ts";
 import { brakingDistance, type Anchor } from "./anchor.ts";
 import { barrierAhead, listStopped } from "./barred.ts";
+import { shiftFor } from "./keep-side.ts";
 import { isSearching } from "./legs.ts";
 import { isStillIn, makeWay } from "./making-way.ts";
-import { shiftFor } from "./keep-side.ts";
 import { listComers, type Comer, type Rival } from "./queues.ts";
 import { BERTH, firstWithin, sweepOf, type Section } from "./sweeps.ts";
 

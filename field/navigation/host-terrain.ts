@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { NO_Z } from "../../model/axes.ts";
+import { GROUND_SPEEDS } from "../../model/ground-speeds.ts";
 import { describeCause, syncResult } from "../../model/host-code.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Terrain } from "../../model/terrain.ts";
@@ -12,7 +13,6 @@ import { PatchCache } from "./patch-cache.ts";
 import { SIDE } from "./patch.ts";
 import { searchPath, type SearchOptions } from "./path-search.ts";
 import { Slowness } from "./slowness.ts";
-import { GROUND_SPEEDS } from "./speeds.ts";
 import { fitted } from "./spots.ts";
 import type { Work } from "./stepped-search.ts";
 import { boxWalls, isInWorld, PLAIN, type GroundSpeeds, type WallSource } from "./wall-source.ts";

@@ -4,8 +4,8 @@ import { clamp, type Vec } from "../../model/vec.ts";
 import { FAR } from "./ground.ts";
 import { PatchCache } from "./patch-cache.ts";
 import { SHIFT, shortlist, SIDE, squaredGap, squareIndex, type Shortlists } from "./patch.ts";
-import { findTrees } from "./trees.ts";
 import { coverPolygon } from "./polygon.ts";
+import { findTrees } from "./trees.ts";
 import { isInWorld, type WallSource } from "./wall-source.ts";
 
 /** A patch's walls, and what has been worked out from them. */

@@ -87,4 +87,4 @@ const hasSettled = (battle: ScenarioBattle): boolean =>
           state === "active" && stayBacks === "none" && STATIONARY_ORDERS.has(order?.type),
       ) &&
     battle.peers().every((peer) => peer.state !== "placing") &&
-    battle.units().every((unit) => !unit.intent?.shouldMove));
+    battle.units().every((unit) => !(unit.intent?.shouldMove && unit.intent.speed > 0)));

@@ -1,8 +1,8 @@
 import type { Spawn } from "../../actors/news.ts";
+import type { SquadInit } from "../../actors/squad/squads.ts";
 import type { Needs } from "../../actors/world.ts";
 import type { UnitRecord } from "../../field/units/record.ts";
 import { poseAt, rowOf } from "../../field/units/unit-table.ts";
-import type { SquadInit } from "../../actors/squad/squads.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { ROLES } from "../../model/member.ts";
 import { indexOfFormation, troopNamed } from "../../model/troops.ts";

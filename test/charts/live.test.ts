@@ -96,7 +96,7 @@ describe("following a running machine", () => {
     });
     const step = { from: serving("moving"), to: serving("charging"), event: "ORDER" };
     expect(matchingTransitions(describeChart(squadMachine), step)).toEqual([
-      "root.serving.order:ORDER:1",
+      "root.serving.order:ORDER:2",
       expect.stringMatching(/^root\.serving\.order\.holding::/),
     ]);
   });

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { advance, playSteps } from "../../formats/scenario/index.ts";
+import { loadScenario } from "../../hosts/node/index.ts";
 import { SMOOTH } from "../../testkit/motion.ts";
-import { expectRestores, gap, membersOf, ok, tickUntil } from "../battles.ts";
+import { expectRestores, gap, membersOf, ok, tickUntil, watched } from "../battles.ts";
 import { at, company, move } from "../squads/company.ts";
 import { drawn } from "./ground.ts";
 import { gate, passGate } from "./scenes.ts";
@@ -173,6 +175,14 @@ it("those who queue for a gate that enemies hold end blocked where they wait, ea
     const others = units.filter((other) => other.squad !== squad);
     expect(Math.min(...others.map((other) => gap(other.position, position)))).toBeGreaterThan(0.8);
   }
+});
+
+it("squads that meet at one narrows do not also queue together at the next, as in siege-gates", async () => {
+  const scenario = await loadScenario("siege-gates");
+  const { battle, of } = watched({ ...scenario.settings, terrain: scenario.terrain });
+  playSteps(scenario, battle);
+  while (battle.ticks < 80 * 60) advance(scenario, battle);
+  expect(of("squad.arrived")).toHaveLength(8);
 });
 
 it("nobody waits for an enemy's turn", () => {

@@ -44,7 +44,7 @@ function warnedBy(options) {
 
 it("plays a host's mode and orders, and reaches all of their states", () => {
   const registry = { modes: { arena }, orders: { brace, raid }, behaviours: { usurper } };
-  const { coverage, unreached } = warnedBy({ seeds: 10, registry, settings: { tickRate: 5 } });
+  const { coverage, unreached } = warnedBy({ seeds: 40, registry, settings: { tickRate: 5 } });
   expect(coverage.slice(0, 4).map(({ chart }) => chart)).toEqual([
     "usurper",
     "order brace",

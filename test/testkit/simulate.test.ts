@@ -71,6 +71,31 @@ describe("a slice of seeds, with no violation,", () => {
       { type: "createSquad", side: "defender", at: { x: 10, y: 12 }, size: 1 },
     ];
     all.merge(checkBattles({ seeds: 3, terrain, settings, opening, requests: ["recruit"] }).coverage);
+    // Seldom met by chance: a squad on a task is delegated, and a skirmisher's enemy goes, or stays while it is cornered.
+    const [skirmisher, enemy] = opening;
+    const task = { side: "attacker", goal: { type: "hold", at: { x: 11, y: 11 } } };
+    for (const [requests, ticks] of [
+      [
+        [
+          { ...enemy, side: "attacker" },
+          { type: "assignTask", task },
+          { type: "command", squad: "squad-1", order: { type: "delegate", on: true } },
+        ],
+        1,
+      ],
+      [
+        [
+          { ...skirmisher, behaviour: { name: "skirmish", input: { near: 1, far: 5 } } },
+          enemy,
+          { type: "disband", squad: "squad-2" },
+        ],
+        3,
+      ],
+      [opening, 100],
+    ]) {
+      const steps = requests.flatMap((request) => [{ request }, { ticks }]);
+      expect(playTrial({ settings, steps }, { terrain }, all).violation).toBeUndefined();
+    }
     const coverage = all.report();
     expect(coverage.map(({ chart }) => chart)).toEqual(expect.arrayContaining(["battle", "squad", "patrol"]));
     expect(coverage.flatMap(({ states, transitions }) => [...states.missed, ...transitions.missed])).toEqual(

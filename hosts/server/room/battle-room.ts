@@ -1,4 +1,5 @@
-import type { AnyOrders, BattleOf, Names, With, WithRegistry } from "../../../battle/typed-battle.ts";
+import type { BattleOf } from "../../../index.ts";
+import type { AnyOrders, Names, With, WithRegistry } from "../../../model/registry-names.ts";
 import { setTimeout as pause } from "node:timers/promises";
 import type { AuthContext, Client, Room as ColyseusRoom } from "@colyseus/core";
 import { groundPicture } from "../../../formats/ground-picture.ts";
