@@ -3,7 +3,7 @@ import RBush from "rbush";
 import type { Settings } from "../model/settings.ts";
 import type { Obstacle } from "../model/terrain.ts";
 import type { Troops } from "../model/troops.ts";
-import type { Vec } from "../model/vec.ts";
+import type { Pose, Vec } from "../model/vec.ts";
 import type { Anchor } from "./movement/anchor.ts";
 import { Claims } from "./movement/claims.ts";
 import { Contacts } from "./movement/contact-list.ts";
@@ -72,6 +72,9 @@ export class Field {
 
   /** By row: the facings that a host's mover has reported. */
   readonly reportedFacings = new Map<number, Vec>();
+
+  /** By side: a line through `at`, across `facing`, that its units do not walk over. A mode sets it anew before each move. */
+  readonly edges = new Map<string, Pose>();
 
   readonly obstacles = new Map<string, Obstacle>();
   /** By row: the speed of the ground for which its speed limit was last worked out. It only saves work. */

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../model/limits.ts";
-import { clamp, type Vec } from "../../model/vec.ts";
+import { clamp, type Pose, type Vec } from "../../model/vec.ts";
 import type { Field } from "../field.ts";
 import { Touching } from "../units/columns.ts";
 import type { Anchor, Passing } from "./anchor.ts";
@@ -11,6 +11,9 @@ const SQUEEZING_WALL_SHARE = 0.08;
 /** What rounding may add to the square of a stride, as a factor. */
 const ROUNDING = 1 + 4e-7;
 
+/** Metres by which a unit may pass its side's edge, so that the mode sees who presses on it. */
+const OVER_EDGE = 1e-5;
+
 const step: Vec = { x: 0, y: 0 };
 
 /** Moves an anchor's members by their strides, as far as other units and walls allow. */
@@ -21,6 +24,7 @@ export function walk(field: Field, anchor: Anchor): void {
   const { rows } = anchor;
   const nearWalls = !field.ground.isOpen;
   const nearEdge = Math.max(-anchor.minX, anchor.maxX, -anchor.minY, anchor.maxY) > LIMITS.coordinate;
+  const edge = field.edges.get(anchor.side);
   let shoved = false;
   for (let member = 0; member < rows.length; member++) {
     const row = rows[member];
@@ -33,6 +37,7 @@ export function walk(field: Field, anchor: Anchor): void {
       walking[row] === 1 &&
       firstClose[row] === 0 &&
       !isTooFast &&
+      !edge &&
       !nearEdge &&
       !(nearWalls && room[row] < 0)
     ) {
@@ -40,7 +45,7 @@ export function walk(field: Field, anchor: Anchor): void {
       y[row] += strideY[row];
       continue;
     }
-    walkHindered(field, row);
+    walkHindered(field, row, edge);
     if (walking[row]) continue;
     // It stands, and was shoved clear of another who stands there: its slot comes along.
     strideX[row] = strideY[row] = 0;
@@ -71,7 +76,7 @@ function isSidestepWalled(field: Field, row: number): boolean {
 }
 
 /** Takes as much of a stride as walls and others allow. That is the next stride too, or a crowd would shake. */
-function walkHindered(field: Field, row: number): void {
+function walkHindered(field: Field, row: number, edge: Pose | undefined): void {
   const { units, contacts, ground } = field;
   const { x, y, room, strideX, strideY } = units;
   const longest = units.speedLimit[row] * field.seconds;
@@ -92,6 +97,7 @@ function walkHindered(field: Field, row: number): void {
     // Being eased out of a wall adds to the step.
     shortenStep(longest);
   }
+  if (edge) stopAtEdge(x[row], y[row], edge);
   const wedgedBy = isCrowded ? avoidOthers(field, row) : -1;
   if (wedgedBy >= 0) stopWedged(field, row, wedgedBy);
   contacts.firstClose[row] = 0;
@@ -113,6 +119,15 @@ function stopWedged(
   if (touching[row] !== 0 || stalled[row] < Stalled.heldUp) return;
   touching[row] = walking[other] ? Touching.mover : Touching.stander;
   blockedBy[row] = other + 1;
+}
+
+/** Turns `step` along a side's edge. One who is beyond it already is left to walk. */
+function stopAtEdge(x: number, y: number, { at, facing }: Pose): void {
+  const room = OVER_EDGE - (x - at.x) * facing.x - (y - at.y) * facing.y;
+  const excess = step.x * facing.x + step.y * facing.y - room;
+  if (room < 0 || excess <= 0) return;
+  step.x -= facing.x * excess;
+  step.y -= facing.y * excess;
 }
 
 /** Turns `step` aside from anyone that it would come too near. Returns the row of the last of them, or -1. */

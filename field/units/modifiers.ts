@@ -46,6 +46,8 @@ export function setSpeedLimit(field: Field, row: number): void {
   const { units, ground } = field;
   if (ground.speedAt) field.groundSpeeds[row] = ground.speedAt(units.x[row], units.y[row]);
   units.speedLimit[row] = speedLimitOn(field, row, field.groundSpeeds[row] ?? 1);
+  // Otherwise the intent would jump back to its old speed if the limit rose again before the next step.
+  units.intentSpeed[row] = Math.min(units.intentSpeed[row], units.speedLimit[row]);
 }
 
 /** Works a unit's size, speed and override out again from its record and its modifiers. */

@@ -4,7 +4,7 @@ import { brakingDistance, centreOf, facingOf, poseOf, type Anchor } from "../../
 import { detourBy } from "../../field/movement/detours.ts";
 import { Stalled } from "../../field/movement/progress.ts";
 import { positionAt, putAt } from "../../field/units/unit-table.ts";
-import { enemyOf, isSide, type BySide, type Side } from "../../model/captain.ts";
+import { enemyOf, isSide, SIDES, type BySide, type Side } from "../../model/captain.ts";
 import {
   advance,
   direction,
@@ -86,8 +86,11 @@ export class Deployment {
   constructor(private readonly deps: Needs<"field" | "battle" | "subFormations" | "movement">) {}
 
   notePositions(): void {
-    const { x, y } = this.deps.field.units;
-    if (this.deps.battle.state === "deploying") this.stood = { x: x.slice(), y: y.slice() };
+    const { units, edges } = this.deps.field;
+    if (edges.size > 0) edges.clear();
+    if (!this.fronts || this.deps.battle.state !== "deploying") return;
+    this.stood = { x: units.x.slice(), y: units.y.slice() };
+    for (const side of SIDES) edges.set(side, edgeOf(this.fronts, side));
   }
 
   holdAtLine(): void {

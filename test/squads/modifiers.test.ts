@@ -66,6 +66,14 @@ describe("modifiers", () => {
     expect(battle.unit("x").topSpeed).toBeCloseTo(6.6);
   });
 
+  it("leave a unit to speed up again by its weight, however briefly they slowed it", () => {
+    const { battle, add, command, intent } = pair();
+    command("a", move(0, 900));
+    battle.tick(180);
+    ok(battle.removeModifier(add({ squad: "a" }, { maxSpeed: 1 })));
+    expect(intent().speed).toBeLessThan(1.2);
+  });
+
   it("have ids of their own on each target, where one replaces another with its deadline", () => {
     const { battle, add } = pair();
     const targets = [{ squad: "a" }, { unit: "x" }, { unit: "y" }];

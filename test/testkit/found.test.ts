@@ -268,3 +268,24 @@ it("does not march a wide squad straight past a corner that its flank would meet
     { type: "command", squad: "squad-1", order: { type: "move", to: at(0, 44) } },
   );
 });
+
+it("keeps apart those who press on the deployment line", () => {
+  const grounds = {
+    attacker: { at: { x: 15.5, y: 6.5 }, facing: { x: -2, y: -1 } },
+    defender: { at: { x: 8, y: 11 }, facing: { x: -1, y: -0.5 } },
+  };
+  const captain = {
+    botsPerSide: { attacker: 5, defender: 2 },
+    waves: [{ after: 2, bots: 1 }],
+    grounds,
+    rounds: 2,
+  };
+  const join = { type: "join", side: "attacker" };
+  const steps = [
+    { ...join, peer: "cy", troop: "faulty-beast" },
+    { ...join, peer: "eve" },
+    { type: "start" },
+    60,
+  ];
+  expectSound({ mode: "captain", tickRate: 30, captain }, undefined, ...steps);
+});

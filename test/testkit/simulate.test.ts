@@ -91,7 +91,7 @@ describe("a slice of seeds, with no violation,", () => {
         ],
         3,
       ],
-      [opening, 100],
+      [[{ ...skirmisher, behaviour: { name: "skirmish", input: { near: 4, far: 12 } } }, enemy], 50],
     ]) {
       const steps = requests.flatMap((request) => [{ request }, { ticks }]);
       expect(playTrial({ settings, steps }, { terrain }, all).violation).toBeUndefined();
