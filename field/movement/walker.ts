@@ -125,7 +125,7 @@ function stopWedged(
 function stopAtEdge(x: number, y: number, { at, facing }: Pose): void {
   const room = OVER_EDGE - (x - at.x) * facing.x - (y - at.y) * facing.y;
   const excess = step.x * facing.x + step.y * facing.y - room;
-  if (room < 0 || excess <= 0) return;
+  if (room < -OVER_EDGE || excess <= 0) return;
   step.x -= facing.x * excess;
   step.y -= facing.y * excess;
 }
