@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { gap, ok, tickUntil, watched } from "../battles.ts";
+import { gap, ok, watched } from "../battles.ts";
 import {
   begun,
   botsOf,
