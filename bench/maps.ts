@@ -1,43 +1,24 @@
 // Forty squads of 26 on public maps, beside the Detour crowd finding its own paths. MAPS names the maps' folder.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createBattle, type GridTerrain, type Vec } from "musterline";
 import { loadMap } from "musterline/node";
 import { Crowd, type NavMesh } from "recast-navigation";
 import { generateSoloNavMesh } from "recast-navigation/generators";
+import { routesOf, type Route } from "../test/maps/routes.ts";
 import { SPEED, TICKS_TIMED } from "./armies.ts";
 import { meanTick } from "./crossing.ts";
 import { AGENT } from "./detour.ts";
 import { best, timed, type Row } from "./row.ts";
 
 const FOLDER = process.env.MAPS ?? "../shared/maps";
-const SQUADS = 40;
 
 /** Both have this many ticks to arrive: twice the longest route, and 20 s. */
 const TICKS_ALLOWED = 60 * ((2 * 200) / SPEED + 20);
 
-type Route = { from: Vec; to: Vec };
 type Walk = { from: Vec; to: Vec };
 
 const gap = (a: Vec, b: Vec): number => Math.hypot(a.x - b.x, a.y - b.y);
-
-/** Routes of 100 to 200 m from the map's own list, so that all are on the march while they are timed. */
-function routesOf(file: string): Route[] {
-  const routes: Route[] = [];
-  for (const line of readFileSync(`${file}.scen`, "utf8").trim().split("\n").slice(1)) {
-    const [fromX, fromY, toX, toY, metres] = line.split("\t").slice(4).map(Number);
-    const ends = [
-      { x: fromX + 0.5, y: fromY + 0.5 },
-      { x: toX + 0.5, y: toY + 0.5 },
-    ];
-    // The list's starts are bunched together, so every other route is marched backward.
-    const route = { from: ends[routes.length % 2], to: ends[1 - (routes.length % 2)] };
-    const isApart = routes.every(({ from, to }) => gap(from, route.from) > 5 && gap(to, route.to) > 5);
-    if (metres >= 100 && metres <= 200 && isApart && routes.length < SQUADS) routes.push(route);
-  }
-  if (routes.length < SQUADS) throw new Error(`${file} has only ${routes.length} routes that suit`);
-  return routes;
-}
 
 function ours(terrain: GridTerrain, routes: Route[]): { tick: number; arrived: number; walks: Walk[] } {
   const battle = createBattle({ terrain });

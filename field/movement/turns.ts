@@ -1,4 +1,5 @@
 import { assertDefined } from "../../model/assert.ts";
+import { minBy } from "../../model/min-by.ts";
 import { distance } from "../../model/vec.ts";
 import { gapTo } from "../../rules/footprint.ts";
 import type { Field } from "../field.ts";
@@ -53,6 +54,7 @@ export function reviewTurns(field: Field, tick: number, seconds: number): void {
     stops.set(anchor, nearer(stops.get(anchor), nearer(stop, stopForOpposing(comer, stop))));
     if (!shifts.get(anchor)) shifts.set(anchor, shiftFor(field, comer));
   }
+  breakRings(stops);
   for (const anchor of field.awake) {
     const { march } = anchor;
     if (!stops.has(anchor) && !isSearching(field, anchor)) anchor.turn = null;
@@ -67,6 +69,25 @@ export function reviewTurns(field: Field, tick: number, seconds: number): void {
       field.reports.push({ type: stop ? "mustWait" : "mayGo", squad: anchor.id });
   }
   if (comers.length > 0) reportBarred(field, comers);
+}
+
+/** Where squads would wait for each other in a ring, the one that came first goes on. */
+function breakRings(stops: Map<Anchor, Stop | undefined>): void {
+  const seen = new Set<Anchor>();
+  for (const first of stops.keys()) {
+    const chain: Anchor[] = [];
+    let next: Anchor | undefined = first;
+    for (; next && !seen.has(next); next = stops.get(next)?.by) {
+      seen.add(next);
+      chain.push(next);
+    }
+    if (!next || !chain.includes(next)) continue;
+    const ring = chain.slice(chain.indexOf(next));
+    stops.set(
+      minBy(ring, ({ turn }) => turn?.ticket ?? Infinity),
+      undefined,
+    );
+  }
 }
 
 /** Ends the marches of those who queue for a narrows that has proved to be held, or come up to those whom it stopped. */

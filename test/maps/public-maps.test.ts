@@ -1,14 +1,28 @@
 import { existsSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { loadMap } from "../../hosts/node/load-map.ts";
+import { watched } from "../battles.ts";
 import { along, lengthOf } from "../ground/scenes.ts";
 import { picture, refusal } from "./files.ts";
+import { routesOf } from "./routes.ts";
 import { at, wallBox } from "./shapes.ts";
 
 const folder = new URL("../../../shared/maps/", import.meta.url);
 const file = (name) => new URL(name, folder);
 
 describe.skipIf(!existsSync(folder))("public maps", () => {
+  test("forty squads that cross den520d wait in no ring, and all arrive in the time that the benchmark allows", async () => {
+    const { battle, of } = watched({ terrain: await loadMap(file("den520d.map")) });
+    const routes = routesOf(fileURLToPath(file("den520d.map")));
+    const squads = routes.map(({ from }) => battle.createSquad({ side: "red", at: from, size: 26 }).squad);
+    routes.forEach(({ to }, index) =>
+      battle.command({ squad: squads[index] }, { type: "move", to, speed: 3 }),
+    );
+    battle.tick(60 * 153);
+    expect(of("squad.arrived")).toHaveLength(40);
+  });
+
   test.each(["arena", "den312d", "den520d", "AR0046SR"])(
     "every route on %s stays on ground and is near the shortest",
     async (name) => {
